@@ -1,0 +1,1 @@
+"""The Lark grammar of the language, and highlighting for editors."""

@@ -1,0 +1,1 @@
+"""Declare worlds and operators as text; learn their models and goal concepts."""

@@ -1,0 +1,1 @@
+"""The `dsl` command: arguments, terminal output and exit codes."""

@@ -1,0 +1,1 @@
+"""Lowering of the typed intermediate form to generated Python and numpy."""

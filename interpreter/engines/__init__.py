@@ -1,0 +1,1 @@
+"""The learners and the planner. They know nothing of the language."""

@@ -1,0 +1,1 @@
+"""Planning, and the agent that learns its world and its goal."""

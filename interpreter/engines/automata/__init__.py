@@ -1,0 +1,1 @@
+"""Learning an exact model of a black box."""

@@ -1,0 +1,1 @@
+"""Learning a concept from labelled examples and a table of operators."""

@@ -1,0 +1,1 @@
+"""Programs, the calls that experiments make, and running them."""

@@ -1,0 +1,1 @@
+"""Files, outside programs and other tools."""

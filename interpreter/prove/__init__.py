@@ -1,0 +1,1 @@
+"""Exact analysis of a declared world, and proof of a model against it."""

@@ -1,0 +1,1 @@
+"""Worlds and operator libraries, read by `from std.NAME import ...`."""

@@ -1,0 +1,133 @@
+"""The update graph: a model whose state variables are classes of equivalent tests."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from functools import cached_property
+from typing import NamedTuple
+
+
+class Unknown(Enum):
+    """What an unfinished model says of a value that it cannot predict."""
+
+    UNKNOWN = "?"
+
+    def __str__(self) -> str:
+        return "unknown"
+
+
+UNKNOWN = Unknown.UNKNOWN
+
+Values = tuple[Hashable, ...]
+
+
+class Test(NamedTuple):
+    """Do the actions, then read the sensor."""
+
+    actions: tuple[str, ...]
+    sensor: str
+
+    def after(self, action: str) -> "Test":
+        return Test((action, *self.actions), self.sensor)
+
+    def __str__(self) -> str:
+        return " ".join((*self.actions, self.sensor))
+
+
+class Branch(NamedTuple):
+    """A test in the forest. A square test is a leaf, equivalent to an earlier canonical test."""
+
+    test: Test
+    parent: int | None  # the class that `test` extends by one action; None for a bare sensor
+    target: int  # the class of `test`
+    square: bool
+
+
+Edges = Sequence[Sequence[int | None]]
+
+
+@dataclass(frozen=True)
+class UpdateGraph:
+    """Classes are numbered by their canonical tests: shortest first, then in order of actions.
+
+    `edges[t][a]` is the class of "action a, then test t", or None if that was not learned.
+    `state[t]` is the current value of class t, or UNKNOWN.
+    """
+
+    actions: tuple[str, ...]
+    sensors: tuple[str, ...]
+    edges: tuple[tuple[int | None, ...], ...]
+    sensor_classes: tuple[int, ...]
+    state: Values
+
+    @classmethod
+    def canonical(
+        cls,
+        actions: Sequence[str],
+        sensors: Sequence[str],
+        edges: Edges | Mapping[int, Sequence[int | None]],
+        sensor_classes: Sequence[int],
+        values: Mapping[int, Hashable],
+    ) -> "UpdateGraph":
+        """Build from classes numbered in any way. Those that no sensor depends on are dropped."""
+        number = {old: new for new, old in enumerate(dict.fromkeys(sensor_classes))}
+        level = list(number)
+        while level:
+            reached = dict.fromkeys(edges[old][a] for a in range(len(actions)) for old in level)
+            level = [old for old in reached if old is not None and old not in number]
+            number.update({old: new for new, old in enumerate(level, len(number))})
+        return cls(
+            tuple(actions),
+            tuple(sensors),
+            tuple(tuple(None if u is None else number[u] for u in edges[old]) for old in number),
+            tuple(number[old] for old in sensor_classes),
+            tuple(values.get(old, UNKNOWN) for old in number),
+        )
+
+    @property
+    def diversity(self) -> int:
+        return len(self.edges)
+
+    @property
+    def complete(self) -> bool:
+        """Whether every edge and every current value is known."""
+        return UNKNOWN not in self.state and all(None not in row for row in self.edges)
+
+    def step(self, state: Values, action: str, /) -> Values:
+        """Theorem 1: after action a, test t has the value that "a, then t" had before."""
+        return tuple([UNKNOWN if u is None else state[u] for u in self._sources[action]])
+
+    def read(self, state: Values, sensor: str, /) -> Hashable:
+        return state[self.sensor_classes[self.sensors.index(sensor)]]
+
+    @cached_property
+    def forest(self) -> tuple[Branch, ...]:
+        """The canonical and square tests, in order."""
+        branches: list[Branch] = []
+        named: dict[int, Test] = {}
+        level: list[tuple[Test, int | None, int]] = [
+            (Test((), sensor), None, target)
+            for sensor, target in zip(self.sensors, self.sensor_classes, strict=True)
+        ]
+        while level:
+            first_new = len(named)
+            for test, parent, target in level:
+                branches.append(Branch(test, parent, target, square=target in named))
+                named.setdefault(target, test)
+            parents = list(named)[first_new:]
+            level = [
+                (named[t].after(action), t, u)
+                for a, action in enumerate(self.actions)
+                for t in parents
+                if (u := self.edges[t][a]) is not None
+            ]
+        return tuple(branches)
+
+    @cached_property
+    def tests(self) -> tuple[Test, ...]:
+        """The canonical test of each class."""
+        return tuple(branch.test for branch in self.forest if not branch.square)
+
+    @cached_property
+    def _sources(self) -> dict[str, list[int | None]]:
+        return {action: [row[a] for row in self.edges] for a, action in enumerate(self.actions)}

@@ -1,0 +1,74 @@
+"""What learning returns: a machine, where it stands, and an account of the run."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Literal, Protocol
+
+from ...core.dynamics import Dynamics, State
+from ...core.errors import InputError
+from ...core.files import FilePath
+from .graph import UpdateGraph
+
+Stop = Literal["converged", "budget", "nondeterministic", "interrupted"]
+
+
+class Machine(Dynamics, Protocol):
+    """An update graph or a state machine."""
+
+    @property
+    def state(self) -> State:
+        """Where the box stood when learning stopped."""
+
+
+@dataclass
+class Model:
+    """An Environment that stands where the box stood when learning stopped."""
+
+    machine: Machine = field(repr=False)
+    stop: Stop
+    method: str
+    moves: int
+    senses: int
+    experiments: int = 0
+    note: str = ""  # in plain words, what a run that did not converge did and did not learn
+    state: State = field(init=False, repr=False)
+
+    def __post_init__(self) -> None:
+        self.state = self.machine.state
+
+    @property
+    def actions(self) -> Sequence[str]:
+        return self.machine.actions
+
+    @property
+    def sensors(self) -> Sequence[str]:
+        return self.machine.sensors
+
+    @property
+    def diversity(self) -> int | None:
+        """The number of test classes, or None for a state machine."""
+        return self.machine.diversity if isinstance(self.machine, UpdateGraph) else None
+
+    @property
+    def states(self) -> int | None:
+        """The number of states, or None for an update graph."""
+        return getattr(self.machine, "states", None)
+
+    def act(self, action: str, /) -> None:
+        _require("action", action, self.actions)
+        self.state = self.machine.step(self.state, action)
+
+    def sense(self, sensor: str, /) -> Hashable:
+        """The predicted reading. An unfinished model may answer UNKNOWN."""
+        _require("sensor", sensor, self.sensors)
+        return self.machine.read(self.state, sensor)
+
+    def save(self, path: FilePath) -> None:
+        from .saved import save_model
+
+        save_model(self, path)
+
+
+def _require(kind: str, name: str, names: Sequence[str]) -> None:
+    if name not in names:
+        raise InputError(f"the model has no {kind} {name!r}; it has {', '.join(names)}")

@@ -2,11 +2,14 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
-from ...core.errors import InputError, RunError
+from .graph import UNKNOWN
 
 Output = tuple[Hashable, ...]  # one value for each sensor
+
+LOST = -1  # the node of a partial machine after a move that it has not learned
 
 
 class Arrival(NamedTuple):
@@ -16,11 +19,7 @@ class Arrival(NamedTuple):
     output: Output
 
 
-class NotLearnedError(RunError):
-    """A partial machine was asked about a move that it does not know."""
-
-
-@dataclass
+@dataclass(frozen=True)
 class StateMachine:
     """Its states as `Dynamics` are arrivals, so sensors can be read before any move."""
 
@@ -30,12 +29,8 @@ class StateMachine:
     state: Arrival  # where the box stands
     start: Arrival | None = None  # where a reset leads, if one was seen
 
-    def __post_init__(self) -> None:
-        self._action_numbers = {action: number for number, action in enumerate(self.actions)}
-        self._sensor_numbers = {sensor: number for number, sensor in enumerate(self.sensors)}
-
     @property
-    def size(self) -> int:
+    def states(self) -> int:
         return len(self.transitions)
 
     @property
@@ -49,16 +44,12 @@ class StateMachine:
         ]
 
     def step(self, state: Arrival, action: str, /) -> Arrival:
-        arrival = self.transitions[state.node][_number(self._action_numbers, action, "action")]
-        if arrival is None:
-            raise NotLearnedError(f"the model has not learned {action!r} in state {state.node}")
-        return arrival
+        known = state.node != LOST and self.transitions[state.node][self._numbers[action]]
+        return known or Arrival(LOST, (UNKNOWN,) * len(self.sensors))
 
     def read(self, state: Arrival, sensor: str, /) -> Hashable:
-        return state.output[_number(self._sensor_numbers, sensor, "sensor")]
+        return state.output[self.sensors.index(sensor)]
 
-
-def _number(numbers: dict[str, int], name: str, kind: str) -> int:
-    if name not in numbers:
-        raise InputError(f"no {kind} is called {name!r}; there are {', '.join(numbers)}")
-    return numbers[name]
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {action: number for number, action in enumerate(self.actions)}

@@ -2,6 +2,12 @@
 
 A lowering is a template. `{0}` and `{1}` are the arguments, `{args}` is all of them, `{size}` is
 the number of entries in the resulting table, and `{grid}` is the grid that the operation is on.
+
+In `numpy` templates an argument is a column with a row for each lane, but a constant that is no
+list keeps its single row and is broadcast. `{0.all}` always has every row, and `{0.literal}` is a
+constant as it was written. `{0.items}` and `{0.starts}` reach into a list without copying it for
+each lane. `{wraps}` tells a torus, and `{live}` holds the lanes that need the result. The others
+may hold any values at all, and those must do no harm.
 """
 
 from typing import NamedTuple
@@ -9,74 +15,107 @@ from typing import NamedTuple
 
 class Primitive(NamedTuple):
     python: str
+    numpy: str
+    numpy_on_map: str = ""  # where an operator's Map, held as a mask for each symbol, differs
 
 
 PRIMITIVES: dict[str, Primitive] = {
     # The same value under another type: T to T?, T? known not to be none to T, between integer
     # types (bool, members, cells and symbols too), int to float, between grids of one size.
-    "cast": Primitive("{0}"),
-    "is_none": Primitive("{0} is None"),
-    "not": Primitive("not {0}"),
+    "cast": Primitive("{0}", numpy="{0}.astype({dtype})"),
+    "is_none": Primitive("{0} is None", numpy="lanes.is_none({0})"),
+    "not": Primitive("not {0}", numpy="~{0}"),
     # Both sides have one type, which may be optional, a table or a list.
-    "eq": Primitive("{0} == {1}"),
-    "lt": Primitive("{0} < {1}"),
-    "le": Primitive("{0} <= {1}"),
+    "eq": Primitive("{0} == {1}", numpy="columns.equal({0}, {1})"),
+    "lt": Primitive("{0} < {1}", numpy="{0} < {1}"),
+    "le": Primitive("{0} <= {1}", numpy="{0} <= {1}"),
     # Python's arithmetic. A divisor is never zero.
-    "add": Primitive("{0} + {1}"),
-    "sub": Primitive("{0} - {1}"),
-    "mul": Primitive("{0} * {1}"),
-    "div": Primitive("{0} / {1}"),
-    "floordiv": Primitive("{0} // {1}"),
-    "mod": Primitive("{0} % {1}"),
-    # Cells. `cell(row, col)` and `neighbour(cell, dir)` wrap on a torus, and are optional on a grid.
-    "cell": Primitive("{grid}.cell({0}, {1})"),
-    "neighbour": Primitive("{grid}.neighbour({0}, {1})"),
-    "row": Primitive("{0} // {grid}.cols"),
-    "col": Primitive("{0} % {grid}.cols"),
+    "add": Primitive("{0} + {1}", numpy="{0} + {1}"),
+    "sub": Primitive("{0} - {1}", numpy="{0} - {1}"),
+    "mul": Primitive("{0} * {1}", numpy="{0} * {1}"),
+    "div": Primitive("{0} / {1}", numpy="numbers.divide({0}, {1})"),
+    "floordiv": Primitive("{0} // {1}", numpy="numbers.quotient({0}, {1})"),
+    "mod": Primitive("{0} % {1}", numpy="numbers.remainder({0}, {1})"),
+    # Cells. `cell(row, col)` and `neighbour(cell, dir)` wrap on a torus; on a grid, may be none.
+    "cell": Primitive("{grid}.cell({0}, {1})", numpy="grids.cell({grid}, {0}, {1}, {wraps})"),
+    "neighbour": Primitive(
+        "{grid}.neighbour({0}, {1})", numpy="grids.neighbour({grid}, {0}, {1}, {wraps})"
+    ),
+    "row": Primitive("{0} // {grid}.cols", numpy="{0.all} // {grid}.frame.cols"),
+    "col": Primitive("{0} % {grid}.cols", numpy="numbers.remainder({0.all}, {grid}.frame.cols)"),
     # Tables other than masks, and lists. A position counts from 0 and is never out of bounds.
-    "get": Primitive("{0}[{1}]"),
-    "put": Primitive("{0}[:{1}] + ({2},) + {0}[{1} + 1:]"),
-    "fill": Primitive("({0},) * {size}"),
-    "table": Primitive("{0}"),  # from a list of the right length
-    "entries": Primitive("{0}"),  # the reverse
+    "get": Primitive(
+        "{0}[{1}]",
+        numpy="lanes.pick({0.items}, {0.starts} + {1})",
+        numpy_on_map="maps.symbol_at({0}, {1})",
+    ),
+    "put": Primitive(
+        "{0}[:{1}] + ({2},) + {0}[{1} + 1:]", numpy="lists.put({0}, {1}, {2.all}, {size})"
+    ),
+    "fill": Primitive("({0},) * {size}", numpy="lists.fill({0.all}, {size})"),
+    "table": Primitive("{0}", numpy="lists.resized({0}, {size})"),  # from a list of that length
+    "entries": Primitive("{0}", numpy="{0}", numpy_on_map="maps.entries({0})"),  # the reverse
     # rewrite(board, dir, before, after): the patterns are lists in which none is `_`.
-    "rewrite": Primitive("{grid}.rewrite({0}, {1}, {2}, {3})"),
+    "rewrite": Primitive(
+        "{grid}.rewrite({0}, {1}, {2}, {3})",
+        numpy="grids.rewrite({grid}, {0}, {1.all}, {2}, {3}, {wraps})",
+    ),
     # Masks.
-    "rows": Primitive("{grid}.rows"),  # of any board
-    "cols": Primitive("{grid}.cols"),
-    "cells": Primitive("{grid}.where({0}, {1})"),  # where a board that is no mask holds a value
-    "mask": Primitive("{grid}.mask({0})"),  # from a list with a bool for each cell
-    "single": Primitive("1 << {0}"),
-    "has": Primitive("{0} >> {1} & 1"),
-    "mark": Primitive("{0} | 1 << {1} if {2} else {0} & ~(1 << {1})"),
-    "both": Primitive("{0} & {1}"),
-    "either": Primitive("{0} | {1}"),
-    "differ": Primitive("{0} ^ {1}"),
-    "complement": Primitive("{0} ^ {grid}.everything"),
-    "occupied": Primitive("{0} != 0"),
-    "count": Primitive("{0}.bit_count()"),
-    "first": Primitive("({0} & -{0}).bit_length() - 1"),  # of a mask that is not empty
-    "members": Primitive("{grid}.members({0})"),  # its cells, in reading order
-    "shift": Primitive("{grid}.shift({0}, {1})"),  # one step in a direction
-    "flood": Primitive("{grid}.flood({0}, {1})"),  # with all cells that lie in a direction from it
-    "mirror": Primitive(
-        "{grid}.mirror({0}, {1})"
-    ),  # the edge in that direction and its opposite swap
+    "rows": Primitive("{grid}.rows", numpy="{grid}.heights()"),  # of any board
+    "cols": Primitive("{grid}.cols", numpy="{grid}.widths()"),
+    # Where a board that is no mask holds a value.
+    "cells": Primitive(
+        "{grid}.where({0}, {1})",
+        numpy="masks.where({grid}, {0}, {1.all})",
+        numpy_on_map="maps.cells({0}, {1})",
+    ),
+    # From a list with a bool for each cell.
+    "mask": Primitive("{grid}.mask({0})", numpy="masks.from_flags({grid}, {0})"),
+    "single": Primitive("1 << {0}", numpy="masks.single({grid}, {0.all})"),
+    "has": Primitive("{0} >> {1} & 1", numpy="masks.has({0}, {1})"),
+    "mark": Primitive(
+        "{0} | 1 << {1} if {2} else {0} & ~(1 << {1})", numpy="masks.mark({0}, {1}, {2})"
+    ),
+    "both": Primitive("{0} & {1}", numpy="{0} & {1}"),
+    "either": Primitive("{0} | {1}", numpy="{0} | {1}"),
+    "differ": Primitive("{0} ^ {1}", numpy="{0} ^ {1}"),
+    "complement": Primitive("{0} ^ {grid}.everything", numpy="~{0}"),
+    "occupied": Primitive("{0} != 0", numpy="{0}.any()"),
+    "count": Primitive("{0}.bit_count()", numpy="{0}.count()"),
+    # Of a mask that is not empty.
+    "first": Primitive("({0} & -{0}).bit_length() - 1", numpy="masks.first({0})"),
+    "members": Primitive("{grid}.members({0})", numpy="masks.members({0})"),  # in reading order
+    # One step in a direction.
+    "shift": Primitive("{grid}.shift({0}, {1})", numpy="masks.shift({0}, {1}, {wraps})"),
+    # With all cells that lie in a direction from it.
+    "flood": Primitive("{grid}.flood({0}, {1})", numpy="masks.flood({0}, {1}, {wraps})"),
+    # The edge in that direction and its opposite swap.
+    "mirror": Primitive("{grid}.mirror({0}, {1})", numpy="masks.mirror({0.all}, {1})"),
     # The last argument is the constant 4 or 8. spread(seeds, within, 4): what the seeds reach.
-    "dilate": Primitive("{grid}.dilate({0}, {1})"),
-    "spread": Primitive("{grid}.spread({0}, {1}, {2})"),
-    "components": Primitive("{grid}.components({0}, {1})"),
+    "dilate": Primitive("{grid}.dilate({0}, {1})", numpy="masks.dilate({0}, {1.literal}, {wraps})"),
+    "spread": Primitive(
+        "{grid}.spread({0}, {1}, {2})", numpy="masks.spread({0}, {1.all}, {2.literal}, {wraps})"
+    ),
+    "components": Primitive(
+        "{grid}.components({0}, {1})", numpy="masks.components({0}, {1.literal}, {wraps})"
+    ),
     # Lists.
-    "list": Primitive("({args})"),
-    "range": Primitive("lists.span({0}, {1})"),  # both ends included
-    "len": Primitive("len({0})"),
-    "flatten": Primitive("lists.flatten({0})"),
-    "position": Primitive("lists.position({0}, {1})"),  # of the first equal item, or -1
-    "distinct": Primitive("tuple(sorted(set({0})))"),  # of numbers, rising
-    "any": Primitive("any({0})"),
-    "all": Primitive("all({0})"),
-    "sum": Primitive("sum({0})"),
-    "max": Primitive("max({0})"),  # of a list that is not empty
-    "min": Primitive("min({0})"),
-    "union": Primitive("lists.union({0})"),
+    "list": Primitive("({args})", numpy="lists.of({args})"),
+    # Both ends are included.
+    "range": Primitive("lists.span({0}, {1})", numpy="lists.span({0.all}, {1}, {live})"),
+    "len": Primitive("len({0})", numpy="{0}.lengths"),
+    "flatten": Primitive("lists.flatten({0})", numpy="lists.flatten({0})"),
+    # Of the first equal item, or -1.
+    "position": Primitive("lists.position({0}, {1})", numpy="lists.position({0}, {1.all})"),
+    # These three take numbers. `distinct` and `sorted` rise; `accumulate` gives running totals.
+    "distinct": Primitive("tuple(sorted(set({0})))", numpy="lists.distinct({0})"),
+    "sorted": Primitive("tuple(sorted({0}))", numpy="lists.rising({0})"),
+    "accumulate": Primitive("lists.accumulate({0})", numpy="lists.accumulate({0})"),
+    "any": Primitive("any({0})", numpy="{0}.reduce(np.logical_or, {0}.items, False)"),
+    "all": Primitive("all({0})", numpy="{0}.reduce(np.logical_and, {0}.items, True)"),
+    "sum": Primitive("sum({0})", numpy="{0}.reduce(np.add, {0}.items, 0)"),
+    # These two take a list that is not empty.
+    "max": Primitive("max({0})", numpy="{0}.reduce(np.maximum, {0}.items, 0)"),
+    "min": Primitive("min({0})", numpy="{0}.reduce(np.minimum, {0}.items, 0)"),
+    "union": Primitive("lists.union({0})", numpy="{0}.union({grid})"),
 }

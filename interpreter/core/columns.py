@@ -1,0 +1,218 @@
+"""Columns: one value of one sort for each row of a batch. Rows never affect each other.
+
+| Sort      | Column                       |
+|-----------|------------------------------|
+| `bool`    | a 1-D array of `np.bool_`    |
+| `int`     | a 1-D array of `np.int64`    |
+| `Mask`    | `Boards`                     |
+| `Map`     | `Maps`                       |
+| `list[T]` | `Lists` of a column of `T`   |
+"""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .boards import Boards, Bools, Index, Ints
+
+Column = Any  # which of the five depends on a sort that is known only when a program runs
+
+
+@dataclass(slots=True, eq=False)
+class Maps:
+    """A batch of grids of symbols, as the cells of each symbol."""
+
+    planes: dict[str, Boards]
+
+    def __len__(self) -> int:
+        return len(self.blank)
+
+    @property
+    def blank(self) -> Boards:
+        return next(iter(self.planes.values())).cleared()
+
+    def cells(self, symbol: str) -> Boards:
+        return self.planes.get(symbol) or self.blank
+
+    def each(self, change: Callable[[Boards], Boards]) -> "Maps":
+        return Maps({symbol: change(plane) for symbol, plane in self.planes.items()})
+
+
+@dataclass(eq=False)
+class Lists:
+    """A batch of lists of any lengths: their items, flat and in order, in one column."""
+
+    lengths: Ints
+    items: Column
+
+    def __len__(self) -> int:
+        return len(self.lengths)
+
+    @cached_property
+    def offsets(self) -> Ints:
+        """Row `i` owns `items[offsets[i] : offsets[i + 1]]`."""
+        offsets = np.zeros(len(self) + 1, np.int64)
+        np.cumsum(self.lengths, out=offsets[1:])
+        return offsets
+
+    def holding(self, items: Column) -> "Lists":
+        """Other items in lists of the same lengths."""
+        lists = Lists(self.lengths, items)
+        lists.offsets = self.offsets
+        return lists
+
+    def spread(self, column: Column) -> Column:
+        """A column with a value for each row, repeated for each of the row's items."""
+        return repeat(column, self.lengths)
+
+    def positions(self) -> Ints:
+        """Each item's index in its own list."""
+        return np.arange(len(self.items)) - np.repeat(self.offsets[:-1], self.lengths)
+
+    def reduce(self, ufunc: np.ufunc, values: NDArray[Any], empty: int) -> NDArray[Any]:
+        """Fold each row's share of the last axis of `values`; an empty list gives `empty`."""
+        starts = self.offsets[:-1]
+        if self.lengths.all():
+            return ufunc.reduceat(values, starts, axis=-1)
+        folded = np.full((*values.shape[:-1], len(self)), empty, values.dtype)
+        used = np.flatnonzero(self.lengths)
+        folded[..., used] = ufunc.reduceat(values, starts[used], axis=-1)
+        return folded
+
+    def filter(self, keep: Bools) -> "Lists":
+        kept = np.flatnonzero(keep)
+        return Lists(np.diff(np.searchsorted(kept, self.offsets)), take(self.items, kept))
+
+    def union(self, grids: Boards) -> Boards:
+        """The cells in any mask of each list. `grids` has the rows' sizes, for empty lists."""
+        return grids.holding(self.reduce(np.bitwise_or, self.items.words, 0))
+
+
+def runs(starts: Ints, lengths: Ints) -> Ints:
+    """The ranges `start .. start + length - 1`, one after another."""
+    ends = np.cumsum(lengths)
+    index = np.repeat(starts - ends + lengths, lengths)
+    index += np.arange(len(index))
+    return index
+
+
+def take(column: Column, index: Index) -> Column:
+    """The rows at an array of indices, or in a slice of step 1."""
+    match column:
+        case Boards():
+            return column.take(index)
+        case Maps():
+            return column.each(lambda plane: plane.take(index))
+        case Lists() if isinstance(index, slice):
+            start, stop = column.offsets[list(index.indices(len(column))[:2])]
+            return Lists(column.lengths[index], take(column.items, slice(start, stop)))
+        case Lists():
+            lengths = column.lengths[index]
+            return Lists(lengths, take(column.items, runs(column.offsets[index], lengths)))
+    return column[index]
+
+
+def take_blocks(column: Column, blocks: Ints, height: int) -> Column:
+    """Like `take`, for a column that is a stack of blocks of `height` rows each."""
+
+    def pick(array: NDArray[Any]) -> NDArray[Any]:
+        *lead, rows = array.shape
+        picked = array.reshape(*lead, rows // height, height).take(blocks, axis=-2)
+        return picked.reshape(*lead, len(blocks) * height)
+
+    match column:
+        case Boards():
+            return column.rearranged(pick)
+        case Maps():
+            return column.each(lambda plane: plane.rearranged(pick))
+        case Lists():
+            edges = column.offsets[::height]
+            index = runs(edges[blocks], edges[blocks + 1] - edges[blocks])
+            return Lists(pick(column.lengths), take(column.items, index))
+    return pick(column)
+
+
+def repeat(column: Column, times: Ints | int) -> Column:
+    match column:
+        case Boards():
+            return column.rearranged(lambda words: words.repeat(times, axis=1))
+        case Maps() | Lists():
+            return take(column, np.arange(len(column)).repeat(times))
+    return column.repeat(times)
+
+
+def concatenate(columns: Sequence[Column]) -> Column:
+    match columns:
+        case [only]:
+            return only
+        case [Boards(), *_]:
+            return Boards.concatenate(columns)
+        case [Maps(), *_]:
+            return Maps({s: concatenate([c.cells(s) for c in columns]) for s in symbols(columns)})
+        case [Lists(), *_]:
+            lengths = np.concatenate([c.lengths for c in columns])
+            return Lists(lengths, concatenate([c.items for c in columns]))
+    return np.concatenate(columns)
+
+
+def where(condition: Bools, yes: Column, no: Column) -> Column:
+    if isinstance(yes, np.ndarray):
+        return np.where(condition, yes, no)
+    if isinstance(yes, Boards):
+        return yes.only_if(condition) | no.only_if(~condition)
+    return take(concatenate([yes, no]), np.arange(len(yes)) + len(yes) * ~condition)
+
+
+def equal(left: Column, right: Column) -> Bools:
+    """Row by row. Lists of different lengths are unequal."""
+    same: Bools
+    match left:
+        case Boards():
+            same = left.equal(right)
+        case Maps():
+            planes = [left.cells(s).equal(right.cells(s)) for s in symbols([left, right])]
+            same = np.logical_and.reduce(planes)
+        case Lists():
+            same = left.lengths == right.lengths
+            rows = np.flatnonzero(same)
+            if len(rows) < len(same):
+                left, right = take(left, rows), take(right, rows)
+            same[rows] = left.reduce(np.logical_and, equal(left.items, right.items), True)
+        case _:
+            same = left == right
+    return same
+
+
+def symbols(maps: Iterable[Maps]) -> list[str]:
+    return sorted({symbol for column in maps for symbol in column.planes})
+
+
+def nbytes(column: Column) -> int:
+    match column:
+        case Boards():
+            return column.words.nbytes + column.area.nbytes
+        case Maps():
+            return sum(map(nbytes, column.planes.values()))
+        case Lists():
+            return 2 * column.lengths.nbytes + nbytes(column.items)
+    return int(column.nbytes)
+
+
+def to_values(column: Column) -> list[Any]:
+    """Each row as plain data: a mask is a 2-D array of bool, and a map one of symbols."""
+    match column:
+        case Boards():
+            return column.to_arrays()
+        case Maps():
+            names = np.array(list(column.planes))
+            grids = zip(*(plane.to_arrays() for plane in column.planes.values()), strict=True)
+            return [names[np.argmax(planes, axis=0)] for planes in grids]
+        case Lists():
+            items = to_values(column.items)
+            return [items[start:stop] for start, stop in pairwise(column.offsets)]
+    return list(column.tolist())

@@ -1,0 +1,189 @@
+"""Labelled examples: grids, or what a world's sensors show."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .boards import Boards, Bools, Frame, Index, Ints
+from .columns import Column, Maps, take
+from .errors import InputError
+
+GRID = "P"  # the name of the input when it is one grid, as in the 2010 paper
+MAX_SYMBOLS = 256
+
+# A grid (equal-length strings, rows of symbols or a 2-D array), or a mapping from each sensor's
+# name to a bool, an int, a grid or a mask (rows of bool). A lone string is a grid of one cell.
+Percept = Any
+Inputs = Mapping[str, Column]
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    """Percepts as they were given, the same as columns, and the label of each."""
+
+    percepts: Sequence[Percept]
+    inputs: Inputs
+    labels: Bools
+
+    @classmethod
+    def of(cls, percepts: Iterable[Percept], labels: Iterable[object]) -> "Examples":
+        given, truths = _listed(percepts, "examples"), _labels(_listed(labels, "labels"))
+        if len(given) != len(truths):
+            raise InputError(f"there are {len(given)} examples but {len(truths)} labels")
+        return cls(given, read_inputs(given), truths)
+
+    def __len__(self) -> int:
+        return len(self.labels)
+
+    def take(self, index: Ints) -> "Examples":
+        percepts = [self.percepts[i] for i in index.tolist()]
+        return Examples(percepts, take_inputs(self.inputs, index), self.labels[index])
+
+
+def take_inputs(inputs: Inputs, index: Index) -> Inputs:
+    return {name: take(column, index) for name, column in inputs.items()}
+
+
+def read_inputs(percepts: Iterable[Percept]) -> Inputs:
+    """A column for each sensor. A lone grid is named `P`, whatever its sensor is called."""
+    given = _listed(percepts, "examples")
+    if not given:
+        raise InputError("there are no examples")
+    if not isinstance(given[0], Mapping):
+        return _columns({GRID: [_grid(grid, f"example {n}") for n, grid in enumerate(given, 1)]})
+    names = list(given[0])
+    if not names:
+        raise InputError("example 1 has no sensors")
+    for number, percept in enumerate(given, 1):
+        if not isinstance(percept, Mapping) or percept.keys() != given[0].keys():
+            raise InputError(f"example {number} does not have the sensors of example 1: {names}")
+    inputs = _columns({str(name): _readings(name, [p[name] for p in given]) for name in names})
+    first = next(iter(inputs.values()))
+    return {GRID: first} if len(inputs) == 1 and isinstance(first, Maps) else inputs
+
+
+def _listed(items: Iterable[Any], what: str) -> list[Any]:
+    if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
+        raise InputError(f"the {what} must be a list, not {type(items).__name__}")
+    return list(items)
+
+
+def _labels(labels: Sequence[object]) -> Bools:
+    for number, label in enumerate(labels, 1):
+        if not isinstance(label, int | float | np.number | np.bool_) or label not in (0, 1):
+            raise InputError(f"example {number} has the label {label!r}; use 0 or 1, or a bool")
+    return np.array(labels, np.bool_)
+
+
+@dataclass(slots=True)
+class _Grid:
+    shape: tuple[int, ...]
+    cells: str | NDArray[Any]  # flat; text stays text, which is far quicker to gather
+
+
+def _readings(name: object, values: list[Any]) -> NDArray[Any] | list[_Grid]:
+    kinds = [_kind(value) for value in values]
+    for number, kind in enumerate(kinds, 1):
+        if kind != kinds[0]:
+            raise InputError(f"{name} is {kinds[0]} in example 1 but {kind} in example {number}")
+    if kinds[0] == "a bool":
+        return np.array(values, np.bool_)
+    if kinds[0] == "an int":
+        try:
+            return np.array([int(value) for value in values], np.int64)
+        except OverflowError:
+            raise InputError(f"{name} has a value that does not fit in 64 bits") from None
+    grids = ([[value]] if isinstance(value, str) else value for value in values)
+    return [_grid(g, f"{name} in example {n}", masks=True) for n, g in enumerate(grids, 1)]
+
+
+def _kind(value: object) -> str:
+    if isinstance(value, bool | np.bool_):
+        return "a bool"
+    if isinstance(value, int | np.integer):
+        return "an int"
+    return "a grid" if isinstance(value, Sequence | np.ndarray) else f"a {type(value).__name__}"
+
+
+def _grid(rows: Any, place: str, masks: bool = False) -> _Grid:
+    if isinstance(rows, np.ndarray) and rows.ndim != 2:
+        rows = rows.tolist()
+    if isinstance(rows, list | tuple) and set(map(type, rows)) == {str}:
+        widths = set(map(len, rows))
+        if len(widths) == 1 and 0 not in widths:
+            return _Grid((len(rows), *widths), "".join(rows))
+    cells = rows if isinstance(rows, np.ndarray) else _array(rows, place)
+    if not cells.size:
+        raise InputError(f"{place} is an empty grid")
+    return _Grid(cells.shape, _symbols(cells, place, masks).reshape(-1))
+
+
+def _array(rows: Any, place: str) -> NDArray[Any]:
+    advice = f"{place} is not a grid: give a list of equal-length strings or a 2-D array"
+    if isinstance(rows, str) or not isinstance(rows, Sequence):
+        raise InputError(advice)
+    for number, row in enumerate(rows, 1):
+        if not isinstance(row, Sequence | np.ndarray):
+            raise InputError(advice)
+        if len(row) != len(rows[0]):
+            raise InputError(
+                f"{place}: row {number} has {len(row)} cells, but row 1 has {len(rows[0])}"
+            )
+        if not all(np.isscalar(cell) for cell in row):
+            raise InputError(advice)
+    return np.array([list(row) for row in rows])
+
+
+def _symbols(cells: NDArray[Any], place: str, masks: bool) -> NDArray[Any]:
+    """Numbers become the symbols that spell them, so that 1, 1.0, True and "1" agree."""
+    kind = cells.dtype.kind
+    if kind == "U" or (kind == "b" and masks):
+        return cells
+    if kind == "f" and not (np.isfinite(cells) & (cells == np.floor(cells))).all():
+        raise InputError(f"{place} holds a number that is not whole; cells are symbols")
+    if kind == "O":
+        return _symbols(_array(cells.tolist(), place).astype(str), place, masks)
+    return cells.astype(np.int64) if kind in "biuf" else cells.astype(str)
+
+
+def _columns(readings: Mapping[str, NDArray[Any] | list[_Grid]]) -> dict[str, Column]:
+    shapes = {g.shape for grids in readings.values() if isinstance(grids, list) for g in grids}
+    frame = Frame(*map(max, zip((1, 1), *shapes, strict=True)))
+    return {
+        name: _grid_column(name, values, frame) if isinstance(values, list) else values
+        for name, values in readings.items()
+    }
+
+
+def _grid_column(name: str, grids: list[_Grid], frame: Frame) -> Boards | Maps:
+    shapes = np.array([grid.shape for grid in grids])
+    sizes = shapes[:1] if (shapes == shapes[0]).all() else shapes
+    rows, cols = np.indices(frame, sparse=True)
+    area = (rows < sizes[:, :1, None]) & (cols < sizes[:, 1:, None])
+    grounds = Boards.from_cells(area, area)
+    inside = np.broadcast_to(area, (len(grids), *frame))
+
+    def boards(flat: Bools) -> Boards:
+        cells = np.zeros(inside.shape, np.bool_)
+        cells[inside] = flat
+        return grounds.holding(Boards.from_cells(cells, area[:1]).words)
+
+    flat = _gathered([grid.cells for grid in grids])
+    if flat.dtype == np.bool_:
+        return boards(flat)
+    letters = flat.dtype == np.dtype("U1")
+    codes = flat.view(np.uint32) if letters else flat
+    found = np.flatnonzero(np.bincount(codes)) if letters else np.unique(codes)
+    if len(found) > MAX_SYMBOLS:
+        raise InputError(f"{name} has {len(found)} different symbols; the limit is {MAX_SYMBOLS}")
+    spell = chr if letters else str
+    return Maps({spell(code): boards(codes == code) for code in found.tolist()})
+
+
+def _gathered(parts: list[Any]) -> NDArray[Any]:
+    if all(isinstance(part, str) for part in parts):
+        return np.frombuffer("".join(parts).encode("utf-32-le", "surrogatepass"), "<U1")
+    return np.concatenate([np.array(list(p)) if isinstance(p, str) else p for p in parts])

@@ -1,0 +1,85 @@
+"""A typed table of batched operators: all that a concept learner knows of a library."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from enum import Enum
+from typing import NamedTuple
+
+import numpy as np
+
+from .boards import Boards, Bools, Cell, Direction
+from .columns import Column, Lists, Maps
+
+Sort = str  # spelled as in the language: "bool", "int", "Mask", "Map", "list[Mask]"
+BOOL, INT, MASK, MAP = "bool", "int", "Mask", "Map"
+
+Constant = bool | int | str | Direction | Cell  # a plain string is a symbol
+
+
+def list_of(sort: Sort) -> Sort:
+    return f"list[{sort}]"
+
+
+def is_list(sort: Sort) -> bool:
+    return sort.startswith("list[")
+
+
+def sort_of(column: Column) -> Sort:
+    match column:
+        case Boards():
+            return MASK
+        case Maps():
+            return MAP
+        case Lists():
+            return list_of(sort_of(column.items))
+    return BOOL if column.dtype == np.bool_ else INT
+
+
+class Each(Enum):
+    """Values of a family's parameter that depend on the data."""
+
+    SYMBOL = "symbol"
+    CELL = "cell"
+
+
+Domain = Each | Sequence[Constant]
+
+
+class Partial(NamedTuple):
+    """The result of a kernel that has no value on some rows; `column` holds anything there."""
+
+    column: Column
+    defined: Bools
+
+
+@dataclass(frozen=True, eq=False)
+class Operator:
+    """One overload of one name.
+
+    `kernel(*parameters, *fitted, *inputs)` returns a column or a `Partial`. Parameters are plain
+    constants, one from each domain of `family`; the others are columns of one length, which may
+    be zero. A kernel is pure, treats each row alone, and neither raises nor changes its arguments.
+
+    A terminal has `fit(*parameters, *collections)`. A collection is a `Lists` column whose row
+    holds all the training values of one input. It returns a sequence of `int` or `bool` columns
+    (or `Partial`s), one for each fitted constant, with a row for each row of the collections.
+    """
+
+    name: str
+    inputs: tuple[Sort, ...]
+    output: Sort
+    kernel: Callable[..., Column | Partial]
+    family: tuple[Domain, ...] = ()
+    fit: Callable[..., Sequence[Column | Partial]] | None = None
+
+    @property
+    def signature(self) -> str:
+        return f"{self.name}({', '.join(self.inputs)}) -> {self.output}"
+
+
+@dataclass(frozen=True, eq=False)
+class OperatorTable:
+    """Operators in activation order."""
+
+    name: str
+    operators: tuple[Operator, ...]

@@ -1,0 +1,1 @@
+"""The default learner of update graphs: merge tests on evidence, and undo on contradiction."""

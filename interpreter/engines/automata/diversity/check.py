@@ -1,0 +1,117 @@
+"""How well each merge is borne out by readings that it foretold."""
+
+import numpy as np
+
+from ..trace import RESET, Trace
+from .blame import MOST_CHECKS
+from .sketch import OPEN, Flags, Floats, Ints
+from .theory import Theory
+from .threads import UNREAD
+
+EARLY_READINGS = 10
+REFUTATIONS = 10.0
+REFUTATIONS_IF_REVERSIBLE = 4.0  # no action loses information, so errors spread and soon show
+RECALLED = 0.5  # the weight of readings from before the final check
+PATIENCE = 40  # readings for each refutation wanted, after which a rival is deemed out of reach
+DULL = 0.15  # the worth of a reading that cannot refute the least refuted rival
+
+
+class Check:
+    """Holds for one version of the sketch.
+
+    While leaves remain, an edge only needs a few readings. In the final check it needs enough
+    readings at moments when its target differed from a rival, for every rival.
+    """
+
+    def __init__(self, theory: Theory, trace: Trace) -> None:
+        self._trace = trace
+        self._theory = theory
+        sketch = self._sketch = theory.sketch
+        self.version = sketch.version
+        self.final = not len(theory.leaves)
+        self._since = max(trace.now - 200, theory.threads.start)
+        self._credited: set[tuple[int, int]] = set()
+        self._fixed: list[bool] = (sketch.constant >= 0).tolist()
+        self._assumed: Flags = np.isfinite(sketch.support) & (sketch.edges != OPEN)
+        self.need: Flags = self._assumed & (sketch.support < EARLY_READINGS + theory.caution)
+        if self.final:
+            self._begin_final()
+
+    def worth(self, values: Ints) -> Floats:
+        """For each edge, how much it would tell to use it now and read the outcome."""
+        source = values[self._sketch.edges]
+        worth: Floats = (self.need & (source != UNREAD)).astype(float)
+        if self.final:
+            worth[values[self._weakest] == source] *= DULL
+        return worth
+
+    def credit(self, sensor: int, foretold: bool) -> None:
+        """Count a reading for the edges that its thread has used since it was last read."""
+        edges, moves, actions = self._theory.atlas.edges, self._trace.moves, self._sketch.actions
+        time, node = self._trace.now, sensor
+        since = max(self._since, self._theory.threads.start)
+        used = {}
+        while time > since and node != OPEN and not self._fixed[node]:
+            if (time, node) in self._credited or moves[time - 1] == RESET:
+                break
+            self._credited.add((time, node))
+            time -= 1
+            used[node * actions + moves[time]] = time
+            node = edges[node][moves[time]]
+        if len(self._credited) > 1 << 18:
+            self._credited, self._since = set(), self._trace.now
+        if foretold and used:
+            self._bear_out(np.array(list(used)), np.array(list(used.values())))
+
+    def _bear_out(self, edges: Ints, times: Ints) -> None:
+        support = self._sketch.support.ravel()
+        support[edges] += 1
+        if not self.final:
+            self.need.flat[edges] &= support[edges] < EARLY_READINGS + self._theory.caution
+            return
+        needed = self.need.ravel()[edges]
+        edges, rows = edges[needed], times[needed] - self._theory.threads.start
+        self._refuted[edges] += self._differences(edges, rows)
+        self._tried[edges] += 1
+        self._assess(edges)
+
+    def _begin_final(self) -> None:
+        sketch, theory = self._sketch, self._theory
+        reversible = all(len(set(column)) == len(sketch) for column in sketch.edges.T.tolist())
+        self._wanted = REFUTATIONS_IF_REVERSIBLE if reversible else REFUTATIONS + theory.caution
+        rivals = sketch.apart[sketch.edges.ravel()]
+        self._refuted = np.where(rivals, 0, np.inf).astype(np.float32)
+        self._recall()
+        # Nothing shows how a sensor that has never changed would differ, so it gets full patience.
+        still = ((theory.counts > 0).sum(1) < 2)[theory.atlas.sensor].repeat(sketch.actions)
+        blind = np.flatnonzero(still | ~rivals.any(1))
+        self._refuted[blind, sketch.edges.flat[blind]] = 0
+        self._tried = np.zeros(sketch.edges.size)
+        self._weakest = np.zeros_like(sketch.edges)
+        self._since = self._trace.now
+        self._assess(np.flatnonzero(self._assumed))
+
+    def _recall(self) -> None:
+        """Earlier readings count, but only in part: the merges were chosen to fit them."""
+        threads = self._theory.threads
+        late, early, _ = threads.checks()
+        recent = np.argsort(-late)[:MOST_CHECKS]
+        _, edges, rows = threads.paths(late[recent], early[recent])
+        edges, rows = np.divmod(np.unique(edges * threads.rows + rows), threads.rows)
+        for edge in np.flatnonzero(self._assumed):
+            first, last = np.searchsorted(edges, [edge, edge + 1])
+            uses = slice(max(first, last - 32), last)
+            refuted = self._differences(edges[uses], rows[uses]).sum(0)
+            self._refuted[edge] += np.minimum(refuted, self._wanted) * RECALLED
+
+    def _differences(self, edges: Ints, rows: Ints) -> Flags:
+        values = self._theory.threads.values(rows[:, None], np.arange(len(self._sketch)))
+        own = values[np.arange(len(rows)), self._sketch.edges.flat[edges]]
+        differ: Flags = (values != own[:, None]) & (values != UNREAD)
+        return differ
+
+    def _assess(self, edges: Ints) -> None:
+        refuted = self._refuted[edges]
+        self._weakest.flat[edges] = refuted.argmin(1)
+        patient = self._tried[edges] < PATIENCE * self._wanted
+        self.need.flat[edges] = (refuted.min(1) < self._wanted) & patient

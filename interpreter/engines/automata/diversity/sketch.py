@@ -1,0 +1,93 @@
+"""The update graph as far as it is guessed."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+Ints = NDArray[np.signedinteger[Any]]
+Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
+Word = tuple[int, ...]
+Edge = tuple[int, int]  # a node t and an action a: the test "a, then t"
+
+OPEN = -1
+
+
+class Sketch:
+    """Nodes are tests. The first are the bare sensors; some others are constants.
+
+    `edges[t, a]` is the node taken to equal "a, then t", or OPEN: a leaf of the forest.
+    """
+
+    def __init__(self, actions: int, sensors: int) -> None:
+        self.actions = actions
+        self.sensors = sensors
+        self.edges: Ints = np.full((sensors, actions), OPEN)
+        self.support: Floats = np.zeros((sensors, actions))  # readings that bore an edge out
+        self.strikes: Ints = np.zeros((sensors, actions), np.intp)  # times that it was cut
+        self.constant: Ints = np.full(sensors, -1)  # a constant node's value
+        self.apart: Flags = np.zeros((sensors, sensors), bool)  # nodes seen to differ
+        self.version = 0
+
+    def __len__(self) -> int:
+        return len(self.edges)
+
+    def add_constant(self, value: int) -> None:
+        node = self._add_node()
+        self.edges[node], self.support[node], self.constant[node] = node, np.inf, value
+
+    def promote(self, leaf: Edge, apart: Flags) -> None:
+        """Make a node of a leaf. Its edge is true by definition, so its support is infinite."""
+        node = self._add_node()
+        self.edges[leaf], self.support[leaf] = node, np.inf
+        self.apart[node, :node] = self.apart[:node, node] = apart
+
+    def merge(self, leaf: Edge, node: int, support: float) -> None:
+        self.edges[leaf], self.support[leaf] = node, support
+        self.version += 1
+
+    def fold(self, node: int, into: int) -> None:
+        """Take two nodes to be one test."""
+        self.support[self.edges == node] = 0
+        self.edges[self.edges == node] = into
+        gained = (self.edges[into] == OPEN) & (self.edges[node] != OPEN)
+        self.edges[into, gained] = self.edges[node, gained]
+        self.support[into, gained] = self.support[node, gained]
+
+    def cut(self, edge: Edge) -> None:
+        self.edges[edge], self.support[edge] = OPEN, 0
+        self.strikes[edge] += 1
+        self.apart[:] = False  # the edge may have been what told two nodes apart
+
+    def clear(self) -> None:
+        self.edges[self.constant < 0] = OPEN
+        self.strikes[:] = 0
+        self.apart[:] = False
+
+    def prune(self) -> None:
+        """Drop the nodes that no sensor depends on."""
+        edges = self.edges.tolist()
+        order = [*range(self.sensors), *np.flatnonzero(self.constant >= 0).tolist()]
+        seen = {OPEN, *order}
+        for node in order:
+            fresh = set(edges[node]) - seen
+            seen |= fresh
+            order += fresh
+        kept = np.array(sorted(order))
+        number = np.full(len(self) + 1, OPEN)
+        number[kept] = np.arange(len(kept))
+        self.edges = number[self.edges[kept]]
+        self.support, self.strikes = self.support[kept], self.strikes[kept]
+        self.constant = self.constant[kept]
+        self.apart = self.apart[np.ix_(kept, kept)]
+        self.version += 1
+
+    def _add_node(self) -> int:
+        self.edges = np.vstack([self.edges, np.full(self.actions, OPEN)])
+        self.support = np.vstack([self.support, np.zeros(self.actions)])
+        self.strikes = np.vstack([self.strikes, np.zeros(self.actions, np.intp)])
+        self.constant = np.append(self.constant, -1)
+        self.apart = np.pad(self.apart, (0, 1))
+        self.version += 1
+        return len(self) - 1

@@ -1,0 +1,167 @@
+"""Conclusions from the trace: which tests to merge, to tell apart, and to think again on."""
+
+import math
+
+import numpy as np
+
+from ..trace import Trace
+from .atlas import Atlas
+from .blame import suspects
+from .evidence import Evidence, leaf_evidence, node_evidence
+from .prior import prior
+from .sketch import Edge, Flags, Floats, Sketch
+from .threads import Threads
+
+MERGE_BITS = 5.0  # log odds at which a leaf is taken to equal a node
+SURELY_NEW = 0.05  # odds of equalling some node, below which a leaf is taken to be new
+FOLD_BITS = 30.0
+FRESH_GROWTH = 1.5  # by which the trace must grow between fresh starts
+MOST_CONSTANTS = 64
+MOST_NODES = 4000
+
+
+class Theory:
+    """A sketch that fits the trace, and the questions that it leaves open. It makes no move.
+
+    After `review`, row i of `odds`, `live` and `compatible` is about `leaves[i]`.
+    """
+
+    def __init__(self, trace: Trace) -> None:
+        self._trace = trace
+        self.sketch = Sketch(len(trace.actions), len(trace.sensors))
+        self.threads = Threads(self.sketch, trace)
+        self.atlas = Atlas(self.sketch)
+        self.contradictions = 0
+        self.counts: Floats = np.zeros((len(trace.sensors), 0))  # readings by sensor and value
+        self._counted = 0
+        self._next_fold = 0.0
+        self._next_fresh_start = 8, 0.0
+        self.review()
+
+    def review(self) -> None:
+        self._start_afresh_if_muddled()
+        self._count_readings()
+        while True:
+            while self.threads.contradicted:
+                self._repair()
+            self.atlas = Atlas(self.sketch)
+            if self._fold():
+                continue
+            evidence = leaf_evidence(self.sketch, self.threads, self._surprise()[self.atlas.sensor])
+            self._weigh(evidence)
+            if not (self._merge(evidence) or self._promote(evidence)):
+                return
+
+    @property
+    def caution(self) -> float:
+        """Extra bits to ask for in a world that has misled before."""
+        return math.log2(1 + self.contradictions)
+
+    def leaf(self, index: int) -> Edge:
+        return divmod(int(self.leaves[index]), self.sketch.actions)
+
+    def index(self, leaf: Edge) -> int:
+        return int(np.searchsorted(self.leaves, leaf[0] * self.sketch.actions + leaf[1]))
+
+    def _count_readings(self) -> None:
+        trace, have = self._trace, self.counts.shape[1]
+        if len(trace.values) > have:
+            self.counts = np.pad(self.counts, ((0, 0), (0, len(trace.values) - have)))
+        for readings in trace.readings[self._counted : trace.now]:
+            for sensor, value in readings.items():
+                self.counts[sensor, value] += 1
+        self._counted = trace.now
+        if fresh := range(have, min(len(trace.values), MOST_CONSTANTS)):
+            for value in fresh:
+                self.sketch.add_constant(value)
+            self.threads.rebuild()
+
+    def _surprise(self) -> Floats:
+        """Bits by sensor and value. Experiments skew the counts, so they are half believed."""
+        seen = (self.counts + 0.5) / (self.counts.sum(1, keepdims=True) + 1)
+        even = 1 / np.maximum((self.counts > 0).sum(1, keepdims=True), 2)
+        bits: Floats = -np.log2((seen + even) / 2)
+        return bits
+
+    def _weigh(self, evidence: Evidence) -> None:
+        self.leaves = evidence.leaves
+        likelihood = np.exp2(np.minimum(evidence.bits, 200)) * ~evidence.apart
+        self.odds: Floats = prior(self.sketch, self.leaves) * likelihood  # against a new class
+        self.compatible: Flags = np.zeros_like(evidence.apart)
+        for tip in self.atlas.tips:
+            self.compatible[self.index(tip), list(self.atlas.compatible(tip))] = True
+        self.live: Flags = ~evidence.apart & (self.atlas.knowable | self.compatible)
+        self.tries = (evidence.agreements * self.live).max(1)
+
+    def _merge(self, evidence: Evidence) -> bool:
+        sketch, odds = self.sketch, self.odds
+        best = odds.argmax(1)
+        top = np.log2(odds.max(1) + 1e-9)
+        rivals = np.log2(1 + (odds * sketch.apart[best]).sum(1))
+        bar = (MERGE_BITS + self.caution) * (1 + sketch.strikes.flat[self.leaves])
+        ready = np.flatnonzero((top - rivals >= bar) | (top >= 3 * bar))
+        for index in ready[np.argsort(-top[ready], kind="stable")]:
+            leaf = self.leaf(index)
+            sketch.merge(leaf, best[index], evidence.agreements[index, best[index]])
+            self.threads.link(leaf)
+            if self.threads.contradicted:
+                break
+        return len(ready) > 0
+
+    def _promote(self, evidence: Evidence) -> bool:
+        """Make a node of the shortest leaf that is surely new, or that a repetition needs."""
+        parents = self.leaves // self.sketch.actions
+        doubt = np.where(self.atlas.knowable[parents], self.odds.sum(1), np.inf)
+        tips = self.compatible.any(1)
+        doubt[tips] = self.live[tips].sum(1)
+        fresh = np.flatnonzero((doubt <= SURELY_NEW) & evidence.apart.any(1))
+        if not len(fresh) or len(self.sketch) >= MOST_NODES:
+            return False
+        index = fresh[np.lexsort((doubt[fresh], self.atlas.depth[parents[fresh]]))[0]]
+        self.sketch.promote(self.leaf(index), evidence.apart[index])
+        self.threads.link(self.leaf(index))
+        return True
+
+    def _fold(self) -> bool:
+        """Compare the nodes not yet told apart, and make one of those that keep agreeing."""
+        sketch = self.sketch
+        if self._trace.now < self._next_fold:
+            return False
+        self._next_fold = self._trace.now * 1.05
+        first, second = np.nonzero(np.triu(~sketch.apart, 1))
+        apart, bits = node_evidence(self.threads, first, second)
+        sketch.apart[first, second] = sketch.apart[second, first] = apart
+        alike = ~apart & (bits >= FOLD_BITS + 4 * self.caution)
+        rank = np.where(sketch.constant >= 0, 0, self.atlas.depth)
+        gone: set[int] = set()
+        for pair in zip(first[alike].tolist(), second[alike].tolist(), strict=True):
+            stays, goes = sorted(pair, key=lambda node: rank[node])
+            if rank[goes] and gone.isdisjoint(pair):
+                sketch.fold(goes, stays)
+                gone.add(goes)
+        if gone:
+            self._rethread()
+        return bool(gone)
+
+    def _repair(self) -> None:
+        self.contradictions += 1
+        edges = suspects(self.sketch, self.threads)
+        for edge in edges:
+            self.sketch.support[edge] /= 2
+        self.sketch.cut(edges[0])
+        self._next_fold = 0
+        self._rethread()
+
+    def _start_afresh_if_muddled(self) -> None:
+        """Wrong merges breed. A trace that has grown since they were made misleads less."""
+        contradictions, time = self._next_fresh_start
+        muddled = self.contradictions >= max(contradictions, len(self.sketch) / 8)
+        if muddled and self._trace.now > time:
+            self._next_fresh_start = self.contradictions + 8, self._trace.now * FRESH_GROWTH
+            self.sketch.clear()
+            self._next_fold = 0
+            self._rethread()
+
+    def _rethread(self) -> None:
+        self.sketch.prune()
+        self.threads.rebuild()

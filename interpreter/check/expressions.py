@@ -1,0 +1,320 @@
+"""Expressions: each gets its type and becomes the intermediate form."""
+
+from ..diagnostics.diagnostic import DslError, did_you_mean, error
+from ..syntax import tree
+from . import builtins, calls, forms, functions, hosts, loops, maps, operations, typenames, types
+from .convert import as_map, convert, fitted, mismatch, unify, unwrap
+from .forms import op, quoted
+from .ir import Cond, Const, Expr
+from .scope import (
+    Closure,
+    Members,
+    NamedType,
+    Scope,
+    Variable,
+    is_constant,
+    key,
+    value_mistake,
+)
+from .signatures import CALLS
+from .types import BOOL, INT, Cell, Enum, List, Table, Type
+
+_PYTHON_HABITS = {
+    "True": "write `true`",
+    "False": "write `false`",
+    "None": "write `none`",
+    "null": "write `none`",
+    "range": "write a range as `1..n`, which includes both ends",
+    "self": "state variables are named on their own",
+    "print": "an experiment prints with `show`",
+    "break": "a loop always runs to its end; put its body under an `if`",
+    "continue": "put the rest of the loop's body under an `if`",
+    "zip": "`zip` stands only after `for ... in`",
+    "enumerate": "`enumerate` stands only after `for ... in`",
+    "random": "`random` stands alone after the `=` of a state variable or an assignment",
+}
+
+
+def expect(node: tree.Expr, wanted: Type, scope: Scope) -> Expr:
+    return convert(infer(node, scope, wanted), wanted, node.span, scope)
+
+
+def constant(node: tree.Expr, wanted: Type, scope: Scope) -> Const:
+    return scope.constant(expect(node, wanted, scope), node.span)
+
+
+def declared(node: tree.Expr, written: tree.Expr | None, scope: Scope) -> Expr:
+    """The value of a `let`, a `const` or a default, under its type if one is written."""
+    if written is not None:
+        type = typenames.resolve(written, scope)
+        return fitted(type, infer(node, scope, type), node.span, scope)
+    value = infer(node, scope)
+    if value.type in (types.NONE, List(types.NOTHING)):
+        raise error(
+            f"the type of {quoted(node.span)} is unclear", node.span, "write `NAME: TYPE =`"
+        )
+    drawn = value.type == maps.LEVEL or (isinstance(value, Const) and "\n" in node.span.text)
+    if drawn and is_constant(value):
+        return as_map(value, node.span, scope)
+    return forms.cast(value, INT) if isinstance(value.type, types.Range) else value
+
+
+def infer(node: tree.Expr, scope: Scope, hint: Type | None = None) -> Expr:
+    """The hint settles what the text leaves open, such as the grid of `(0, 0)`."""
+    scope.checker.count(node.span)
+    hint = hint and types.plain(hint)
+    match node:
+        case tree.Literal(value=value):
+            return Const({int: INT, float: types.FLOAT, str: types.TEXT}[type(value)], value)
+        case tree.Name():
+            return _name(node, scope, hint)
+        case tree.Unary():
+            return operations.unary(node.operator, operand(node.operand, scope), scope)
+        case tree.Binary(operator="and" | "or"):
+            join = forms.both if node.operator == "and" else forms.either
+            return join(expect(node.left, BOOL, scope), expect(node.right, BOOL, scope))
+        case tree.Binary():
+            return apply(node.operator, operand(node.left, scope), node.right, node, scope)
+        case tree.Comparison():
+            return _comparison(node, scope)
+        case tree.Conditional():
+            yes, no = unify(pair(node.yes, node.no, scope, hint), scope)
+            return Cond(yes.type, expect(node.test, BOOL, scope), yes, no)
+        case tree.LetIn():
+            body = tree.Command(node.span, "return", (node.body,))
+            return functions.value_of((*node.bindings, body), scope, hint, node.span)
+        case tree.Field():
+            return _field(node, scope)
+        case tree.Index():
+            return _index(node, scope)
+        case tree.Call():
+            return calls.call(node, scope)
+        case tree.TupleOf():
+            return _cell(node, scope, hint)
+        case tree.ListOf():
+            items = unify([operand(item, scope, _item_of(hint)) for item in node.items], scope)
+            return op(List(items[0].type if items else types.NOTHING), "list", *items)
+        case tree.Comprehension():
+            return loops.comprehension(node, scope, _item_of(hint))
+        case tree.Interval():
+            return loops.interval(node, scope)
+        case tree.FamilyMember():
+            raise error("an operator needs its arguments in round brackets", node.span)
+        case tree.Glyph():
+            raise error("a comma or a sign is missing before this text", node.glyph.span)
+    raise error(f"{quoted(node.span)} is a type, but a value is needed", node.span)
+
+
+def operand(node: tree.Expr, scope: Scope, hint: Type | None = None) -> operations.Operand:
+    return infer(node, scope, hint), node.span
+
+
+def pair(
+    left: tree.Expr, right: tree.Expr, scope: Scope, hint: Type | None = None
+) -> list[operations.Operand]:
+    """Two sides that have one type: the clearer side is the hint for the other."""
+    if _needs_hint(left, scope) and not _needs_hint(right, scope):
+        return pair(right, left, scope, hint)[::-1]
+    first = operand(left, scope, hint)
+    return [first, operand(right, scope, hint or first[0].type)]
+
+
+def _needs_hint(node: tree.Expr, scope: Scope) -> bool:
+    if isinstance(node, tree.Name):
+        return node.text == "none" or isinstance(scope.find(node.text), Members | None)
+    return isinstance(node, tree.TupleOf | tree.ListOf)
+
+
+def _item_of(hint: Type | None) -> Type | None:
+    return hint.item if isinstance(hint, List | Table) else None
+
+
+def apply(
+    sign: str,
+    left: operations.Operand,
+    right: tree.Expr,
+    whole: tree.Binary | tree.Assignment,
+    scope: Scope,
+) -> Expr:
+    """A binary sign, in an expression or in `+=`."""
+    moves_a_cell = isinstance(types.plain(left[0].type), Cell) and sign in "+-"
+    if moves_a_cell and isinstance(right, tree.TupleOf):
+        offsets = _coordinates(right, scope)
+        if sign == "-":
+            offsets = [operations.unary("-", (each, right.span), scope) for each in offsets]
+        return operations.offset(left[0], *offsets)
+    hint = types.DIR if moves_a_cell else None
+    return operations.binary(sign, left, operand(right, scope, hint), whole.span, scope)
+
+
+def _name(node: tree.Name, scope: Scope, hint: Type | None) -> Expr:
+    entry, wanted = scope.find(node.text), _item_of(hint) or hint
+    wanted = wanted and types.plain(wanted)
+    if isinstance(entry, Members | None) and isinstance(wanted, Enum):
+        if key(node.text) in wanted.members:
+            return Const(wanted, wanted.members.index(key(node.text)))
+    match entry:
+        case None:
+            raise unknown(node, scope, wanted)
+        case Const():
+            return entry
+        case Variable(var):
+            return var
+        case Members((meaning,)):
+            return meaning
+        case Members(meanings):
+            owners = " and of ".join(str(meaning.type) for meaning in meanings)
+            raise error(f"`{node.text}` is a member of {owners}; say which with a type", node.span)
+        case Closure(function) if function.parameters:
+            raise error(f"`{node.text}` needs its arguments", node.span)
+        case NamedType():
+            raise error(f"`{node.text}` is a type, but a value is needed", node.span)
+    return calls.call(tree.Call(node.span, node, ()), scope)
+
+
+def unknown(node: tree.Name, scope: Scope, wanted: Type | None = None) -> DslError:
+    if node.text in builtins.BUILTINS or calls.operators_named(node.text, scope):
+        return error(f"`{node.text}` needs its arguments", node.span)
+    members = wanted.members if isinstance(wanted, Enum) else ()
+    known = [*scope.visible(), *builtins.BUILTINS, *calls.operator_names(scope)]
+    hint = (
+        _PYTHON_HABITS.get(node.text)
+        or declared_later(node, scope)
+        or did_you_mean(node.text, members)
+        or did_you_mean(node.text, [*known, *(CALLS if scope.place == "experiment" else ())])
+    )
+    if not hint and members:
+        hint = f"the members of {wanted} are {', '.join(members)}"
+    return error(f"`{node.text}` is not declared", node.span, hint)
+
+
+def declared_later(node: tree.Name, scope: Scope) -> str | None:
+    for outer in scope.outward():
+        if span := outer.declared_later.get(key(node.text)):
+            return f"it is declared on line {span.line}, which must come before this use"
+    return None
+
+
+def _comparison(node: tree.Comparison, scope: Scope) -> Expr:
+    left, right, *others = node.operands
+    sign = node.operators[0]
+    if sign.endswith("in"):
+        test = _membership(left, right, scope)
+        test = test if sign == "in" else forms.negate(test)
+    else:
+        first, second = pair(left, right, scope)
+        test = operations.compare(sign, first, second, scope)
+    if not others:
+        return test
+    rest = tree.Comparison(node.span, node.operands[1:], node.operators[1:])
+    return forms.both(test, _comparison(rest, scope))
+
+
+def _membership(left: tree.Expr, right: tree.Expr, scope: Scope) -> Expr:
+    type = typenames.named_type(right, scope)
+    if isinstance(right, tree.Interval):
+        low, high = expect(right.low, INT, scope), expect(right.high, INT, scope)
+    elif type and types.is_integer(type) and (every := types.values(type)):
+        low, high = forms.integer(every[0]), forms.integer(every[-1])
+    elif type:
+        return forms.present(expect(left, types.optional(type), scope))
+    elif isinstance(right, tree.ListOf):
+        item = operand(left, scope)
+        return operations.contains(item, operand(right, scope, List(item[0].type)), scope)
+    else:
+        collection = operand(right, scope)
+        within = types.plain(collection[0].type)
+        hint = within.index if types.is_mask(within) else _item_of(within)
+        return operations.contains(operand(left, scope, hint), collection, scope)
+
+    def is_inside(number: Expr) -> Expr:
+        return forms.between(low, convert(number, INT, left.span, scope), high)
+
+    return forms.if_present(infer(left, scope), is_inside, forms.FALSE)
+
+
+def _field(node: tree.Field, scope: Scope) -> Expr:
+    owner = unwrap(infer(node.owner, scope), node.owner.span)
+    if owner.type == maps.LEVEL and is_constant(owner):
+        owner = as_map(owner, node.owner.span, scope)
+    if isinstance(owner.type, types.Record):
+        return hosts.field(owner, node)
+    name, grid = node.name.text, types.grid_of(owner.type)
+    fields = ["row", "col"] if isinstance(owner.type, Cell) else []
+    fields += ["rows", "cols"] if types.is_board(owner.type) else []
+    if name not in fields or grid is None:
+        hint = did_you_mean(name, fields) or (f"it has {' and '.join(fields)}" if fields else None)
+        raise error(f"{owner.type} has no field `{name}`", node.name.span, hint)
+    if name in ("rows", "cols") and grid != types.ANY_CELL:
+        return forms.integer(getattr(grid, name))
+    return op(INT, name, owner)
+
+
+def keys_of(node: tree.Index, owner: Type) -> tuple[tree.Expr, tree.Index | None]:
+    """The first key, and what is left. `board[r, c]` is `board[(r, c)]`."""
+    taken = 1
+    first: tree.Expr = node.keys[0]
+    flat = types.is_board(owner) and not isinstance(owner.item, Table)
+    if flat and len(node.keys) == 2:
+        span = first.span._replace(end=node.keys[1].span.end)
+        taken, first = 2, tree.TupleOf(span, node.keys)
+    return first, node._replace(keys=node.keys[taken:]) if node.keys[taken:] else None
+
+
+def _index(node: tree.Index, scope: Scope) -> Expr:
+    def look_up(owner: Expr, rest: tree.Index) -> Expr:
+        first, left = keys_of(rest, owner.type)
+        found = _entry(owner, first, node, scope)
+        return forms.if_present(found, lambda it: look_up(it, left)) if left else found
+
+    return forms.if_present(infer(node.owner, scope), lambda owner: look_up(owner, node))
+
+
+def _entry(owner: Expr, written: tree.Expr, node: tree.Index, scope: Scope) -> Expr:
+    if isinstance(owner.type, List):
+        return forms.share(owner, lambda items: _item(items, written, scope))
+    if not isinstance(owner.type, Table):
+        raise mismatch(owner.type, "a table or a list", node.owner.span)
+    index = owner.type.index
+    return forms.if_present(
+        infer(written, scope, index),
+        lambda it: forms.get(owner, convert(it, index, written.span, scope)),
+    )
+
+
+def _item(items: Expr, written: tree.Expr, scope: Scope) -> Expr:
+    position, count = expect(written, INT, scope), forms.length(items)
+
+    def checked(at: Expr) -> Expr:
+        inside = forms.between(forms.integer(0), at, op(INT, "sub", count, forms.integer(1)))
+        message = "there is no item {} in a list of {}"
+        return forms.require(inside, forms.get(items, at), message, written.span, position, count)
+
+    from_end = isinstance(position, Const) and position.value < 0
+    return forms.share(op(INT, "add", count, position) if from_end else position, checked)
+
+
+def _coordinates(node: tree.TupleOf, scope: Scope) -> list[Expr]:
+    if len(node.items) != 2:
+        raise error("a cell is written `(row, col)`", node.span, "a list has square brackets")
+    return [expect(item, INT, scope) for item in node.items]
+
+
+def _cell(node: tree.TupleOf, scope: Scope, hint: Type | None) -> Expr:
+    row, col = _coordinates(node, scope)
+    grid = hint if isinstance(hint, Cell) else _only_grid(node, scope)
+    if not (isinstance(row, Const) and isinstance(col, Const)) or grid == types.ANY_CELL:
+        return operations.cell_at(grid, row, col)
+    if not (0 <= row.value < grid.rows and 0 <= col.value < grid.cols):
+        title = f"({row.value}, {col.value}) is outside a grid of {grid.rows} x {grid.cols}"
+        raise value_mistake(title, node.span, "rows and columns count from 0")
+    return Const(grid, row.value * grid.cols + col.value)
+
+
+def _only_grid(node: tree.TupleOf, scope: Scope) -> Cell:
+    named = (entry.type for entry in scope.visible().values() if isinstance(entry, NamedType))
+    grids = {type for type in named if isinstance(type, Cell)}
+    grids = grids - {types.ANY_CELL} or grids
+    if len(grids) != 1:
+        raise error("it is unclear which grid this cell is on", node.span, "write `NAME: TYPE =`")
+    return grids.pop()

@@ -1,0 +1,153 @@
+"""What only an experiment can do: make worlds, call engines, expect and show."""
+
+from typing import NamedTuple
+
+from ..diagnostics.diagnostic import error, suggest
+from ..diagnostics.source import Span
+from ..syntax import tree
+from . import calls, expressions, forms, ir, maps, operations, types, worlds
+from .convert import as_map, convert, mismatch
+from .ir import Expr, Host
+from .scope import Drawn, Operators, Scope, WorldTemplate, is_constant
+from .signatures import CALLS, CONCEPT, CONDITION, EXAMPLES, FIELDS, OPERATORS, WORLD
+from .types import BOOL, Record, Type
+
+
+class Quote(NamedTuple):
+    """An expression kept as written, to be checked again once its world is known."""
+
+    node: tree.Expr
+    scope: Scope
+
+
+def _check_place(span: Span, scope: Scope) -> None:
+    if scope.place != "experiment":
+        raise error(f"{forms.quoted(span)} can be used only in an experiment", span)
+
+
+def declared_thing(entry: WorldTemplate | Operators | Drawn, node: tree.Call, scope: Scope) -> Expr:
+    _check_place(node.callee.span, scope)
+    if isinstance(entry, WorldTemplate):
+        return _world(entry, node, scope)
+    calls.bind(node, ())
+    if isinstance(entry, Operators):
+        return Host(OPERATORS, "operators", (), (), node.span, entry.library)
+    return Host(EXAMPLES, "drawn", (), (), node.span, entry)
+
+
+def _world(template: WorldTemplate, node: tree.Call, scope: Scope) -> Expr:
+    taken = worlds.parameter_types(template)
+    parameters = zip(taken, template.declaration.parameters, strict=True)
+    optional = [name for name, parameter in parameters if parameter.default is not None]
+    written = calls.bind(node, list(taken), optional)
+    arguments = {name: _world_argument(each, taken[name], scope) for name, each in written.items()}
+    known = {
+        name: scope.constant(
+            as_map(value, written[name].span, scope) if value.type == maps.LEVEL else value,
+            written[name].span,
+        )
+        if is_constant(value)
+        else None
+        for name, value in arguments.items()
+    }
+    instance = worlds.instantiate(template, known)
+    type = Record(WORLD.name, instance)
+    return Host(type, "world", tuple(arguments), tuple(arguments.values()), node.span, template)
+
+
+def _world_argument(node: tree.Expr, type: Type, scope: Scope) -> Expr:
+    if types.is_integer(type):  # a range may depend on other arguments; the world checks it
+        return expressions.expect(node, types.INT, scope)
+    return expressions.expect(node, maps.LEVEL if type == types.MAP else type, scope)
+
+
+def call(name: str, node: tree.Call, scope: Scope) -> Expr:
+    _check_place(node.callee.span, scope)
+    signature = CALLS[name]
+    parameters = signature.required | signature.optional
+    written = calls.bind(node, list(parameters), signature.optional)
+    arguments: dict[str, Expr] = {}
+    subject = None  # the world that the call is about
+    for parameter in (each for each in parameters if each in written):
+        if parameters[parameter] == CONDITION:
+            arguments[parameter] = _condition(written[parameter], subject, scope)
+        else:
+            arguments[parameter] = _argument(written[parameter], parameters[parameter], scope)
+            subject = subject or getattr(arguments[parameter].type, "origin", None)
+    if CONDITION in signature.optional.values() and subject is not None:
+        _check_goal(subject, signature.optional, written, node)
+    result = signature.result
+    result = Record(result.name, subject) if isinstance(result, Record) else result
+    return Host(result, name, tuple(arguments), tuple(arguments.values()), node.span)
+
+
+def _check_goal(
+    subject: "worlds.Instance",
+    parameters: dict[str, Type | tuple[Type, ...]],
+    written: dict[str, tree.Expr],
+    node: tree.Call,
+) -> None:
+    name = next(name for name, type in parameters.items() if type == CONDITION)
+    if name not in written and not subject.has_goal:
+        hint = f"give it one, or pass `{name} = ...`"
+        raise error(f"the world `{subject.world.name}` has no `goal`", node.span, hint)
+
+
+def _argument(node: tree.Expr, wanted: Type | tuple[Type, ...], scope: Scope) -> Expr:
+    if not isinstance(wanted, tuple):
+        return expressions.expect(node, wanted, scope)
+    value = expressions.infer(node, scope)
+    if value.type not in wanted:
+        raise mismatch(value.type, " or ".join(map(str, wanted)), node.span)
+    return value
+
+
+def _condition(node: tree.Expr, subject: "worlds.Instance | None", scope: Scope) -> Expr:
+    inner = worlds.read_in(subject, scope) if subject else scope
+    value = expressions.infer(node, inner)
+    if value.type == CONCEPT:
+        return value
+    test = convert(value, BOOL, node.span, inner)
+    for part in ir.walk(test):
+        if isinstance(part, Host):
+            hint = "compute it first, with `let`"
+            raise error(f"{forms.quoted(part.span)} cannot be read inside a world", part.span, hint)
+    outside = {entry.var: name for name, entry in scope.variables().items()}
+    used = sorted(ir.free_vars(test) & outside.keys(), key=outside.__getitem__)
+    names = tuple(outside[var] for var in used)
+    return Host(CONDITION, "quote", names, tuple(used), node.span, Quote(node, scope))
+
+
+def field(owner: Expr, node: tree.Field) -> Expr:
+    fields, name = FIELDS.get(owner.type, {}), node.name.text
+    if name not in fields:
+        raise error(f"{owner.type} has no field `{name}`", node.name.span, suggest(name, fields))
+    return Host(fields[name], "field", ("owner",), (owner,), node.span, name)
+
+
+def expectations(node: tree.Expr, scope: Scope) -> list[Expr]:
+    """Each carries the sides of its comparison, to show them if it fails."""
+    if isinstance(node, tree.Binary) and node.operator == "and":
+        return expectations(node.left, scope) + expectations(node.right, scope)
+    bindings = forms.Bindings()
+    sides: list[operations.Operand] = []
+    if (
+        isinstance(node, tree.Comparison)
+        and len(node.operators) == 1
+        and "in" not in node.operators[0]
+    ):
+        for value, span in expressions.pair(node.operands[0], node.operands[1], scope):
+            sides.append((value if isinstance(value, ir.Const) else bindings.bind(value), span))
+        test = operations.compare(node.operators[0], sides[0], sides[1], scope)
+    else:
+        test = expressions.expect(node, BOOL, scope)
+    return [bindings.around(_report("expect", [(test, node.span), *sides], node.span))]
+
+
+def show(node: tree.Command, scope: Scope) -> Expr:
+    return _report("show", [expressions.operand(each, scope) for each in node.values], node.span)
+
+
+def _report(name: str, values: list[operations.Operand], span: Span) -> Host:
+    texts = tuple(" ".join(each.text.split()) for _, each in values)
+    return Host(BOOL, name, texts, tuple(value for value, _ in values), span)

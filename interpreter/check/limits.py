@@ -1,0 +1,40 @@
+"""Stated limits, far above real use. Past one, a program is refused before it runs."""
+
+from math import prod
+
+from . import ir, types
+
+TABLE_ENTRIES = 100_000  # in one table, and in all of a world's state
+LOOP_LENGTH = 100_000
+BASIC_ACTIONS = 10_000  # and as many sensors
+EXPANDED_SIZE = 60_000  # expressions in one declaration, once its functions are written out
+STEPS = 10_000_000  # operations in one constant, action or sensor, loops multiplied out
+SWEEP_RUNS = 100_000
+IMPORT_DEPTH = 50
+
+
+def entries(type: types.Type) -> int:
+    return types.size(type) * entries(type.item) if isinstance(type, types.Table) else 1
+
+
+def steps(*nodes: ir.Expr | ir.Stmt) -> int:
+    """Roughly how many operations the nodes take."""
+    total = 0
+    for node in nodes:
+        sources = node.sources if isinstance(node, ir.Each | ir.For) else ()
+        inner = ir.children(node)[len(sources) :]
+        total += 1 + steps(*sources) + prod(map(_longest, sources[:1])) * steps(*inner)
+    return total
+
+
+def _longest(source: ir.Expr) -> int:
+    match source:
+        case ir.Const(value=items) | ir.Op(name="list", args=items):
+            return len(items)
+        case ir.Op(name="entries", args=(table,)):
+            return types.size(table.type)
+        case ir.Op(name="flatten", args=(ir.Each() as outer,)):
+            return _longest(outer) * _longest(outer.item)
+        case ir.Each():
+            return _longest(source.sources[0])
+    return 1

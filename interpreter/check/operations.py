@@ -1,0 +1,170 @@
+"""What the signs mean: arithmetic, steps on a grid, sets of cells and comparisons."""
+
+from ..diagnostics.diagnostic import error
+from ..diagnostics.source import Span
+from . import forms, types, values
+from .convert import common, convert, mismatch, unify, unwrap
+from .forms import cast, op, quoted, share
+from .ir import Const, Expr
+from .scope import Scope, value_mistake
+from .types import BOOL, DIR, FLOAT, INT, Cell, List, Mod, Table, Type
+
+Operand = tuple[Expr, Span]
+
+_ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "//": "floordiv", "%": "mod"}
+_SETS = {"&": "both", "|": "either", "^": "differ"}
+_SPELT_OUT = {"&": "and", "|": "or", "^": "!="}
+
+
+def binary(sign: str, left: Operand, right: Operand, span: Span, scope: Scope) -> Expr:
+    kinds = types.plain(left[0].type), types.plain(right[0].type)
+    if isinstance(kinds[0], Cell) and sign in "+-":
+        return _step(sign, left[0], convert(right[0], DIR, right[1], scope))
+    first, second = unwrap(*left), unwrap(*right)
+    if sign in _ARITHMETIC and all(map(types.is_number, kinds)):
+        return _arithmetic(sign, first, second, right[1], scope)
+    if sign in _SETS and all(map(types.is_mask, kinds)):
+        first, second = unify([(first, left[1]), (second, right[1])], scope)
+        return op(first.type, _SETS[sign], first, second)
+    if sign == "+" and all(isinstance(kind, List) for kind in kinds):
+        first, second = unify([(first, left[1]), (second, right[1])], scope)
+        return op(first.type, "flatten", op(List(first.type), "list", first, second))
+    raise error(f"`{sign}` cannot join {kinds[0]} and {kinds[1]}", span, _advice(sign, kinds[0]))
+
+
+def _advice(sign: str, left: Type) -> str | None:
+    if sign in _SETS and not types.is_mask(left):
+        return f"`{sign}` is for masks; for true and false write `{_SPELT_OUT[sign]}`"
+    if isinstance(left, types.Enum) and sign in "+-":
+        return "step through members with `next(...)` and `prev(...)`"
+    return "take cells away with `a & ~b`" if types.is_mask(left) and sign == "-" else None
+
+
+def _step(sign: str, cell: Expr, direction: Expr) -> Expr:
+    if sign == "-":
+        direction = turned(direction, 2)
+    grid = types.plain(cell.type)
+    return forms.if_present(cell, lambda it: op(_landing(grid), "neighbour", it, direction))
+
+
+def _landing(grid: Type) -> Type:
+    return grid if isinstance(grid, Cell) and grid.wraps else types.optional(grid)
+
+
+def cell_at(grid: Cell, row: Expr, col: Expr) -> Expr:
+    return op(_landing(grid), "cell", row, col)
+
+
+def offset(cell: Expr, rows: Expr, cols: Expr) -> Expr:
+    grid = types.plain(cell.type)
+    assert isinstance(grid, Cell)
+
+    def moved(it: Expr) -> Expr:
+        row, col = op(INT, "row", it), op(INT, "col", it)
+        return cell_at(grid, op(INT, "add", row, rows), op(INT, "add", col, cols))
+
+    return forms.if_present(cell, lambda plain: share(plain, moved))
+
+
+def turned(member: Expr, by: int) -> Expr:
+    """The member of a cyclic type that lies `by` further on."""
+    moved = op(INT, "add", cast(member, INT), forms.integer(by))
+    return cast(op(INT, "mod", moved, forms.integer(types.size(member.type))), member.type)
+
+
+def _arithmetic(sign: str, left: Expr, right: Expr, right_span: Span, scope: Scope) -> Expr:
+    kind = FLOAT if sign == "/" or FLOAT in (left.type, right.type) else INT
+    moduli = {side.type for side in (left, right) if isinstance(side.type, Mod)}
+    left, right = cast(left, kind), cast(right, kind)
+    if sign in ("/", "//", "%"):
+        return op(kind, _ARITHMETIC[sign], left, _not_zero(right, right_span))
+    result = op(kind, _ARITHMETIC[sign], left, right)
+    if kind == INT and len(moduli) == 1:
+        return convert(result, moduli.pop(), right_span, scope)
+    return result
+
+
+def _not_zero(divisor: Expr, span: Span) -> Expr:
+    if isinstance(divisor, Const) and divisor.value:
+        return divisor
+    zero, message = Const(divisor.type, 0), f"division by zero: {quoted(span)} is 0"
+    return share(
+        divisor, lambda it: forms.require(forms.negate(op(BOOL, "eq", it, zero)), it, message, span)
+    )
+
+
+def unary(sign: str, operand: Operand, scope: Scope) -> Expr:
+    if sign == "not":
+        return forms.negate(convert(operand[0], BOOL, operand[1], scope))
+    value, span = unwrap(*operand), operand[1]
+    if sign == "~":
+        if not types.is_mask(value.type):
+            hint = "for true and false write `not`" if value.type == BOOL else None
+            raise error(f"`~` is for masks, but {quoted(span)} is {value.type}", span, hint)
+        return op(value.type, "complement", value)
+    if not types.is_number(value.type):
+        raise mismatch(value.type, "a number", span)
+    if isinstance(value, Const) and value.type in (INT, FLOAT):
+        return Const(value.type, -value.value)
+    return _arithmetic("-", forms.integer(0), value, span, scope)
+
+
+def compare(sign: str, left: Operand, right: Operand, scope: Scope) -> Expr:
+    if sign in ("==", "!="):
+        equal = equals(left, right, scope)
+        return equal if sign == "==" else forms.negate(equal)
+    first, second = unify([(unwrap(*side), side[1]) for side in (left, right)], scope)
+    if isinstance(first.type, types.Enum):
+        first, second = cast(first, INT), cast(second, INT)
+    if not types.is_number(first.type):
+        raise error(f"`{sign}` cannot order values of type {first.type}", left[1])
+    if sign.startswith(">"):
+        first, second = second, first
+    return op(BOOL, "le" if sign.endswith("=") else "lt", first, second)
+
+
+def equals(left: Operand, right: Operand, scope: Scope) -> Expr:
+    for (one, span), (other, other_span) in ((left, right), (right, left)):
+        if one.type == types.NONE:
+            if not isinstance(other.type, types.Optional):
+                raise error(f"{quoted(other_span)} is {other.type}, so it is never none", span)
+            return op(BOOL, "is_none", other)
+        _refuse_impossible(one, span, other.type)
+    if common(left[0].type, right[0].type) is None and not types.is_board(left[0].type):
+        sides = (f"{quoted(span)} is {side.type}" for side, span in (left, right))
+        raise error("these can never be equal: " + ", but ".join(sides), right[1])
+    return op(BOOL, "eq", *unify([left, right], scope))
+
+
+def _refuse_impossible(value: Expr, span: Span, other: Type) -> None:
+    """A number written out that the other side cannot reach is a slip."""
+    other = types.plain(other)
+    written = span.text.lstrip("-").isdecimal()
+    if written and isinstance(value, Const) and types.is_integer(other):
+        possible = types.values(other)
+        if possible and value.type == INT and value.value not in possible:
+            shown = values.show(value.type, value.value)
+            raise value_mistake(f"a value of type {other} is never {shown}", span)
+
+
+def contains(item: Operand, collection: Operand, scope: Scope) -> Expr:
+    """`item in collection`, which is false for none."""
+    within, span = unwrap(*collection), collection[1]
+    if types.is_mask(within.type):
+        cell = convert(item[0], types.optional(within.type.index), item[1], scope)
+        cell = (
+            cell if isinstance(item[0].type, types.Optional) else cast(item[0], within.type.index)
+        )
+        return forms.if_present(cell, lambda it: forms.get(within, it), forms.FALSE)
+    if within.type == types.TEXT and isinstance(within, Const):
+        within = Const(List(types.SYMBOL), tuple(map(ord, within.value)))
+    if isinstance(within.type, Table):
+        within = forms.entries(within)
+    if not isinstance(within.type, List):
+        raise mismatch(within.type, "a type, a range, a mask or a list", span)
+
+    def found(it: Expr) -> Expr:
+        matches = forms.each(within, lambda entry: equals((entry, span), (it, item[1]), scope))
+        return op(BOOL, "any", matches)
+
+    return forms.if_present(item[0], lambda plain: share(plain, found), forms.FALSE)

@@ -1,0 +1,103 @@
+"""What an experiment can call, and the fields of what comes back."""
+
+from typing import NamedTuple
+
+from .maps import LEVEL
+from .types import BOOL, FLOAT, INT, TEXT, Enum, List, Optional, Record, Type
+
+WORLD = Record("World")
+BOX = Record("Box")
+MODEL = Record("Model")
+VERDICT = Record("Verdict")
+ANALYSIS = Record("Analysis")
+EXAMPLES = Record("Examples")
+OPERATORS = Record("Operators")
+CONCEPT = Record("Concept")
+PLAN = Record("Plan")
+CONDITION = Record("Condition")  # an expression that is read in the world's scope
+
+
+def _one_of(*words: str) -> Enum:
+    return Enum(words)
+
+
+class Signature(NamedTuple):
+    """A parameter takes one type, or any of several."""
+
+    result: Type
+    required: dict[str, Type | tuple[Type, ...]]
+    optional: dict[str, Type | tuple[Type, ...]]
+
+
+CALLS = {
+    "learn": Signature(
+        MODEL,
+        {"world": (WORLD, BOX)},
+        {
+            "seed": INT,
+            "method": _one_of("auto", "diversity", "states", "simple", "permutation", "many"),
+            "max_moves": INT,
+            "max_states": INT,
+            "use_reset": BOOL,
+            "timeout": FLOAT,
+            "tolerance": FLOAT,
+        },
+    ),
+    "sample": Signature(
+        EXAMPLES, {"world": WORLD, "count": INT}, {"label": CONDITION, "seed": INT}
+    ),
+    "induce": Signature(
+        CONCEPT,
+        {"examples": EXAMPLES},
+        {
+            "operators": OPERATORS,
+            "timeout": FLOAT,
+            "tolerance": FLOAT,
+            "method": _one_of("default", "paper"),
+            "max_depth": INT,
+            "seed": INT,
+        },
+    ),
+    "verify": Signature(VERDICT, {"model": MODEL, "world": (WORLD, BOX)}, {"timeout": FLOAT}),
+    "analyse": Signature(ANALYSIS, {"world": WORLD}, {"max_states": INT, "timeout": FLOAT}),
+    "plan": Signature(
+        PLAN,
+        {"world": (WORLD, MODEL)},
+        {"goal": CONDITION, "seed": INT, "max_states": INT, "timeout": FLOAT},
+    ),
+    "load_dot": Signature(BOX, {"path": TEXT}, {}),
+    "load_examples": Signature(EXAMPLES, {"path": TEXT}, {}),
+    "accuracy": Signature(FLOAT, {"of": (CONCEPT, MODEL), "on": (EXAMPLES, WORLD)}, {"moves": INT}),
+}
+
+FIELDS: dict[Type, dict[str, Type]] = {
+    LEVEL: {"rows": INT, "cols": INT},
+    BOX: {"actions": List(TEXT), "sensors": List(TEXT), "states": INT},
+    WORLD: {"actions": List(TEXT), "sensors": List(TEXT)},
+    MODEL: {
+        "stop": _one_of("converged", "budget", "nondeterministic", "interrupted"),
+        "method": TEXT,
+        "diversity": Optional(INT),
+        "states": Optional(INT),
+        "moves": INT,
+        "senses": INT,
+        "experiments": INT,
+    },
+    VERDICT: {"proved": BOOL, "refuted": BOOL, "tested": BOOL, "moves": List(TEXT)},
+    ANALYSIS: {
+        "states": Optional(INT),
+        "distinguishable": Optional(INT),
+        "diversity": Optional(INT),
+        "permutation": Optional(BOOL),
+        "strongly_connected": Optional(BOOL),
+        "idle_actions": Optional(List(TEXT)),
+        "broken_by": Optional(List(TEXT)),
+    },
+    PLAN: {
+        "stop": _one_of("found", "impossible", "budget", "interrupted"),
+        "actions": List(TEXT),
+        "reaches_goal": BOOL,
+    },
+    EXAMPLES: {"size": INT},
+    CONCEPT: {"stop": _one_of("solved", "budget", "exhausted", "interrupted"), "size": INT},
+}

@@ -1,0 +1,245 @@
+"""Statements, in actions, `start` blocks, procedures and experiments."""
+
+from ..diagnostics.diagnostic import error
+from ..diagnostics.source import Span
+from ..syntax import tree
+from . import expressions, forms, functions, hosts, ir, loops, types
+from .convert import convert, mismatch, store
+from .forms import op, quoted
+from .ir import Assign, Const, Expr, Stmt, Var
+from .places import Place, place_of
+from .scope import Closure, Scope, Variable, value_mistake
+from .types import BOOL, FLOAT, List, Table, Type
+
+_PLACES = {
+    "choose": ("start", "action"),
+    "reward": ("action",),
+    "stop": ("action",),
+    "expect": ("experiment",),
+    "show": ("experiment",),
+}
+_PLACE_NAMES = {"start": "`start`", "action": "an action", "experiment": "an experiment"}
+
+
+def block(body: tree.Block, outer: Scope) -> ir.Block:
+    scope, result = outer.inner(), list[Stmt]()
+    for node in body:
+        with scope.recovering(
+            node.span, node.name if isinstance(node, tree.Let | tree.Choose) else None
+        ):
+            result += _statement(node, scope)
+    return tuple(result)
+
+
+def _statement(node: tree.Stmt, scope: Scope) -> list[Stmt]:
+    match node:
+        case tree.Let():
+            return _let(node, scope)
+        case tree.Assignment():
+            return _assignment(node, scope)
+        case tree.If():
+            yes, no = block(node.yes, scope), block(node.no, scope)
+            return [ir.If(expressions.expect(node.test, BOOL, scope), yes, no)]
+        case tree.For():
+            bindings = forms.Bindings()
+            vars, sources, inner = loops.header(node.names, node.source, scope, bindings.bind)
+            return [*bindings.statements(), ir.For(vars, sources, block(node.body, inner))]
+        case tree.Choose():
+            return _choose(node, scope)
+        case tree.Permute():
+            return _permute(node, scope)
+        case tree.Rewrite():
+            return _rewrite(node, scope)
+        case tree.Fit():
+            raise error("`fit` belongs at the top of a `terminal`", node.span)
+    return _command(node, scope)
+
+
+def _check_place(word: str, span: Span, scope: Scope) -> None:
+    if word in _PLACES and scope.place not in _PLACES[word]:
+        homes = " or ".join(_PLACE_NAMES[place] for place in _PLACES[word])
+        raise error(f"`{word}` belongs in {homes}", span)
+
+
+def _local(name: tree.Name, type: Type, scope: Scope) -> Var:
+    hidden = scope.find(name.text)
+    if isinstance(hidden, Variable) and hidden.kind == "state":
+        hint = "use another name, and assign the state variable with `=`"
+        raise error(f"this would hide the state variable `{name.text}`", name.span, hint)
+    return scope.variable(name, type, "local")
+
+
+def _let(node: tree.Let, scope: Scope) -> list[Stmt]:
+    value = expressions.declared(node.value, node.type, scope)
+    return [Assign(_local(node.name, value.type, scope), value)]
+
+
+def _assignment(node: tree.Assignment, scope: Scope) -> list[Stmt]:
+    bindings = forms.Bindings()
+    place = place_of(node.target, scope, bindings)
+    if node.operator == "=":
+        return [*bindings.statements(), *assign(place, node.value, scope)]
+    before = place.read(), node.target.span
+    value = expressions.apply(node.operator[:-1], before, node.value, node, scope)
+    text = f"{node.target.span.text} {node.operator[:-1]} {node.value.span.text}"
+    if isinstance(value.type, types.Optional) and not isinstance(place.type, types.Optional):
+        message = f"`{text}` is off the grid, and {quoted(node.target.span)} cannot hold none"
+        value = forms.unwrapped(value, message, node.span)
+    return [*bindings.statements(), place.write(convert(value, place.type, node.span, scope))]
+
+
+def assign(place: Place, node: tree.Expr, scope: Scope) -> list[Stmt]:
+    if isinstance(node, tree.Name) and node.text == "random":
+        _check_place("choose", node.span, scope)
+        draws: list[Stmt] = []
+        value = _random(place.type, node.span, draws)
+        return [*draws, place.write(value)]
+    value = expressions.infer(node, scope, place.type)
+    return [place.write(store(value, place.type, node.span, scope))]
+
+
+def _random(type: Type, span: Span, draws: list[Stmt], options: Const | None = None) -> Expr:
+    if isinstance(type, Table):
+        shared = None if isinstance(type.item, Table) else _options(type.item, span)
+        entries = [_random(type.item, span, draws, shared) for _ in range(types.size(type))]
+        return forms.table(type, op(List(type.item), "list", *entries))
+    var = Var(type, "drawn")
+    draws.append(ir.Choose(var, options or _options(type, span)))
+    return var
+
+
+def _options(type: Type, span: Span) -> Const:
+    every = loops.every_value(types.plain(type), span).value
+    return Const(List(type), (None, *every) if isinstance(type, types.Optional) else every)
+
+
+def _choose(node: tree.Choose, scope: Scope) -> list[Stmt]:
+    _check_place("choose", node.span, scope)
+    options = loops.items(node.source, scope)
+    if node.test is not None:
+        inner = scope.inner()
+        var = inner.variable(node.name, forms.item_type(options.type), "a loop variable")
+        options = ir.Each(
+            options.type, (var,), (options,), expressions.expect(node.test, BOOL, inner), var
+        )
+    checked = forms.share(
+        options,
+        lambda it: forms.require(
+            forms.not_empty(it), it, "there is nothing to choose from", node.span
+        ),
+    )
+    known = forms.not_empty(options)
+    checked = options if isinstance(known, Const) and known.value else checked
+    return [ir.Choose(_local(node.name, forms.item_type(options.type), scope), checked)]
+
+
+def _permute(node: tree.Permute, scope: Scope) -> list[Stmt]:
+    bindings = forms.Bindings()
+    if node.table is None:
+        cycles = [[place_of(each, scope, bindings) for each in cycle] for cycle in node.cycles]
+    else:
+        table = place_of(node.table, scope, bindings)
+        if not isinstance(table.type, Table):
+            raise mismatch(table.type, "a table", node.table.span)
+        cycles = [[table.at(each, scope, bindings) for each in cycle] for cycle in node.cycles]
+        _refuse_repeats(node, cycles)
+    # Cycles that might overlap go one after another; those known not to go at once.
+    apart = all(isinstance(key, Const) for cycle in cycles for place in cycle for key in place.keys)
+    groups = [cycles] if apart else [[cycle] for cycle in cycles]
+    return [
+        *bindings.statements(),
+        *(s for group in groups for s in _cycle(group, node.span, scope)),
+    ]
+
+
+def _cycle(cycles: list[list[Place]], span: Span, scope: Scope) -> list[Stmt]:
+    moving = forms.Bindings()
+    writes = [
+        target.write(convert(moving.bind(source.read()), target.type, span, scope))
+        for cycle in cycles
+        for source, target in zip(cycle, cycle[1:] + cycle[:1], strict=True)
+    ]
+    return [*moving.statements(), *writes]
+
+
+def _refuse_repeats(node: tree.Permute, cycles: list[list[Place]]) -> None:
+    seen = set()
+    for written, cycle in zip(node.cycles, cycles, strict=True):
+        if len(cycle) < 2:
+            raise error("a cycle needs at least two places", written[0].span)
+        for each, place in zip(written, cycle, strict=True):
+            if isinstance(key := place.keys[-1], Const):
+                if key.value in seen:
+                    raise value_mistake(f"{quoted(each.span)} is moved twice", each.span)
+                seen.add(key.value)
+
+
+def _rewrite(node: tree.Rewrite, scope: Scope) -> list[Stmt]:
+    bindings = forms.Bindings()
+    place = place_of(node.board, scope, bindings)
+    board = place.type
+    if not types.is_board(board) or isinstance(board.item, types.Optional | Table):
+        raise mismatch(board, "a table of plain values over a grid", node.board.span)
+    if len(node.before.items) != len(node.after.items):
+        counts = (
+            f"{len(node.before.items)} cells before the arrow but {len(node.after.items)} after"
+        )
+        raise error(f"this rule has {counts}", node.after.span)
+    direction = expressions.expect(node.direction, types.DIR, scope)
+    item = types.INT if board.item == BOOL else board.item
+    patterns = [_pattern(side, board.item, item, scope) for side in (node.before, node.after)]
+    if board.item != BOOL:
+        return [
+            *bindings.statements(),
+            place.write(op(board, "rewrite", place.read(), direction, *patterns)),
+        ]
+    # The primitive is for tables, so a mask goes through a table of 0 and 1.
+    numbers = Table(item, board.index)
+    spelt = forms.table(
+        numbers, forms.each(forms.entries(place.read()), lambda it: forms.cast(it, item))
+    )
+    result = op(
+        board, "cells", op(numbers, "rewrite", spelt, direction, *patterns), forms.integer(1)
+    )
+    return [*bindings.statements(), place.write(result)]
+
+
+def _pattern(side: tree.TupleOf, written: Type, held: Type, scope: Scope) -> Expr:
+    type = types.optional(held)
+    items = [
+        Const(type, None)
+        if isinstance(each, tree.Name) and each.text == "_"
+        else forms.cast(forms.cast(expressions.expect(each, written, scope), held), type)
+        for each in side.items
+    ]
+    return op(List(type), "list", *items)
+
+
+def _command(node: tree.Command, scope: Scope) -> list[Stmt]:
+    _check_place(node.word, node.span, scope)
+    match node.word, scope.episode:
+        case "reward", (total, _):
+            amount = expressions.expect(node.values[0], FLOAT, scope)
+            return [Assign(total, op(FLOAT, "add", total, amount))]
+        case "stop", (_, stopped):
+            return [Assign(stopped, forms.TRUE)]
+        case "expect", _:
+            return [ir.Do(test) for test in hosts.expectations(node.values[0], scope)]
+        case "show", _:
+            return [ir.Do(hosts.show(node, scope))]
+        case "call", _:
+            return _call(node.values[0], scope)
+        case "return", _:
+            raise error("`return` belongs in a function that gives a value", node.span)
+    return []
+
+
+def _call(node: tree.Expr, scope: Scope) -> list[Stmt]:
+    call = node if isinstance(node, tree.Call) else tree.Call(node.span, node, ())
+    entry = scope.find(call.callee.text) if isinstance(call.callee, tree.Name) else None
+    if isinstance(entry, Closure) and not functions.gives_value(entry.function):
+        return functions.call_procedure(entry, call, scope)
+    value = expressions.infer(node, scope)
+    if not isinstance(value, ir.Host):
+        raise error(f"{quoted(node.span)} is computed, but nothing is done with it", node.span)
+    return [ir.Do(value)]

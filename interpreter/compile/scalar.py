@@ -1,0 +1,277 @@
+"""The intermediate form as Python source, for one state at a time.
+
+Nothing that the user wrote reaches the source: variables are numbered, and every constant other
+than a plain number is passed in by reference.
+"""
+
+import functools
+import itertools
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any, NoReturn
+
+from ..check import ir, types, values
+from ..check.primitives import PRIMITIVES
+from ..core.errors import InputError
+from ..diagnostics.diagnostic import Diagnostic, DslError
+from ..runtime import lists
+from ..runtime.failure import WorldError
+from ..runtime.grid import grid
+
+_LONGEST_INLINE = 300  # Python's own parser allows only so many nested brackets
+_LARGEST_LOOK_UP = 4096
+
+
+class Function:
+    """One Python function, written line by line and then compiled."""
+
+    def __init__(self, *parameters: str, doing: str = "") -> None:
+        self._header = f"def run({', '.join(parameters)}):"
+        self._doing = doing
+        self._lines: list[str] = []
+        self._names: dict[ir.Var, str] = {}
+        self._fresh = (f"v{number}" for number in itertools.count())
+        self._namespace: dict[str, Any] = {"lists": lists}
+
+    def compile(self) -> Callable[..., Any]:
+        try:
+            exec("\n ".join([self._header, *self._lines, "pass"]), self._namespace)
+        except (SyntaxError, RecursionError, MemoryError):
+            raise InputError("the program nests too many loops or conditions to compile") from None
+        function: Callable[..., Any] = self._namespace["run"]
+        return function
+
+    def line(self, text: str) -> None:
+        self._lines.append(text)
+
+    def name(self, var: ir.Var) -> str:
+        if var not in self._names:
+            self._names[var] = next(self._fresh)
+        return self._names[var]
+
+    def packed(self, vars: Sequence[ir.Var]) -> str:
+        return f"({''.join(f'{self.name(var)}, ' for var in vars)})"
+
+    def reference(self, thing: Any) -> str:
+        if thing is None or (type(thing) in (bool, int) and 0 <= thing < 1 << 256):
+            return repr(thing)
+        name = next(self._fresh)
+        self._namespace[name] = thing
+        return name
+
+    @contextmanager
+    def _apart(self) -> Iterator[list[str]]:
+        """Collects the lines written meanwhile, to be placed by the caller."""
+        outer, self._lines = self._lines, []
+        try:
+            yield self._lines
+        finally:
+            self._lines = outer
+
+    def _suite(self, header: str, lines: list[str]) -> None:
+        self._lines += [header, *(f" {line}" for line in lines or ["pass"])]
+
+    def _branch(self, test: str, yes: list[str], no: list[str]) -> None:
+        self._suite(f"if {test}:", yes)
+        alone = (
+            no and no[0].startswith("if ") and all(line.startswith((" ", "el")) for line in no[1:])
+        )
+        if alone:  # a long chain stays flat
+            self._lines += [f"el{no[0]}", *no[1:]]
+        elif no:
+            self._suite("else:", no)
+
+    def _held(self, code: str) -> str:
+        if code.isalnum():
+            return code
+        name = next(self._fresh)
+        self.line(f"{name} = {code}")
+        return name
+
+    # Statements
+
+    def block(self, body: ir.Block) -> None:
+        for table, run in itertools.groupby(body, _table_written):
+            statements = list(run)
+            if table and len(statements) > 1:
+                self._write_entries(table, statements)
+            else:
+                for statement in statements:
+                    self._statement(statement)
+
+    def _write_entries(self, table: ir.Var, puts: list[ir.Stmt]) -> None:
+        """Several writes to one table share one copy of it."""
+        entries = self._held(f"list({self.name(table)})")
+        for put in puts:
+            _, position, value = ir.children(ir.children(put)[0])
+            self.line(f"{entries}[{self._atom(position)}] = {self._atom(value)}")
+        self.line(f"{self.name(table)} = tuple({entries})")
+
+    def _atom(self, node: ir.Expr | ir.Stmt) -> str:
+        assert isinstance(node, ir.Const | ir.Var)
+        return self.expression(node)
+
+    def _lines_of(self, body: ir.Block) -> list[str]:
+        with self._apart() as lines:
+            self.block(body)
+        return lines
+
+    def _statement(self, node: ir.Stmt) -> None:
+        match node:
+            case ir.Assign():
+                self.line(f"{self.name(node.var)} = {self.expression(node.value)}")
+            case ir.If():
+                test = self.expression(node.test)
+                self._branch(test, self._lines_of(node.yes), self._lines_of(node.no))
+            case ir.For():
+                header = self._loop(node.vars, node.sources)
+                self._suite(f"{header}:", self._lines_of(node.body))
+            case ir.Choose():
+                self.line(f"{self.name(node.var)} = choose({self.expression(node.options)})")
+            case ir.Do():
+                self.line(self.expression(node.value))
+
+    def _loop(self, vars: Sequence[ir.Var], sources: Sequence[ir.Expr]) -> str:
+        codes = ", ".join([self.expression(source) for source in sources])
+        self._names.update(zip(vars, self._fresh, strict=False))
+        names = ", ".join(map(self.name, vars))
+        return f"for {names} in {codes if len(sources) == 1 else f'zip({codes})'}"
+
+    # Expressions
+
+    def expression(self, node: ir.Expr) -> str:
+        """Code that needs no brackets around it. What must come first is written as lines."""
+        code = self._expression(node)
+        return self._held(code) if len(code) > _LONGEST_INLINE else code
+
+    def _expression(self, node: ir.Expr) -> str:
+        match node:
+            case ir.Const():
+                return self.reference(node.value)
+            case ir.Var():
+                return self.name(node)
+            case ir.Op():
+                return self._look_up(node) or self._primitive(node)
+            case ir.Cond():
+                return self._conditional(node)
+            case ir.Let():
+                self._names[node.var] = self._held(self.expression(node.value))
+                return self.expression(node.body)
+            case ir.Each():
+                return self._each(node)
+            case ir.Fail():
+                return self._call(
+                    self.reference(functools.partial(_fail, node, self._doing)), node.values
+                )
+            case ir.Host():
+                return self._held(self._call(f"host({self.reference(node)})", node.args))
+
+    def _call(self, callee: str, args: Sequence[ir.Expr]) -> str:
+        return f"{callee}({', '.join([self.expression(arg) for arg in args])})"
+
+    def _look_up(self, node: ir.Op) -> str | None:
+        """An operation on one cell and constants becomes a table of its results."""
+        varying = [arg for arg in node.args if not isinstance(arg, ir.Const)]
+        if len(varying) != 1 or node.name not in ("neighbour", "has", "single", "row", "col"):
+            return None
+        cell = varying[0]
+        if not isinstance(cell.type, types.Cell) or types.size(cell.type) > _LARGEST_LOOK_UP:
+            return None
+        apply = primitive(node)
+        results = tuple(
+            apply(*[arg.value if isinstance(arg, ir.Const) else each for arg in node.args])
+            for each in range(types.size(cell.type))
+        )
+        return f"{self.reference(results)}[{self.expression(cell)}]"
+
+    def _primitive(self, node: ir.Op) -> str:
+        match node:
+            case ir.Op(name="count", args=(ir.Op(name="cells", args=(board, value)),)):
+                return self._call(f"{self.expression(board)}.count", [value])
+            case ir.Op(name="not", args=(ir.Op(name="is_none", args=(value,)),)):
+                return f"({self._held(self.expression(value))} is not None)"
+        return self.apply(node, [self.expression(arg) for arg in node.args])
+
+    def apply(self, node: ir.Op, codes: list[str]) -> str:
+        template = PRIMITIVES[node.name].python
+        if template == "{0}":
+            return codes[0]
+        codes = [
+            self._held(code) if template.count(f"{{{i}}}") > 1 else code
+            for i, code in enumerate(codes)
+        ]
+        # A number takes no `.method`, and Python warns of a literal before `is`.
+        if codes and codes[0].isdigit() and template.startswith(("{0}.", "{0} is")):
+            codes[0] = f"int({codes[0]})"
+        fields = {"args": "".join(f"{code}, " for code in codes), "size": types.size(node.type)}
+        if "{grid}" in template:
+            on = next(filter(None, (types.grid_of(part.type) for part in (*node.args, node))))
+            fields["grid"] = self.reference(grid(on.rows, on.cols, on.wraps))
+        return f"({template.format(*codes, **fields)})"
+
+    def _conditional(self, node: ir.Cond) -> str:
+        test = self.expression(node.test)
+        with self._apart() as before_yes:
+            yes = self.expression(node.yes)
+        with self._apart() as before_no:
+            no = self.expression(node.no)
+        if before_yes or before_no:
+            name = next(self._fresh)
+            self._branch(test, [*before_yes, f"{name} = {yes}"], [*before_no, f"{name} = {no}"])
+            return name
+        if no == "False":
+            return f"({test} and {yes})"
+        return f"({test} or {no})" if yes == "True" else f"({yes} if {test} else {no})"
+
+    def _each(self, node: ir.Each) -> str:
+        header = self._loop(node.vars, node.sources)
+        with self._apart() as before_keep:
+            keep = self.expression(node.keep) if node.keep else "True"
+        with self._apart() as before_item:
+            item = self.expression(node.item)
+        if not before_keep and not before_item:
+            return f"tuple([{item} {header} if {keep}])"
+        items = self._held("[]")
+        with self._apart() as body:
+            self._lines += before_keep
+            self._suite(f"if {keep}:", [*before_item, f"{items}.append({item})"])
+        self._suite(f"{header}:", body)
+        return f"tuple({items})"
+
+
+def _table_written(node: ir.Stmt) -> ir.Var | None:
+    match node:
+        case ir.Assign(var, ir.Op(name="put", args=(table, *rest))) if table is var:
+            return var if all(isinstance(each, ir.Const | ir.Var) for each in rest) else None
+    return None
+
+
+def _fail(node: ir.Fail, doing: str, *shown: Any) -> NoReturn:
+    message = node.message
+    for expr, value in zip(node.values, shown, strict=True):
+        message = message.replace("{}", values.show(expr.type, value), 1)
+    raise WorldError(Diagnostic(message, node.span), doing)
+
+
+def primitive(node: ir.Op) -> Callable[..., Any]:
+    """The operation as a function of its arguments' values."""
+    return _primitive(node.name, node.type, tuple(arg.type for arg in node.args))
+
+
+@functools.lru_cache(maxsize=4096)
+def _primitive(name: str, type: types.Type, takes: tuple[types.Type, ...]) -> Callable[..., Any]:
+    parameters = [f"p{i}" for i in range(len(takes))]
+    function = Function(*parameters)
+    node = ir.Op(type, name, tuple(ir.Var(each, "") for each in takes))
+    function.line(f"return {function.apply(node, parameters)}")
+    return function.compile()
+
+
+def evaluate(expr: ir.Expr) -> Any:
+    """The value of an expression that has no variables."""
+    function = Function()
+    function.line(f"return {function.expression(expr)}")
+    try:
+        return function.compile()()
+    except WorldError as failure:
+        raise DslError(failure.diagnostic) from None

@@ -1,0 +1,120 @@
+"""Folds constants and unrolls short comprehensions, before any back end sees the program."""
+
+from ..check import ir, limits, types
+from ..check.ir import Cond, Const, Expr, Op, Var
+from .scalar import primitive
+
+_LARGEST_UNROLLING = 1000
+
+Known = dict[Var, Expr]
+
+
+def world(checked: ir.World) -> ir.World:
+    return checked._replace(
+        start=block(checked.start, {}),
+        actions={name: block(body, {}) for name, body in checked.actions.items()},
+        invariants=block(checked.invariants, {}),
+        sensors={name: expression(value, {}) for name, value in checked.sensors.items()},
+        goal=checked.goal and expression(checked.goal, {}),
+    )
+
+
+def library(checked: ir.Library) -> ir.Library:
+    operators = tuple(
+        operator._replace(
+            fits=tuple((var, expression(value, {})) for var, value in operator.fits),
+            body=expression(operator.body, {}),
+        )
+        for operator in checked.operators
+    )
+    return checked._replace(operators=operators)
+
+
+def block(body: ir.Block, known: Known) -> ir.Block:
+    return tuple(result for node in body for result in _statement(node, known))
+
+
+def _statement(node: ir.Stmt, known: Known) -> ir.Block:
+    match node:
+        case ir.Assign():
+            value = expression(node.value, known)
+            if isinstance(value, Const) and not node.var.mutable:
+                known[node.var] = value
+                return ()
+            return (ir.Assign(node.var, value),)
+        case ir.If():
+            test = expression(node.test, known)
+            if isinstance(test, Const):
+                return block(node.yes if test.value else node.no, known)
+            return (ir.If(test, block(node.yes, known), block(node.no, known)),)
+        case ir.For():
+            return (ir.For(node.vars, _all(node.sources, known), block(node.body, known)),)
+        case ir.Choose():
+            return (ir.Choose(node.var, expression(node.options, known)),)
+        case ir.Do():
+            value = expression(node.value, known)
+            return () if isinstance(value, Const) else (ir.Do(value),)
+
+
+def _all(nodes: tuple[Expr, ...], known: Known) -> tuple[Expr, ...]:
+    return tuple([expression(node, known) for node in nodes])
+
+
+def expression(node: Expr, known: Known) -> Expr:
+    """Each `Let` and `Each` of the result has variables of its own."""
+    match node:
+        case Var():
+            return known.get(node, node)
+        case Op():
+            return _operation(Op(node.type, node.name, _all(node.args, known)))
+        case Cond():
+            test = expression(node.test, known)
+            if isinstance(test, Const):
+                return expression(node.yes if test.value else node.no, known)
+            return Cond(node.type, test, *_all((node.yes, node.no), known))
+        case ir.Let():
+            return _let(node, known)
+        case ir.Each():
+            return _each(node, known)
+        case ir.Fail():
+            return ir.Fail(node.type, node.message, _all(node.values, known), node.span)
+    return node
+
+
+def _operation(node: Op) -> Expr:
+    constants = [arg.value for arg in node.args if isinstance(arg, Const)]
+    if len(constants) == len(node.args):
+        if all(types.grid_of(part.type) != types.ANY_CELL for part in (node, *node.args)):
+            return Const(node.type, primitive(node)(*constants))
+    match node:
+        case Op(name="cast", args=(Op(name="cast", args=(inner,)),)) if inner.type == node.type:
+            return inner
+    return node
+
+
+def _let(node: ir.Let, known: Known) -> Expr:
+    value = expression(node.value, known)
+    if isinstance(value, Const | Var):
+        known[node.var] = value
+        return expression(node.body, known)
+    var = known[node.var] = Var(node.var.type, node.var.name)
+    return ir.Let(node.type, var, value, expression(node.body, known))
+
+
+def _each(node: ir.Each, known: Known) -> Expr:
+    sources = _all(node.sources, known)
+    listed = [source.value for source in sources if isinstance(source, Const)]
+    short = listed and len(listed[0]) * limits.steps(node.item) <= _LARGEST_UNROLLING
+    if short and len(listed) == len(sources) and node.keep is None:
+        items = []
+        for turn in zip(*listed, strict=True):
+            known.update(
+                {var: Const(var.type, each) for var, each in zip(node.vars, turn, strict=True)}
+            )
+            items.append(expression(node.item, known))
+        if items:
+            return _operation(Op(node.type, "list", tuple(items)))
+    vars = tuple(Var(var.type, var.name) for var in node.vars)
+    known.update(zip(node.vars, vars, strict=True))
+    keep = node.keep and expression(node.keep, known)
+    return ir.Each(node.type, vars, sources, keep, expression(node.item, known))

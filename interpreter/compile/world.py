@@ -1,0 +1,150 @@
+"""A world as generated Python functions of its state."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, Generic, NoReturn, TypeVar
+
+from ..check import ir, types, values
+from ..core.dynamics import Chooser, Outcome, State
+from ..core.errors import InputError
+from ..diagnostics.diagnostic import suggest
+from ..runtime.box import Box
+from ..runtime.chance import every_way
+from . import simplify
+from .scalar import Function
+
+Made = TypeVar("Made")
+
+
+class _OnDemand(dict[str, Made], Generic[Made]):
+    """Compiles each function when it is first needed."""
+
+    def __init__(self, kind: str, names: Sequence[str], make: Callable[[str], Made]) -> None:
+        self._kind, self._names, self._make = kind, dict.fromkeys(names), make
+
+    def __missing__(self, name: str) -> Made:
+        if name not in self._names:
+            raise InputError(
+                f"there is no {self._kind} `{name}`; {suggest(str(name), self._names)}"
+            )
+        self[name] = self._make(name)
+        return self[name]
+
+
+class CompiledWorld:
+    """A state is a hashable tuple with a value for each state variable."""
+
+    def __init__(self, checked: ir.World) -> None:
+        self._checked = checked
+        self.name = checked.name
+        self.actions = tuple(checked.actions)
+        self.sensors = tuple(checked.sensors)
+        self._steps = _OnDemand("action", self.actions, lambda name: self._action(name, False))
+        self._moves = _OnDemand("action", self.actions, lambda name: self._action(name, True))
+        self._readers = _OnDemand("sensor", self.sensors, self._sensor)
+
+    def __repr__(self) -> str:
+        return self.title
+
+    @property
+    def title(self) -> str:
+        """The name, with the arguments that fit on a line."""
+        shown = {name: values.show(a.type, a.value) for name, a in self._checked.arguments.items()}
+        short = [f"{name} = {text}" for name, text in shown.items() if "\n" not in text]
+        return f"{self.name}({', '.join(short)})" if short else self.name
+
+    @cached_property
+    def ir(self) -> ir.World:
+        return simplify.world(self._checked)
+
+    @cached_property
+    def stochastic(self) -> bool:
+        bodies = self.ir.actions.values()
+        return any(isinstance(node, ir.Choose) for body in bodies for node in ir.walk(*body))
+
+    def start(self, seed: int = 0) -> Box[Any]:
+        return Box(self, seed)
+
+    def initial(self, choose: Chooser) -> State:
+        return self._start(choose)
+
+    def starts(self) -> Iterator[State]:
+        return (state for _, state in every_way(self._start))
+
+    def step(self, state: State, action: str) -> State:
+        return self._steps[action](state)
+
+    @cached_property
+    def transitions(self) -> tuple[Callable[[State], State], ...]:
+        return tuple(self._steps[action] for action in self.actions)
+
+    def transition(self, state: State, action: str, choose: Chooser) -> tuple[State, float]:
+        moved: tuple[State, float] = self._moves[action](state, choose)
+        return moved
+
+    def outcomes(self, state: State, action: str) -> list[Outcome]:
+        merged: dict[tuple[State, float], float] = {}
+        for chance, result in every_way(lambda choose: self.transition(state, action, choose)):
+            merged[result] = merged.get(result, 0.0) + chance
+        return [Outcome(chance, *result) for result, chance in merged.items()]
+
+    def read(self, state: State, sensor: str) -> Hashable:
+        reading: Hashable = self._readers[sensor](state)
+        return reading
+
+    def stopped(self, state: State) -> bool:
+        return self._checked.stopped is not None and bool(state[-1])
+
+    @cached_property
+    def goal(self) -> Callable[[State], bool] | None:
+        """The world's own goal as a test of a state, if it has one."""
+        goal = self._checked.goal
+        return goal and self.function_of_state(goal, "while testing the goal")
+
+    def describe(self, state: State) -> dict[str, Any]:
+        """Each state variable, as a sensor would show it."""
+        pairs = zip(self._checked.state, state, strict=True)
+        return {var.name: values.decoder(var.type)(value) for var, value in pairs}
+
+    def function_of_state(self, value: ir.Expr, doing: str) -> Callable[[State], Any]:
+        function = self._function("state", doing=doing)
+        code = function.expression(simplify.expression(value, {}))
+        function.line(f"return {function.reference(values.decoder(value.type))}({code})")
+        return function.compile()
+
+    def _function(self, *parameters: str, doing: str) -> Function:
+        function = Function(*parameters, doing=doing)
+        function.line(f"{function.packed(self._checked.state)} = state")
+        return function
+
+    def _sensor(self, name: str) -> Callable[[State], Any]:
+        return self.function_of_state(self._checked.sensors[name], f"while reading `{name}`")
+
+    @cached_property
+    def _start(self) -> Callable[[Chooser], State]:
+        function = Function("choose", doing="while starting the world")
+        function.block(simplify.block(self._checked.start + self._checked.invariants, {}))
+        function.line(f"return {function.packed(self._checked.state)}")
+        return function.compile()
+
+    def _action(self, name: str, rewarded: bool) -> Callable[..., Any]:
+        world = self._checked
+        function = self._function("state", "choose=None", doing=f"while doing `{name}`")
+        body = simplify.block(world.actions[name] + world.invariants, {})
+        nodes = list(ir.walk(*body))
+        if not rewarded and any(isinstance(node, ir.Choose) for node in nodes):
+            function.line(f"choose = {function.reference(self._refuse_chance)}")
+        if rewarded or world.reward in nodes:
+            function.block((ir.Assign(world.reward, ir.Const(types.FLOAT, 0.0)),))
+        function.block(body)
+        reward = f", {function.name(world.reward)}" if rewarded else ""
+        function.line(f"return {function.packed(world.state)}{reward}")
+        return function.compile()
+
+    def _refuse_chance(self, options: Sequence[Any]) -> NoReturn:
+        raise InputError(
+            f"{self.name} is stochastic, so a step has no single result; "
+            "use `transition` or `outcomes`"
+        )

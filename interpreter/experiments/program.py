@@ -1,0 +1,82 @@
+"""A checked file: its worlds, operator libraries and experiments."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from ..check import modules
+from ..check.scope import Checker, Operators, WorldTemplate, key
+from ..compile import scalar
+from ..core.errors import InputError
+from ..core.files import FilePath, read_text
+from ..diagnostics.diagnostic import suggest
+from ..diagnostics.source import Source
+
+if TYPE_CHECKING:
+    from ..check import ir
+    from ..core.operators import OperatorTable
+    from .world import World
+
+Declared = TypeVar("Declared", WorldTemplate, Operators)
+
+
+class Program:
+    """`files` holds the text of all that it has read, and can stand in for the disk elsewhere."""
+
+    def __init__(self, path: FilePath, files: Mapping[str, str] | None = None) -> None:
+        self.path = Path(path)
+        self.files = dict(files or {})
+        source = Source(str(self.path), self.read(self.path))
+        self._scope, self.experiments = modules.check(source, Checker(scalar.evaluate, self.read))
+
+    def read(self, path: Path) -> str:
+        if str(path) not in self.files:
+            self.files[str(path)] = read_text(path)
+        return self.files[str(path)]
+
+    @property
+    def worlds(self) -> list[str]:
+        return list(self._declared(WorldTemplate))
+
+    @property
+    def libraries(self) -> list[str]:
+        return list(self._declared(Operators))
+
+    def world(self, name: str, /, **arguments: Any) -> World:
+        """A member is given by its name, a cell as (row, col), a Map as text or as its rows."""
+        from .world import make_world
+
+        return make_world(self._find(name, WorldTemplate, "world"), arguments)
+
+    def operators(self, name: str) -> OperatorTable:
+        return table_of(self._find(name, Operators, "operator library").library)
+
+    def _declared(self, kind: type[Declared]) -> dict[str, Declared]:
+        return {name: entry for name, entry in self._scope.names.items() if isinstance(entry, kind)}
+
+    def _find(self, name: str, kind: type[Declared], noun: str) -> Declared:
+        declared = self._declared(kind)
+        if key(name) not in declared:
+            raise InputError(f"{self.path} has no {noun} `{name}`; {suggest(name, declared)}")
+        return declared[key(name)]
+
+
+def load(path: FilePath) -> Program:
+    """Reads and checks a `.dsl` file, or a standard module such as "std.operators"."""
+    return _standard(path) if path in modules.standard_modules() else Program(path)
+
+
+@cache
+def _standard(name: str) -> Program:
+    return Program(modules.standard_path(name))
+
+
+@cache
+def table_of(library: ir.Library) -> OperatorTable:
+    from ..compile import simplify
+    from ..compile.batched.operators import operator_table
+
+    return operator_table(simplify.library(library))

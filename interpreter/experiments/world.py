@@ -1,0 +1,74 @@
+"""A world as users hold it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from ..check import expressions, ir, maps, types, values, worlds
+from ..check.hosts import Quote
+from ..check.scope import WorldTemplate
+from ..compile.world import CompiledWorld
+from ..core.dynamics import State
+from ..core.errors import InputError
+from ..diagnostics.diagnostic import suggest
+
+
+class Condition(NamedTuple):
+    """A `label =` or `goal =` expression, with the experiment's variables that it uses."""
+
+    quote: Quote
+    captured: dict[str, ir.Const]
+
+
+class World(CompiledWorld):
+    def __init__(self, instance: worlds.Instance) -> None:
+        super().__init__(instance.world)
+        self._instance = instance
+
+    def test(self, condition: Condition) -> Callable[[State], bool]:
+        """The condition as a test of a state."""
+        node, outer = condition.quote
+        scope = outer.inner()
+        scope.names.update(condition.captured)
+        test = expressions.expect(node, types.BOOL, worlds.read_in(self._instance, scope))
+        return self.function_of_state(test, "while testing a label or a goal")
+
+    def percept(self, state: State) -> dict[str, Any]:
+        """What the sensors show, as an example for `induce`."""
+        return {name: reader(state) for name, reader in self._perceivers.items()}
+
+    @cached_property
+    def _perceivers(self) -> dict[str, Callable[[State], Any]]:
+        return {
+            name: self.function_of_state(value, f"while reading `{name}`")
+            for name, value in self._instance.world.sensors.items()
+        }
+
+
+def make_world(template: WorldTemplate, arguments: Mapping[str, Any]) -> World:
+    name, taken = template.declaration.name.text, worlds.parameter_types(template)
+    for parameter in arguments.keys() - taken.keys():
+        raise InputError(f"{name} has no parameter `{parameter}`; {suggest(parameter, taken)}")
+    for parameter, written in zip(taken, template.declaration.parameters, strict=True):
+        if written.default is None and parameter not in arguments:
+            raise InputError(f"{name} needs an argument for `{parameter}`")
+    constants = {}
+    for parameter, value in arguments.items():
+        try:
+            constants[parameter] = _constant(taken[parameter], value)
+        except ValueError as failure:
+            raise InputError(f"the argument `{parameter}` of {name}: {failure}") from None
+    instance = worlds.instantiate(template, constants)
+    template.scope.checker.raise_mistakes()
+    return World(instance)
+
+
+def _constant(type: types.Type, value: Any) -> ir.Const:
+    if type != types.MAP:
+        type = types.INT if types.is_integer(type) else type
+        return ir.Const(type, values.encode(type, value))
+    if isinstance(value, str):
+        return maps.map_of(maps.rows_of(value))
+    return maps.map_of(values.encode(types.List(types.TEXT), value))

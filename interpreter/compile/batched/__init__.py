@@ -1,0 +1,1 @@
+"""The numpy back end: operators, and many worlds at once."""

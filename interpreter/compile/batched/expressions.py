@@ -1,0 +1,315 @@
+"""Expressions as columns.
+
+Both branches of a condition are computed in every lane, so a failure is a value too: the lanes in
+which it happens. That leaves all else pure, and free to be shared and moved out of comprehensions.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from functools import partial, reduce
+from typing import Any, NamedTuple
+
+from ...check import ir, types
+from ...check.primitives import PRIMITIVES
+from ...check.types import ANY_CELL, BOOL, FLOAT, INT, MAP, NOTHING, List, Optional, Table, Type
+from ...runtime.batched.numbers import LARGEST
+from . import bounds, encoding
+from .code import CONSTANT, Code, Lanes, Value, innermost
+from .encoding import dtype, holds_example_boards, is_boxed, item_type
+
+# A list that is written out is folded item by item, and never built.
+FOLDS = {
+    "any": "{} | {}",
+    "all": "{} & {}",
+    "union": "{} | {}",
+    "sum": "{} + {}",
+    "max": "np.maximum({}, {})",
+    "min": "np.minimum({}, {})",
+}
+
+
+class Fault(NamedTuple):
+    when: Value
+    cause: ir.Fail | str
+    shown: tuple[Value, ...] = ()
+
+
+class Argument(NamedTuple):
+    """What a template in the table of primitives can ask of one argument."""
+
+    code: Code
+    value: Value
+    type: Type
+    lanes: Lanes
+
+    def __str__(self) -> str:
+        if item_type(self.type):
+            return self.all
+        return self.code.broadcast(self.value, self.lanes).name
+
+    @property
+    def all(self) -> str:
+        return self.code.lift(self.value, self.lanes).name
+
+    @property
+    def literal(self) -> int:
+        return int(self.code.constants[self.value.name].item())
+
+    @property
+    def items(self) -> str:
+        return self.code.items(self.value).name
+
+    @property
+    def starts(self) -> str:
+        starts = self.code.value(f"{self.value}.offsets[:-1]", self.value.lanes)
+        return self.code.broadcast(starts, self.lanes).name
+
+
+class Expressions:
+    def __init__(self, code: Code) -> None:
+        self.code = code
+        self.scope: dict[ir.Var, Value] = {}
+        self.faults: list[Fault] = []  # in the order in which one lane would meet them
+        self.guards: list[Value] = []  # the conditions round the expression at hand
+        self.example: Value | None = None  # in an operator, boards of each lane's size
+        self.collections: set[ir.Var] = set()  # lists whose boards each have a size of their own
+        self.constants: dict[tuple[Type, Any], Value] = {}
+        self.true, self.false = self.constant(BOOL, True), self.constant(BOOL, False)
+
+    def __call__(self, node: ir.Expr) -> Value:
+        match node:
+            case ir.Const():
+                return self.constant(node.type, node.value)
+            case ir.Var():
+                return self.scope[node]
+            case ir.Op(name="cast", args=(inner,)):
+                return self.cast(self(inner), inner.type, node.type)
+            case ir.Op(name="list", args=()):
+                return self.blank(node.type)
+            case ir.Op(
+                name="range",
+                args=(
+                    ir.Const(value=0),
+                    ir.Op(name="sub", args=(ir.Op(name="len", args=(listed,)), ir.Const(value=1))),
+                ),
+            ):
+                return self.positions(self(listed))
+            case ir.Op(name=name, args=(ir.Op(name="list", args=items),)) if (
+                name in FOLDS and items
+            ):
+                return reduce(partial(self.fold, name, node.type), map(self, items))
+            case ir.Op():
+                return self.checked(node.name, node.type, [(self(a), a.type) for a in node.args])
+            case ir.Cond():
+                return self.conditional(node)
+            case ir.Let():
+                self.scope[node.var] = self(node.value)
+                return self(node.body)
+            case ir.Each():
+                return self.comprehension(node)
+        assert isinstance(node, ir.Fail), "only experiments call their host"
+        self.faults.append(Fault(self.true, node, tuple(map(self, node.values))))
+        return self.blank(node.type)
+
+    def constant(self, type: Type, value: Any) -> Value:
+        if holds_example_boards(type):
+            if not (item := item_type(type)) or value in (None, ()):
+                return self.blank(type)
+            items = [value] if is_boxed(type) else value
+            return self.apply("list", type, [(self.constant(item, v), item) for v in items])
+        if (type, value) not in self.constants:
+            name = self.code.constant(encoding.encode(type, [value]))
+            self.constants[type, value] = Value(name, CONSTANT, bounds.of_constant(value))
+        return self.constants[type, value]
+
+    def blank(self, type: Type) -> Value:
+        """Zero, none, the empty mask or the empty list."""
+        item = item_type(type)
+        if item and (isinstance(type, Table) or holds_example_boards(type)):
+            filler = self.blank(item)
+            return self.code.value(f"lists.fill({filler}, {types.size(type)})", filler.lanes, 0)
+        if holds_example_boards(type):
+            grid = self.grid(ANY_CELL)
+            text = "columns.Maps({{'': {}.cleared()}})" if type == MAP else "{}.cleared()"
+            return self.code.value(text.format(grid), grid.lanes)
+        return self.constant(type, None if isinstance(type, Optional) else () if item else 0)
+
+    def positions(self, listed: Value) -> Value:
+        """What `enumerate` counts, in the very lanes of the items that it counts."""
+        lanes = self.code.items(listed).lanes
+        places = self.code.value(f"{lanes.shape}.positions()", lanes, bounds.COUNTABLE)
+        return self.code.gather(places, lanes)
+
+    def grid(self, cell: types.Cell) -> Value:
+        if cell != ANY_CELL:
+            return self.constant(Table(BOOL, cell), 0)
+        assert self.example is not None
+        return self.example
+
+    def apply(self, name: str, result: Type, typed: Sequence[tuple[Value, Type]]) -> Value:
+        """A primitive, in the outermost lanes that hold all that it reads."""
+        primitive = PRIMITIVES[name]
+        template = (typed[0][1] == MAP and primitive.numpy_on_map) or primitive.numpy
+        cell = next(filter(None, map(types.grid_of, [*(t for _, t in typed), result])), ANY_CELL)
+        extras = {}
+        if "{grid}" in template:
+            extras["grid"] = self.grid(cell)
+        if "{live}" in template:
+            extras["live"] = reduce(self.both, self.guards, self.true)
+        lanes = innermost(*(value for value, _ in typed), *extras.values())
+        arguments = [Argument(self.code, value, type, lanes) for value, type in typed]
+        text = template.format(
+            *arguments,
+            **{key: self.code.broadcast(value, lanes) for key, value in extras.items()},
+            args=", ".join(argument.all for argument in arguments) if "{args}" in template else "",
+            size=types.size(result),
+            wraps=cell.wraps,
+            dtype=f"np.{dtype(result)}",
+        )
+        bound = bounds.of_primitive(name, [value.bound for value, _ in typed])
+        return self.code.value(text, lanes, min(bound, bounds.of_type(result)))
+
+    def checked(self, name: str, result: Type, typed: Sequence[tuple[Value, Type]]) -> Value:
+        """Like `apply`, but a result that would not fit in 64 bits is a failure."""
+        value = self.apply(name, result, typed)
+        if name in bounds.GROWING and value.bound >= LARGEST:
+            sizes = [(self.combine("numbers.magnitude({})", v), type) for v, type in typed]
+            size = self.apply(bounds.GROWING[name], FLOAT, sizes)
+            overflows = self.combine("{} >= numbers.LARGEST", size)
+            self.faults.append(Fault(overflows, "in a batch, integers must stay below 2**62"))
+            return value._replace(bound=LARGEST)
+        return value
+
+    def fold(self, name: str, type: Type, left: Value, right: Value) -> Value:
+        if name == "sum":
+            return self.checked("add", type, [(left, type), (right, type)])
+        return self.combine(FOLDS[name], left, right)
+
+    def combine(self, template: str, *values: Value) -> Value:
+        lanes = innermost(*values)
+        text = template.format(*(self.code.broadcast(value, lanes) for value in values))
+        return self.code.value(text, lanes, max(value.bound for value in values))
+
+    def both(self, left: Value, right: Value) -> Value:
+        return self.select(left, right, self.false, BOOL)
+
+    def either(self, left: Value, right: Value) -> Value:
+        return self.select(left, self.true, right, BOOL)
+
+    def negated(self, test: Value) -> Value:
+        return self.combine("~{}", test)
+
+    def select(self, test: Value, yes: Value, no: Value, type: Type) -> Value:
+        bound = max(yes.bound, no.bound)
+        if yes.name == no.name or test.name == self.true.name:
+            return yes._replace(bound=bound)
+        if type == BOOL:
+            if yes.name == self.true.name:
+                return test if no.name == self.false.name else self.combine("{} | {}", test, no)
+            if no.name == self.false.name:
+                return self.combine("{} & {}", test, yes)
+            if yes.name == self.false.name or no.name == self.true.name:
+                return self.select(self.negated(test), no, yes, BOOL)
+        lanes = innermost(test, yes, no)
+        widen = self.code.lift if item_type(type) else self.code.broadcast
+        test, yes, no = (widen(value, lanes) for value in (test, yes, no))
+        return self.code.value(f"lanes.select({test}, {yes}, {no})", lanes, bound)
+
+    @contextmanager
+    def only_where(self, test: Value) -> Iterator[None]:
+        earlier = len(self.faults)
+        self.guards.append(test)
+        yield
+        self.guards.pop()
+        self.faults[earlier:] = [
+            fault._replace(when=self.both(test, fault.when)) for fault in self.faults[earlier:]
+        ]
+
+    def conditional(self, node: ir.Cond) -> Value:
+        test = self(node.test)
+        with self.only_where(test):
+            yes = self(node.yes)
+        with self.only_where(self.negated(test)):
+            no = self(node.no)
+        if isinstance(node.yes, ir.Fail):
+            return no
+        return yes if isinstance(node.no, ir.Fail) else self.select(test, yes, no, node.type)
+
+    def cast(self, value: Value, source: Type, target: Type) -> Value:
+        if source == target:
+            return value
+        if NOTHING in (types.plain(source), item_type(source)):
+            return self.blank(target)
+        if isinstance(source, Optional) or isinstance(target, Optional):
+            return self.cast_optional(value, source, target)
+        if (old := item_type(source)) and (new := item_type(target)):
+            items = self.code.items(value)
+            return self.code.gather(self.cast(items, old, new), items.lanes)
+        if dtype(source) == dtype(target):
+            return value._replace(bound=min(value.bound, bounds.of_type(target)))
+        return self.apply("cast", target, [(value, source)])
+
+    def cast_optional(self, value: Value, source: Type, target: Type) -> Value:
+        if not isinstance(source, Optional):
+            plain = types.plain(target)
+            value = self.cast(value, source, plain)
+            if is_boxed(target):
+                return self.apply("list", List(plain), [(value, plain)])
+            return self.cast(value, plain, INT)
+        if is_boxed(source):
+            inner = self.apply("get", source.plain, [(value, source), (self.blank(INT), INT)])
+        else:
+            inner = self.cast(value, INT, source.plain)
+        present = self.cast(inner, source.plain, target)
+        if not isinstance(target, Optional) or present.name == value.name:
+            return present
+        absent = self.apply("is_none", BOOL, [(value, source)])
+        return self.select(absent, self.blank(target), present, target)
+
+    def comprehension(self, node: ir.Each) -> Value:
+        sources = [self(source) for source in node.sources]
+        read = [self.scope[var] for var in ir.free_vars(node)]
+        outer = innermost(*sources, *read, *filter(None, [self.example]))
+        first, *others = (self.code.lift(source, outer) for source in sources)
+        lanes = self.code.items(first).lanes
+        items = [self.code.items(first), *(self.aligned(other, lanes) for other in others)]
+        if node.keep is not None:
+            with self.among(node, items):
+                keep = self.code.lift(self(node.keep), lanes)
+            index = self.code.items(self.code.value(f"lists.kept({lanes.shape}, {keep})", outer))
+            lanes = index.lanes
+            items = [self.code.value(f"columns.take({v}, {index})", lanes, v.bound) for v in items]
+        with self.among(node, items):
+            return self.code.gather(self(node.item), lanes)
+
+    def aligned(self, source: Value, lanes: Lanes) -> Value:
+        if (items := self.code.items(source)).lanes == lanes:
+            return items
+        return self.code.value(f"lists.aligned({source}, {lanes.shape})", lanes, source.bound)
+
+    @contextmanager
+    def among(self, node: ir.Each, items: list[Value]) -> Iterator[None]:
+        """Bind the variables of a comprehension, and carry its failures out to its lists."""
+        lanes, earlier = items[0].lanes, len(self.faults)
+        outside = self.guards, self.example
+        self.guards = [guard for guard in self.guards if guard.lanes.encloses(lanes.outer)]
+        self.scope.update(zip(node.vars, items, strict=True))
+        for source, item in zip(node.sources, items, strict=True):
+            if source in self.collections and holds_example_boards(source.type):
+                self.example = self.code.value(f"grids.under({item})", lanes)
+        yield
+        self.guards, self.example = outside
+        self.faults[earlier:] = map(partial(self.in_any, lanes), self.faults[earlier:])
+
+    def in_any(self, lanes: Lanes, fault: Fault) -> Fault:
+        assert lanes.outer is not None
+        when = self.code.lift(fault.when, lanes)
+        first = self.code.value(f"lists.first_true({lanes.shape}, {when})", lanes.outer)
+        picks = [f"lanes.pick({self.code.lift(value, lanes)}, {first})" for value in fault.shown]
+        return Fault(
+            self.apply("any", BOOL, [(self.code.gather(when, lanes), List(BOOL))]),
+            fault.cause,
+            tuple(self.code.value(text, lanes.outer) for text in picks),
+        )

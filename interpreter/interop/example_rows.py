@@ -1,0 +1,87 @@
+"""What all files of examples share: finding the label, reading it, and folding flat boards."""
+
+import re
+from collections.abc import Sequence
+from math import isqrt
+from typing import Any, NamedTuple
+
+from ..core.errors import InputError
+from ..core.examples import Percept
+
+LABEL_NAMES = ("reward", "rewards", "label", "labels", "class")
+POSITIVE = ("1", "+1", "true", "t", "yes", "y", "positive", "pos", "+")
+NEGATIVE = ("0", "-1", "false", "f", "no", "n", "negative", "neg", "-")
+
+
+class Layout(NamedTuple):
+    """What a file cannot always tell by itself."""
+
+    label: str | None = None  # the field, column or array that holds the label
+    positive: str | None = None  # the label that counts as true; all others are then false
+    shape: tuple[int, int] | None = None  # of a board that is written flat and is not square
+    sensors: bool = False  # the columns of a table are sensors, not the cells of a board
+
+
+class Row(NamedTuple):
+    place: str
+    percept: Percept
+    label: Any
+
+
+def named(names: Sequence[str], wanted: Sequence[str]) -> list[str]:
+    return [name for name in names if name.strip().lower() in wanted]
+
+
+def label_name(names: Sequence[str], layout: Layout, place: str) -> str | None:
+    """The name that was asked for, or else the one customary name among them."""
+    if layout.label is not None:
+        found = named(names, [layout.label.strip().lower()])
+        if not found:
+            raise InputError(f"{place} has no {layout.label!r}; it has {', '.join(names)}")
+    else:
+        found = named(names, LABEL_NAMES)
+    if len(found) > 1:
+        raise InputError(f"{place} has both {found[0]!r} and {found[1]!r}; name one with --label")
+    return found[0] if found else None
+
+
+def whole(text: str) -> str:
+    """A spreadsheet's 1.0 or 1,00 as 1."""
+    match = re.fullmatch(r"([-+]?\d+)[.,]0{1,2}|([-+]?\d+)\.0+", text)
+    return (match[1] or match[2]) if match else text
+
+
+def spelling(label: object) -> str:
+    return whole(str(label).strip().lower())
+
+
+def truths(rows: Sequence[Row], positive: str | None) -> list[bool]:
+    words = [spelling(row.label) for row in rows]
+    for row, word in zip(rows, words, strict=True):
+        if row.label is None or word in ("", "?", "nan"):
+            raise InputError(f"{row.place} has no label")
+        if positive is None and word not in POSITIVE + NEGATIVE:
+            raise InputError(
+                f"{row.place} has the label {row.label!r}; use 1 and 0, true and false, or "
+                "positive and negative, or name the label that counts as true with --positive"
+            )
+    if positive is not None:
+        return [word == spelling(positive) for word in words]
+    if "0" in words and "-1" in words:
+        raise InputError("the labels include both 0 and -1; name the true one with --positive")
+    return [word in POSITIVE for word in words]
+
+
+def folded(cells: Sequence[Any], layout: Layout, place: str) -> list[Sequence[Any]]:
+    """A flat board as rows."""
+    rows, cols = layout.shape or (isqrt(len(cells)),) * 2
+    if rows * cols != len(cells) or min(rows, cols) < 1:
+        wanted = f"{rows} x {cols}" if layout.shape else "square; give its size with --shape"
+        raise InputError(f"{place} has a board of {len(cells)} cells, which is not {wanted}")
+    return [cells[start : start + cols] for start in range(0, len(cells), cols)]
+
+
+def drawn(board: str, layout: Layout, place: str) -> Sequence[Sequence[str]]:
+    """A board in one string: its rows are set apart by line breaks or slashes, or not at all."""
+    rows = board.strip("\r\n").splitlines() if "\n" in board else board.split("/")
+    return rows if len(rows) > 1 else folded(board, layout, place)

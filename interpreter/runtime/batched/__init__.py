@@ -1,0 +1,1 @@
+"""What batched code calls. Every function takes columns, and treats each row alone."""

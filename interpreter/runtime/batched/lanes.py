@@ -1,0 +1,78 @@
+"""Choosing among rows, for columns of every type."""
+
+import numpy as np
+
+from ...core import columns
+from ...core.boards import Boards, Bools, Ints
+from ...core.columns import Column, Lists, Maps
+from ...core.operators import Partial
+
+# An optional integer, bool, member or cell is an int64 with this for none.
+# Any other optional value is a list of at most one item.
+NONE = np.iinfo(np.int64).min
+
+
+def is_none(column: Column) -> Bools:
+    absent: Bools = column.lengths == 0 if isinstance(column, Lists) else column == NONE
+    return absent
+
+
+def select(test: Bools, yes: Column, no: Column) -> Column:
+    """Numbers and masks may be single rows; lists have all of theirs."""
+    match yes:
+        case Boards():
+            words = _blend(test, yes.words, no.words)
+            area = yes.area if yes.area is no.area else np.where(test, yes.area, no.area)
+            return Boards(words, area, yes.frame)
+        case Maps():
+            names = columns.symbols([yes, no])
+            return Maps({name: select(test, yes.cells(name), no.cells(name)) for name in names})
+        case Lists() if same_lengths(yes, no):
+            return yes.holding(select(yes.spread(test), yes.items, no.items))
+        case Lists():
+            return columns.where(test, yes, no)
+    return _blend(test, yes, no) if yes.dtype.kind in "bi" else np.where(test, yes, no)
+
+
+def _blend(test: Bools, yes: Column, no: Column) -> Column:
+    """Several times as fast as `np.where`, which branches on each row."""
+    return no ^ ((yes ^ no) * test)
+
+
+def same_lengths(left: Lists, right: Lists) -> bool:
+    return left.lengths is right.lengths or bool((left.lengths == right.lengths).all())
+
+
+def pick(column: Column, index: Ints) -> Column:
+    """The rows at the indices, and any row at all where an index is out of bounds."""
+    if not len(column):
+        column = _spare_row(column)
+    if isinstance(column, np.ndarray):
+        return column.take(index, mode="clip")
+    return columns.take(column, index.clip(0, len(column) - 1))
+
+
+def _spare_row(empty: Column) -> Column:
+    match empty:
+        case Boards():
+            return empty.rearranged(lambda words: np.zeros((len(words), 1), np.uint64))
+        case Maps():
+            return empty.each(_spare_row)
+        case Lists():
+            return Lists(np.zeros(1, np.int64), empty.items)
+    return np.zeros(1, empty.dtype)
+
+
+def replaced(column: Column, index: Ints, rows: Column) -> Column:
+    """A copy with other rows at the indices."""
+    if isinstance(column, np.ndarray):
+        column = column.copy()
+        column[index] = rows
+        return column
+    order = np.arange(len(column))
+    order[index] = len(column) + np.arange(len(index))
+    return columns.take(columns.concatenate([column, rows]), order)
+
+
+def unless(failed: Bools, column: Column) -> Column | Partial:
+    return Partial(column, ~failed) if failed.any() else column

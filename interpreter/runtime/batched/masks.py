@@ -1,0 +1,118 @@
+"""Masks. A cell is the number of its bit; a `grid` is any batch of boards of the right sizes."""
+
+from collections.abc import Callable
+from functools import reduce
+from operator import or_
+
+import numpy as np
+
+from ...core import columns
+from ...core.boards import Boards, Bools, Direction, Ints, Words, pack_rows
+from ...core.columns import Column, Lists
+from . import lists
+
+STEPS = [direction.step for direction in Direction]
+ONE = np.uint64(1)
+
+
+def single(grid: Boards, cells: Ints) -> Boards:
+    return grid.holding(_bits(cells, len(grid.words)) & grid.area)
+
+
+def _bits(cells: Ints, words: int) -> Words:
+    # A shift by 64 or more gives zero, as does a negative one, which wraps.
+    return ONE << (cells - np.arange(0, 64 * words, 64)[:, None]).view(np.uint64)
+
+
+def has(mask: Boards, cells: Ints) -> Bools:
+    count, rows = mask.words.shape
+    if rows == 1:
+        flags = np.unpackbits(
+            mask.words.astype("<u8").reshape(-1).view(np.uint8), bitorder="little"
+        )
+        return flags.view(np.bool_).take(cells, mode="clip")
+    if count == 1:
+        words = mask.words[0]
+    else:
+        words, cells = (
+            mask.words.take((cells >> 6) * rows + np.arange(rows), mode="clip"),
+            cells & 63,
+        )
+    held: Bools = words >> cells.view(np.uint64) & ONE != 0
+    return held
+
+
+def mark(mask: Boards, cells: Ints, value: Bools) -> Boards:
+    bits = _bits(cells, len(mask.words)) & mask.area
+    return mask.holding((mask.words & ~bits) | np.multiply(bits, value))
+
+
+def first(mask: Boards) -> Ints:
+    lowest = mask.first().words
+    places = np.bitwise_count(lowest - ONE) + np.arange(0, 64 * len(lowest), 64)[:, None]
+    cells: Ints = (places * (lowest != 0)).sum(axis=0)
+    return cells
+
+
+def members(mask: Boards) -> Lists:
+    _, rows, cols = mask.positions()
+    return Lists(mask.count(), rows * mask.frame.cols + cols)
+
+
+def from_flags(grid: Boards, flags: Lists) -> Boards:
+    size = grid.frame.rows * grid.frame.cols
+    bits = lists.resized(flags, size).items.reshape(-1, size)
+    return grid.holding(np.ascontiguousarray(pack_rows(bits).T))
+
+
+def where(grid: Boards, table: Lists, value: Column) -> Boards:
+    return from_flags(grid, table.holding(columns.equal(table.items, table.spread(value))))
+
+
+def _by_direction(directions: Ints, change: Callable[[int, int], Boards]) -> Boards:
+    if len(directions) == 1:
+        return change(*STEPS[directions[0] % 4])
+    return reduce(or_, (change(*step).only_if(directions == d) for d, step in enumerate(STEPS)))
+
+
+def _rolled(mask: Boards, down: int, right: int) -> Boards:
+    rows, cols = mask.frame
+    return mask.shift(down, right) | mask.shift(down * (1 - rows), right * (1 - cols))
+
+
+def shift(mask: Boards, directions: Ints, wraps: bool) -> Boards:
+    return _by_direction(directions, (lambda *step: _rolled(mask, *step)) if wraps else mask.shift)
+
+
+def flood(mask: Boards, directions: Ints, wraps: bool) -> Boards:
+    flooded = _by_direction(directions, mask.flood)
+    return flooded | _by_direction(directions ^ 2, mask.flood) if wraps else flooded
+
+
+def mirror(mask: Boards, directions: Ints) -> Boards:
+    return _by_direction(directions, lambda down, _: mask.flip_rows() if down else mask.flip_cols())
+
+
+def dilate(mask: Boards, connectivity: int, wraps: bool) -> Boards:
+    if not wraps:
+        return mask.grow(connectivity)
+    wide = mask | _rolled(mask, 0, 1) | _rolled(mask, 0, -1)
+    middle = mask if connectivity == 4 else wide
+    return wide | _rolled(middle, 1, 0) | _rolled(middle, -1, 0)
+
+
+def spread(seeds: Boards, room: Boards, connectivity: int, wraps: bool) -> Boards:
+    reached = seeds.reach(room, connectivity)
+    while (
+        wraps and ((further := dilate(reached, connectivity, wraps) & room) - reached).any().any()
+    ):
+        reached = further.reach(room, connectivity)
+    return reached
+
+
+def components(mask: Boards, connectivity: int, wraps: bool) -> Lists:
+    parts = Lists(*mask.components(connectivity))
+    if not wraps:
+        return parts
+    joined = spread(parts.items, parts.spread(mask), connectivity, wraps)
+    return parts.holding(joined).filter(joined.first().equal(parts.items.first()))

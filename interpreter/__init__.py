@@ -19,8 +19,11 @@ _HOMES = {
     "induce": ".experiments.concepts",
     "learn": ".experiments.models",
     "load": ".experiments.program",
+    "load_concept": ".experiments.concepts",
     "load_dot": ".interop.dot",
+    "load_examples": ".interop.examples",
     "load_model": ".engines.automata.saved",
+    "sample": ".experiments.samples",
     "save_dot": ".interop.dot_export",
 }
 

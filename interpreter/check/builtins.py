@@ -223,6 +223,7 @@ def _first(items: Argument) -> Expr:
     """The first cell of a mask or item of a list; none if there is none."""
 
     def first_of(it: Expr) -> Expr:
+        found: Expr
         if types.is_mask(it.type):
             found, filled = op(it.type.index, "first", it), op(BOOL, "occupied", it)
         else:

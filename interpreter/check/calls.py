@@ -14,7 +14,7 @@ from .signatures import CALLS
 def call(node: tree.Call, scope: Scope) -> Expr:
     callee, constants = node.callee, None
     if isinstance(callee, tree.FamilyMember):
-        callee, constants = callee.operator, callee.constants
+        constants, callee = callee.constants, callee.operator
     if overloads := _operators(callee, scope):
         return functions.call_operator(overloads, constants or (), node, scope)
     if not isinstance(callee, tree.Name):

@@ -258,11 +258,11 @@ def _wider(wide: Type, narrow: Type) -> Type | None:
     match wide, narrow:
         case Cell(), Cell():
             return wide if _same_shape(wide, narrow) and wide.wraps else None
-        case Table(item, index), Table():
-            inner, keys = common(item, narrow.item), common(index, narrow.index)
-            return (
-                inner and Table(inner, keys) if keys and _same_shape(index, narrow.index) else None
-            )
+        case Table(item, index), Table() if _same_shape(index, narrow.index):
+            inner = common(item, narrow.item)
+            return inner and Table(inner, common(index, narrow.index) or index)
+        case _, Table() if _is_map(wide) and _is_map(narrow):
+            return maps.LEVEL
         case Table(item, index), List():
             inner = common(item, narrow.item)
             return inner and Table(inner, index)
@@ -272,6 +272,12 @@ def _wider(wide: Type, narrow: Type) -> Type | None:
         case Enum(glyphs=glyphs), _:
             return wide if narrow == TEXT or (glyphs and narrow == SYMBOL) else None
     return wide if narrow == TEXT and (wide == SYMBOL or types.is_drawable(wide)) else None
+
+
+def _is_map(type: Type) -> bool:
+    return type == maps.LEVEL or (
+        types.is_board(type) and type.item == SYMBOL and type != types.MAP
+    )
 
 
 def unify(values: Sequence[tuple[Expr, Span]], scope: Scope) -> list[Expr]:

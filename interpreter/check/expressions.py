@@ -1,6 +1,7 @@
 """Expressions: each gets its type and becomes the intermediate form."""
 
 from ..diagnostics.diagnostic import DslError, did_you_mean, error
+from ..diagnostics.source import Span
 from ..syntax import tree
 from . import builtins, calls, forms, functions, hosts, loops, maps, operations, typenames, types
 from .convert import as_map, convert, fitted, mismatch, unify, unwrap
@@ -53,9 +54,18 @@ def declared(node: tree.Expr, written: tree.Expr | None, scope: Scope) -> Expr:
         raise error(
             f"the type of {quoted(node.span)} is unclear", node.span, "write `NAME: TYPE =`"
         )
-    drawn = value.type == maps.LEVEL or (isinstance(value, Const) and "\n" in node.span.text)
-    if drawn and is_constant(value):
-        return as_map(value, node.span, scope)
+    return _widened(value, node.span, scope)
+
+
+def _widened(value: Expr, span: Span, scope: Scope) -> Expr:
+    """A value as a variable holds it. In an experiment a map may change its size."""
+    drawing = isinstance(value, Const) and value.type == types.TEXT and "\n" in value.value
+    if (drawing or value.type == maps.LEVEL or types.is_drawable(value.type)) and is_constant(
+        value
+    ):
+        if scope.place == "experiment":
+            return convert(value, maps.LEVEL, span, scope)
+        return as_map(value, span, scope)
     return forms.cast(value, INT) if isinstance(value.type, types.Range) else value
 
 
@@ -150,9 +160,9 @@ def apply(
 def _name(node: tree.Name, scope: Scope, hint: Type | None) -> Expr:
     entry, wanted = scope.find(node.text), _item_of(hint) or hint
     wanted = wanted and types.plain(wanted)
-    if isinstance(entry, Members | None) and isinstance(wanted, Enum):
-        if key(node.text) in wanted.members:
-            return Const(wanted, wanted.members.index(key(node.text)))
+    open_name = isinstance(entry, Members | None)
+    if open_name and isinstance(wanted, Enum) and key(node.text) in wanted.members:
+        return Const(wanted, wanted.members.index(key(node.text)))
     match entry:
         case None:
             raise unknown(node, scope, wanted)

@@ -231,7 +231,8 @@ def _write_out(
         values.append(
             convert(expressions.infer(written, caller, wanted), wanted, written.span, caller)
         )
-    names = [each.name for each in (*function.family, *_fits(function), *function.parameters)]
+    names = [each.name for each in function.family] + [each.name for each in _fits(function)]
+    names += [each.name for each in function.parameters]
     with _entering(closure, caller, node.span) as scope:
         bindings = forms.Bindings()
         for name, value in zip(names, [*values, *arguments], strict=True):

@@ -46,6 +46,12 @@ class Instance(NamedTuple):
     scope: Scope
     has_goal: bool  # even one with a mistake
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """The same whether an argument was given or left to its default."""
+        arguments = ((each.type, each.value) for each in self.world.arguments.values())
+        return id(self.scope.parent), self.world.name, *arguments
+
 
 def parameter_types(template: WorldTemplate) -> dict[str, Type]:
     """What each parameter takes. A default may use the parameters before it."""
@@ -86,7 +92,12 @@ def _guess(type: Type, parameter: tree.Parameter) -> Const:
         case Table(item) if types.size(type):
             entries = (_guess(item, parameter).value,) * types.size(type)
             return Const(type, 0 if types.is_mask(type) else entries)
-    simple = {types.INT: _GUESSED_NUMBER, FLOAT: 1.0, types.TEXT: ".", types.SYMBOL: ord(".")}
+    simple: dict[Type, object] = {
+        types.INT: _GUESSED_NUMBER,
+        FLOAT: 1.0,
+        types.TEXT: ".",
+        types.SYMBOL: ord("."),
+    }
     every = types.values(type)
     if every is None and type not in simple:
         raise error(f"a world cannot take a parameter of type {type}", parameter.span)

@@ -161,7 +161,7 @@ class Function:
                 return self._each(node)
             case ir.Fail():
                 return self._call(
-                    self.reference(functools.partial(_fail, node, self._doing)), node.values
+                    self.reference(functools.partial(fail, node, self._doing)), node.values
                 )
             case ir.Host():
                 return self._held(self._call(f"host({self.reference(node)})", node.args))
@@ -246,7 +246,7 @@ def _table_written(node: ir.Stmt) -> ir.Var | None:
     return None
 
 
-def _fail(node: ir.Fail, doing: str, *shown: Any) -> NoReturn:
+def fail(node: ir.Fail, doing: str, *shown: Any) -> NoReturn:
     message = node.message
     for expr, value in zip(node.values, shown, strict=True):
         message = message.replace("{}", values.show(expr.type, value), 1)

@@ -83,13 +83,16 @@ def expression(node: Expr, known: Known) -> Expr:
 
 def _operation(node: Op) -> Expr:
     constants = [arg.value for arg in node.args if isinstance(arg, Const)]
-    if len(constants) == len(node.args):
-        if all(types.grid_of(part.type) != types.ANY_CELL for part in (node, *node.args)):
-            return Const(node.type, primitive(node)(*constants))
+    if len(constants) == len(node.args) and not _on_any_grid(node):
+        return Const(node.type, primitive(node)(*constants))
     match node:
         case Op(name="cast", args=(Op(name="cast", args=(inner,)),)) if inner.type == node.type:
             return inner
     return node
+
+
+def _on_any_grid(node: Op) -> bool:
+    return any(types.grid_of(part.type) == types.ANY_CELL for part in (node, *node.args))
 
 
 def _let(node: ir.Let, known: Known) -> Expr:

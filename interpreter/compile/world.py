@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Any, Generic, NoReturn, TypeVar
 
 from ..check import ir, types, values
+from ..check.ir import Expr
 from ..core.dynamics import Chooser, Outcome, State
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import suggest
@@ -101,14 +102,14 @@ class CompiledWorld:
     def goal(self) -> Callable[[State], bool] | None:
         """The world's own goal as a test of a state, if it has one."""
         goal = self._checked.goal
-        return goal and self.function_of_state(goal, "while testing the goal")
+        return None if goal is None else self.function_of_state(goal, "while testing the goal")
 
     def describe(self, state: State) -> dict[str, Any]:
         """Each state variable, as a sensor would show it."""
         pairs = zip(self._checked.state, state, strict=True)
         return {var.name: values.decoder(var.type)(value) for var, value in pairs}
 
-    def function_of_state(self, value: ir.Expr, doing: str) -> Callable[[State], Any]:
+    def function_of_state(self, value: Expr, doing: str) -> Callable[[State], Any]:
         function = self._function("state", doing=doing)
         code = function.expression(simplify.expression(value, {}))
         function.line(f"return {function.reference(values.decoder(value.type))}({code})")

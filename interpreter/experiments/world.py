@@ -27,6 +27,9 @@ class World(CompiledWorld):
         super().__init__(instance.world)
         self._instance = instance
 
+    def is_same(self, other: object) -> bool:
+        return isinstance(other, World) and other._instance.identity == self._instance.identity
+
     def test(self, condition: Condition) -> Callable[[State], bool]:
         """The condition as a test of a state."""
         node, outer = condition.quote

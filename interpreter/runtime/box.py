@@ -1,5 +1,6 @@
 """A declared world, running: the black box that a learner is given."""
 
+import copy
 import random
 from collections.abc import Hashable
 from typing import Generic, TypeVar
@@ -25,6 +26,12 @@ class Box(Generic[World]):
         self.state = self._start
         self.reward = 0.0  # of the last move
         self.moves: list[str] = []
+
+    def fork(self, seed: int) -> "Box[World]":
+        """A second box that stands where this one does."""
+        twin = copy.copy(self)
+        twin.moves, twin._choose = list(self.moves), random.Random(seed).choice
+        return twin
 
     def act(self, action: str) -> None:
         try:

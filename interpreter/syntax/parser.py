@@ -59,7 +59,7 @@ def _parse_from(start: int, source: Source) -> tree.Module:
     except UnexpectedCharacters as stray:
         raise DslError(mistakes.stray_character(source, stray.pos_in_stream or 0)) from None
     except UnexpectedToken:
-        expected = {_spelling(terminal) for terminal in parser.accepts()}
+        expected = {_spelling(terminal) for terminal in parser.accepts()}  # type: ignore[no-untyped-call]
         stuck = mistakes.Stuck(source, fed, expected, layout.open_brackets)
         raise DslError(mistakes.explain(stuck)) from None
     return module

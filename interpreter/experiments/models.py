@@ -1,1 +1,57 @@
 """Learning a model of a black box."""
+
+import random
+from functools import partial
+from numbers import Integral, Real
+
+from ..core.budget import Budget, Progress, silent
+from ..core.environment import Environment
+from ..core.errors import InputError
+from ..engines.automata import learn as engine
+from ..engines.automata.model import Model
+
+
+def learn(
+    box: Environment,
+    seed: int = 0,
+    method: str = "auto",
+    max_moves: int | None = None,
+    use_reset: bool = False,
+    *,
+    max_states: int | None = None,
+    timeout: float | None = None,
+    tolerance: float = 0.01,
+    progress: Progress = silent,
+) -> Model:
+    """Learn a model of any object with `actions`, `sensors`, `act` and `sense`.
+
+    Learning ends after `max_moves` moves or `timeout` seconds at the latest; `model.stop` says
+    how it ended. `max_states`, a known bound on the box's states, makes the final check look that
+    far. `tolerance` is the chance of error that the 1987 paper's methods allow themselves.
+    """
+    run = partial(
+        engine.learn,
+        method=method,
+        budget=_budget(max_moves, timeout),
+        rng=random.Random(_whole("seed", seed)),
+        progress=progress,
+        use_reset=use_reset,
+        max_states=None if max_states is None else _whole("max_states", max_states, least=1),
+        tolerance=tolerance,
+    )
+    return run(box)
+
+
+def _budget(max_moves: int | None, timeout: float | None) -> Budget:
+    if timeout is not None and not (isinstance(timeout, Real) and timeout > 0):
+        raise InputError(f"timeout is a number of seconds above 0, not {timeout!r}")
+    moves = Budget.moves if max_moves is None else _whole("max_moves", max_moves, least=0)
+    return Budget(moves=moves, seconds=timeout or Budget.seconds)
+
+
+def _whole(name: str, value: object, least: int | None = None) -> int:
+    if not isinstance(value, Integral):
+        raise InputError(f"{name} is a whole number, not {value!r}")
+    if least is not None and int(value) < least:
+        raise InputError(f"{name} is at least {least}, not {value}")
+    return int(value)

@@ -1,0 +1,53 @@
+from std.worlds.boxes import Boxes
+from std.worlds.sokoban import Sokoban
+
+world Counter(top = 5):
+    state n: 0..top = 0
+    action up when n < top: n += 1
+    action down when n > 0: n -= 1
+    sensor count = n
+    goal n >= 3
+
+world Blind:
+    state n: 0..5 = 0
+    action up when n < 5: n += 1
+    sensor odd = n % 2 == 1
+    goal n == 4
+
+world Overflow:
+    state n: 0..3 = 0
+    action idle: n = n
+    action up: n += 1
+    sensor count = n
+    goal n < 0
+
+# One sequence of 14 moves opens it, and a wrong move starts over.
+world Lock:
+    state progress: 0..14 = 0
+    state dial: mod 8 = 0
+    action press(key: 0..2) when progress < 14:
+        progress = progress + 1 if key == progress * progress % 3 else 0
+    action turn when progress == 14: dial += 1
+    sensor at = progress
+    sensor pointer = dial
+    goal progress == 14
+
+world Panel:
+    type Cell = grid(2, 3)
+    type Colour = red | green
+    state lit: bool[Cell] = random
+    state tile: Colour[Cell] = random
+    state me: Cell = random
+    state colour: Colour = random
+    action wait: me = me
+    sensor lights = lit
+    sensor tiles = tile
+    sensor position = me
+    sensor lamp = colour
+    goal me in lit
+
+world Perhaps:
+    state n: 0..3 = random
+    action wait: n = n
+    sensor maybe = n if n > 0 else none
+    goal n > 1

@@ -30,7 +30,14 @@ class Expectation(NamedTuple):
 
 
 class Show(NamedTuple):
+    span: Span
     values: tuple[Shown, ...]
 
 
-Event = Result | Expectation | Show
+class StopRead(NamedTuple):
+    """The experiment has asked why an engine stopped, and so allows for an unfinished answer."""
+
+    of: Any
+
+
+Event = Result | Expectation | Show | StopRead

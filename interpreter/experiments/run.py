@@ -15,7 +15,7 @@ from ..core.budget import Progress, silent
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import error, suggest
 from . import calls
-from .events import Event, Expectation, Result, Show, Shown
+from .events import Event, Expectation, Result, Show, Shown, StopRead
 from .program import Program, table_of
 from .world import Condition, make_world
 
@@ -47,7 +47,7 @@ def jobs(program: Program, names: list[str], seed: int = 0) -> Iterator[Job]:
 def run(
     program: Program, job: Job, listener: Callable[[Event], None], progress: Progress = silent
 ) -> None:
-    """A false `expect` does not end the run. Raises DslError or RunError if the run cannot go on."""
+    """A false `expect` does not end the run. Raises DslError or RunError if it cannot go on."""
     experiment = program.experiments[job.experiment]
     function = Function("host", "parameters", doing=f"in the experiment `{job.experiment}`")
     function.line(f"{function.packed(list(experiment.sweep))} = parameters")
@@ -79,12 +79,14 @@ class _Host:
                     Shown(name, arguments[name], values.show(arg.type, value))
                     for name, arg, value in given
                 )
-                expects = node.name == "expect"
-                self._listener(
-                    Expectation(node.span, shown[0].value, shown[1:]) if expects else Show(shown)
-                )
+                if node.name == "expect":
+                    self._listener(Expectation(node.span, shown[0].value, shown[1:]))
+                else:
+                    self._listener(Show(node.span, shown))
                 return True
             case "field":
+                if node.detail == "stop":
+                    self._listener(StopRead(held[0]))
                 return values.encode(node.type, _field(held[0], node.detail))
             case "world":
                 return make_world(node.detail, arguments)

@@ -1,0 +1,51 @@
+"""Results go to standard output; progress and errors to standard error."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Iterable
+from typing import Any, TextIO
+
+import click
+
+JSON_VERSION = 1
+
+_CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+_ERROR_WORD = re.compile(r"^(.*?)(error:)", re.MULTILINE)
+
+
+def is_terminal(stream: TextIO | None) -> bool:
+    return stream is not None and stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def styled(text: str, **style: Any) -> str:
+    """Control characters in a user's text are shown, never obeyed."""
+    harmless = _CONTROLS.sub(lambda match: repr(match[0])[1:-1], text)
+    return click.style(harmless, **style) if style else harmless
+
+
+def say(*parts: str, err: bool = False) -> None:
+    """Prints a line of `styled` parts; in a pipe or under NO_COLOR, without their styles."""
+    coloured = is_terminal(sys.stderr if err else sys.stdout) and not os.environ.get("NO_COLOR")
+    click.echo("".join(parts), err=err, color=coloured)
+
+
+def say_lines(lines: Iterable[str], indent: int = 0) -> None:
+    for line in lines:
+        say(" " * indent, styled(line))
+
+
+def say_json(document: dict[str, Any]) -> None:
+    click.echo(json.dumps({"version": JSON_VERSION} | document, indent=2))
+
+
+def note(text: str) -> None:
+    say(styled(text, dim=True), err=True)
+
+
+def complain(message: str) -> None:
+    """A message that has no `FILE:LINE:COLUMN: error:` of its own is given `error:`."""
+    text = styled(message if ": error: " in message.partition("\n")[0] else f"error: {message}")
+    mark = click.style("error:", fg="red", bold=True)
+    say(_ERROR_WORD.sub(lambda match: match[1] + mark, text), err=True)

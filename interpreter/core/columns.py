@@ -49,6 +49,7 @@ class Lists:
 
     lengths: Ints
     items: Column
+    ground: Boards | None = None  # for masks, each row's empty grid, as an empty list has no other
 
     def __len__(self) -> int:
         return len(self.lengths)
@@ -62,7 +63,7 @@ class Lists:
 
     def holding(self, items: Column) -> "Lists":
         """Other items in lists of the same lengths."""
-        lists = Lists(self.lengths, items)
+        lists = Lists(self.lengths, items, self.ground)
         lists.offsets = self.offsets
         return lists
 
@@ -86,7 +87,8 @@ class Lists:
 
     def filter(self, keep: Bools) -> "Lists":
         kept = np.flatnonzero(keep)
-        return Lists(np.diff(np.searchsorted(kept, self.offsets)), take(self.items, kept))
+        lengths = np.diff(np.searchsorted(kept, self.offsets))
+        return Lists(lengths, take(self.items, kept), self.ground)
 
     def union(self, grids: Boards) -> Boards:
         """The cells in any mask of each list. `grids` has the rows' sizes, for empty lists."""
@@ -110,10 +112,14 @@ def take(column: Column, index: Index) -> Column:
             return column.each(lambda plane: plane.take(index))
         case Lists() if isinstance(index, slice):
             start, stop = column.offsets[list(index.indices(len(column))[:2])]
-            return Lists(column.lengths[index], take(column.items, slice(start, stop)))
+            items = take(column.items, slice(start, stop))
+            return Lists(column.lengths[index], items, take(column.ground, index))
         case Lists():
             lengths = column.lengths[index]
-            return Lists(lengths, take(column.items, runs(column.offsets[index], lengths)))
+            items = take(column.items, runs(column.offsets[index], lengths))
+            return Lists(lengths, items, take(column.ground, index))
+        case None:
+            return None
     return column[index]
 
 
@@ -132,8 +138,10 @@ def take_blocks(column: Column, blocks: Ints, height: int) -> Column:
             return column.each(lambda plane: plane.rearranged(pick))
         case Lists():
             edges = column.offsets[::height]
-            index = runs(edges[blocks], edges[blocks + 1] - edges[blocks])
-            return Lists(pick(column.lengths), take(column.items, index))
+            items = take(column.items, runs(edges[blocks], edges[blocks + 1] - edges[blocks]))
+            return Lists(pick(column.lengths), items, take_blocks(column.ground, blocks, height))
+        case None:
+            return None
     return pick(column)
 
 
@@ -156,7 +164,9 @@ def concatenate(columns: Sequence[Column]) -> Column:
             return Maps({s: concatenate([c.cells(s) for c in columns]) for s in symbols(columns)})
         case [Lists(), *_]:
             lengths = np.concatenate([c.lengths for c in columns])
-            return Lists(lengths, concatenate([c.items for c in columns]))
+            grounds = [c.ground for c in columns]
+            ground = None if None in grounds else concatenate(grounds)
+            return Lists(lengths, concatenate([c.items for c in columns]), ground)
     return np.concatenate(columns)
 
 
@@ -199,7 +209,7 @@ def nbytes(column: Column) -> int:
         case Maps():
             return sum(map(nbytes, column.planes.values()))
         case Lists():
-            return 2 * column.lengths.nbytes + nbytes(column.items)
+            return 3 * column.lengths.nbytes + nbytes(column.items)
     return int(column.nbytes)
 
 

@@ -13,6 +13,7 @@ from .errors import InputError
 
 GRID = "P"  # the name of the input when it is one grid, as in the 2010 paper
 MAX_SYMBOLS = 256
+MAX_CELLS = 128 * 128
 
 # A grid (equal-length strings, rows of symbols or a 2-D array), or a mapping from each sensor's
 # name to a bool, an int, a grid or a mask (rows of bool). A lone string is a grid of one cell.
@@ -152,6 +153,10 @@ def _symbols(cells: NDArray[Any], place: str, masks: bool) -> NDArray[Any]:
 def _columns(readings: Mapping[str, NDArray[Any] | list[_Grid]]) -> dict[str, Column]:
     shapes = {g.shape for grids in readings.values() if isinstance(grids, list) for g in grids}
     frame = Frame(*map(max, zip((1, 1), *shapes, strict=True)))
+    if frame.rows * frame.cols > MAX_CELLS:
+        raise InputError(
+            f"the grids span {frame.rows} x {frame.cols} cells; the limit is {MAX_CELLS:,} in all"
+        )
     return {
         name: _grid_column(name, values, frame) if isinstance(values, list) else values
         for name, values in readings.items()

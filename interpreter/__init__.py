@@ -16,6 +16,7 @@ _HOMES = {
     "RunError": ".core.errors",
     "World": ".experiments.world",
     "compare": ".engines.automata.compare",
+    "draw": ".reports.pictures",
     "induce": ".experiments.concepts",
     "learn": ".experiments.models",
     "load": ".experiments.program",

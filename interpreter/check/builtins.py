@@ -223,11 +223,11 @@ def _first(items: Argument) -> Expr:
     """The first cell of a mask or item of a list; none if there is none."""
 
     def first_of(it: Expr) -> Expr:
-        found: Expr
-        if types.is_mask(it.type):
-            found, filled = op(it.type.index, "first", it), op(BOOL, "occupied", it)
-        else:
-            found, filled = forms.get(it, forms.integer(0)), forms.not_empty(it)
+        found, filled = (
+            (op(it.type.index, "first", it), op(BOOL, "occupied", it))
+            if types.is_mask(it.type)
+            else (forms.get(it, forms.integer(0)), forms.not_empty(it))
+        )
         type = types.optional(found.type)
         return Cond(type, filled, cast(found, type), Const(type, None))
 

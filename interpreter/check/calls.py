@@ -7,7 +7,7 @@ from ..syntax import tree
 from . import builtins, expressions, functions, hosts
 from .forms import quoted
 from .ir import Expr
-from .scope import Closure, Drawn, Operators, Scope, WorldTemplate, key
+from .scope import Closure, Drawn, Operators, Scope, WorldTemplate
 from .signatures import CALLS
 
 
@@ -69,7 +69,7 @@ def operator_names(scope: Scope) -> list[str]:
 
 def operators_named(name: str, scope: Scope) -> list[Closure]:
     """The overloads in every library that the file declares or imports."""
-    return [each for each in _in_reach(scope) if key(each.function.name.text) == key(name)]
+    return [each for each in _in_reach(scope) if each.function.name.text == name]
 
 
 def bind(
@@ -79,7 +79,7 @@ def bind(
     callee, bound = quoted(node.callee.span), dict[str, tree.Expr]()
     for position, argument in enumerate(node.arguments):
         if argument.name:
-            name = key(argument.name.text)
+            name = argument.name.text
             if name not in names:
                 title = f"{callee} has no parameter `{name}`"
                 raise error(title, argument.name.span, suggest(name, names))

@@ -5,7 +5,7 @@ from contextlib import AbstractContextManager
 
 from ..syntax import tree
 from . import expressions, functions, typenames
-from .scope import Closure, NamedType, Scope, WorldTemplate, key
+from .scope import Closure, NamedType, Scope, WorldTemplate
 
 _Declaration = tree.Member | tree.Declaration
 _IN_ORDER = tree.TypeDefinition | tree.Constant | tree.State | tree.Library | tree.Examples
@@ -20,11 +20,12 @@ def hoist(declarations: Iterable[_Declaration], scope: Scope) -> None:
             elif isinstance(node, tree.World):
                 scope.declare(node.name, WorldTemplate(node, scope))
             elif isinstance(node, _IN_ORDER):
-                scope.declared_later[key(node.name.text)] = node.span
+                scope.declared_later[node.name.text] = node.span
 
 
 def checking(node: _Declaration, scope: Scope) -> AbstractContextManager[None]:
-    scope.checker.size = 0
+    if scope.place == "module":
+        scope.checker.size = 0
     return scope.recovering(node.span, node.name if isinstance(node, _IN_ORDER) else None)
 
 

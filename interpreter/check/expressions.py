@@ -14,7 +14,6 @@ from .scope import (
     Scope,
     Variable,
     is_constant,
-    key,
     value_mistake,
 )
 from .signatures import CALLS
@@ -161,8 +160,8 @@ def _name(node: tree.Name, scope: Scope, hint: Type | None) -> Expr:
     entry, wanted = scope.find(node.text), _item_of(hint) or hint
     wanted = wanted and types.plain(wanted)
     open_name = isinstance(entry, Members | None)
-    if open_name and isinstance(wanted, Enum) and key(node.text) in wanted.members:
-        return Const(wanted, wanted.members.index(key(node.text)))
+    if open_name and isinstance(wanted, Enum) and node.text in wanted.members:
+        return Const(wanted, wanted.members.index(node.text))
     match entry:
         case None:
             raise unknown(node, scope, wanted)
@@ -200,7 +199,7 @@ def unknown(node: tree.Name, scope: Scope, wanted: Type | None = None) -> DslErr
 
 def declared_later(node: tree.Name, scope: Scope) -> str | None:
     for outer in scope.outward():
-        if span := outer.declared_later.get(key(node.text)):
+        if span := outer.declared_later.get(node.text):
             return f"it is declared on line {span.line}, which must come before this use"
     return None
 
@@ -322,9 +321,10 @@ def _cell(node: tree.TupleOf, scope: Scope, hint: Type | None) -> Expr:
 
 
 def _only_grid(node: tree.TupleOf, scope: Scope) -> Cell:
-    named = (entry.type for entry in scope.visible().values() if isinstance(entry, NamedType))
-    grids = {type for type in named if isinstance(type, Cell)}
-    grids = grids - {types.ANY_CELL} or grids
+    for outer in scope.outward():
+        named = [entry.type for entry in outer.names.values() if isinstance(entry, NamedType)]
+        if grids := {type for type in named if isinstance(type, Cell)}:
+            break
     if len(grids) != 1:
         raise error("it is unclear which grid this cell is on", node.span, "write `NAME: TYPE =`")
     return grids.pop()

@@ -9,7 +9,7 @@ from ..syntax import tree
 from . import calls, expressions, forms, ir, statements, typenames, types
 from .convert import convert, fitted, on_grid, unify
 from .ir import Expr, Var
-from .scope import Closure, Scope, key
+from .scope import Closure, NamedType, Scope
 from .types import BOOL, List, Type
 
 
@@ -48,8 +48,8 @@ def _entering(closure: Closure, caller: Scope, span: Span) -> Iterator[Scope]:
 
 
 def _written_arguments(function: tree.Function, node: tree.Call) -> dict[str, tree.Expr]:
-    names = [key(each.name.text) for each in function.parameters]
-    optional = [key(each.name.text) for each in function.parameters if each.default is not None]
+    names = [each.name.text for each in function.parameters]
+    optional = [each.name.text for each in function.parameters if each.default is not None]
     return calls.bind(node, names, optional)
 
 
@@ -58,12 +58,23 @@ def _pass_arguments(
 ) -> forms.Bindings:
     written, bindings = _written_arguments(function, node), forms.Bindings()
     for parameter in function.parameters:
-        type, argument = parameter_type(parameter, scope), written.get(key(parameter.name.text))
+        type, argument = parameter_type(parameter, scope), written.get(parameter.name.text)
         source, where = (argument, caller) if argument else (parameter.default, scope)
         assert source is not None
         value = fitted(type, expressions.infer(source, where, type), source.span, caller)
         bindings.bind(value, scope.variable(parameter.name, value.type, "a parameter"))
+    _settle_grid(scope, [value for _, value in bindings.pairs])
     return bindings
+
+
+def _settle_grid(scope: Scope, arguments: Sequence[Expr]) -> None:
+    """Where `Cell` stands for any grid, in this call it stands for that of the arguments."""
+    if scope.find("Cell") == NamedType(types.ANY_CELL) and (grid := _grid_among(arguments)):
+        scope.names["Cell"] = NamedType(grid)
+
+
+def _grid_among(arguments: Sequence[Expr]) -> types.Cell | None:
+    return next(filter(None, (types.grid_of(value.type) for value in arguments)), None)
 
 
 def call(closure: Closure, node: tree.Call, caller: Scope) -> Expr:
@@ -163,10 +174,10 @@ def operator(closure: Closure) -> ir.Operator:
         for fit in _fits(function):
             value = expressions.declared(fit.value, None, fitting)
             fits.append((fitting.variable(fit.name, value.type, "fitted"), value))
-            scope.declare(fit.name, fitting.names[key(fit.name.text)])
+            scope.declare(fit.name, fitting.names[fit.name.text])
         parameters = _declare(function.parameters, scope)
         body = _result(function, function.body[len(fits) :] or function.body, scope)
-    name = key(function.name.text)
+    name = function.name.text
     return ir.Operator(name, family, parameters, collections, tuple(fits), body, function.name.span)
 
 
@@ -206,7 +217,7 @@ def _accept(
     arguments = _written_arguments(closure.function, node)
     accepted = []
     for parameter in closure.function.parameters:
-        argument = arguments[key(parameter.name.text)]
+        argument = arguments[parameter.name.text]
         type = parameter_type(parameter, closure.scope.inner())
         accepted.append(fitted(type, written[id(argument)], argument.span, caller))
     return accepted
@@ -224,7 +235,7 @@ def _write_out(
     if len(constants) != len(frozen):
         braces = f"{{{', '.join(var.name for var in frozen)}}}" if frozen else ""
         raise error(f"write this as `{checked.name}{braces}(...)`", node.callee.span)
-    grid = next(filter(None, (types.grid_of(value.type) for value in arguments)), None)
+    grid = _grid_among(arguments)
     values = []
     for var, written in zip(frozen, constants, strict=True):
         wanted = on_grid(var.type, grid)
@@ -234,6 +245,7 @@ def _write_out(
     names = [each.name for each in function.family] + [each.name for each in _fits(function)]
     names += [each.name for each in function.parameters]
     with _entering(closure, caller, node.span) as scope:
+        _settle_grid(scope, arguments)
         bindings = forms.Bindings()
         for name, value in zip(names, [*values, *arguments], strict=True):
             bindings.bind(value, scope.variable(name, value.type, "a parameter"))

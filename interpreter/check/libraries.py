@@ -3,7 +3,7 @@
 from ..diagnostics.diagnostic import error, suggest
 from ..syntax import tree
 from . import expressions, functions, ir, types
-from .scope import Closure, Operators, Scope, key
+from .scope import Closure, Operators, Scope
 from .types import BOOL, INT, List, Type
 
 _Listed = list[tuple[ir.Operator, Closure]]
@@ -39,10 +39,10 @@ def _inherited(node: tree.Library, scope: Scope) -> _Listed:
                 _add(listed, operator, closure)
     for name in node.without:
         names = [operator.name for operator, _ in listed]
-        if key(name.text) not in names:
+        if name.text not in names:
             title = f"there is no operator `{name.text}` to leave out"
             raise error(title, name.span, suggest(name.text, dict.fromkeys(names)))
-        listed = [pair for pair in listed if pair[0].name != key(name.text)]
+        listed = [pair for pair in listed if pair[0].name != name.text]
     return listed
 
 

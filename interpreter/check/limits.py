@@ -7,8 +7,11 @@ from . import ir, types
 TABLE_ENTRIES = 100_000  # in one table, and in all of a world's state
 LOOP_LENGTH = 100_000
 BASIC_ACTIONS = 10_000  # and as many sensors
-EXPANDED_SIZE = 60_000  # expressions in one declaration, once its functions are written out
+EXPANDED_SIZE = (
+    50_000  # expressions in one top-level declaration, once its functions are written out
+)
 STEPS = 10_000_000  # operations in one constant, action or sensor, loops multiplied out
+LARGEST_INTEGER = 2**62
 SWEEP_RUNS = 100_000
 IMPORT_DEPTH = 50
 
@@ -23,7 +26,7 @@ def steps(*nodes: ir.Expr | ir.Stmt) -> int:
     for node in nodes:
         sources = node.sources if isinstance(node, ir.Each | ir.For) else ()
         inner = ir.children(node)[len(sources) :]
-        total += 1 + steps(*sources) + prod(map(_longest, sources[:1])) * steps(*inner)
+        total += 1 + steps(*sources) + prod(map(_longest, sources[:1])) * max(1, steps(*inner))
     return total
 
 

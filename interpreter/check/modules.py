@@ -26,7 +26,7 @@ from . import (
     types,
     worlds,
 )
-from .scope import Broken, Checker, Drawn, Members, NamedType, Scope, WorldTemplate, key
+from .scope import Broken, Checker, Drawn, Members, NamedType, Scope, WorldTemplate
 
 STDLIB = Path(stdlib.__file__).parent
 
@@ -100,11 +100,11 @@ class _Loader:
             case tree.Examples():
                 scope.declare(node.name, _drawn(node, scope))
             case tree.Experiment():
-                if key(node.name.text) in module.experiments:
+                if node.name.text in module.experiments:
                     raise error(
                         f"there is already an experiment `{node.name.text}`", node.name.span
                     )
-                module.experiments[key(node.name.text)] = _experiment(node, scope)
+                module.experiments[node.name.text] = _experiment(node, scope)
             case _:
                 definitions.define(node, scope)
 
@@ -112,11 +112,13 @@ class _Loader:
         try:
             exported = self._load(node.module).names
         except DslError:
-            scope.names.update({key(name.text): Broken() for name in node.names})
+            scope.names.update({name.text: Broken() for name in node.names})
             raise
         for name in node.names:
             with scope.recovering(name.span, name):
-                entry = exported.get(key(name.text))
+                entry = exported.get(name.text)
+                if entry is None and any(isinstance(each, Broken) for each in exported.values()):
+                    raise DslError  # the file's own mistake may be the cause
                 if entry is None:
                     title = f"{node.module.span.text} has no `{name.text}`"
                     raise error(title, name.span, suggest(name.text, exported))
@@ -167,6 +169,4 @@ def _experiment(node: tree.Experiment, outer: Scope) -> ir.Experiment:
         sweep[var] = tuple(values.value)
     if math.prod(map(len, sweep.values())) > limits.SWEEP_RUNS:
         raise error(f"a sweep may have at most {limits.SWEEP_RUNS:,} runs", node.name.span)
-    return ir.Experiment(
-        key(node.name.text), sweep, statements.block(node.body, scope), node.name.span
-    )
+    return ir.Experiment(node.name.text, sweep, statements.block(node.body, scope), node.name.span)

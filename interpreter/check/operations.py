@@ -2,7 +2,7 @@
 
 from ..diagnostics.diagnostic import error
 from ..diagnostics.source import Span
-from . import forms, types, values
+from . import forms, limits, types, values
 from .convert import common, convert, mismatch, unify, unwrap
 from .forms import cast, op, quoted, share
 from .ir import Const, Expr
@@ -28,8 +28,18 @@ def binary(sign: str, left: Operand, right: Operand, span: Span, scope: Scope) -
         return op(first.type, _SETS[sign], first, second)
     if sign == "+" and all(isinstance(kind, List) for kind in kinds):
         first, second = unify([(first, left[1]), (second, right[1])], scope)
-        return op(first.type, "flatten", op(List(first.type), "list", first, second))
+        return _joined(first, second, span)
     raise error(f"`{sign}` cannot join {kinds[0]} and {kinds[1]}", span, _advice(sign, kinds[0]))
+
+
+def _joined(first: Expr, second: Expr, span: Span) -> Expr:
+    def checked(it: Expr) -> Expr:
+        short = op(BOOL, "le", forms.length(it), forms.integer(limits.LOOP_LENGTH))
+        return forms.require(
+            short, it, f"a list may have at most {limits.LOOP_LENGTH:,} items", span
+        )
+
+    return share(op(first.type, "flatten", op(List(first.type), "list", first, second)), checked)
 
 
 def _advice(sign: str, left: Type) -> str | None:
@@ -75,13 +85,27 @@ def turned(member: Expr, by: int) -> Expr:
 def _arithmetic(sign: str, left: Expr, right: Expr, right_span: Span, scope: Scope) -> Expr:
     kind = FLOAT if sign == "/" or FLOAT in (left.type, right.type) else INT
     moduli = {side.type for side in (left, right) if isinstance(side.type, Mod)}
+    unbounded = (
+        sign == "*" and left.type == right.type == INT and not _has_a_small_side(left, right)
+    )
     left, right = cast(left, kind), cast(right, kind)
     if sign in ("/", "//", "%"):
         return op(kind, _ARITHMETIC[sign], left, _not_zero(right, right_span))
     result = op(kind, _ARITHMETIC[sign], left, right)
     if kind == INT and len(moduli) == 1:
         return convert(result, moduli.pop(), right_span, scope)
-    return result
+    return share(result, lambda it: _not_huge(it, right_span)) if unbounded else result
+
+
+def _has_a_small_side(*sides: Expr) -> bool:
+    return any(isinstance(side, Const) and abs(side.value) < 2**16 for side in sides)
+
+
+def _not_huge(product: Expr, span: Span) -> Expr:
+    """Squaring in a loop would soon fill the memory."""
+    low, high = (forms.integer(sign * (limits.LARGEST_INTEGER - 1)) for sign in (-1, 1))
+    message = "this product is too large; the limit is 2^62"
+    return forms.require(forms.between(low, product, high), product, message, span)
 
 
 def _not_zero(divisor: Expr, span: Span) -> Expr:

@@ -19,6 +19,10 @@ class ValueMistakeError(DslError):
     """A mistake that other arguments to the world might not have."""
 
 
+class _TooMuchError(DslError):
+    """Ends the check, as going on would meet the same limit again and again."""
+
+
 def value_mistake(title: str, span: Span, hint: str | None = None) -> DslError:
     return ValueMistakeError(Diagnostic(title, span, hint))
 
@@ -84,10 +88,10 @@ class Checker:
     def count(self, span: Span) -> None:
         self.size += 1
         if self.size > limits.EXPANDED_SIZE:
-            title = (
-                f"this grows past {limits.EXPANDED_SIZE:,} expressions with its calls written out"
+            limit = f"{limits.EXPANDED_SIZE:,} expressions"
+            raise _TooMuchError(
+                Diagnostic(f"this grows past {limit} with its calls written out", span)
             )
-            raise error(title, span) if self.size == limits.EXPANDED_SIZE + 1 else DslError()
 
     def raise_mistakes(self) -> None:
         found, self.mistakes = self.mistakes, {}
@@ -101,7 +105,7 @@ class Episode(NamedTuple):
 
 
 def key(name: str) -> str:
-    """An accented name is the same name however an editor composed it."""
+    """Accented text is the same however an editor composed it."""
     return unicodedata.normalize("NFC", name)
 
 
@@ -137,7 +141,6 @@ class Scope:
         return {name: each for name, each in self.visible().items() if isinstance(each, Variable)}
 
     def find(self, name: str) -> Entry | None:
-        name = key(name)
         for table in ("names", "sensors"):
             for scope in self.outward():
                 entry: Entry | None = getattr(scope, table).get(name)
@@ -150,7 +153,7 @@ class Scope:
     def declare(self, name: tree.Name, entry: Entry) -> None:
         if name.text in ("true", "false", "none", "random"):
             raise error(f"`{name.text}` cannot be used as a name", name.span)
-        earlier = self.names.get(key(name.text))
+        earlier = self.names.get(name.text)
         if isinstance(earlier, Members) and isinstance(entry, Members):
             known = {meaning.type for meaning in earlier.meanings}
             entry = Members(
@@ -159,7 +162,7 @@ class Scope:
         elif earlier is not None:
             raise error(f"`{name.text}` is already declared", name.span)
         if name.text != "_":
-            self.names[key(name.text)] = entry
+            self.names[name.text] = entry
 
     def variable(self, name: tree.Name, type: Type, kind: str) -> ir.Var:
         var = ir.Var(type, name.text, mutable=kind == "state")
@@ -185,17 +188,18 @@ class Scope:
     def recovering(self, span: Span, declared: tree.Name | None = None) -> Iterator[None]:
         """Notes a mistake and goes on, so that one run reports all that are independent."""
         try:
-            try:
-                yield
-            except RecursionError:
-                raise error("this is nested too deeply", span) from None
+            yield
+        except RecursionError:
+            raise _TooMuchError(Diagnostic("this is nested too deeply", span)) from None
+        except _TooMuchError:
+            raise
         except DslError as failure:
             if not (self.guessing and isinstance(failure, ValueMistakeError)):
                 for found in failure.diagnostics:
                     place = (found.span.source.name, found.span.start)
                     self.checker.mistakes.setdefault(place, found)
             if declared:
-                self.names.setdefault(key(declared.text), Broken())
+                self.names.setdefault(declared.text, Broken())
 
 
 def is_constant(expr: ir.Expr) -> bool:

@@ -1,6 +1,6 @@
 """Statements, in actions, `start` blocks, procedures and experiments."""
 
-from ..diagnostics.diagnostic import error
+from ..diagnostics.diagnostic import did_you_mean, error
 from ..diagnostics.source import Span
 from ..syntax import tree
 from . import expressions, forms, functions, hosts, ir, loops, types
@@ -239,6 +239,12 @@ def _call(node: tree.Expr, scope: Scope) -> list[Stmt]:
     entry = scope.find(call.callee.text) if isinstance(call.callee, tree.Name) else None
     if isinstance(entry, Closure) and not functions.gives_value(entry.function):
         return functions.call_procedure(entry, call, scope)
+    if (
+        isinstance(node, tree.Name)
+        and entry is None
+        and (hint := did_you_mean(node.text, ["stop", "pass"]))
+    ):
+        raise error(f"`{node.text}` is not declared", node.span, hint)
     value = expressions.infer(node, scope)
     if not isinstance(value, ir.Host):
         raise error(f"{quoted(node.span)} is computed, but nothing is done with it", node.span)

@@ -6,7 +6,7 @@ from ..syntax import tree
 from . import expressions, limits, types
 from .forms import quoted
 from .ir import Const
-from .scope import Members, NamedType, Scope, key, value_mistake
+from .scope import Members, NamedType, Scope, value_mistake
 from .types import Cell, Enum, List, Mod, Range, Table, Type
 
 BUILT_IN: dict[str, Type] = {
@@ -129,7 +129,7 @@ def _enumeration(node: tree.Expr, name: str, scope: Scope) -> Enum:
     for glyph in glyphs:
         if len(str(glyph.value)) != 1:
             raise error("a glyph is one character", glyph.span)
-    members = _distinct([(key(each.text), each.span) for each in names], "member")
+    members = _distinct([(each.text, each.span) for each in names], "member")
     drawn = _distinct([(str(glyph.value), glyph.span) for glyph in glyphs], "glyph")
     enumeration = Enum(members, drawn, name)
     for position, member in enumerate(names):

@@ -32,7 +32,6 @@ from .scope import (
     Variable,
     WorldTemplate,
     check_steps,
-    key,
     value_mistake,
 )
 from .types import BOOL, FLOAT, Table, Type
@@ -61,7 +60,7 @@ def parameter_types(template: WorldTemplate) -> dict[str, Type]:
     for parameter in template.declaration.parameters:
         type = functions.parameter_type(parameter, scope)
         open_map = parameter.type is None and types.is_drawable(type)
-        taken[key(parameter.name.text)] = types.MAP if open_map else type
+        taken[parameter.name.text] = types.MAP if open_map else type
         scope.declare(parameter.name, _guess(type, parameter))
     return taken
 
@@ -69,12 +68,15 @@ def parameter_types(template: WorldTemplate) -> dict[str, Type]:
 def instantiate(template: WorldTemplate, arguments: Mapping[str, Const | None]) -> Instance:
     """An argument of None is not known yet, and is guessed. Mistakes go to the checker."""
     known = tuple((name, each and (each.type, each.value)) for name, each in arguments.items())
-    instances = template.scope.checker.instances
+    checker = template.scope.checker
+    instances = checker.instances
     identity = (id(template.declaration), known)
     if identity not in instances:
-        mistakes = len(template.scope.checker.mistakes)
+        size, checker.size = checker.size, 0
+        mistakes = len(checker.mistakes)
         instance = _WorldChecker(template, arguments).instance()
-        if len(template.scope.checker.mistakes) > mistakes:
+        checker.size = size
+        if len(checker.mistakes) > mistakes:
             return instance
         instances[identity] = instance
     found: Instance = instances[identity]
@@ -141,7 +143,7 @@ class _WorldChecker:
         return Instance(self._world(), scope, any(isinstance(each, tree.Goal) for each in members))
 
     def _parameter(self, parameter: tree.Parameter) -> None:
-        name, scope = key(parameter.name.text), self.scope
+        name, scope = parameter.name.text, self.scope
         value = self.given.get(name)
         if value is None and (name in self.given or parameter.default is None):
             scope.guessing = True
@@ -180,7 +182,7 @@ class _WorldChecker:
                 definitions.define(member, self.scope)
 
     def _once(self, kind: str, name: str, member: tree.Member) -> None:
-        if (kind, key(name)) in self.seen:
+        if (kind, name) in self.seen:
             span = (
                 member.name.span if isinstance(member, tree.Action | tree.Sensor) else member.span
             )
@@ -190,7 +192,7 @@ class _WorldChecker:
                 else f"this world already has a {kind}",
                 span,
             )
-        self.seen.add((kind, key(name)))
+        self.seen.add((kind, name))
 
     def _test(self, node: tree.Expr) -> Expr:
         test = expressions.expect(node, BOOL, self.scope)
@@ -207,6 +209,9 @@ class _WorldChecker:
         type = typenames.resolve(member.type, self.scope)
         if type in (types.MAP, types.MASK):
             type = expressions.declared(member.value, member.type, scope).type
+        if types.grid_of(type) == types.ANY_CELL:
+            hint = "declare its grid above this line, as in `type Cell = grid(5, 5)`"
+            raise error("the size of this grid is not known", member.type.span, hint)
         if not _is_finite(type):
             hint = "use a range such as `0..9`, or `mod 10`" if types.is_number(type) else None
             raise error(f"state must be finite, but {type} is not", member.type.span, hint)
@@ -266,7 +271,7 @@ class _WorldChecker:
         try:
             value = expressions.infer(member.value, scope)
         finally:
-            self.scope.sensors[key(member.name.text)] = Broken()
+            self.scope.sensors[member.name.text] = Broken()
         check_steps(member.span, value)
         for name, arguments in variants:
             bindings = forms.Bindings()
@@ -274,7 +279,7 @@ class _WorldChecker:
             self.sensors[name] = bindings.around(value)
         body = (tree.Command(member.span, "return", (member.value,)),)
         function = tree.Function(member.span, "def", member.name, (), member.parameters, None, body)
-        closure = self.scope.sensors[key(member.name.text)] = Closure(function, self.scope)
+        closure = self.scope.sensors[member.name.text] = Closure(function, self.scope)
         if sum(isinstance(each, tree.Sensor) for each in self.declaration.members) == 1:
             self.scope.sensors.setdefault("P", closure)  # as a printed concept calls the percept
 
@@ -308,7 +313,7 @@ class _WorldChecker:
 
 def _spelt(name: str, arguments: list[tuple[Var, Const]]) -> str:
     shown = ", ".join(values.show(each.type, each.value).strip("()") for _, each in arguments)
-    return f"{key(name)}({shown})" if arguments else key(name)
+    return f"{name}({shown})" if arguments else name
 
 
 def _is_finite(type: Type) -> bool:

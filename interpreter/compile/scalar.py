@@ -8,9 +8,10 @@ import functools
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from types import SimpleNamespace
 from typing import Any, NoReturn
 
-from ..check import ir, types, values
+from ..check import ir, limits, types, values
 from ..check.primitives import PRIMITIVES
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import Diagnostic, DslError
@@ -25,7 +26,7 @@ _LARGEST_LOOK_UP = 4096
 class Function:
     """One Python function, written line by line and then compiled."""
 
-    def __init__(self, *parameters: str, doing: str = "") -> None:
+    def __init__(self, *parameters: str, doing: str = "", lists: object = lists) -> None:
         self._header = f"def run({', '.join(parameters)}):"
         self._doing = doing
         self._lines: list[str] = []
@@ -267,9 +268,23 @@ def _primitive(name: str, type: types.Type, takes: tuple[types.Type, ...]) -> Ca
     return function.compile()
 
 
+def _metered_lists() -> object:
+    """The checker counts the turns of all loops but those over computed ranges."""
+    left = limits.STEPS
+
+    def span(low: int, high: int) -> tuple[int, ...]:
+        nonlocal left
+        left -= max(0, high - low)
+        if left < 0:
+            raise ValueError(f"the loops here take more than {limits.STEPS:,} operations")
+        return lists.span(low, high)
+
+    return SimpleNamespace(**vars(lists) | {"span": span})
+
+
 def evaluate(expr: ir.Expr) -> Any:
     """The value of an expression that has no variables."""
-    function = Function()
+    function = Function(lists=_metered_lists())
     function.line(f"return {function.expression(expr)}")
     try:
         return function.compile()()

@@ -30,11 +30,11 @@ class Program:
         self.path = Path(path)
         self.files = dict(files or {})
         source = Source(str(self.path), self.read(self.path))
-        self._scope, self.experiments = modules.check(source, Checker(scalar.evaluate, self.read))
+        self.scope, self.experiments = modules.check(source, Checker(scalar.evaluate, self.read))
 
     def read(self, path: Path) -> str:
         if str(path) not in self.files:
-            self.files[str(path)] = read_text(path)
+            self.files[str(path)] = key(read_text(path))
         return self.files[str(path)]
 
     @property
@@ -55,7 +55,7 @@ class Program:
         return table_of(self._find(name, Operators, "operator library").library)
 
     def _declared(self, kind: type[Declared]) -> dict[str, Declared]:
-        return {name: entry for name, entry in self._scope.names.items() if isinstance(entry, kind)}
+        return {name: entry for name, entry in self.scope.names.items() if isinstance(entry, kind)}
 
     def _find(self, name: str, kind: type[Declared], noun: str) -> Declared:
         declared = self._declared(kind)

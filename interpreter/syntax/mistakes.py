@@ -1,5 +1,6 @@
 """Syntax errors in the user's terms: each rule recognises one typical mistake."""
 
+import re
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -48,6 +49,7 @@ _STRAY_HINTS = {
     "\\": "to continue a line, put the expression in brackets",
     **dict.fromkeys("\u201c\u201d\u2018\u2019", 'use straight quotes: "'),
 }
+_LAYOUT = ("_NEWLINE", "_INDENT", "_DEDENT")
 _KINDS = {
     "NAME": "a name",
     "STRING": "text in quotes",
@@ -75,8 +77,12 @@ class Stuck(NamedTuple):
     @property
     def line(self) -> list[Token]:
         """The tokens of the statement, the last one included."""
-        breaks = (i for i, t in enumerate(self.tokens[:-1], 1) if t.type.startswith("_"))
+        breaks = (i for i, t in enumerate(self.tokens[:-1], 1) if t.type in _LAYOUT)
         return self.tokens[max(breaks, default=0) :]
+
+    @property
+    def rest(self) -> str:
+        return self.source.text[self.token.start_pos :]
 
     def say(self, title: str, hint: str | None = None, at: Token | None = None) -> Diagnostic:
         token = self.token if at is None else at
@@ -145,6 +151,8 @@ def _misplaced(stuck: Stuck) -> Diagnostic | None:
         return None
     if first.value in _HOMES:
         return stuck.say(f"`{first}` belongs {_HOMES[first.value]}", "check the indentation", first)
+    if "sensor" in stuck.expected and re.match(r"[\w\[\]]+ *[-+]?=", stuck.rest):
+        return stuck.say("a statement belongs in an action or in `start`", "check the indentation")
     if first.value in ("else", "elif"):
         return stuck.say(f"this `{first}` follows no `if`", "check the indentation", first)
     return None
@@ -166,12 +174,14 @@ def _missing_part(stuck: Stuck) -> Diagnostic | None:
     at_end = stuck.token.type == "_NEWLINE"
     if words[0] == "state" and len(words) > 2 and words[2] != ":":
         return stuck.say("a state variable needs a type", f"write `state {words[1]}: TYPE = VALUE`")
-    if words[0] == "state" and at_end and "=" not in words:
+    if words[0] == "state" and at_end and "=" in stuck.expected:
         return stuck.say("a state variable needs a first value", "add `= VALUE` or `= random`")
     if words[0] == "sensor" and words[-1] == ":":
         return stuck.say("a sensor is an expression", f"write `sensor {words[1]} = VALUE`")
     if words[0] in ("goal", "invariant") and words[1:] in (["="], [":"]):
         return stuck.say(f"`{words[0]}` takes no `{words[1]}`", f"write `{words[0]} TEST`")
+    if "," in stuck.expected and stuck.open_brackets and stuck.token.type in ("NAME", "INTEGER"):
+        return stuck.say("a comma or a sign is missing before this")
     if words == ["else", "if"]:
         return stuck.say("`else if` is written `elif`")
     if ":" in stuck.expected and (
@@ -183,7 +193,8 @@ def _missing_part(stuck: Stuck) -> Diagnostic | None:
 
 
 def _wrong_equals(stuck: Stuck) -> Diagnostic | None:
-    if stuck.token.value == "=" and "==" in stuck.expected:
+    declaring = stuck.line[0].value in ("action", "experiment") and len(stuck.line) == 3
+    if stuck.token.value == "=" and stuck.expected & {":", "_NEWLINE", ")"} and not declaring:
         return stuck.say("`=` assigns, and cannot compare", "did you mean `==`?")
     if stuck.token.value == "==" and "=" in stuck.expected:
         return stuck.say("`==` compares, and cannot assign", "did you mean `=`?")
@@ -192,7 +203,7 @@ def _wrong_equals(stuck: Stuck) -> Diagnostic | None:
 
 def _unexpected(stuck: Stuck) -> Diagnostic:
     token = stuck.token
-    found = _KINDS[token.type] if token.type[0] in "_$" else f"`{token.value[:30]}`"
+    found = _KINDS[token.type] if token.type in (*_LAYOUT, "$END") else f"`{token.value[:30]}`"
     if "NAME" in stuck.expected and "INTEGER" not in stuck.expected and token.value in RESERVED:
         return stuck.say(f"`{token}` cannot be used as a name")
     if "INTEGER" in stuck.expected:

@@ -1,0 +1,8 @@
+world Lamp:
+    state n: 0..3 = 0
+    action up: n = random + 1
+
+#> random_inside_expression.dsl:3:20: error: `random` is not declared
+#>       action up: n = random + 1
+#>                      ^^^^^^
+#>   hint: `random` stands alone after the `=` of a state variable or an assignment

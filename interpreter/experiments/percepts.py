@@ -1,24 +1,28 @@
 """What a world's sensors show, in the forms that operators take."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import Any
 
 from ..check import types, values
-from ..core.dynamics import State
+from ..core.dynamics import Dynamics, State
 from ..core.errors import InputError
 from .world import World
 
-Perceive = Callable[[State], dict[str, Any]]
+Readings = dict[str, Hashable]
 
 _FILLED = values.MASK_GLYPHS[1]
 
 
-def perceiver(world: World) -> Perceive:
+def readings_of(system: Dynamics, state: State) -> Readings:
+    return {sensor: system.read(state, sensor) for sensor in system.sensors}
+
+
+def percept_of(world: World) -> Callable[[Readings], dict[str, Any]]:
     """A cell becomes a mask of that cell, a member a grid of one cell, a table one of one row."""
     if not world.sensors:
         raise InputError(f"{world.name} has no sensors, so it shows nothing to learn from")
     forms = {name: _form(name, value.type) for name, value in world.ir.sensors.items()}
-    return lambda state: {name: form(world.read(state, name)) for name, form in forms.items()}
+    return lambda readings: {name: form(readings[name]) for name, form in forms.items()}
 
 
 def _form(name: str, type: types.Type) -> Callable[[Any], Any]:

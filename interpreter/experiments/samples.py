@@ -9,7 +9,7 @@ from ..core.dynamics import State
 from ..core.errors import InputError
 from ..core.examples import Examples
 from ..engines.agent import sampling
-from .percepts import perceiver
+from .percepts import percept_of, readings_of
 from .world import Condition, World
 
 MAX_EXAMPLES = 100_000
@@ -32,7 +32,7 @@ def sample(
     """
     if not 2 <= count <= MAX_EXAMPLES:
         raise InputError(f"a sample has from 2 to {MAX_EXAMPLES:,} examples, not {count:,}")
-    perceive = perceiver(world)
+    percept = percept_of(world)
     seen = set() if seen is None else seen
 
     def view(state: State) -> Hashable:
@@ -52,15 +52,16 @@ def sample(
     if drawn.stop != "filled":
         raise InputError(_shortfall(world, count, drawn, unseen=bool(seen)))
     seen.update(map(view, drawn.states))
-    return Examples.of(map(perceive, drawn.states), drawn.labels)
+    percepts = [percept(readings_of(world, state)) for state in drawn.states]
+    return Examples.of(percepts, drawn.labels)
 
 
 def _test(world: World, label: Any) -> Callable[[State], bool]:
     if isinstance(label, Condition):
         return world.test(label)
     if label is not None:
-        perceive = perceiver(world)
-        return lambda state: bool(label.predict([perceive(state)])[0])
+        percept = percept_of(world)
+        return lambda state: bool(label.predict([percept(readings_of(world, state))])[0])
     if world.goal is None:
         raise InputError(f"the world `{world.name}` has no `goal`; give it one, or pass a label")
     return world.goal

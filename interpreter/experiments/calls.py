@@ -62,8 +62,7 @@ def sample(
 ) -> Examples:
     from . import samples
 
-    test = world.test(label) if label else None
-    return samples.sample(world, count, test, context.seed(seed), seen=context.sampled)
+    return samples.sample(world, count, label, context.seed(seed), seen=context.sampled)
 
 
 def induce(

@@ -25,17 +25,17 @@ class Condition(NamedTuple):
 class World(CompiledWorld):
     def __init__(self, instance: worlds.Instance) -> None:
         super().__init__(instance.world)
-        self._instance = instance
+        self.instance = instance
 
     def is_same(self, other: object) -> bool:
-        return isinstance(other, World) and other._instance.identity == self._instance.identity
+        return isinstance(other, World) and other.instance.identity == self.instance.identity
 
     def test(self, condition: Condition) -> Callable[[State], bool]:
         """The condition as a test of a state."""
         node, outer = condition.quote
         scope = outer.inner()
         scope.names.update(condition.captured)
-        test = expressions.expect(node, types.BOOL, worlds.read_in(self._instance, scope))
+        test = expressions.expect(node, types.BOOL, worlds.read_in(self.instance, scope))
         return self.function_of_state(test, "while testing a label or a goal")
 
     def percept(self, state: State) -> dict[str, Any]:
@@ -46,7 +46,7 @@ class World(CompiledWorld):
     def _perceivers(self) -> dict[str, Callable[[State], Any]]:
         return {
             name: self.function_of_state(value, f"while reading `{name}`")
-            for name, value in self._instance.world.sensors.items()
+            for name, value in self.instance.world.sensors.items()
         }
 
 

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from .boards import Boards, Bools, Frame, Index, Ints
 from .columns import Column, Maps, take
+from .drawable import Drawable
 from .errors import InputError
 
 GRID = "P"  # the name of the input when it is one grid, as in the 2010 paper
@@ -22,7 +23,7 @@ Inputs = Mapping[str, Column]
 
 
 @dataclass(frozen=True, eq=False)
-class Examples:
+class Examples(Drawable):
     """Percepts as they were given, the same as columns, and the label of each."""
 
     percepts: Sequence[Percept]

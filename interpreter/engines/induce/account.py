@@ -1,0 +1,78 @@
+"""Checks of the examples before a search, and the account of one that found nothing."""
+
+from collections.abc import Hashable, Sequence
+
+from ...core.errors import InputError
+from ...core.examples import Examples
+from .concept import Cause, Stop
+from .findings import Findings
+from .meter import Meter
+from .shelf import distinct_rows
+
+_LISTED = 10
+_FEW_ERRORS = 0.06
+
+
+def check_labels(examples: Examples, spare: int) -> None:
+    """Refuse labels that no concept could fit, or that any would."""
+    labels = examples.labels.tolist()
+    if len(set(labels)) == 1:
+        raise InputError(
+            f"all {len(labels)} examples are {'positive' if labels[0] else 'negative'}; "
+            "a concept needs examples of both kinds"
+        )
+    groups: dict[Hashable, list[int]] = {}
+    for row, key in enumerate(zip(*map(distinct_rows, examples.inputs.values()), strict=True)):
+        groups.setdefault(key, []).append(row)
+    sides = [
+        ([row for row in rows if labels[row]], [row for row in rows if not labels[row]])
+        for rows in groups.values()
+        if len(rows) > 1
+    ]
+    forced = sum(min(map(len, pair)) for pair in sides)
+    if forced > spare:
+        first, second = sorted(side[0] + 1 for side in next(filter(all, sides)))
+        raise InputError(
+            f"examples {first} and {second} are the same but have different labels; "
+            f"mend the labels, or allow {forced} of {len(labels)} wrong with a tolerance"
+        )
+
+
+def account_of(stop: Stop, findings: Findings, meter: Meter) -> tuple[Cause | None, str]:
+    """The likely cause of a failure, and what to tell the user."""
+    wrong, total = findings.best.wrong.tolist(), len(findings.examples)
+    errors = f"{len(wrong):,} of {total:,} examples: {_numbered(wrong)}"
+    if stop == "solved":
+        return None, f"It disagrees with {errors}." if wrong else ""
+    if stop == "exhausted":
+        limit = "" if findings.max_depth is None else f" of depth up to {findings.max_depth}"
+        reach = f"Every concept{limit} that these operators can express was tried."
+    else:
+        reach = f"Every concept of up to {findings.complete} operators was tried"
+        reach += f", and some of up to {meter.size}." if meter.size > findings.complete else "."
+    cause, advice = _advice(stop, findings)
+    return cause, f"The best concept so far is wrong on {errors}.\n{reach}\n{advice}"
+
+
+def _advice(stop: Stop, findings: Findings) -> tuple[Cause, str]:
+    labels = findings.examples.labels
+    wrong, rarer = len(findings.best.wrong), min(labels.sum(), (~labels).sum())
+    if wrong <= 2 * _FEW_ERRORS * rarer:
+        share = -(-1000 * wrong // len(labels)) / 1000
+        return "examples", (
+            "Likely cause: the examples. So few disagree that their labels may be wrong; "
+            f"check them, or allow them with a tolerance of {share:g}."
+        )
+    if stop == "exhausted" and findings.max_depth is not None:
+        return "budget", "Likely cause: the depth limit. Raise it, or else add operators."
+    if stop == "exhausted" or (stop == "budget" and findings.complete >= 5 and wrong > 0.4 * rarer):
+        return "operators", (
+            "Likely cause: the operators. Nothing comes near, so add one for what the labels "
+            "depend on."
+        )
+    return "budget", "Likely cause: the budget. Allow more time or memory, or use fewer operators."
+
+
+def _numbered(rows: Sequence[int]) -> str:
+    listed = ", ".join(str(row + 1) for row in rows[:_LISTED])
+    return f"number{'s' * (len(rows) > 1)} {listed}{', ...' * (len(rows) > _LISTED)}"

@@ -1,0 +1,211 @@
+"""A lazy bottom-up enumeration of terms by sort and size, on a fixed set of examples."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from ...core.boards import Boards, Ints
+from ...core.columns import Column, Maps, nbytes, take_blocks
+from ...core.examples import Inputs
+from ...core.operators import Operator, Sort, is_list
+from .choices import Choices, by_total_size, from_one_split
+from .meter import Meter
+from .shelf import NO_SPLIT, Batch, Shelf, joined
+from .terms import Term, Value, call, pairs_lists
+from .vocabulary import Vocabulary
+
+BATCH_WORK = 100_000  # elements in one kernel call: enough to hide Python, and still in cache
+FIT_COST = 10  # of a terminal, against one pass over its argument
+_TERM_WORK = 100  # of keeping a term's recipe and key, whatever its values
+
+
+class Bank:
+    """A `thorough` bank trusts no probe of commutativity, so what it lacks does not exist."""
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        inputs: Inputs,
+        meter: Meter,
+        max_depth: int | None,
+        thorough: bool,
+    ) -> None:
+        self.vocabulary = vocabulary
+        self.height = len(next(iter(inputs.values())))
+        self.full = False
+        self._inputs, self._meter, self._max_depth = inputs, meter, max_depth
+        self._commutative = frozenset() if thorough else vocabulary.facts.commutative
+        self._arity = max((len(o.inputs) for o in vocabulary.operators), default=1)
+        self._makers = list(vocabulary.inputs)
+        self._first_member = {}
+        for operator, members in vocabulary.members.items():
+            self._first_member[operator] = len(self._makers)
+            self._makers += members
+        self.shelves = {
+            sort: Shelf(self.height, max_depth is not None, 1 + self._arity)
+            for sort in vocabulary.least_size
+        }
+        self._beyond_split = _least_beyond_split(vocabulary.operators)
+        self._split_sizes = np.zeros(0, np.int64)
+        self._split_work = self.height * 16 * board_words(inputs) ** 2  # a board for every 4 cells
+        # Growing `bool` grows each other sort too, but to a smaller size.
+        step = 1 + (self._arity - 1) * max(1, *vocabulary.least_size.values())
+        self._lag = step * max(vocabulary.steps_to_bool.values())
+        self._costs: dict[tuple[Sort, int], float] = {}
+
+    @property
+    def nbytes(self) -> int:
+        return sum(shelf.nbytes for shelf in self.shelves.values())
+
+    def term(self, sort: Sort, place: int) -> Term:
+        maker, *places = self.shelves[sort].terms.recipes[place].tolist()
+        term = self._makers[int(maker)]
+        return term.on(*map(self.term, term.operator.inputs, places)) if term.operator else term
+
+    def values(self, sort: Sort, places: Ints) -> Column:
+        return take_blocks(self.shelves[sort].terms.column, places, self.height)
+
+    @property
+    def horizon(self) -> int:
+        """If `bool` is shelved past this size, no larger term can have new values."""
+        sizes = (int(shelf.sizes[-1]) for shelf in self.shelves.values() if len(shelf))
+        return self._arity * max(sizes, default=0) + 1 + self._lag
+
+    def grow(self, sort: Sort, size: int, allowance: float) -> bool:
+        """Shelve every term up to `size`, unless some level would be more work than allowed."""
+        while self.shelves[sort].top < size:
+            if self.full or not self._add_level(sort, self.shelves[sort].top + 1, allowance):
+                return False
+        return True
+
+    def _add_level(self, sort: Sort, size: int, allowance: float) -> bool:
+        if self._costs.get((sort, size), 0) > allowance:
+            return False
+        operators = [
+            operator
+            for operator in self.vocabulary.operators
+            if operator.output == sort and size >= self._least_size(operator)
+        ]
+        needs = (need for operator in operators for need in self._needs(operator, size))
+        if not all(self.grow(*need, allowance) for need in needs):
+            return False
+        plans = [(o, choices) for o in operators for choices in self._choices(o, size)]
+        cost = sum(len(choices) * self._work(o) * self._spread(o) for o, choices in plans)
+        self._costs[sort, size] = cost
+        if cost > allowance:
+            return False
+        batches = (batch for o, choices in plans for batch in self._apply(o, choices, size))
+        return self._shelve(sort, size, batches if size else self._given(sort))
+
+    def _shelve(self, sort: Sort, size: int, batches: Iterator[Batch]) -> bool:
+        shelf = self.shelves[sort]
+        for batch in _coalesced(batches):
+            shelf.admit(batch)
+            if self.nbytes > self._meter.memory / 3:
+                self.full = True
+                return False
+        shelf.close_level(len(self._split_sizes))
+        if is_list(sort) and len(shelf):
+            added = max(int(shelf.terms.splits.max()) + 1 - len(self._split_sizes), 0)
+            self._split_sizes = np.concatenate([self._split_sizes, np.full(added, size)])
+        return True
+
+    def _least_size(self, operator: Operator) -> int:
+        least = [self.vocabulary.least_size[sort] for sort in operator.inputs]
+        return 1 + (max(least) if pairs_lists(operator) else sum(least))
+
+    def _needs(self, operator: Operator, size: int) -> Iterator[tuple[Sort, int]]:
+        """The largest term of each input that can be part of a term of this size."""
+        least = self._beyond_split if pairs_lists(operator) else self.vocabulary.least_size
+        total = sum(least[sort] for sort in operator.inputs)
+        return ((sort, size - 1 - total + least[sort]) for sort in operator.inputs)
+
+    def _choices(self, operator: Operator, size: int) -> Iterator[Choices]:
+        shelves = [self.shelves[sort] for sort in operator.inputs]
+        if not all(map(len, shelves)):
+            return
+        found = []
+        if pairs_lists(operator):
+            found.append(from_one_split(shelves[0], shelves[1], self._split_sizes, size - 1))
+        if operator not in self.vocabulary.facts.aligned:
+            found.append(by_total_size(shelves, size - 1, size - 1))
+        yield from (c.unordered() if operator in self._commutative else c for c in found)
+
+    def _work(self, operator: Operator) -> float:
+        """Of one application, to all the examples."""
+        work = sum(self.shelves[sort].weight for sort in operator.inputs)
+        if is_list(operator.output) and not any(map(is_list, operator.inputs)):
+            work += self._split_work
+        return work * (FIT_COST if operator.fit else 1) + _TERM_WORK
+
+    def _spread(self, operator: Operator) -> int:
+        return len(self.vocabulary.members[operator])
+
+    def _given(self, sort: Sort) -> Iterator[Batch]:
+        for maker, term in enumerate(self.vocabulary.inputs):
+            if term.sort == sort:
+                recipe = np.full((1, 1 + self._arity), maker)
+                yield Batch(self._inputs[term.name], recipe, np.array([0]), np.array([NO_SPLIT]))
+
+    def _apply(self, operator: Operator, choices: Choices, size: int) -> Iterator[Batch]:
+        for places in choices.batches(max(int(BATCH_WORK / self._work(operator)), 1)):
+            places, depths = self._shallow(operator, places)
+            if not len(depths):
+                continue
+            splits = self._splits(operator, places)
+            arguments = [Value(column) for column in map(self.values, operator.inputs, places)]
+            members = self.vocabulary.members[operator]
+            for maker, member in enumerate(members, self._first_member[operator]):
+                self._meter.tick(len(depths), size)
+                recipes = np.full((len(depths), 1 + self._arity), maker)
+                recipes.T[1 : 1 + len(places)] = places
+                value = call(member, arguments, self.height)
+                batch = Batch(value.column, recipes, depths, splits.copy())
+                if value.defined is not None:
+                    batch = batch.take(defined_blocks(value, self.height), self.height)
+                if len(batch.depths):
+                    yield batch
+
+    def _shallow(self, operator: Operator, places: list[Ints]) -> tuple[list[Ints], Ints]:
+        """The choices whose result leaves room to reach `bool`, and the depth of each result."""
+        if self._max_depth is None:
+            return places, np.zeros_like(places[0])
+        pairs = zip(operator.inputs, places, strict=True)
+        depths = 1 + np.max([self.shelves[s].terms.depths[p] for s, p in pairs], axis=0)
+        kept = depths + self.vocabulary.steps_to_bool[operator.output] <= self._max_depth
+        return [chosen[kept] for chosen in places], depths[kept]
+
+    def _splits(self, operator: Operator, places: list[Ints]) -> Ints:
+        for sort, chosen in zip(operator.inputs, places, strict=True):
+            if is_list(sort):
+                return self.shelves[sort].terms.splits[chosen]
+        return np.full(len(places[0]), NO_SPLIT)
+
+
+def defined_blocks(value: Value, height: int) -> Ints:
+    assert value.defined is not None
+    return np.flatnonzero(value.defined.reshape(-1, height).all(axis=1))
+
+
+def _coalesced(batches: Iterator[Batch]) -> Iterator[Batch]:
+    waiting: list[Batch] = []
+    held = 0
+    for batch in batches:
+        waiting.append(batch)
+        held += nbytes(batch.column)
+        if held > BATCH_WORK:
+            yield joined(waiting)
+            waiting, held = [], 0
+    if waiting:
+        yield joined(waiting)
+
+
+def _least_beyond_split(operators: Sequence[Operator]) -> dict[Sort, int]:
+    """A lower bound on how much larger than its split a list of each sort is."""
+    roots = {o.output for o in operators if not any(map(is_list, o.inputs))}
+    return {sort: int(sort not in roots) for o in operators for sort in o.inputs}
+
+
+def board_words(inputs: Inputs) -> int:
+    grids = [c.blank if isinstance(c, Maps) else c for c in inputs.values()]
+    return max((len(grid.words) for grid in grids if isinstance(grid, Boards)), default=0)

@@ -1,0 +1,110 @@
+"""The panel: the examples on which tests are pooled and combined; all, if they are few."""
+
+from collections.abc import Iterable
+from functools import partial
+from math import ceil, sqrt
+
+import numpy as np
+
+from ...core.boards import Ints, pack_rows
+from ...core.examples import take_inputs
+from .findings import Findings
+from .logic import ERROR_WEIGHT, Gates, Guess
+from .meter import Meter
+from .terms import Evaluator, Term
+from .verdicts import Pool, Target, Tests, least
+
+_PROPOSALS = 6  # from one batch of tests
+_EVIDENCE = 1.5  # examples that each operator of a convincing concept must explain
+
+
+class Panel:
+    def __init__(
+        self, findings: Findings, rows: Ints, chosen: int, gates: Gates, meter: Meter
+    ) -> None:
+        """Of the rows, `chosen` were counterexamples, and so may well be mislabelled."""
+        examples = findings.examples
+        self.inputs, self.labels = take_inputs(examples.inputs, rows), examples.labels[rows]
+        expected = findings.spare * len(rows) / len(examples)
+        spare = min(findings.spare, ceil(expected + 2 * sqrt(expected)) + chosen)
+        self.target = Target.of(self.labels, spare)
+        self.pool = Pool()
+        self.whole = len(rows) == len(examples)
+        self._findings, self._gates, self._meter = findings, gates, meter
+        self._evaluator = Evaluator(self.inputs)
+        self._fewest_errors = {0: int(min(self.labels.sum(), (~self.labels).sum()))}  # by size
+        self._nearest: Guess | None = None
+        self.refutations: list[Ints] = []  # for each fit of the panel alone, where it fails
+
+    def add(self, tests: Tests) -> None:
+        self.see(tests)
+        self.pool.add(tests)
+
+    def promote(self, terms: Iterable[Term]) -> None:
+        """Run terms that did well on fewer examples, and pool them."""
+        kept, verdicts = [], []
+        for term in terms:
+            self._meter.tick()
+            value = self._evaluator.value(term)
+            if value.defined is None or value.defined.all():
+                kept.append(term)
+                verdicts.append(value.column)
+        if kept:
+            sizes = np.array([term.size for term in kept])
+            self.add(Tests(pack_rows(np.array(verdicts)).T, sizes, kept.__getitem__))
+
+    def see(self, tests: Tests) -> None:
+        """Weigh each test, and its negation, as a concept by itself."""
+        if not len(tests.sizes):
+            return
+        errors = self.target.errors(tests.bits).ravel()
+        sizes = np.concatenate([tests.sizes, tests.sizes + 1])
+        scores = sizes + ERROR_WEIGHT * errors
+        fewest = np.full(sizes.max() + 1, len(self.labels))
+        np.minimum.at(fewest, sizes, errors)
+        for size, count in enumerate(fewest.tolist()):
+            self._note(size, count)
+        fitting = np.flatnonzero(errors <= self.target.spare)
+        chosen = [*fitting[least(scores[fitting], _PROPOSALS)].tolist(), int(scores.argmin())]
+        self.consider(
+            Guess(int(errors[i]), int(sizes[i]), partial(self._signed, tests, i)) for i in chosen
+        )
+
+    def _signed(self, tests: Tests, index: int) -> Term | None:
+        negated, test = divmod(index, len(tests.sizes))
+        return self._gates.signed(tests.term(test), negated)
+
+    def consider(self, guesses: Iterable[Guess]) -> None:
+        for guess in guesses:
+            self._note(guess.size, guess.errors)
+            if guess.errors > self.target.spare:
+                self._nearest = min(self._nearest or guess, guess, key=_score)
+            elif guess.size <= self._findings.bound and (term := guess.term()):
+                trial = self._findings.propose(term)
+                if trial and len(trial.wrong) > self._findings.spare:
+                    self.refutations.append(trial.wrong)
+
+    def settle(self) -> None:
+        """Record the nearest miss so far."""
+        if self._nearest and not self._findings.fits and (term := self._nearest.term()):
+            self._findings.propose(term)
+        self._nearest = None
+
+    def _note(self, size: int, errors: int) -> None:
+        self._fewest_errors[size] = min(errors, self._fewest_errors.get(size, errors))
+
+    def convinced(self) -> bool:
+        """Whether the best fit earns its size: no smaller term comes near to explaining as much."""
+        best = self._findings.best
+        if not self._findings.fits or len(best.wrong):
+            return False
+        scale = len(self._findings.examples) / len(self.labels)
+        return all(
+            errors * scale >= _EVIDENCE * (best.size - size)
+            for size, errors in self._fewest_errors.items()
+            if errors
+        )
+
+
+def _score(guess: Guess) -> int:
+    return guess.size + ERROR_WEIGHT * guess.errors

@@ -1,0 +1,154 @@
+"""Relations: small compositions that end in `bool`, run over the bank without being stored."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from ...core.boards import Ints, pack_rows
+from ...core.operators import BOOL, INT, Operator, Sort, is_list
+from .bank import BATCH_WORK, FIT_COST, Bank, defined_blocks
+from .choices import by_total_size
+from .meter import Meter
+from .probes import behaviours, can_probe
+from .terms import Evaluator, Term
+from .verdicts import Tests
+from .vocabulary import Vocabulary
+
+_TESTS_AT_ONCE = 20_000
+_TEST_WORK = 20  # of packing and scoring one test, whatever the examples
+
+
+@dataclass(frozen=True)
+class Relation:
+    template: Term
+    holes: tuple[Term, ...]
+    symmetric: bool
+    share: float  # of the allowance, divided by the passes that it makes over its arguments
+
+
+def relations_of(vocabulary: Vocabulary) -> list[Relation]:
+    """Tests of one term, tests of two, and tests of what an operator makes of two."""
+    relations = [
+        Relation(head, (Term("x", sort),), False, share)
+        for sort in vocabulary.least_size
+        for head, share in _heads(vocabulary, Term("x", sort))
+    ]
+    seen: set[tuple[Sort, bytes]] = set()
+    for operator in vocabulary.operators:
+        if len(operator.inputs) != 2 or BOOL in operator.inputs:
+            continue
+        x, y = holes = Term("x", operator.inputs[0]), Term("y", operator.inputs[1])
+        for template, share in _pair_tests(vocabulary, operator, x, y):
+            symmetric = operator in vocabulary.facts.commutative
+            if x.sort == y.sort and can_probe(x.sort) and _is_plain(template):
+                plain, swapped = behaviours(template, x.sort)
+                if (x.sort, plain) in seen and len(set(plain)) > 1:
+                    continue
+                seen |= {(x.sort, plain), (x.sort, swapped)}
+                symmetric = plain == swapped
+            relations.append(Relation(template, holes, symmetric, share))
+    return sorted(relations, key=lambda relation: relation.template.size)
+
+
+def _is_plain(template: Term) -> bool:
+    return not any(p.parameters or (p.operator and p.operator.fit) for p in template.parts())
+
+
+def _pair_tests(
+    vocabulary: Vocabulary, operator: Operator, x: Term, y: Term
+) -> Iterator[tuple[Term, float]]:
+    for body, share in _applied(vocabulary, operator, x, y):
+        if body.sort == BOOL:
+            yield body, share
+        elif not any(map(is_list, (*operator.inputs, body.sort))):
+            yield from ((head, share * part) for head, part in _heads(vocabulary, body))
+            for test in vocabulary.operators:
+                if test.output == BOOL and test.inputs == (body.sort, x.sort):
+                    again = _applied(vocabulary, test, body, x)
+                    yield from ((head, share * part) for head, part in again)
+
+
+def _heads(vocabulary: Vocabulary, body: Term) -> Iterator[tuple[Term, float]]:
+    """Tests of a term, and tests of a number measured on it."""
+    for operator in vocabulary.operators:
+        if operator.inputs != (body.sort,) or body.sort == BOOL:
+            continue
+        for head, share in _applied(vocabulary, operator, body):
+            if head.sort == BOOL:
+                yield head, share
+            elif head.sort == INT and body.sort != INT:
+                yield from ((test, share * part / 2) for test, part in _heads(vocabulary, head))
+
+
+def _applied(
+    vocabulary: Vocabulary, operator: Operator, *arguments: Term
+) -> Iterator[tuple[Term, float]]:
+    members = vocabulary.members[operator]
+    cost = len(members) * (FIT_COST if operator.fit else 1)
+    return ((member.on(*arguments), 1 / cost) for member in members)
+
+
+class Joiner:
+    """Runs relations over a bank, each time on the choices of arguments not yet tried."""
+
+    def __init__(self, bank: Bank, meter: Meter) -> None:
+        self._bank, self._meter = bank, meter
+        self._tried: dict[Relation, Ints] = {}
+
+    def tests(self, relation: Relation, allowance: float, max_size: int) -> Iterator[Tests]:
+        shelves = [self._bank.shelves[hole.sort] for hole in relation.holes]
+        if not all(map(len, shelves)):
+            return
+        work = sum(shelf.weight for shelf in shelves) + _TEST_WORK
+        counts = np.ones(1)
+        for shelf in shelves:
+            counts = np.convolve(counts, np.bincount(shelf.sizes))
+        affordable = allowance * relation.share * (1 + relation.symmetric) / work
+        total = int(np.searchsorted(np.cumsum(counts), affordable, "right")) - 1
+        choices = by_total_size(shelves, 0, min(total, max_size - relation.template.size))
+        tried = np.zeros(max(len(shelves[0]), 1), np.int64)
+        if (before := self._tried.get(relation)) is not None:
+            tried[: len(before)] = before
+        choices = choices.starting_at(tried[: len(choices.stops)])
+        tried[: len(choices.stops)] = np.maximum(choices.starts, choices.stops)
+        self._tried[relation] = tried
+        for places in (choices.unordered() if relation.symmetric else choices).batches(
+            _TESTS_AT_ONCE
+        ):
+            yield self._run(relation, places, max(int(BATCH_WORK / work), 1))
+
+    def _run(self, relation: Relation, places: list[Ints], step: int) -> Tests:
+        bank, holes = self._bank, relation.holes
+        sizes = np.full(len(places[0]), relation.template.size)
+        for hole, chosen in zip(holes, places, strict=True):
+            sizes += _uses(relation.template, hole) * bank.shelves[hole.sort].sizes[chosen]
+        rows, kept = [], []
+        for start in range(0, len(sizes), step):
+            some = [chosen[start : start + step] for chosen in places]
+            self._meter.tick(len(some[0]), int(sizes[start]))
+            inputs = {h.name: bank.values(h.sort, p) for h, p in zip(holes, some, strict=True)}
+            value = Evaluator(inputs, bank.height).value(relation.template)
+            rows.append(pack_rows(value.column.reshape(-1, bank.height)))
+            whole = value.defined is None
+            kept.append(
+                start + (np.arange(len(some[0])) if whole else defined_blocks(value, bank.height))
+            )
+
+        def term(index: int) -> Term:
+            pairs = zip(holes, places, strict=True)
+            return relation.template.replace({h: bank.term(h.sort, p[index]) for h, p in pairs})
+
+        return Tests(np.concatenate(rows).T, sizes, term).take(np.concatenate(kept))
+
+
+def shelved_tests(bank: Bank, size: int) -> Tests:
+    shelf = bank.shelves[BOOL]
+    places = np.flatnonzero(shelf.sizes == size)
+    verdicts = bank.values(BOOL, places) if len(places) else np.zeros(0, np.bool_)
+    bits = pack_rows(verdicts.reshape(len(places), bank.height)).T
+    return Tests(bits, shelf.sizes[places], lambda index: bank.term(BOOL, places[index]))
+
+
+def _uses(template: Term, hole: Term) -> int:
+    return (template == hole) + sum(_uses(argument, hole) for argument in template.arguments)

@@ -1,0 +1,201 @@
+"""The default search: rounds of banking, joining and combining, each with more work allowed."""
+
+from collections.abc import Iterator
+from itertools import count
+from math import sqrt
+from random import Random
+
+import numpy as np
+
+from ...core.boards import Bools, Ints
+from ...core.examples import Inputs, take_inputs
+from ...core.operators import BOOL, is_list
+from .bank import Bank, board_words
+from .findings import Findings
+from .logic import Gates, decision_lists, equivalences
+from .meter import Meter
+from .panel import Panel
+from .relations import Joiner, relations_of, shelved_tests
+from .scout import Shortlist, hard_rows
+from .verdicts import Tests, gathered
+from .vocabulary import Vocabulary
+
+_PANEL = 224
+_COUNTEREXAMPLES = 32
+_FIRST_ALLOWANCE = 60_000  # in elements passed over, for each level and each relation
+_GROWTH = 4
+_PANEL_ROUNDS = 3
+_DOUBTFUL_ROUNDS = 7  # how far to look for something better than a fit that is not convincing
+_EXHAUSTIVE_SHARE = 1 / 16
+_LAST_ROUND = 30
+
+
+class Rounds:
+    def __init__(
+        self,
+        vocabulary: Vocabulary,
+        findings: Findings,
+        meter: Meter,
+        rng: Random,
+        prove: bool,
+        synonyms: int,
+    ) -> None:
+        self._vocabulary, self._findings, self._meter, self._rng = vocabulary, findings, meter, rng
+        self._prove, self._synonyms = prove, synonyms
+        self._gates = Gates(vocabulary.facts.gates)
+        self._relations = relations_of(vocabulary)
+        joined = (hole.sort for r in self._relations if len(r.holes) == 2 for hole in r.holes)
+        self._joined_sorts = [sort for sort in dict.fromkeys(joined) if not is_list(sort)]
+        self._fitting = any(operator.fit for operator in vocabulary.operators)
+        self._chosen = 0
+        labels = findings.examples.labels
+        self._seat(np.arange(len(labels)) if prove else _balanced(labels, _PANEL, rng))
+
+    def run(self) -> bool:
+        """Search until there is no reason to go on. True if no concept can fit."""
+        try:
+            return self._run()
+        finally:
+            self._panel.settle()
+
+    def _run(self) -> bool:
+        number = 0
+        while number < _LAST_ROUND:
+            allowance = _FIRST_ALLOWANCE * _GROWTH**number * self._scale
+            self._round(number, allowance)
+            if self._panel.refutations and not self._panel.convinced():
+                self._widen(self._panel.refutations)
+                number = min(number, _PANEL_ROUNDS - 1)
+            elif self._done(number):
+                return False
+            elif self._saturated and not self._decisive and not self._findings.fits:
+                self._seat(np.arange(len(self._findings.examples)))
+            elif self._saturated:
+                return True
+            else:
+                number += 1
+        return False
+
+    def _done(self, number: int) -> bool:
+        findings = self._findings
+        if not findings.fits or len(findings.fits) <= self._synonyms:
+            return False
+        if findings.proved and not len(findings.best.wrong):
+            return True
+        patient = number < _DOUBTFUL_ROUNDS and not self._panel.convinced()
+        return not (
+            (self._prove and findings.floor == findings.complete + 1 and not findings.proved)
+            or patient
+        )
+
+    def _seat(self, rows: Ints) -> None:
+        self._rows = rows
+        self._panel = Panel(self._findings, rows, self._chosen, self._gates, self._meter)
+        self._bank = self._new_bank(self._panel.inputs, thorough=True)
+        self._joiner = Joiner(self._bank, self._meter)
+        self._scale = max(board_words(self._panel.inputs), 1)
+        self._seen = -1
+        self._unbeaten = True
+
+    @property
+    def _saturated(self) -> bool:
+        return self._seen > self._bank.horizon
+
+    @property
+    def _decisive(self) -> bool:
+        """Whether what fails on the panel must fail on all the examples."""
+        same_spare = self._panel.target.spare == self._findings.spare
+        return self._panel.whole or (same_spare and not self._fitting)
+
+    def _widen(self, refutations: list[Ints]) -> None:
+        self._panel.settle()
+        wrong = np.setdiff1d(np.concatenate(refutations), self._rows).tolist()
+        if wrong and self._chosen < _PANEL:
+            extra = self._rng.sample(wrong, min(len(wrong), _COUNTEREXAMPLES))
+            self._chosen += _COUNTEREXAMPLES
+        else:  # terminals fit the panel differently, or the labels are noisy
+            extra = _balanced(
+                self._findings.examples.labels, 2 * len(self._rows), self._rng
+            ).tolist()
+        if self._panel.whole:
+            refutations.clear()
+        else:
+            self._seat(np.union1d(self._rows, extra))
+
+    def _new_bank(self, inputs: Inputs, thorough: bool) -> Bank:
+        return Bank(self._vocabulary, inputs, self._meter, self._findings.max_depth, thorough)
+
+    def _round(self, number: int, allowance: float) -> None:
+        panel = self._panel
+        if number < _PANEL_ROUNDS:
+            for tests in self._joins(self._bank, self._joiner, allowance):
+                panel.add(tests)
+        elif self._findings.bound > self._findings.floor or self._synonyms:
+            self._scout(allowance)
+        if not panel.convinced() or self._findings.best.size > 8:
+            self._combine(allowance)
+        self._exhaust(allowance * (1 if self._prove else _EXHAUSTIVE_SHARE))
+
+    def _joins(self, bank: Bank, joiner: Joiner, allowance: float) -> Iterator[Tests]:
+        for sort in self._joined_sorts:
+            for size in count(bank.shelves[sort].top + 1):
+                if (
+                    size >= self._findings.bound
+                    or size > bank.horizon
+                    or not bank.grow(sort, size, allowance)
+                ):
+                    break
+        for relation in self._relations:
+            yield from joiner.tests(relation, allowance, self._findings.bound)
+
+    def _scout(self, allowance: float) -> None:
+        panel = self._panel
+        rows = hard_rows(panel, self._rng)
+        bank = self._new_bank(take_inputs(panel.inputs, rows), thorough=False)
+        shortlist = Shortlist(panel, rows, quota=int(sqrt(allowance / self._scale) / 200))
+        for tests in self._joins(bank, Joiner(bank, self._meter), allowance):
+            shortlist.add(tests)
+        if not panel.convinced():
+            shortlist.promote()
+
+    def _combine(self, allowance: float) -> None:
+        panel, findings = self._panel, self._findings
+        if not len(panel.pool):
+            return
+        effort = allowance / self._scale
+        tests = panel.pool.tests
+        most = min(int(effort / 2000), 30_000)
+        pairs = list(self._gates.pairs(tests, most, panel.target.yes | panel.target.no))
+        everything = gathered([tests, *pairs])
+        everything = everything.take(np.argsort(everything.sizes, kind="stable"))
+        width = min(2 + int(sqrt(effort) / 1000), 12)
+        panel.consider(
+            decision_lists(
+                everything, panel.target, self._gates, width, lambda: findings.bound, self._meter
+            )
+        )
+        panel.consider(equivalences(everything, panel.target, self._gates, self._rng))
+
+    def _exhaust(self, allowance: float) -> None:
+        """Try every concept of the next few sizes: this is what proves an answer smallest."""
+        findings, panel = self._findings, self._panel
+        while self._seen + 1 < findings.bound and not self._saturated:
+            size = self._seen + 1
+            if not self._bank.grow(BOOL, size, allowance):
+                return
+            tests = shelved_tests(self._bank, size)
+            panel.add(tests)
+            self._seen = size
+            self._unbeaten &= not (panel.target.errors(tests.bits)[0] <= panel.target.spare).any()
+            findings.complete = max(findings.complete, size)
+            if self._unbeaten and self._decisive:
+                findings.floor = max(findings.floor, size + 1)
+
+
+def _balanced(labels: Bools, most: int, rng: Random) -> Ints:
+    """Up to `most` rows at random, as many of each label as can be."""
+    if len(labels) <= 1.15 * most:
+        return np.arange(len(labels))
+    rare, common = sorted((np.flatnonzero(labels == x).tolist() for x in (0, 1)), key=len)
+    rows = rng.sample(rare, min(len(rare), most // 2))
+    return np.sort(rows + rng.sample(common, most - len(rows)))

@@ -1,0 +1,120 @@
+"""Concepts as versioned JSON files. Operators are saved by name, and found again in a table."""
+
+from typing import Annotated
+
+import msgspec
+
+from ...core.errors import InputError
+from ...core.files import FilePath, read_text, write_text
+from ...core.operators import BOOL, Constant, Domain, Each, Operator, OperatorTable
+from ..automata.saved import Stamp, decode_stamped, encode
+from .concept import Cause, Concept, Stop
+from .terms import Term
+
+VERSION = 1
+MAX_OPERATORS = 250  # in one expression, written out in full
+
+_Count = Annotated[int, msgspec.Meta(ge=0)]
+_Int64 = Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)]
+
+
+class _Part(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
+    """An input, or an operator applied to earlier parts."""
+
+    name: str
+    sort: str
+    arguments: tuple[_Count, ...] = ()
+    parameters: tuple[bool | int | str | tuple[int, int], ...] = ()
+    fitted: tuple[bool | _Int64, ...] | None = None
+
+
+class _File(Stamp):
+    expression: str  # for people; only `terms` is read
+    library: str
+    stop: Stop
+    smallest: bool
+    disagreements: tuple[_Count, ...]
+    account: str
+    cause: Cause | None
+    candidates: _Count
+    terms: Annotated[list[list[_Part]], msgspec.Meta(min_length=1)]  # the concept, then synonyms
+
+
+_FACTS = ("library", "stop", "smallest", "disagreements", "account", "cause", "candidates")
+
+
+def save_concept(concept: Concept, path: FilePath) -> None:
+    file = _File(
+        format="worldsdsl concept",
+        version=VERSION,
+        expression=str(concept),
+        terms=[_flatten(term) for term in (concept.term, *concept.alternatives)],
+        **{fact: getattr(concept, fact) for fact in _FACTS},
+    )
+    write_text(path, encode(file).decode() + "\n")
+
+
+def load_concept(path: FilePath, table: OperatorTable) -> Concept:
+    text = read_text(path)
+    try:
+        file = decode_stamped(text, _File, "concept", VERSION)
+        if file.library != table.name:
+            raise InputError(
+                f"the concept was learned with the operators {file.library}, not {table.name}"
+            )
+        term, *alternatives = (_rebuild(parts, table) for parts in file.terms)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+    facts = {fact: getattr(file, fact) for fact in _FACTS}
+    return Concept(term, alternatives=tuple(alternatives), **facts)
+
+
+def _flatten(term: Term) -> list[_Part]:
+    parts = term.parts()
+    return [
+        _Part(p.name, p.sort, tuple(map(parts.index, p.arguments)), p.parameters, p.fitted)
+        for p in parts
+    ]
+
+
+def _rebuild(parts: list[_Part], table: OperatorTable) -> Term:
+    terms: list[Term] = []
+    lengths: list[int] = []
+    for part in parts:
+        _require(all(i < len(terms) for i in part.arguments), "a part uses a later one")
+        lengths.append(bool(part.arguments) + sum(lengths[i] for i in part.arguments))
+        _require(lengths[-1] <= MAX_OPERATORS, f"it has more than {MAX_OPERATORS} operators")
+        arguments = tuple(terms[i] for i in part.arguments)
+        terms.append(_applied(part, arguments, table) if arguments else Term(part.name, part.sort))
+    _require(bool(terms) and terms[-1].sort == BOOL, "its result is not a bool")
+    return terms[-1]
+
+
+def _applied(part: _Part, arguments: tuple[Term, ...], table: OperatorTable) -> Term:
+    operator = _find(part, tuple(argument.sort for argument in arguments), table)
+    fits = operator.fit is not None
+    _require(len(part.parameters) == len(operator.family), f"{part.name} has wrong parameters")
+    _require(fits == (part.fitted is not None), f"{part.name} has wrong fitted constants")
+    parameters = tuple(map(_constant, part.parameters, operator.family))
+    return Term(part.name, part.sort, operator, parameters, arguments, part.fitted)
+
+
+def _find(part: _Part, inputs: tuple[str, ...], table: OperatorTable) -> Operator:
+    for operator in table.operators:
+        if (operator.name, operator.inputs, operator.output) == (part.name, inputs, part.sort):
+            return operator
+    raise InputError(f"{table.name} has no {part.name}({', '.join(inputs)}) -> {part.sort}")
+
+
+def _constant(saved: Constant, domain: Domain) -> Constant:
+    if isinstance(domain, Each):
+        kind = str if domain is Each.SYMBOL else tuple
+        _require(isinstance(saved, kind), f"{saved!r} is not a {domain.value}")
+        return saved
+    _require(saved in domain, f"{saved!r} is not among an operator's parameters")
+    return domain[domain.index(saved)]
+
+
+def _require(holds: bool, fault: str) -> None:
+    if not holds:
+        raise InputError(f"the concept is damaged, or its operators have changed: {fault}")

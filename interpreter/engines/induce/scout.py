@@ -1,0 +1,129 @@
+"""Scouting: going deep on a few hard examples, and sending only promising tests to the panel."""
+
+from collections import Counter
+from collections.abc import Iterator
+from random import Random
+
+import numpy as np
+
+from ...core.boards import Bools, Ints, Words, pack_rows
+from .logic import ERROR_WEIGHT, best_rules, matches
+from .panel import Panel
+from .verdicts import Target, Tests, gathered, least, unpacked
+
+_EXAMPLES = 48
+_EXAMPLES_PER_ERROR = 10
+_RIVALS = 200  # pooled tests of each kind that the hard examples should refute
+_PARTNERS = 4096  # pooled tests that a scouted one may be equivalent to
+_TWINS = 3  # tests with the same verdicts on the few examples that are worth telling apart
+_HELD = 200_000
+
+
+def hard_rows(panel: Panel, rng: Random) -> Ints:
+    """Examples, as many of each label, on which the most plausible pooled tests go wrong."""
+    height = len(panel.labels)
+    wanted = _EXAMPLES + _EXAMPLES_PER_ERROR * panel.target.spare
+    if wanted >= 0.8 * height:
+        return np.arange(height)
+    faults = _faults(panel).astype(np.float32)
+    weights = np.ones(len(faults), np.float32)
+    luck = np.array([rng.random() for _ in range(height)])
+    free = np.ones(height, np.bool_)
+    for turn in range(wanted):
+        merit = luck + (1000 * weights @ faults if turn < 0.75 * wanted else 0)
+        allowed = free & (panel.labels == turn % 2)
+        row = np.where(allowed if allowed.any() else free, merit, -1).argmax()
+        free[row] = False
+        weights *= 1 - 0.75 * faults[:, row]
+    return np.flatnonzero(~free)
+
+
+def _faults(panel: Panel) -> Bools:
+    """For each test that nearly fits, or nearly makes a sound rule, the examples that it fails."""
+    target, height = panel.target, len(panel.labels)
+    if not len(panel.pool):
+        return np.zeros((0, height), np.bool_)
+    bits = panel.pool.tests.bits
+    right, wrong = target.rules(bits)
+    errors = target.errors(bits)
+    faults = []
+    for flip, signed in enumerate((bits, ~bits)):
+        faults.append(signed[:, least(errors[flip], _RIVALS)] ^ target.yes)
+        for label, others in enumerate((target.yes, target.no)):
+            unsound = np.flatnonzero(wrong[1 - flip, label] > target.spare)
+            costs = (4 * wrong[1 - flip, label] - right[1 - flip, label])[unsound]
+            faults.append(signed[:, unsound[least(costs, _RIVALS)]] & others)
+    return unpacked(np.concatenate(faults, axis=1), height)
+
+
+class Shortlist:
+    """Scouted tests that could be the concept, or one side of its outermost connective."""
+
+    def __init__(self, panel: Panel, rows: Ints, quota: int) -> None:
+        self._panel, self._rows, self._quota = panel, rows, quota
+        self._target = Target.of(panel.labels[rows], panel.target.spare)
+        self._rules: list[Tests] = []
+        self._equivalents: list[Tests] = []
+        self._partners = self._pooled(_PARTNERS)
+
+    def _pooled(self, most: int) -> Words:
+        pool = self._panel.pool
+        bits = pool.tests.bits[:, :most] if len(pool) else self._panel.target.yes
+        partners = self._narrowed(bits) ^ self._target.yes
+        return np.concatenate([partners, partners ^ (self._target.yes | self._target.no)], axis=1)
+
+    def _narrowed(self, bits: Words) -> Words:
+        return pack_rows(unpacked(bits, len(self._panel.labels))[:, self._rows]).T
+
+    def add(self, tests: Tests) -> None:
+        """Send the tests that fit to the panel at once, and hold those that may be part of one."""
+        target = self._target
+        right, wrong = target.rules(tests.bits)
+        sound = (wrong <= target.spare) & (right > 2 * wrong + 2)
+        rules = tests.take(np.flatnonzero(sound.any(axis=(0, 1))))
+        errors = target.errors(rules.bits).min(axis=0)
+        fitting = np.flatnonzero(errors <= target.spare)
+        scores = (rules.sizes + ERROR_WEIGHT * errors)[fitting]
+        self._panel.promote(map(rules.term, fitting[least(scores, self._quota // 2)].tolist()))
+        self._rules.append(rules)
+        if sum(len(held.sizes) for held in self._rules) > _HELD:
+            held = gathered(self._rules)
+            self._rules = [held.take(least(self._costs(held, target).min(axis=0), _HELD // 2))]
+        equivalents = tests.take(matches(self._partners, tests.bits)[1])
+        self._equivalents.append(equivalents.take(least(equivalents.sizes, self._quota)))
+
+    def promote(self) -> None:
+        """Send the best rules; then the best for what the best pooled rules leave unexplained."""
+        if not self._rules:
+            return
+        held, equivalents = gathered(self._rules), gathered(self._equivalents)
+        self._send(equivalents, equivalents.sizes)
+        self._send(held, self._target.errors(held.bits).min(axis=0))
+        for costs in self._costs(held, self._target):
+            self._send(held, costs)
+        for label, rest in self._rests():
+            self._send(held, self._costs(held, rest)[label])
+            self._send(held, rest.errors(held.bits).min(axis=0))
+
+    def _rests(self) -> Iterator[tuple[int, Target]]:
+        if len(self._panel.pool):
+            tests = self._panel.pool.tests
+            for _, rule in best_rules(tests, self._panel.target, 1):
+                bits = self._narrowed(tests.bits[:, rule.test, None])
+                yield rule.label, self._target.after(bits, rule.verdict, rule.label)
+
+    def _costs(self, tests: Tests, target: Target) -> Ints:
+        """For each label, of each test's better rule."""
+        right, wrong = target.rules(tests.bits)
+        costs: Ints = np.where(wrong <= target.spare, ERROR_WEIGHT * wrong - right, 0).min(axis=0)
+        return costs
+
+    def _send(self, tests: Tests, costs: Ints) -> None:
+        best = tests.take(least(2 * costs + tests.sizes, 50 * self._quota))
+        seen: Counter[bytes] = Counter()
+        chosen = []
+        for index, key in enumerate(best.keys()):
+            seen[key] += 1
+            if seen[key] <= _TWINS:
+                chosen.append(index)
+        self._panel.promote(map(best.term, chosen[: self._quota]))

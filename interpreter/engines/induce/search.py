@@ -1,0 +1,94 @@
+"""The engine's one entry point."""
+
+from math import floor
+from numbers import Integral, Real
+from random import Random
+
+from ...core.budget import Budget, Progress, silent
+from ...core.errors import InputError
+from ...core.examples import Examples
+from ...core.operators import OperatorTable
+from .account import account_of, check_labels
+from .concept import Concept, Stop
+from .findings import Findings
+from .meter import Meter, OverBudgetError
+from .paper import BreadthFirst
+from .rounds import Rounds
+from .vocabulary import Vocabulary
+
+METHODS = ("default", "paper")
+_SYNONYMS = 5  # kept when none are asked for
+
+
+def induce(
+    examples: Examples,
+    table: OperatorTable,
+    *,
+    budget: Budget,
+    rng: Random,
+    progress: Progress = silent,
+    tolerance: float = 0.0,
+    method: str = "default",
+    max_depth: int | None = None,
+    prove: bool = False,
+    synonyms: int = 0,
+) -> Concept:
+    """Find a small expression over the table's operators that gives the examples' labels.
+
+    `tolerance` is the share of labels that it may disagree with. With `prove`, the search goes on
+    until no smaller concept can fit, and with `synonyms`, until it has that many more that do.
+    """
+    _check_options(budget, tolerance, method, max_depth, synonyms)
+    meter = Meter(budget, progress)
+    spare = floor(tolerance * len(examples) + 1e-9)
+    check_labels(examples, spare)
+    vocabulary = Vocabulary(table, examples.inputs)
+    findings = Findings(examples, spare, max_depth)
+    stop: Stop
+    try:
+        search = (
+            BreadthFirst(vocabulary, findings, meter, synonyms)
+            if method == "paper"
+            else Rounds(vocabulary, findings, meter, rng, prove, synonyms)
+        )
+        stop = "exhausted" if search.run() else "budget"
+    except OverBudgetError:
+        stop = "budget"
+    except KeyboardInterrupt:
+        stop = "interrupted"
+    if findings.fits and stop != "interrupted":
+        stop = "solved"
+    cause, account = account_of(stop, findings, meter)
+    return Concept(
+        term=findings.best.term,
+        stop=stop,
+        library=table.name,
+        smallest=findings.proved,
+        disagreements=tuple(findings.best.wrong.tolist()),
+        alternatives=tuple(fit.term for fit in findings.fits[1 : 1 + (synonyms or _SYNONYMS)]),
+        warnings=vocabulary.warnings,
+        account=account,
+        cause=cause,
+        candidates=meter.candidates,
+    )
+
+
+def _check_options(
+    budget: Budget, tolerance: object, method: object, max_depth: object, synonyms: object
+) -> None:
+    if method not in METHODS:
+        raise InputError(f"there is no method {method!r}; choose from {', '.join(METHODS)}")
+    if not isinstance(tolerance, Real) or not 0 <= float(tolerance) < 0.5:
+        raise InputError(
+            f"tolerance is a share of the labels, from 0 to under 0.5, not {tolerance!r}"
+        )
+    if not isinstance(budget.seconds, Real) or not budget.seconds > 0:
+        raise InputError(
+            f"the timeout must be a positive number of seconds, not {budget.seconds!r}"
+        )
+    if budget.megabytes < 1:
+        raise InputError(f"the memory budget must be at least 1 MB, not {budget.megabytes!r}")
+    if max_depth is not None and (not isinstance(max_depth, Integral) or int(max_depth) < 1):
+        raise InputError(f"max_depth must be a whole number from 1 up, not {max_depth!r}")
+    if not isinstance(synonyms, Integral) or int(synonyms) < 0:
+        raise InputError(f"synonyms must be a whole number from 0 up, not {synonyms!r}")

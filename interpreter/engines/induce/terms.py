@@ -1,0 +1,174 @@
+"""Expressions over an operator table: their size, their text and their values."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from enum import StrEnum
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+
+from ...core.boards import Bools
+from ...core.columns import Column, Lists, nbytes, repeat
+from ...core.examples import Inputs
+from ...core.operators import BOOL, Constant, Operator, Partial, Sort, is_list
+
+_REMEMBERED_BYTES = 2**24
+
+
+class Term(NamedTuple):
+    """An input, named as its sensor, or an operator applied to other terms."""
+
+    name: str
+    sort: Sort
+    operator: Operator | None = None
+    parameters: tuple[Constant, ...] = ()
+    arguments: tuple["Term", ...] = ()
+    fitted: tuple[int, ...] | None = None  # a terminal's constants, once they are frozen
+
+    def __str__(self) -> str:
+        return _text(self)
+
+    @property
+    def label(self) -> str:
+        """The name with its constants: `Change{"A"}`, `MinObjects{1}`."""
+        constants = (*self.parameters, *(self.fitted or ()))
+        return f"{self.name}{{{', '.join(map(spell, constants))}}}" if constants else self.name
+
+    @property
+    def size(self) -> int:
+        """The operators used. Two lists that an operator takes from one split count it once."""
+        if self.operator is None:
+            return 0
+        size = 1 + sum(argument.size for argument in self.arguments)
+        if pairs_lists(self.operator) and self.arguments[0].split == self.arguments[1].split:
+            size -= self.arguments[0].split.size
+        return size
+
+    @property
+    def depth(self) -> int:
+        return 1 + max((argument.depth for argument in self.arguments), default=-1)
+
+    @property
+    def split(self) -> "Term":
+        """The term that made the list from which this list descends."""
+        return next((a.split for a in self.arguments if is_list(a.sort)), self)
+
+    def parts(self) -> list["Term"]:
+        """Each distinct subterm once, arguments before their users, and itself last."""
+        below = (part for argument in self.arguments for part in argument.parts())
+        return [*dict.fromkeys(below), self]
+
+    def on(self, *arguments: "Term") -> "Term":
+        return Term(self.name, self.sort, self.operator, self.parameters, arguments, self.fitted)
+
+    def replace(self, terms: Mapping["Term", "Term"]) -> "Term":
+        return terms.get(self) or self.on(*(a.replace(terms) for a in self.arguments))
+
+
+FALSE, TRUE = Term("false", BOOL), Term("true", BOOL)  # the guesses before any test is found
+
+
+def unapplied(operator: Operator, parameters: tuple[Constant, ...] = ()) -> Term:
+    """One member of a family, to be given its arguments by `on`."""
+    return Term(operator.name, operator.output, operator, parameters)
+
+
+def pairs_lists(operator: Operator) -> bool:
+    return len(operator.inputs) == 2 and all(map(is_list, operator.inputs))
+
+
+def spell(constant: Constant) -> str:
+    if isinstance(constant, bool):
+        return str(constant).lower()
+    if isinstance(constant, str) and not isinstance(constant, StrEnum):
+        return f"'{constant}'" if '"' in constant else f'"{constant}"'
+    return str(constant)
+
+
+def _text(term: Term) -> str:
+    parts = term.parts()
+    uses = Counter(argument for part in parts for argument in part.arguments)
+    free_names = (name for name in _names() if all(name != part.name for part in parts))
+    texts: dict[Term, str] = {}
+    bindings = []
+    for part in parts:
+        arguments = ", ".join(texts[argument] for argument in part.arguments)
+        texts[part] = f"{part.label}({arguments})" if part.operator else part.name
+        if uses[part] > 1 and part.size > 1:
+            name = next(free_names)
+            bindings.append(f"{name} = {texts[part]}")
+            texts[part] = name
+    return f"let {', '.join(bindings)} in {texts[term]}" if bindings else texts[term]
+
+
+def _names() -> Iterator[str]:
+    yield from "abcdefgh"
+    yield from (f"a{number}" for number in count(1))
+
+
+class Value(NamedTuple):
+    column: Column
+    defined: Bools | None = None  # None when it is defined on every row
+    fitted: Sequence[Column] = ()  # a terminal's constants, with a row for each collection
+
+
+def call(term: Term, arguments: Sequence[Value], height: int) -> Value:
+    """Apply a term's own operator. An unfrozen terminal is fitted to each `height` rows."""
+    assert term.operator is not None
+    columns = [argument.column for argument in arguments]
+    masks = [argument.defined for argument in arguments]
+    collections = len(columns[0]) // height
+    constants = [Value(np.full(collections, constant)) for constant in term.fitted or ()]
+    if term.operator.fit and term.fitted is None:
+        lengths = np.full(collections, height)
+        fits = term.operator.fit(*term.parameters, *(Lists(lengths, c) for c in columns))
+        constants = [_value(result) for result in fits]
+        masks += [c.defined.repeat(height) for c in constants if c.defined is not None]
+    fitted = [constant.column for constant in constants]
+    spread = (repeat(column, height) for column in fitted)
+    result = _value(term.operator.kernel(*term.parameters, *spread, *columns))
+    known = [mask for mask in (*masks, result.defined) if mask is not None]
+    return Value(result.column, np.logical_and.reduce(known) if known else None, fitted)
+
+
+def _value(result: Column | Partial) -> Value:
+    return Value(*result) if isinstance(result, Partial) else Value(result)
+
+
+class Evaluator:
+    """The values of terms on one batch of inputs. Recent ones are remembered."""
+
+    def __init__(self, inputs: Inputs, height: int | None = None) -> None:
+        self._inputs = inputs
+        self._height = height or len(next(iter(inputs.values())))
+        self._values: dict[Term, Value] = {}
+        self._held = 0
+
+    def value(self, term: Term) -> Value:
+        if term.operator is None:
+            return Value(self._inputs[term.name])
+        known = self._values.get(term)
+        if known is None:
+            arguments = [self.value(argument) for argument in term.arguments]
+            known = call(term, arguments, self._height)
+            if self._held > _REMEMBERED_BYTES:
+                self._values, self._held = {}, 0
+            self._values[term] = known
+            self._held += nbytes(known.column)
+        return known
+
+    def holds(self, term: Term) -> Bools:
+        """A test's verdict on each row: false where it is undefined."""
+        if term in (FALSE, TRUE):
+            return np.full(self._height, term == TRUE)
+        value = self.value(term)
+        verdicts: Bools = value.column if value.defined is None else value.column & value.defined
+        return verdicts
+
+    def frozen(self, term: Term) -> Term:
+        """The term with the constants that its terminals take from these inputs."""
+        rebuilt = term.on(*map(self.frozen, term.arguments))
+        if term.operator is None or term.operator.fit is None:
+            return rebuilt
+        return rebuilt._replace(fitted=tuple(c[0].item() for c in self.value(term).fitted))

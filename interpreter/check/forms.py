@@ -81,6 +81,8 @@ def if_present(value: Expr, use: Callable[[Expr], Expr], absent: Const | None = 
     """`use` of a value that may be none. For none the result is `absent`, or else none."""
     if not isinstance(value.type, types.Optional):
         return use(value)
+    if value.type == types.NONE:
+        return absent or value
 
     def guarded(it: Expr) -> Expr:
         result = use(cast(it, types.plain(it.type)))

@@ -1,0 +1,22 @@
+# Rewrite rules on a drawn board: fetch the key, open the door, reach the exit.
+
+const two_rooms: Map = """
+    #########
+    #@..#...#
+    #...D...#
+    #k..#..E#
+    #########
+    """
+
+world DoorAndKey(level: Map = two_rooms):
+    type Cell = grid(level.rows, level.cols)
+    type Thing = floor "." | wall "#" | me "@" | key "k" | door "D" | exit "E"
+    state board: Thing[Cell] = level
+    def has_key = not any(cells(board, key))
+    action go(d: Dir):
+        let ahead = board[only(cells(board, me)) + d]
+        if ahead in [floor, key, exit] or ahead == door and has_key:
+            rewrite board along d: me _ -> floor me
+    sensor view = board
+    invariant count(cells(board, me)) == 1
+    goal not any(cells(board, exit))

@@ -7,7 +7,7 @@ import msgspec
 from ...core.errors import InputError
 from ...core.files import FilePath, read_text, write_text
 from ...core.operators import BOOL, Constant, Domain, Each, Operator, OperatorTable
-from ..automata.saved import Stamp, decode_stamped, encode
+from ...core.stamped import Stamp, decode_stamped, encode
 from .concept import Cause, Concept, Stop
 from .terms import Term
 

@@ -1,0 +1,177 @@
+"""The shortest run on which two models differ, in time polynomial in their sizes."""
+
+from collections import defaultdict
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, replace
+from typing import Literal, Protocol
+
+from ...core.dynamics import State
+from ...core.errors import InputError
+from .graph import UNKNOWN, UpdateGraph
+from .machine import Arrival, StateMachine
+from .model import Machine
+
+Origin = Literal["start", "here", "anywhere"]
+
+
+class _Holder(Protocol):
+    """A Model, or a machine from a DOT file."""
+
+    @property
+    def machine(self) -> Machine: ...
+
+    @property
+    def state(self) -> State: ...
+
+
+_Machine = UpdateGraph | StateMachine
+Standing = _Machine | _Holder
+_Run = tuple[str, "_Run"] | None  # a linked list, so that runs share their common parts
+
+
+@dataclass(frozen=True)
+class Difference:
+    """After `actions`, the two models predict `first` and `second` for `sensor`."""
+
+    actions: tuple[str, ...]
+    sensor: str
+    first: Hashable
+    second: Hashable
+
+    def __str__(self) -> str:
+        when = f"after {' '.join(self.actions)}" if self.actions else "before any move"
+        first, second = ("unknown" if v is UNKNOWN else repr(v) for v in (self.first, self.second))
+        return f"{when}, {self.sensor} is {first} in the first model and {second} in the second"
+
+
+def placed(model: Standing) -> _Machine:
+    """The bare machine, with its `state` where the model now stands."""
+    if isinstance(model, UpdateGraph | StateMachine):
+        return model
+    assert isinstance(model.machine, UpdateGraph | StateMachine)
+    return replace(model.machine, state=model.state)
+
+
+def compare(first: Standing, second: Standing, origin: Origin | None = None) -> Difference | None:
+    """The shortest run on which the models differ, or None if there is none.
+
+    Runs begin at each model's "start" (where a reset leads), or "here" (where each stands). The
+    default is the start if both know theirs. With "anywhere" one model stays here, and the other,
+    a state machine, begins in whichever of its states agrees for longest. What an unfinished
+    model does not know differs from every known value.
+    """
+    one, other = placed(first), placed(second)
+    _require_same("action", one.actions, other.actions)
+    _require_same("sensor", one.sensors, other.sensors)
+    if origin not in (None, "start", "here", "anywhere"):
+        raise InputError(f"the origin is 'start', 'here' or 'anywhere', not {origin!r}")
+    if origin == "anywhere":
+        return _from_best_state(one, other)
+    if origin == "start" or (origin is None and _start(one) and _start(other)):
+        one, other = _at_start(one), _at_start(other)
+    if isinstance(one, UpdateGraph) and isinstance(other, UpdateGraph):
+        return _by_tests(one, other)
+    return _before_moving(one, other) or _by_states(one, other)
+
+
+def _require_same(kind: str, first: Iterable[str], second: Iterable[str]) -> None:
+    for which, extra in ("first", {*first} - {*second}), ("second", {*second} - {*first}):
+        if extra:
+            raise InputError(f"only the {which} model has the {kind} {min(extra)!r}")
+
+
+def _start(machine: _Machine) -> Arrival | None:
+    return machine.start if isinstance(machine, StateMachine) else None
+
+
+def _at_start(machine: _Machine) -> StateMachine:
+    if isinstance(machine, UpdateGraph) or machine.start is None:
+        raise InputError("only a state machine learned with a reset, or a DOT file, has a start")
+    return replace(machine, state=machine.start)
+
+
+def _from_best_state(one: _Machine, other: _Machine) -> Difference | None:
+    if isinstance(other, StateMachine):
+        pairs = ((one, machine) for machine in _in_each_state(other))
+    elif isinstance(one, StateMachine):
+        pairs = ((machine, other) for machine in _in_each_state(one))
+    else:
+        raise InputError("to compare from anywhere, one of the models must be a state machine")
+    differences = []
+    for pair in pairs:
+        if (difference := _by_states(*pair)) is None:
+            return None
+        differences.append(difference)
+    return max(differences, key=lambda difference: len(difference.actions))
+
+
+def _in_each_state(machine: StateMachine) -> list[_Machine]:
+    return [replace(machine, state=Arrival(node, ())) for node in range(machine.states)]
+
+
+def _before_moving(one: _Machine, other: _Machine) -> Difference | None:
+    for machine in one, other:
+        if isinstance(machine, StateMachine) and machine.state.output == (None,):
+            return None  # a Mealy machine has no output yet
+    return _disagreement(one, one.state, other, other.state, None)
+
+
+def _disagreement(
+    one: _Machine, here: State, other: _Machine, there: State, last_first: _Run
+) -> Difference | None:
+    for sensor in one.sensors:
+        first, second = one.read(here, sensor), other.read(there, sensor)
+        if first != second:
+            return Difference(_actions(last_first)[::-1], sensor, first, second)
+    return None
+
+
+def _by_states(one: _Machine, other: _Machine) -> Difference | None:
+    """Breadth first over pairs of states, where at least one model is a state machine.
+
+    Each later reading of an update graph copies a single class. So a pair matters only if it
+    shows the machine's node together with a value of a class that the node has not met yet.
+    """
+    met: defaultdict[int, set[Hashable]] = defaultdict(set)
+    queue: list[tuple[State, State, _Run]] = [(one.state, other.state, None)]
+    for here, there, run in queue:
+        arrival, partner = (here, there) if isinstance(here, Arrival) else (there, here)
+        facts = {partner.node} if isinstance(partner, Arrival) else set(enumerate(partner))
+        if facts <= met[arrival.node]:
+            continue
+        met[arrival.node] |= facts
+        for action in one.actions:
+            after = one.step(here, action), other.step(there, action), (action, run)
+            if difference := _disagreement(one, after[0], other, after[1], after[2]):
+                return difference
+            queue.append(after)
+    return None
+
+
+def _by_tests(one: UpdateGraph, other: UpdateGraph) -> Difference | None:
+    """Breadth first over the pairs of classes that one test has in the two graphs."""
+    columns = [(name, a, other.actions.index(name)) for a, name in enumerate(one.actions)]
+    queue: list[tuple[int | None, int | None, str, _Run]] = [
+        (t, other.sensor_classes[other.sensors.index(sensor)], sensor, None)
+        for sensor, t in zip(one.sensors, one.sensor_classes, strict=True)
+    ]
+    seen = {(t, u) for t, u, _, _ in queue}
+    for t, u, sensor, run in queue:
+        first = UNKNOWN if t is None else one.state[t]
+        second = UNKNOWN if u is None else other.state[u]
+        if first != second:
+            return Difference(_actions(run), sensor, first, second)
+        for action, a, b in columns:
+            pair = None if t is None else one.edges[t][a], None if u is None else other.edges[u][b]
+            if pair not in seen:
+                seen.add(pair)
+                queue.append((*pair, sensor, (action, run)))
+    return None
+
+
+def _actions(run: _Run) -> tuple[str, ...]:
+    actions = []
+    while run is not None:
+        action, run = run
+        actions.append(action)
+    return tuple(actions)

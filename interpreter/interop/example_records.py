@@ -28,10 +28,9 @@ def _parsed(text: str, first_line: int) -> Any:
         return json.loads(text)
     except json.JSONDecodeError as error:
         place = f"line {first_line + error.lineno - 1}, column {error.colno}"
-        raise InputError(
-            f"{place} is not JSON ({error.msg}); "
-            "a .json file holds one list, and a .jsonl file one example on each line"
-        ) from None
+        mixed_up = error.msg == "Extra data" or text.strip() == "["
+        hint = "; a .json file holds one list, and a .jsonl file one example on each line"
+        raise InputError(f"{place} is not JSON ({error.msg}){hint * mixed_up}") from None
     except (RecursionError, ValueError):
         raise InputError(f"line {first_line} is nested too deeply, or has a huge number") from None
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from decimal import Decimal
 from math import isqrt
 from typing import Any, NamedTuple
 
@@ -11,6 +12,7 @@ from ..core.examples import Percept
 LABEL_NAMES = ("reward", "rewards", "label", "labels", "class")
 POSITIVE = ("1", "+1", "true", "t", "yes", "y", "positive", "pos", "+")
 NEGATIVE = ("0", "-1", "false", "f", "no", "n", "negative", "neg", "-")
+DECIMAL = re.compile(r"[-+]?[0-9]{1,18}(\.[0-9]+|,00?|(\.[0-9]+)?[eE][-+][0-9]{1,2})")
 
 
 class Layout(NamedTuple):
@@ -46,9 +48,11 @@ def label_name(names: Sequence[str], layout: Layout, place: str) -> str | None:
 
 
 def whole(text: str) -> str:
-    """A spreadsheet's 1.0 or 1,00 as 1."""
-    match = re.fullmatch(r"([-+]?\d+)[.,]0{1,2}|([-+]?\d+)\.0+", text)
-    return (match[1] or match[2]) if match else text
+    """A whole number written as 1.0, 1,00 or 1e+00, in plain digits. 1,000 is left as it is."""
+    if not DECIMAL.fullmatch(text):
+        return text
+    number = Decimal(text.replace(",", "."))
+    return str(int(number)) if number == int(number) else text
 
 
 def spelling(label: object) -> str:
@@ -67,8 +71,13 @@ def truths(rows: Sequence[Row], positive: str | None) -> list[bool]:
             )
     if positive is not None:
         return [word == spelling(positive) for word in words]
-    if "0" in words and "-1" in words:
-        raise InputError("the labels include both 0 and -1; name the true one with --positive")
+    negatives = sorted(set(words) & set(NEGATIVE))
+    if len(negatives) > 1 and negatives[0].startswith("-"):  # a third class, or a blank
+        row = rows[words.index(negatives[0])]
+        raise InputError(
+            f"{row.place} has the label {row.label!r}, while others have {negatives[1]!r}; "
+            "if both are false, name the true label with --positive"
+        )
     return [word in POSITIVE for word in words]
 
 
@@ -76,7 +85,9 @@ def folded(cells: Sequence[Any], layout: Layout, place: str) -> list[Sequence[An
     """A flat board as rows."""
     rows, cols = layout.shape or (isqrt(len(cells)),) * 2
     if rows * cols != len(cells) or min(rows, cols) < 1:
-        wanted = f"{rows} x {cols}" if layout.shape else "square; give its size with --shape"
+        wanted = (
+            f"{rows} x {cols}" if layout.shape else "square; drop other columns, or give --shape"
+        )
         raise InputError(f"{place} has a board of {len(cells)} cells, which is not {wanted}")
     return [cells[start : start + cols] for start in range(0, len(cells), cols)]
 

@@ -22,8 +22,9 @@ from .example_rows import (
     whole,
 )
 
-SEPARATORS = ",;\t|"
+SEPARATORS = "\t;,|"
 ROW_NAMES = ("", "id", "index")  # a first column so headed numbers the rows
+MISSING = ("nan", "inf", "infinity", "na", "null", "?")
 
 
 class Line(NamedTuple):
@@ -56,7 +57,7 @@ def read_csv(text: str, layout: Layout) -> list[Row]:
 def _table(text: str) -> list[Line]:
     """The lines that hold data or a header, all of one width."""
     sample = text[:20_000]
-    separator = max(SEPARATORS, key=lambda separator: _width(_split(sample, separator)))
+    separator = max(SEPARATORS, key=lambda separator: _fit(_split(sample, separator)))
     lines = _split(text, separator)
     width = _width(lines)
     lines = list(dropwhile(lambda line: _is_title(line.fields, width), lines))
@@ -75,6 +76,12 @@ def _split(text: str, separator: str) -> list[Line]:
     except csv.Error as error:
         raise InputError(f"line {reader.line_num} is not CSV: {error}") from None
     return [line for line in lines if any(line.fields)]
+
+
+def _fit(lines: list[Line]) -> tuple[int, int]:
+    """The right separator splits the most lines alike."""
+    width = _width(lines)
+    return sum(len(line.fields) >= width > 1 for line in lines), width
 
 
 def _width(lines: list[Line]) -> int:
@@ -109,8 +116,8 @@ def _percept(fields: list[tuple[str, str]], layout: Layout, place: str) -> Perce
 def _reading(text: str, place: str) -> bool | int | str:
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
-    if re.fullmatch(r"[-+]?\d{1,18}", text):
+    if re.fullmatch(r"[-+]?[0-9]{1,18}", text):
         return int(text)
-    if not re.search(r"[^\d\s.,'+-]", text):
-        raise InputError(f"{place} is {text!r}; write a whole number in plain digits")
+    if not re.fullmatch(r"[^\W\d]\w*|\W", text) or text.lower() in MISSING:
+        raise InputError(f"{place} is {text!r}; write a whole number in plain digits, or a name")
     return text

@@ -1,0 +1,139 @@
+"""Files of examples, as people really save them."""
+
+import json
+
+import numpy as np
+import pytest
+
+from worldsdsl import InputError, load
+from worldsdsl.core.columns import to_values
+from worldsdsl.interop.examples import load_examples
+
+GRIDS = [["xo", "bx"], ["oo", "xb"], ["bb", "bx"]]
+LABELS = [1, 0, 1]
+RECORDS = [{"grid": grid, "reward": label} for grid, label in zip(GRIDS, LABELS, strict=True)]
+LINES = "".join(f"{json.dumps(record)}\n" for record in RECORDS)
+TABLE = "x,o,b,x,positive\no,o,x,b,negative\nb,b,b,x,positive\n"
+HEADED = f"a,b,c,d,class\n{TABLE}"
+
+
+@pytest.fixture
+def read(tmp_path):
+    def write_and_read(name, content, **options):
+        path = tmp_path / name
+        if isinstance(content, dict):
+            np.savez(path, **content)
+        else:
+            path.write_bytes(content.encode())
+        return load_examples(path, **options)
+
+    return write_and_read
+
+
+def contents(examples):
+    grids = [list(map("".join, grid)) for grid in to_values(examples.inputs["P"])]
+    return grids, examples.labels.tolist()
+
+
+CELLS = np.array([[list(row) for row in grid] for grid in GRIDS])
+SAME = {
+    "clean.jsonl": LINES,
+    "windows.JSONL": "\ufeff" + LINES.replace("\n", "\r\n\r\n"),
+    "spelt.jsonl": LINES.replace('"reward": 1', '"Label": "true"').replace(": 0", ": false"),
+    "extra.jsonl": LINES.replace("{", '{"note": 7, '),
+    "cells.jsonl": LINES.replace('["xo", "bx"]', '[["x", "o"], ["b", "x"]]'),
+    "strings.jsonl": LINES.replace('["xo", "bx"]', '"xo\\nbx"').replace('["oo", "xb"]', '"ooxb"'),
+    "clean.json": json.dumps(RECORDS, indent=2),
+    "wrapped.json": json.dumps({"examples": RECORDS}),
+    "uci.data": TABLE,
+    "headed.csv": HEADED,
+    "windows.csv": "\ufeff" + HEADED.replace("\n", "\r\n"),
+    "semicolons.csv": HEADED.replace(",", ";"),
+    "tabs.tsv": HEADED.replace(",", "\t"),
+    "spaces.csv": HEADED.replace(",", ", "),
+    "gaps.csv": "\n" + HEADED.replace("\n", "\n,,,,\n\n"),
+    "trailing.csv": HEADED.replace("\n", ",\n"),
+    "title.csv": f"End positions, 1991\n\n{HEADED}",
+    "padded_title.csv": f"End positions,,,,\n{TABLE}",
+    "joined.csv": HEADED.replace("negative\n", "negative\na,b,c,d,class\n"),
+    "numbers.csv": HEADED.replace("positive", "1.0").replace("negative", "-1"),
+    "savetxt.csv": TABLE.replace("positive", "1.000e+00").replace("negative", "0.000e+00"),
+    "booleans.csv": TABLE.replace("positive", "TRUE").replace("negative", "FALSE"),
+    "pandas.csv": ",0,1,2,3,4\n0,x,o,b,x,1\n1,o,o,x,b,0\n2,b,b,b,x,1\n",
+    "label_first.csv": "Label,a,b,c,d\n1,x,o,b,x\n0,o,o,x,b\n1,b,b,b,x\n",
+    "one_column.csv": "board,reward\nxo/bx,yes\nooxb,no\nbb/bx,yes\n",
+    "cells.npz": {"grids": CELLS, "rewards": np.array(LABELS)},
+    "rows.npz": {"X": np.array(GRIDS), "y": np.array(LABELS, bool)},
+    "flat.npz": {"y": np.array([LABELS], float).T, "X": CELLS.reshape(3, 4).astype("S")},
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_every_spelling_gives_the_same_examples(read, name):
+    assert contents(read(name, SAME[name])) == (GRIDS, [True, False, True])
+
+
+def test_options_settle_what_a_file_cannot_tell(read):
+    table = "won,a,b,c\nwin,x,o,b\ndraw,o,o,x\nloss,b,b,x\n"
+    examples = read("a.csv", table, label="won", positive="win", shape=(1, 3))
+    assert contents(examples) == ([["xob"], ["oox"], ["bbx"]], [True, False, False])
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options"),
+    [
+        ("a.csv", "n,lit,reward\n-3,true,1\n40,FALSE,0\n", {"sensors": True}),
+        (
+            "a.jsonl",
+            '{"n": -3, "lit": true, "reward": 1}\n{"n": 40, "lit": false, "reward": 0}',
+            {},
+        ),
+        ("a.npz", {"n": [-3, 40], "lit": [True, False], "reward": [1, 0]}, {}),
+    ],
+)
+def test_sensors(read, name, content, options):
+    inputs = read(name, content, **options).inputs
+    assert {n: c.tolist() for n, c in inputs.items()} == {"n": [-3, 40], "lit": [True, False]}
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "options", "cause"),
+    [
+        ("a.xlsx", "", {}, "ends in .jsonl"),
+        ("a.jsonl", "\n", {}, "no examples"),
+        ("a.jsonl", LINES + '{"grid": [', {}, "line 4, column 11 is not JSON"),
+        ("a.jsonl", "[" * 100_000, {}, "nested too deeply"),
+        ("a.jsonl", LINES + "[1]", {}, "line 4 is not an object"),
+        ("a.jsonl", '{"grid": ["x"]}', {}, 'line 1 has no "reward"'),
+        ("a.jsonl", '{"grid": ["x"], "reward": 1, "label": 0}', {}, "both 'reward' and 'label'"),
+        ("a.jsonl", '{"grid": ["x"], "reward": 0.5}', {}, "line 1 has the label 0.5"),
+        ("a.jsonl", '{"grid": ["x", "xo"], "reward": 1}', {}, "row 2 has 2 cells"),
+        ("a.jsonl", json.dumps({"grid": ["x" * 200] * 200, "reward": 1}), {}, "limit"),
+        ("a.json", LINES, {}, "a .jsonl file one example on each line"),
+        ("a.csv", TABLE + "x,o,1\n", {}, "line 4 has 3 fields, but most lines have 5"),
+        ("a.csv", TABLE + "x,o,b,b,\n", {}, "line 4 has no label"),
+        ("a.csv", TABLE.replace("positive", "postive", 1), {}, "line 1 has the label 'postive'"),
+        ("a.csv", "x,1\no,0\nb,-1\n", {}, "line 3 has the label '-1', while others have '0'"),
+        ("a.csv", "x,o,1\no,o,0\n", {}, "2 cells, which is not square"),
+        ("a.csv", TABLE, {"shape": (2, 3)}, "not 2 x 3"),
+        ("a.csv", HEADED, {"label": "won"}, "has no 'won'; it has a, b"),
+        ("a.csv", "x o b x 1\n", {}, "only one column"),
+        ("a.csv", "n;reward\n1,234;1\n", {"sensors": True}, "n on line 2 is '1,234'"),
+        ("a.csv", "n,reward\nNaN,1\n", {"sensors": True}, "n on line 2 is 'NaN'"),
+        ("a.npz", "text", {}, "not an .npz file"),
+        ("a.npz", {"X": np.array([{}]), "y": [1]}, {}, "not an .npz file of numbers or strings"),
+        ("a.npz", {"X": CELLS, "y": [1, 0]}, {}, "but there are 2 labels"),
+        ("a.npz", {"a": [1], "b": [0]}, {}, "holds the labels"),
+    ],
+    ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",
+)
+def test_a_file_that_cannot_be_used_is_refused_with_its_cause(read, name, content, options, cause):
+    with pytest.raises(InputError, match=f"{name}: .*{cause}"):
+        read(name, content, **options)
+
+
+def test_tic_tac_toe_is_won_by_a_line(shared):
+    examples = load_examples(shared / "data/boards/tictactoe.jsonl")
+    named = {op.name: op for op in load("std.spatial").operators("Spatial").operators}
+    won = named["InLine"].kernel(3, named["Change"].kernel("x", examples.inputs["P"]))
+    assert (len(examples), won.tolist()) == (958, examples.labels.tolist())

@@ -18,6 +18,7 @@ from ..diagnostics.diagnostic import Diagnostic, DslError
 from ..runtime import lists
 from ..runtime.failure import WorldError
 from ..runtime.grid import grid
+from .knowledge import Knowledge
 
 _LONGEST_INLINE = 300  # Python's own parser allows only so many nested brackets
 _LARGEST_LOOK_UP = 4096
@@ -28,11 +29,13 @@ class Function:
 
     def __init__(self, *parameters: str, doing: str = "", lists: object = lists) -> None:
         self._header = f"def run({', '.join(parameters)}):"
-        self._doing = doing
+        self.doing = doing  # for the message of a failure in what is written next
         self._lines: list[str] = []
         self._names: dict[ir.Var, str] = {}
         self._fresh = (f"v{number}" for number in itertools.count())
         self._namespace: dict[str, Any] = {"lists": lists}
+        self._references: dict[int, str] = {}
+        self._known = Knowledge()
 
     def compile(self) -> Callable[..., Any]:
         try:
@@ -56,18 +59,25 @@ class Function:
     def reference(self, thing: Any) -> str:
         if thing is None or (type(thing) in (bool, int) and 0 <= thing < 1 << 256):
             return repr(thing)
-        name = next(self._fresh)
-        self._namespace[name] = thing
-        return name
+        if id(thing) not in self._references:
+            name = self._references[id(thing)] = next(self._fresh)
+            self._namespace[name] = thing
+        return self._references[id(thing)]
 
     @contextmanager
-    def _apart(self) -> Iterator[list[str]]:
-        """Collects the lines written meanwhile, to be placed by the caller."""
+    def _apart(self, test: str = "True", outcome: bool = True) -> Iterator[list[str]]:
+        """Collects the lines that run only after a test had an outcome, for the caller to place."""
         outer, self._lines = self._lines, []
-        try:
-            yield self._lines
-        finally:
-            self._lines = outer
+        known, self._known.values = self._known.values, dict(self._known.values)
+        self._known.assume(test, outcome)
+        yield self._lines
+        self._lines, self._known.values = outer, known
+
+    @contextmanager
+    def only_if(self, test: str) -> Iterator[None]:
+        with self._apart() as lines:
+            yield
+        self._suite(f"if {test}:", lines)
 
     def _suite(self, header: str, lines: list[str]) -> None:
         self._lines += [header, *(f" {line}" for line in lines or ["pass"])]
@@ -106,29 +116,49 @@ class Function:
         for put in puts:
             _, position, value = ir.children(ir.children(put)[0])
             self.line(f"{entries}[{self._atom(position)}] = {self._atom(value)}")
-        self.line(f"{self.name(table)} = tuple({entries})")
+        self._assign(table, f"tuple({entries})")
 
     def _atom(self, node: ir.Expr | ir.Stmt) -> str:
         assert isinstance(node, ir.Const | ir.Var)
         return self.expression(node)
 
-    def _lines_of(self, body: ir.Block) -> list[str]:
-        with self._apart() as lines:
+    def _assign(self, var: ir.Var, code: str) -> None:
+        self._known.forget(self.name(var))
+        self.line(f"{self.name(var)} = {code}")
+
+    def _lines_of(self, body: ir.Block, test: str = "True", outcome: bool = True) -> list[str]:
+        with self._apart(test, outcome) as lines:
             self.block(body)
         return lines
+
+    def _forget_changes(self, body: ir.Block) -> None:
+        for node in ir.walk(*body):
+            if isinstance(node, ir.Assign | ir.Choose):
+                self._known.forget(self.name(node.var))
+
+    def _if(self, node: ir.If) -> None:
+        match node:
+            case ir.If(
+                ir.Cond(test=first, yes=ir.Let() as second, no=ir.Const(value=False)), yes, ()
+            ):
+                # What the second test names stays in sight of the body.
+                node = ir.If(first, (ir.If(second, yes, ()),), ())
+        test = self.expression(node.test)
+        self._branch(test, self._lines_of(node.yes, test), self._lines_of(node.no, test, False))
+        self._forget_changes(node.yes + node.no)
 
     def _statement(self, node: ir.Stmt) -> None:
         match node:
             case ir.Assign():
-                self.line(f"{self.name(node.var)} = {self.expression(node.value)}")
+                self._assign(node.var, self.expression(node.value))
             case ir.If():
-                test = self.expression(node.test)
-                self._branch(test, self._lines_of(node.yes), self._lines_of(node.no))
+                self._if(node)
             case ir.For():
                 header = self._loop(node.vars, node.sources)
+                self._forget_changes(node.body)
                 self._suite(f"{header}:", self._lines_of(node.body))
             case ir.Choose():
-                self.line(f"{self.name(node.var)} = choose({self.expression(node.options)})")
+                self._assign(node.var, f"choose({self.expression(node.options)})")
             case ir.Do():
                 self.line(self.expression(node.value))
 
@@ -142,7 +172,7 @@ class Function:
 
     def expression(self, node: ir.Expr) -> str:
         """Code that needs no brackets around it. What must come first is written as lines."""
-        code = self._expression(node)
+        code = self._known.recall(self._expression(node))
         return self._held(code) if len(code) > _LONGEST_INLINE else code
 
     def _expression(self, node: ir.Expr) -> str:
@@ -156,16 +186,23 @@ class Function:
             case ir.Cond():
                 return self._conditional(node)
             case ir.Let():
-                self._names[node.var] = self._held(self.expression(node.value))
+                self._names[node.var] = self._named(node.value)
                 return self.expression(node.body)
             case ir.Each():
                 return self._each(node)
             case ir.Fail():
                 return self._call(
-                    self.reference(functools.partial(fail, node, self._doing)), node.values
+                    self.reference(functools.partial(fail, node, self.doing)), node.values
                 )
             case ir.Host():
                 return self._held(self._call(f"host({self.reference(node)})", node.args))
+
+    def _named(self, node: ir.Expr) -> str:
+        code = self.expression(node)
+        name = self._held(code)
+        if name != code:
+            self._known.remember(code, name)
+        return name
 
     def _call(self, callee: str, args: Sequence[ir.Expr]) -> str:
         return f"{callee}({', '.join([self.expression(arg) for arg in args])})"
@@ -178,19 +215,24 @@ class Function:
         cell = varying[0]
         if not isinstance(cell.type, types.Cell) or types.size(cell.type) > _LARGEST_LOOK_UP:
             return None
-        apply = primitive(node)
-        results = tuple(
-            apply(*[arg.value if isinstance(arg, ir.Const) else each for arg in node.args])
-            for each in range(types.size(cell.type))
-        )
+        constants = tuple(arg.value if isinstance(arg, ir.Const) else None for arg in node.args)
+        results = _for_every_cell(primitive(node), constants, types.size(cell.type))
         return f"{self.reference(results)}[{self.expression(cell)}]"
 
     def _primitive(self, node: ir.Op) -> str:
         match node:
             case ir.Op(name="count", args=(ir.Op(name="cells", args=(board, value)),)):
                 return self._call(f"{self.expression(board)}.count", [value])
+            case ir.Op(name="has", args=(mask, cell)) if types.size(mask.type) <= _LARGEST_LOOK_UP:
+                # Shifting the mask would copy all of it.
+                bit = self.expression(ir.Op(mask.type, "single", (cell,)))
+                return f"({self.expression(mask)} & {bit} != 0)"
             case ir.Op(name="not", args=(ir.Op(name="is_none", args=(value,)),)):
-                return f"({self._held(self.expression(value))} is not None)"
+                name = self._named(value)
+                return self._known.negated(f"({name} is None)", f"({name} is not None)")
+            case ir.Op(name="not", args=(value,)):
+                test = self.expression(value)
+                return self._known.negated(test, self.apply(node, [test]))
         return self.apply(node, [self.expression(arg) for arg in node.args])
 
     def apply(self, node: ir.Op, codes: list[str]) -> str:
@@ -212,23 +254,27 @@ class Function:
 
     def _conditional(self, node: ir.Cond) -> str:
         test = self.expression(node.test)
-        with self._apart() as before_yes:
+        if test in ("True", "False"):
+            return self.expression(node.yes if test == "True" else node.no)
+        with self._apart(test) as before_yes:
             yes = self.expression(node.yes)
-        with self._apart() as before_no:
+        with self._apart(test, False) as before_no:
             no = self.expression(node.no)
         if before_yes or before_no:
             name = next(self._fresh)
             self._branch(test, [*before_yes, f"{name} = {yes}"], [*before_no, f"{name} = {no}"])
             return name
         if no == "False":
-            return f"({test} and {yes})"
-        return f"({test} or {no})" if yes == "True" else f"({yes} if {test} else {no})"
+            return self._known.joined(test, "and", yes)
+        if yes == "True":
+            return self._known.joined(test, "or", no)
+        return f"({yes} if {test} else {no})"
 
     def _each(self, node: ir.Each) -> str:
         header = self._loop(node.vars, node.sources)
         with self._apart() as before_keep:
             keep = self.expression(node.keep) if node.keep else "True"
-        with self._apart() as before_item:
+        with self._apart(keep) as before_item:
             item = self.expression(node.item)
         if not before_keep and not before_item:
             return f"tuple([{item} {header} if {keep}])"
@@ -238,6 +284,14 @@ class Function:
             self._suite(f"if {keep}:", [*before_item, f"{items}.append({item})"])
         self._suite(f"{header}:", body)
         return f"tuple({items})"
+
+
+@functools.lru_cache(maxsize=256)
+def _for_every_cell(
+    apply: Callable[..., Any], constants: tuple[int | None, ...], cells: int
+) -> tuple[Any, ...]:
+    """The cell stands where the constants have None."""
+    return tuple(apply(*[cell if c is None else c for c in constants]) for cell in range(cells))
 
 
 def _table_written(node: ir.Stmt) -> ir.Var | None:

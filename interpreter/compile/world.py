@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
-from typing import Any, Generic, NoReturn, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 from ..check import ir, types, values
 from ..check.ir import Expr
@@ -16,7 +16,12 @@ from ..runtime.chance import every_way
 from . import simplify
 from .scalar import Function
 
+if TYPE_CHECKING:
+    from .batched.worlds import BatchedWorld
+
 Made = TypeVar("Made")
+
+_FEW_ACTIONS = 6
 
 
 class _OnDemand(dict[str, Made], Generic[Made]):
@@ -65,6 +70,13 @@ class CompiledWorld:
         bodies = self.ir.actions.values()
         return any(isinstance(node, ir.Choose) for body in bodies for node in ir.walk(*body))
 
+    @cached_property
+    def batched(self) -> BatchedWorld:
+        """Many copies of this world, stepped together."""
+        from .batched.worlds import BatchedWorld
+
+        return BatchedWorld(self._checked)
+
     def start(self, seed: int = 0) -> Box[Any]:
         return Box(self, seed)
 
@@ -74,16 +86,17 @@ class CompiledWorld:
     def starts(self) -> Iterator[State]:
         return (state for _, state in every_way(self._start))
 
-    def step(self, state: State, action: str) -> State:
-        return self._steps[action](state)
+    @cached_property
+    def step(self) -> Callable[[State, str], State]:
+        return self._by_name(self._steps, rewarded=False)
 
     @cached_property
     def transitions(self) -> tuple[Callable[[State], State], ...]:
         return tuple(self._steps[action] for action in self.actions)
 
-    def transition(self, state: State, action: str, choose: Chooser) -> tuple[State, float]:
-        moved: tuple[State, float] = self._moves[action](state, choose)
-        return moved
+    @cached_property
+    def transition(self) -> Callable[[State, str, Chooser], tuple[State, float]]:
+        return self._by_name(self._moves, rewarded=True)
 
     def outcomes(self, state: State, action: str) -> list[Outcome]:
         merged: dict[tuple[State, float], float] = {}
@@ -110,15 +123,11 @@ class CompiledWorld:
         return {var.name: values.decoder(var.type)(value) for var, value in pairs}
 
     def function_of_state(self, value: Expr, doing: str) -> Callable[[State], Any]:
-        function = self._function("state", doing=doing)
+        function = Function("state", doing=doing)
+        function.line(f"{function.packed(self._checked.state)} = state")
         code = function.expression(simplify.expression(value, {}))
         function.line(f"return {function.reference(values.decoder(value.type))}({code})")
         return function.compile()
-
-    def _function(self, *parameters: str, doing: str) -> Function:
-        function = Function(*parameters, doing=doing)
-        function.line(f"{function.packed(self._checked.state)} = state")
-        return function
 
     def _sensor(self, name: str) -> Callable[[State], Any]:
         return self.function_of_state(self._checked.sensors[name], f"while reading `{name}`")
@@ -130,9 +139,26 @@ class CompiledWorld:
         function.line(f"return {function.packed(self._checked.state)}")
         return function.compile()
 
+    def _by_name(self, apart: _OnDemand[Any], rewarded: bool) -> Callable[..., Any]:
+        """A few actions are told apart more quickly by comparing names than by a second call."""
+        chance = ["choose"] * rewarded
+        function = Function("state", "action", *chance)
+        for name in self.actions if len(self.actions) <= _FEW_ACTIONS else ():
+            with function.only_if(f"action == {function.reference(name)}"):
+                self._write_action(function, name, rewarded)
+        function.line(
+            f"return {function.reference(apart)}[action]({', '.join(['state', *chance])})"
+        )
+        return function.compile()
+
     def _action(self, name: str, rewarded: bool) -> Callable[..., Any]:
-        world = self._checked
-        function = self._function("state", "choose=None", doing=f"while doing `{name}`")
+        function = Function("state", *["choose"] * rewarded)
+        self._write_action(function, name, rewarded)
+        return function.compile()
+
+    def _write_action(self, function: Function, name: str, rewarded: bool) -> None:
+        world, function.doing = self._checked, f"while doing `{name}`"
+        function.line(f"{function.packed(world.state)} = state")
         body = simplify.block(world.actions[name] + world.invariants, {})
         nodes = list(ir.walk(*body))
         if not rewarded and any(isinstance(node, ir.Choose) for node in nodes):
@@ -142,7 +168,6 @@ class CompiledWorld:
         function.block(body)
         reward = f", {function.name(world.reward)}" if rewarded else ""
         function.line(f"return {function.packed(world.state)}{reward}")
-        return function.compile()
 
     def _refuse_chance(self, options: Sequence[Any]) -> NoReturn:
         raise InputError(

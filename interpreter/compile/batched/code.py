@@ -53,6 +53,7 @@ class Value(NamedTuple):
     lanes: Lanes
     bound: int = UNBOUNDED  # no integer in it is further from zero
     items: Value | None = None  # of a list that a comprehension made
+    choice: tuple[Value, Value, Value] | None = None  # the test and the two sides that made it
 
     def __str__(self) -> str:
         return self.name

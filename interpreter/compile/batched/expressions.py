@@ -212,10 +212,21 @@ class Expressions:
                 return self.combine("{} & {}", test, yes)
             if yes.name == self.false.name or no.name == self.true.name:
                 return self.select(self.negated(test), no, yes, BOOL)
-        lanes = innermost(test, yes, no)
+        choice = self.flattened(test, yes, no)
+        lanes = innermost(*choice)
         widen = self.code.lift if item_type(type) else self.code.broadcast
-        test, yes, no = (widen(value, lanes) for value in (test, yes, no))
-        return self.code.value(f"lanes.select({test}, {yes}, {no})", lanes, bound)
+        text = "lanes.select({}, {}, {})".format(*(widen(value, lanes) for value in choice))
+        return self.code.value(text, lanes, bound)._replace(choice=choice)
+
+    def flattened(self, test: Value, yes: Value, no: Value) -> tuple[Value, Value, Value]:
+        """Nested choices between the same two values are one choice, as an `if` in an `if` is."""
+        for holds, nested, other in ((test, yes, no), (self.negated(test), no, yes)):
+            match nested.choice:
+                case inner, first, second if second.name == other.name:
+                    return self.both(holds, inner), first, other
+                case inner, first, second if first.name == other.name:
+                    return self.both(holds, self.negated(inner)), second, other
+        return test, yes, no
 
     @contextmanager
     def only_where(self, test: Value) -> Iterator[None]:

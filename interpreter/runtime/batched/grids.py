@@ -16,8 +16,8 @@ def under(column: Column) -> Boards:
     match column:
         case Maps():
             return next(iter(column.planes.values()))
-        case Lists() if getattr(column, "ground", None) is None:
-            return pick(under(column.items), column.offsets[:-1])
+        case Lists(ground=None):
+            return under(pick(column.items, column.offsets[:-1]))
         case Lists():
             return under(column.ground)
     grid: Boards = column

@@ -1,7 +1,7 @@
 """Masks. A cell is the number of its bit; a `grid` is any batch of boards of the right sizes."""
 
 from collections.abc import Callable
-from functools import reduce
+from functools import cache, lru_cache, reduce
 from operator import or_
 
 import numpy as np
@@ -16,40 +16,44 @@ ONE = np.uint64(1)
 
 
 def single(grid: Boards, cells: Ints) -> Boards:
-    return grid.holding(_bits(cells, len(grid.words)) & grid.area)
+    return grid.holding(_bits(cells, len(grid.words)))
 
 
 def _bits(cells: Ints, words: int) -> Words:
     # A shift by 64 or more gives zero, as does a negative one, which wraps.
-    return ONE << (cells - np.arange(0, 64 * words, 64)[:, None]).view(np.uint64)
+    return ONE << (cells - _first_cells(words)).view(np.uint64)
+
+
+@cache
+def _first_cells(words: int) -> Ints:
+    return np.arange(0, 64 * words, 64)[:, None]
 
 
 def has(mask: Boards, cells: Ints) -> Bools:
+    held: Bools
     count, rows = mask.words.shape
     if rows == 1:
-        flags = np.unpackbits(
-            mask.words.astype("<u8").reshape(-1).view(np.uint8), bitorder="little"
-        )
-        return flags.view(np.bool_).take(cells, mode="clip")
-    if count == 1:
-        words = mask.words[0]
+        held = _flags(mask.words.astype("<u8", copy=False).tobytes()).take(cells, mode="clip")
+    elif count == 1:
+        held = mask.words[0] >> cells.view(np.uint64) & ONE != 0
     else:
-        words, cells = (
-            mask.words.take((cells >> 6) * rows + np.arange(rows), mode="clip"),
-            cells & 63,
-        )
-    held: Bools = words >> cells.view(np.uint64) & ONE != 0
+        held = np.logical_or.reduce(mask.words & _bits(cells, count))
     return held
 
 
+@lru_cache(maxsize=64)
+def _flags(octets: bytes) -> Bools:
+    return np.unpackbits(np.frombuffer(octets, np.uint8), bitorder="little").view(np.bool_)
+
+
 def mark(mask: Boards, cells: Ints, value: Bools) -> Boards:
-    bits = _bits(cells, len(mask.words)) & mask.area
-    return mask.holding((mask.words & ~bits) | np.multiply(bits, value))
+    bits = _bits(cells, len(mask.words))
+    return mask.holding((mask.words | bits) ^ np.multiply(bits, ~value))
 
 
 def first(mask: Boards) -> Ints:
     lowest = mask.first().words
-    places = np.bitwise_count(lowest - ONE) + np.arange(0, 64 * len(lowest), 64)[:, None]
+    places = np.bitwise_count(lowest - ONE) + _first_cells(len(lowest))
     cells: Ints = (places * (lowest != 0)).sum(axis=0)
     return cells
 

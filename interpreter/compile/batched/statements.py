@@ -1,0 +1,104 @@
+"""Statements as columns. Every lane runs both sides of an `if`, and keeps the one that it chose."""
+
+from collections.abc import Callable
+from functools import partial, reduce
+from typing import NoReturn
+
+from ...check import ir
+from ...check.types import BOOL, INT, Type
+from .code import BATCH, CONSTANT, Code, Value
+from .encoding import item_type
+from .expressions import Expressions
+
+# Takes the cause, the lanes that fail, each lane's action, and the columns that the cause shows.
+Reporter = Callable[..., NoReturn]
+
+
+class Statements(Expressions):
+    """The generated function takes the batch size `n`, `choose`, and the actions as `a0`."""
+
+    def __init__(self, code: Code, report: Reporter) -> None:
+        super().__init__(code)
+        self.report = report
+
+    @property
+    def live(self) -> Value:
+        return reduce(self.both, self.guards, self.true)
+
+    def evaluate(self, node: ir.Expr) -> Value:
+        value = self(node)
+        for fault in self.faults:
+            when = self.code.lift(self.both(self.live, fault.when), BATCH)
+            shown = "".join(f", {self.code.lift(value, BATCH)}" for value in fault.shown)
+            report = self.code.constant(partial(self.report, fault.cause))
+            self.code.effect(f"if np.count_nonzero({when}): {report}({when}, a0{shown})")
+        self.faults.clear()
+        return value
+
+    def run(self, block: ir.Block) -> None:
+        for statement in block:
+            match statement:
+                case ir.Assign(var, value):
+                    self.scope[var] = self.evaluate(value)
+                case ir.If(test, yes, no):
+                    self.branch(self.evaluate(test), yes, no)
+                case ir.For():
+                    self.loop(statement)
+                case ir.Choose(var, options):
+                    self.choose(var, options)
+                case ir.Do(value):
+                    self.evaluate(value)
+
+    def branch(self, test: Value, yes: ir.Block, no: ir.Block) -> None:
+        if_true, if_false = self.side(test, yes), self.side(self.negated(test), no)
+        self.scope = if_true | if_false
+        for var in _assigned(yes + no):
+            if var in if_true and var in if_false:
+                self.scope[var] = self.select(test, if_true[var], if_false[var], var.type)
+
+    def side(self, test: Value, block: ir.Block) -> dict[ir.Var, Value]:
+        before, self.scope = self.scope, dict(self.scope)
+        with self.only_where(test):
+            self.run(block)
+        after, self.scope = self.scope, before
+        return after
+
+    def loop(self, node: ir.For) -> None:
+        sources = [(self.evaluate(source), source.type) for source in node.sources]
+        lengths = self.apply("len", INT, sources[:1])
+        longest = self.combine("({} * {}).max(initial=0)", lengths, self.live)
+        carried = {
+            var: self.code.variable(self.code.lift(self.scope[var], BATCH).name, BATCH)
+            for var in _assigned(node.body)
+            if var in self.scope
+        }
+        outside = self.scope | carried
+        index = Value(f"i{next(self.code.serial)}", CONSTANT)
+        with self.code.loop(f"for {index} in np.arange({longest})[:, None]:"):
+            self.scope = dict(outside)
+            for var, source in zip(node.vars, sources, strict=True):
+                self.scope[var] = self.item(*source, index)
+            self.branch(self.apply("lt", BOOL, [(index, INT), (lengths, INT)]), node.body, ())
+            if carried:
+                values = (self.code.lift(self.scope[var], BATCH) for var in carried)
+                self.code.effect(f"{names(*carried.values())} = {names(*values)}")
+        self.scope = outside
+
+    def choose(self, var: ir.Var, options: ir.Expr) -> None:
+        listed = self.evaluate(options)
+        lengths = self.code.lift(self.apply("len", INT, [(listed, options.type)]), BATCH)
+        index = self.code.variable(f"choose({lengths})", BATCH)
+        self.scope[var] = self.item(listed, options.type, index)
+
+    def item(self, listed: Value, type: Type, index: Value) -> Value:
+        return self.apply("get", item_type(type) or INT, [(listed, type), (index, INT)])
+
+
+def names(*values: Value) -> str:
+    """A tuple, as source."""
+    return f"({''.join(f'{value}, ' for value in values)})"
+
+
+def _assigned(block: ir.Block) -> list[ir.Var]:
+    nodes = ir.walk(*block)
+    return list(dict.fromkeys(n.var for n in nodes if isinstance(n, ir.Assign | ir.Choose)))

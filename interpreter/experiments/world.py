@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..check import expressions, ir, maps, types, values, worlds
 from ..check.hosts import Quote
@@ -13,6 +13,9 @@ from ..compile.world import CompiledWorld
 from ..core.dynamics import State
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import suggest
+
+if TYPE_CHECKING:
+    from ..interop.gym_env import WorldEnv, WorldVectorEnv
 
 
 class Condition(NamedTuple):
@@ -26,6 +29,33 @@ class World(CompiledWorld):
     def __init__(self, instance: worlds.Instance) -> None:
         super().__init__(instance.world)
         self.instance = instance
+
+    @property
+    def constants(self) -> dict[str, ir.Const]:
+        """Its parameters too."""
+        names = self.instance.scope.names
+        return {name: entry for name, entry in names.items() if isinstance(entry, ir.Const)}
+
+    @cached_property
+    def text(self) -> Callable[[State], str]:
+        """Draws a state."""
+        from ..reports.scenes import Stage
+
+        return Stage(self).text
+
+    def to_gymnasium(
+        self, render_mode: str | None = None, max_steps: int | None = None
+    ) -> WorldEnv:
+        from ..interop.gym_env import WorldEnv
+
+        return WorldEnv(self, render_mode, max_steps)
+
+    def to_gymnasium_vector(
+        self, count: int, render_mode: str | None = None, max_steps: int | None = None
+    ) -> WorldVectorEnv:
+        from ..interop.gym_env import WorldVectorEnv
+
+        return WorldVectorEnv(self, count, render_mode, max_steps)
 
     def is_same(self, other: object) -> bool:
         return isinstance(other, World) and other.instance.identity == self.instance.identity

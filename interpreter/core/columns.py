@@ -21,6 +21,7 @@ from numpy.typing import NDArray
 from .boards import Boards, Bools, Index, Ints
 
 Column = Any  # which of the five depends on a sort that is known only when a program runs
+_Array = NDArray[Any]
 
 
 @dataclass(slots=True, eq=False)
@@ -75,7 +76,7 @@ class Lists:
         """Each item's index in its own list."""
         return np.arange(len(self.items)) - np.repeat(self.offsets[:-1], self.lengths)
 
-    def reduce(self, ufunc: np.ufunc, values: NDArray[Any], empty: int) -> NDArray[Any]:
+    def reduce(self, ufunc: np.ufunc, values: _Array, empty: int) -> _Array:
         """Fold each row's share of the last axis of `values`; an empty list gives `empty`."""
         starts = self.offsets[:-1]
         if self.lengths.all():
@@ -97,8 +98,7 @@ class Lists:
 
 def runs(starts: Ints, lengths: Ints) -> Ints:
     """The ranges `start .. start + length - 1`, one after another."""
-    ends = np.cumsum(lengths)
-    index = np.repeat(starts - ends + lengths, lengths)
+    index = (starts - lengths.cumsum() + lengths).repeat(lengths)
     index += np.arange(len(index))
     return index
 
@@ -126,7 +126,7 @@ def take(column: Column, index: Index) -> Column:
 def take_blocks(column: Column, blocks: Ints, height: int) -> Column:
     """Like `take`, for a column that is a stack of blocks of `height` rows each."""
 
-    def pick(array: NDArray[Any]) -> NDArray[Any]:
+    def pick(array: _Array) -> _Array:
         *lead, rows = array.shape
         picked = array.reshape(*lead, rows // height, height).take(blocks, axis=-2)
         return picked.reshape(*lead, len(blocks) * height)

@@ -1,6 +1,8 @@
 """A lazy bottom-up enumeration of terms by sort and size, on a fixed set of examples."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from math import log
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,17 +12,23 @@ from ...core.examples import Inputs
 from ...core.operators import Operator, Sort, is_list
 from .choices import Choices, by_total_size, from_one_split
 from .meter import Meter
-from .shelf import NO_SPLIT, Batch, Shelf, joined
+from .shelf import NO_SPLIT, Batch, Shelf, joined, weight
 from .terms import Term, Value, call, pairs_lists
 from .vocabulary import Vocabulary
 
 BATCH_WORK = 100_000  # elements in one kernel call: enough to hide Python, and still in cache
+GROWTH = 4  # about how much more work each size is than the last
 FIT_COST = 10  # of a terminal, against one pass over its argument
 _TERM_WORK = 100  # of keeping a term's recipe and key, whatever its values
 
 
+class Shortcuts(NamedTuple):
+    commutative: frozenset[Operator]  # applied to one order of each pair
+    delays: Mapping[Operator, int]  # counted as this many more operators
+
+
 class Bank:
-    """A `thorough` bank trusts no probe of commutativity, so what it lacks does not exist."""
+    """With no `shortcuts`, what a bank lacks does not exist."""
 
     def __init__(
         self,
@@ -28,13 +36,14 @@ class Bank:
         inputs: Inputs,
         meter: Meter,
         max_depth: int | None,
-        thorough: bool,
+        shortcuts: Shortcuts | None = None,
     ) -> None:
         self.vocabulary = vocabulary
         self.height = len(next(iter(inputs.values())))
         self.full = False
         self._inputs, self._meter, self._max_depth = inputs, meter, max_depth
-        self._commutative = frozenset() if thorough else vocabulary.facts.commutative
+        self._commutative, self._delays = shortcuts or Shortcuts(frozenset(), {})
+        self._memory = meter.memory * (0.5 if shortcuts else 0.2)
         self._arity = max((len(o.inputs) for o in vocabulary.operators), default=1)
         self._makers = list(vocabulary.inputs)
         self._first_member = {}
@@ -42,15 +51,20 @@ class Bank:
             self._first_member[operator] = len(self._makers)
             self._makers += members
         self.shelves = {
-            sort: Shelf(self.height, max_depth is not None, 1 + self._arity)
+            sort: Shelf(self.height, max_depth is not None, shortcuts is None, 1 + self._arity)
             for sort in vocabulary.least_size
         }
         self._beyond_split = _least_beyond_split(vocabulary.operators)
         self._split_sizes = np.zeros(0, np.int64)
         self._split_work = self.height * 16 * board_words(inputs) ** 2  # a board for every 4 cells
         # Growing `bool` grows each other sort too, but to a smaller size.
-        step = 1 + (self._arity - 1) * max(1, *vocabulary.least_size.values())
+        step = (
+            1
+            + max(self._delays.values(), default=0)
+            + (self._arity - 1) * max(1, *vocabulary.least_size.values())
+        )
         self._lag = step * max(vocabulary.steps_to_bool.values())
+        self._split_weights: dict[Operator, list[float]] = {}
         self._costs: dict[tuple[Sort, int], float] = {}
 
     @property
@@ -71,25 +85,29 @@ class Bank:
         sizes = (int(shelf.sizes[-1]) for shelf in self.shelves.values() if len(shelf))
         return self._arity * max(sizes, default=0) + 1 + self._lag
 
+    def shortcuts(self) -> Shortcuts:
+        """For a deeper bank. A split into many more parts than others make waits its turn."""
+        weights = {o: sum(each) / len(each) for o, each in self._split_weights.items()}
+        delays = {o: round(log(weights[o] / min(weights.values()), GROWTH)) for o in weights}
+        return Shortcuts(self.vocabulary.facts.commutative, delays)
+
     def grow(self, sort: Sort, size: int, allowance: float) -> bool:
         """Shelve every term up to `size`, unless some level would be more work than allowed."""
         while self.shelves[sort].top < size:
             if self.full or not self._add_level(sort, self.shelves[sort].top + 1, allowance):
                 return False
-        return True
+        return not self.full
 
     def _add_level(self, sort: Sort, size: int, allowance: float) -> bool:
-        if self._costs.get((sort, size), 0) > allowance:
+        if self._forecast(sort, size) > allowance:
             return False
-        operators = [
-            operator
-            for operator in self.vocabulary.operators
-            if operator.output == sort and size >= self._least_size(operator)
-        ]
-        needs = (need for operator in operators for need in self._needs(operator, size))
+        operators = [o for o in self.vocabulary.operators if o.output == sort]
+        totals = {o: size - 1 - self._delays.get(o, 0) for o in operators}
+        totals = {o: total for o, total in totals.items() if total >= self._least_total(o)}
+        needs = (need for o, total in totals.items() for need in self._needs(o, total))
         if not all(self.grow(*need, allowance) for need in needs):
             return False
-        plans = [(o, choices) for o in operators for choices in self._choices(o, size)]
+        plans = [(o, choices) for o in totals for choices in self._choices(o, totals[o])]
         cost = sum(len(choices) * self._work(o) * self._spread(o) for o, choices in plans)
         self._costs[sort, size] = cost
         if cost > allowance:
@@ -97,44 +115,50 @@ class Bank:
         batches = (batch for o, choices in plans for batch in self._apply(o, choices, size))
         return self._shelve(sort, size, batches if size else self._given(sort))
 
+    def _forecast(self, sort: Sort, size: int) -> float:
+        """The work of a level, guessed before the levels that it needs are built."""
+        older, old, known = (self._costs.get((sort, size - back), 0) for back in (2, 1, 0))
+        return known or (old * min(old / older, GROWTH) if older else 0)
+
     def _shelve(self, sort: Sort, size: int, batches: Iterator[Batch]) -> bool:
         shelf = self.shelves[sort]
         for batch in _coalesced(batches):
             shelf.admit(batch)
-            if self.nbytes > self._meter.memory / 3:
+            if self.nbytes > self._memory:
                 self.full = True
-                return False
+                break
         shelf.close_level(len(self._split_sizes))
         if is_list(sort) and len(shelf):
             added = max(int(shelf.terms.splits.max()) + 1 - len(self._split_sizes), 0)
             self._split_sizes = np.concatenate([self._split_sizes, np.full(added, size)])
-        return True
+        return not self.full
 
-    def _least_size(self, operator: Operator) -> int:
+    def _least_total(self, operator: Operator) -> int:
+        """Of the sizes of its arguments."""
         least = [self.vocabulary.least_size[sort] for sort in operator.inputs]
-        return 1 + (max(least) if pairs_lists(operator) else sum(least))
+        return max(least) if pairs_lists(operator) else sum(least)
 
-    def _needs(self, operator: Operator, size: int) -> Iterator[tuple[Sort, int]]:
-        """The largest term of each input that can be part of a term of this size."""
+    def _needs(self, operator: Operator, total: int) -> Iterator[tuple[Sort, int]]:
+        """The largest term of each input that can be among arguments of this total size."""
         least = self._beyond_split if pairs_lists(operator) else self.vocabulary.least_size
-        total = sum(least[sort] for sort in operator.inputs)
-        return ((sort, size - 1 - total + least[sort]) for sort in operator.inputs)
+        spare = total - sum(least[sort] for sort in operator.inputs)
+        return ((sort, least[sort] + spare) for sort in operator.inputs)
 
-    def _choices(self, operator: Operator, size: int) -> Iterator[Choices]:
+    def _choices(self, operator: Operator, total: int) -> Iterator[Choices]:
         shelves = [self.shelves[sort] for sort in operator.inputs]
         if not all(map(len, shelves)):
             return
         found = []
         if pairs_lists(operator):
-            found.append(from_one_split(shelves[0], shelves[1], self._split_sizes, size - 1))
+            found.append(from_one_split(shelves[0], shelves[1], self._split_sizes, total))
         if operator not in self.vocabulary.facts.aligned:
-            found.append(by_total_size(shelves, size - 1, size - 1))
+            found.append(by_total_size(shelves, total, total))
         yield from (c.unordered() if operator in self._commutative else c for c in found)
 
     def _work(self, operator: Operator) -> float:
         """Of one application, to all the examples."""
         work = sum(self.shelves[sort].weight for sort in operator.inputs)
-        if is_list(operator.output) and not any(map(is_list, operator.inputs)):
+        if _splits_up(operator):
             work += self._split_work
         return work * (FIT_COST if operator.fit else 1) + _TERM_WORK
 
@@ -161,6 +185,9 @@ class Bank:
                 recipes.T[1 : 1 + len(places)] = places
                 value = call(member, arguments, self.height)
                 batch = Batch(value.column, recipes, depths, splits.copy())
+                if _splits_up(operator):
+                    each = weight(value.column) / len(depths)
+                    self._split_weights.setdefault(operator, []).append(each)
                 if value.defined is not None:
                     batch = batch.take(defined_blocks(value, self.height), self.height)
                 if len(batch.depths):
@@ -187,6 +214,10 @@ def defined_blocks(value: Value, height: int) -> Ints:
     return np.flatnonzero(value.defined.reshape(-1, height).all(axis=1))
 
 
+def _splits_up(operator: Operator) -> bool:
+    return is_list(operator.output) and not any(map(is_list, operator.inputs))
+
+
 def _coalesced(batches: Iterator[Batch]) -> Iterator[Batch]:
     waiting: list[Batch] = []
     held = 0
@@ -202,7 +233,7 @@ def _coalesced(batches: Iterator[Batch]) -> Iterator[Batch]:
 
 def _least_beyond_split(operators: Sequence[Operator]) -> dict[Sort, int]:
     """A lower bound on how much larger than its split a list of each sort is."""
-    roots = {o.output for o in operators if not any(map(is_list, o.inputs))}
+    roots = {o.output for o in operators if _splits_up(o)}
     return {sort: int(sort not in roots) for o in operators for sort in o.inputs}
 
 

@@ -79,13 +79,11 @@ class Gates:
             if {X, Y} <= set(gate.parts()) and gate.size <= opposite.size:
                 bits = np.bitwise_or.reduce([c for c, t in zip(corners, truths, strict=True) if t])
                 sizes = tests.sizes[left] + tests.sizes[right] + gate.size
-                yield Tests(bits, sizes, _speller(gate, tests.term, left, right))
+                yield Tests.of(bits, sizes, partial(_gated, gate, tests), left, right)
 
 
-def _speller(
-    gate: Term, term: Callable[[int], Term], left: Ints, right: Ints
-) -> Callable[[int], Term]:
-    return lambda index: gate.replace({X: term(left[index]), Y: term(right[index])})
+def _gated(gate: Term, tests: Tests, left: int, right: int) -> Term:
+    return gate.replace({X: tests.term(left), Y: tests.term(right)})
 
 
 def _smallest(terms: Sequence[Term | None]) -> Term | None:
@@ -136,19 +134,14 @@ def decision_lists(
     for depth in range(_MAX_RULES):
         children: dict[bytes, _Branch] = {}
         for branch in beam:
-            some = _up_to(tests, bound() - branch.size)
+            some = tests.up_to(bound() - branch.size)
             meter.tick(len(some.sizes))
             if len(some.sizes):
-                yield from _endings(some, branch, target, gates)
+                yield from _endings(some, branch, target, partial(gates.decision_list, tests))
                 for child in _children(some, branch, width):
                     key = child.rest.yes.tobytes() + child.rest.no.tobytes()
                     children[key] = min(children.get(key, child), child, key=lambda b: b.cost)
         beam = sorted(children.values(), key=lambda b: b.cost)[: max(2 * width >> depth, 1)]
-
-
-def _up_to(tests: Tests, size: int) -> Tests:
-    count = np.searchsorted(tests.sizes, size, "right")
-    return Tests(tests.bits[:, :count], tests.sizes[:count], tests.term)
 
 
 def _children(tests: Tests, branch: _Branch, width: int) -> Iterator[_Branch]:
@@ -159,7 +152,9 @@ def _children(tests: Tests, branch: _Branch, width: int) -> Iterator[_Branch]:
             yield _Branch(branch.cost + cost, size, (*branch.rules, rule), rest)
 
 
-def _endings(tests: Tests, branch: _Branch, target: Target, gates: Gates) -> Iterator[Guess]:
+def _endings(
+    tests: Tests, branch: _Branch, target: Target, spell: Callable[..., Term | None]
+) -> Iterator[Guess]:
     errors = branch.rest.errors(tests.bits)
     scores = tests.sizes + ERROR_WEIGHT * errors
     fitting = np.where(errors <= branch.rest.spare, scores, _NEVER)
@@ -168,15 +163,16 @@ def _endings(tests: Tests, branch: _Branch, target: Target, gates: Gates) -> Ite
         yield Guess(
             int(errors[negated, last]) + target.spare - branch.rest.spare,
             branch.size + int(tests.sizes[last]),
-            partial(gates.decision_list, tests, branch.rules, last, negated),
+            partial(spell, branch.rules, last, negated),
         )
 
 
 def equivalences(tests: Tests, target: Target, gates: Gates, rng: Random) -> Iterator[Guess]:
     """Pairs whose agreement, or disagreement, is the label: one look-up for each test."""
     for seen in _lookup_masks(target, rng):
+        lookup = Lookup(tests.bits & seen)
         for negated, labels in enumerate((target.yes, target.no)):
-            left, right = matches(tests.bits & seen, (tests.bits ^ labels) & seen)
+            left, right = lookup.find((tests.bits ^ labels) & seen)
             errors = target.errors(tests.bits[:, left] ^ tests.bits[:, right])[negated]
             sizes = tests.sizes[left] + tests.sizes[right] + 1
             for pair in least(sizes + ERROR_WEIGHT * errors, _ANSWERS).tolist():
@@ -198,17 +194,29 @@ def _lookup_masks(target: Target, rng: Random) -> Iterator[Words]:
         yield mask
 
 
-def matches(known: Words, wanted: Words) -> tuple[Ints, Ints]:
-    """For each wanted pattern that seems known, its first place there. Callers check the bits."""
-    keys, asked = _hashes(known), _hashes(wanted)
-    order = np.argsort(keys, kind="stable")
-    places = order[np.minimum(np.searchsorted(keys[order], asked), len(keys) - 1)]
-    found = np.flatnonzero(keys[places] == asked)
-    return places[found], found
+class Lookup:
+    """Finds patterns of verdicts by a hash. Its callers check the bits of what it finds."""
+
+    def __init__(self, known: Words) -> None:
+        self._keys, self._places = np.unique(_hashes(known), return_index=True)
+        self._shift = np.uint64(60 - len(self._keys).bit_length())
+        self._filter = np.zeros(1 << (64 - int(self._shift)), np.bool_)
+        self._filter[self._slots(self._keys)] = True
+
+    def find(self, wanted: Words) -> tuple[Ints, Ints]:
+        """The first place among the known of each wanted pattern that is there, and its own."""
+        keys = _hashes(wanted)
+        likely = np.flatnonzero(self._filter[self._slots(keys)])
+        nearest = np.searchsorted(self._keys, keys[likely]).clip(max=len(self._keys) - 1)
+        found = self._keys[nearest] == keys[likely]
+        return self._places[nearest[found]], likely[found]
+
+    def _slots(self, keys: Words) -> Ints:
+        return (keys >> self._shift).view(np.int64)
 
 
 def _hashes(bits: Words) -> Words:
-    keys: Words = bits[0]
-    for word in bits[1:]:
-        keys = (keys ^ (keys >> np.uint64(29))) * np.uint64(0x9E3779B97F4A7C15) + word
+    keys = np.zeros(bits.shape[1], np.uint64)
+    for word in bits:
+        keys = (keys ^ (keys >> np.uint64(29)) ^ word) * np.uint64(0x9E3779B97F4A7C15)
     return keys

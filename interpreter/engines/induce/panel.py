@@ -16,6 +16,7 @@ from .verdicts import Pool, Target, Tests, least
 
 _PROPOSALS = 6  # from one batch of tests
 _EVIDENCE = 1.5  # examples that each operator of a convincing concept must explain
+_GRACE = 4  # operators that need explain little, as any concept has near neighbours
 
 
 class Panel:
@@ -51,7 +52,8 @@ class Panel:
                 verdicts.append(value.column)
         if kept:
             sizes = np.array([term.size for term in kept])
-            self.add(Tests(pack_rows(np.array(verdicts)).T, sizes, kept.__getitem__))
+            bits = pack_rows(np.array(verdicts)).T
+            self.add(Tests.of(bits, sizes, lambda index, _: kept[index], np.arange(len(kept))))
 
     def see(self, tests: Tests) -> None:
         """Weigh each test, and its negation, as a concept by itself."""
@@ -100,7 +102,7 @@ class Panel:
             return False
         scale = len(self._findings.examples) / len(self.labels)
         return all(
-            errors * scale >= _EVIDENCE * (best.size - size)
+            errors * scale >= _EVIDENCE * (best.size - size - _GRACE)
             for size, errors in self._fewest_errors.items()
             if errors
         )

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from .verdicts import Tests
 from .vocabulary import Vocabulary
 
 _TESTS_AT_ONCE = 20_000
+_STREAMING = 6  # how much cheaper it is to pass over plain values than to bank them
 _TEST_WORK = 20  # of packing and scoring one test, whatever the examples
 
 
@@ -43,12 +45,20 @@ def relations_of(vocabulary: Vocabulary) -> list[Relation]:
             symmetric = operator in vocabulary.facts.commutative
             if x.sort == y.sort and can_probe(x.sort) and _is_plain(template):
                 plain, swapped = behaviours(template, x.sort)
-                if (x.sort, plain) in seen and len(set(plain)) > 1:
+                if len(set(plain)) > 1 and ((x.sort, plain) in seen or _separable(template, x, y)):
                     continue
                 seen |= {(x.sort, plain), (x.sort, swapped)}
                 symmetric = plain == swapped
             relations.append(Relation(template, holes, symmetric, share))
     return sorted(relations, key=lambda relation: relation.template.size)
+
+
+def _separable(test: Term, x: Term, y: Term) -> bool:
+    """Whether a test of a result is only a connective between the same test of each argument."""
+    if [body.sort for body in test.arguments] != [x.sort]:
+        return False
+    whole, left, right = (behaviours(t, x.sort)[0] for t in (test, test.on(x), test.on(y)))
+    return len(set(zip(whole, left, right, strict=True))) == len(set(zip(left, right, strict=True)))
 
 
 def _is_plain(template: Term) -> bool:
@@ -104,7 +114,8 @@ class Joiner:
         counts = np.ones(1)
         for shelf in shelves:
             counts = np.convolve(counts, np.bincount(shelf.sizes))
-        affordable = allowance * relation.share * (1 + relation.symmetric) / work
+        share = relation.share * (1 if any(is_list(h.sort) for h in relation.holes) else _STREAMING)
+        affordable = allowance * share * (1 + relation.symmetric) / work
         total = int(np.searchsorted(np.cumsum(counts), affordable, "right")) - 1
         choices = by_total_size(shelves, 0, min(total, max_size - relation.template.size))
         tried = np.zeros(max(len(shelves[0]), 1), np.int64)
@@ -135,11 +146,12 @@ class Joiner:
                 start + (np.arange(len(some[0])) if whole else defined_blocks(value, bank.height))
             )
 
-        def term(index: int) -> Term:
-            pairs = zip(holes, places, strict=True)
-            return relation.template.replace({h: bank.term(h.sort, p[index]) for h, p in pairs})
+        tests = Tests.of(np.concatenate(rows).T, sizes, partial(self._spell, relation), *places)
+        return tests.take(np.concatenate(kept))
 
-        return Tests(np.concatenate(rows).T, sizes, term).take(np.concatenate(kept))
+    def _spell(self, relation: Relation, *places: int) -> Term:
+        pairs = zip(relation.holes, places, strict=False)
+        return relation.template.replace({h: self._bank.term(h.sort, p) for h, p in pairs})
 
 
 def shelved_tests(bank: Bank, size: int) -> Tests:
@@ -147,7 +159,7 @@ def shelved_tests(bank: Bank, size: int) -> Tests:
     places = np.flatnonzero(shelf.sizes == size)
     verdicts = bank.values(BOOL, places) if len(places) else np.zeros(0, np.bool_)
     bits = pack_rows(verdicts.reshape(len(places), bank.height)).T
-    return Tests(bits, shelf.sizes[places], lambda index: bank.term(BOOL, places[index]))
+    return Tests.of(bits, shelf.sizes[places], lambda place, _: bank.term(BOOL, place), places)
 
 
 def _uses(template: Term, hole: Term) -> int:

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.boards import Bools, Ints
 from ...core.examples import Inputs, take_inputs
 from ...core.operators import BOOL, is_list
-from .bank import Bank, board_words
+from .bank import GROWTH, Bank, Shortcuts, board_words
 from .findings import Findings
 from .logic import Gates, decision_lists, equivalences
 from .meter import Meter
@@ -23,10 +23,11 @@ from .vocabulary import Vocabulary
 _PANEL = 224
 _COUNTEREXAMPLES = 32
 _FIRST_ALLOWANCE = 60_000  # in elements passed over, for each level and each relation
-_GROWTH = 4
 _PANEL_ROUNDS = 3
 _DOUBTFUL_ROUNDS = 7  # how far to look for something better than a fit that is not convincing
 _EXHAUSTIVE_SHARE = 1 / 16
+_EASILY_PROVED = 5
+_PROOF_ALLOWANCE = 1_000_000
 _LAST_ROUND = 30
 
 
@@ -61,7 +62,7 @@ class Rounds:
     def _run(self) -> bool:
         number = 0
         while number < _LAST_ROUND:
-            allowance = _FIRST_ALLOWANCE * _GROWTH**number * self._scale
+            allowance = _FIRST_ALLOWANCE * GROWTH**number * self._scale
             self._round(number, allowance)
             if self._panel.refutations and not self._panel.convinced():
                 self._widen(self._panel.refutations)
@@ -91,7 +92,7 @@ class Rounds:
     def _seat(self, rows: Ints) -> None:
         self._rows = rows
         self._panel = Panel(self._findings, rows, self._chosen, self._gates, self._meter)
-        self._bank = self._new_bank(self._panel.inputs, thorough=True)
+        self._bank = self._new_bank(self._panel.inputs)
         self._joiner = Joiner(self._bank, self._meter)
         self._scale = max(board_words(self._panel.inputs), 1)
         self._seen = -1
@@ -122,8 +123,8 @@ class Rounds:
         else:
             self._seat(np.union1d(self._rows, extra))
 
-    def _new_bank(self, inputs: Inputs, thorough: bool) -> Bank:
-        return Bank(self._vocabulary, inputs, self._meter, self._findings.max_depth, thorough)
+    def _new_bank(self, inputs: Inputs, shortcuts: Shortcuts | None = None) -> Bank:
+        return Bank(self._vocabulary, inputs, self._meter, self._findings.max_depth, shortcuts)
 
     def _round(self, number: int, allowance: float) -> None:
         panel = self._panel
@@ -134,7 +135,12 @@ class Rounds:
             self._scout(allowance)
         if not panel.convinced() or self._findings.best.size > 8:
             self._combine(allowance)
-        self._exhaust(allowance * (1 if self._prove else _EXHAUSTIVE_SHARE))
+        if self._prove:
+            self._exhaust(allowance)
+        elif self._findings.bound <= _EASILY_PROVED:
+            self._exhaust(max(allowance, _PROOF_ALLOWANCE * self._scale))
+        else:
+            self._exhaust(allowance * _EXHAUSTIVE_SHARE)
 
     def _joins(self, bank: Bank, joiner: Joiner, allowance: float) -> Iterator[Tests]:
         for sort in self._joined_sorts:
@@ -151,7 +157,7 @@ class Rounds:
     def _scout(self, allowance: float) -> None:
         panel = self._panel
         rows = hard_rows(panel, self._rng)
-        bank = self._new_bank(take_inputs(panel.inputs, rows), thorough=False)
+        bank = self._new_bank(take_inputs(panel.inputs, rows), self._bank.shortcuts())
         shortlist = Shortlist(panel, rows, quota=int(sqrt(allowance / self._scale) / 200))
         for tests in self._joins(bank, Joiner(bank, self._meter), allowance):
             shortlist.add(tests)
@@ -166,8 +172,7 @@ class Rounds:
         tests = panel.pool.tests
         most = min(int(effort / 2000), 30_000)
         pairs = list(self._gates.pairs(tests, most, panel.target.yes | panel.target.no))
-        everything = gathered([tests, *pairs])
-        everything = everything.take(np.argsort(everything.sizes, kind="stable"))
+        everything = gathered([tests, *pairs]).by_size()
         width = min(2 + int(sqrt(effort) / 1000), 12)
         panel.consider(
             decision_lists(

@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from ...core.boards import Bools, Ints, Words, pack_rows
-from .logic import ERROR_WEIGHT, best_rules, matches
+from .logic import ERROR_WEIGHT, Lookup, best_rules
 from .panel import Panel
 from .verdicts import Target, Tests, gathered, least, unpacked
 
@@ -64,7 +64,7 @@ class Shortlist:
         self._target = Target.of(panel.labels[rows], panel.target.spare)
         self._rules: list[Tests] = []
         self._equivalents: list[Tests] = []
-        self._partners = self._pooled(_PARTNERS)
+        self._partners = Lookup(self._pooled(_PARTNERS))
 
     def _pooled(self, most: int) -> Words:
         pool = self._panel.pool
@@ -89,7 +89,7 @@ class Shortlist:
         if sum(len(held.sizes) for held in self._rules) > _HELD:
             held = gathered(self._rules)
             self._rules = [held.take(least(self._costs(held, target).min(axis=0), _HELD // 2))]
-        equivalents = tests.take(matches(self._partners, tests.bits)[1])
+        equivalents = tests.take(self._partners.find(tests.bits)[1])
         self._equivalents.append(equivalents.take(least(equivalents.sizes, self._quota)))
 
     def promote(self) -> None:

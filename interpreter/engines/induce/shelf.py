@@ -32,9 +32,9 @@ def joined(batches: Sequence[Batch]) -> Batch:
 
 
 class Shelf:
-    """Values are told apart by their bytes in full, never by a hash of them."""
+    """An `exact` shelf tells values apart by their bytes in full, not by a hash of them."""
 
-    def __init__(self, height: int, by_depth: bool, recipe_length: int) -> None:
+    def __init__(self, height: int, by_depth: bool, exact: bool, recipe_length: int) -> None:
         nothing = np.zeros(0, np.int64)
         self.terms = Batch(None, nothing.reshape(0, recipe_length), nothing, nothing)
         self.sizes = nothing
@@ -42,7 +42,7 @@ class Shelf:
         self.nbytes = 0
         self.weight = 0.0  # the elements in one term's values, on average
         self._height = height
-        self._by_depth = by_depth
+        self._by_depth, self._exact = by_depth, exact
         self._seen: set[Hashable] = set()
         self._pending: list[Batch] = []
 
@@ -67,7 +67,7 @@ class Shelf:
             batch = batch.take(np.array(fresh, np.int64), self._height)
         if fresh:
             self._pending.append(batch)
-            self.nbytes += 3 * nbytes(batch.column) + _BYTES_PER_TERM * len(fresh)
+            self.nbytes += (2 + self._exact) * nbytes(batch.column) + _BYTES_PER_TERM * len(fresh)
 
     def close_level(self, first_split: int) -> None:
         """End the next size. Its new splits are numbered from `first_split`."""
@@ -88,13 +88,14 @@ class Shelf:
             self.terms.splits[roots] = first + np.arange(len(roots))
             self._seen.update(self._keys(self.terms.take(roots, self._height)))
 
-    def _keys(self, batch: Batch) -> list[Any]:
+    def _keys(self, batch: Batch) -> list[Hashable]:
         fields = _fields(batch.column, np.arange(len(batch.depths) + 1) * self._height, True)
         if isinstance(batch.column, Lists):
             fields.append(batch.splits.tolist())
         if self._by_depth:
             fields.append(batch.depths.tolist())
-        return fields[0] if len(fields) == 1 else list(zip(*fields, strict=True))
+        keys = zip(*fields, strict=True)
+        return list(keys if self._exact else map(hash, keys))
 
 
 def weight(column: Column) -> int:

@@ -1,6 +1,5 @@
 """Tests as packed bits, one for each example, and a pool of those that differ."""
 
-from bisect import bisect_right
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
@@ -9,17 +8,37 @@ import numpy as np
 from ...core.boards import Bools, Ints, Words, pack_rows
 from .terms import Term
 
+Speller = Callable[[int, int], Term]
+
 
 class Tests(NamedTuple):
     """Boolean terms with their verdicts. A term is spelled out only when it is asked for."""
 
     bits: Words  # (words, tests)
     sizes: Ints
-    term: Callable[[int], Term]
+    recipes: Ints  # (3, tests): which speller, and the two numbers to give it
+    spellers: Sequence[Speller]
+
+    @classmethod
+    def of(cls, bits: Words, sizes: Ints, speller: Speller, *numbers: Ints) -> "Tests":
+        recipes = np.stack([np.zeros_like(sizes), numbers[0], numbers[-1]])
+        return cls(bits, sizes, recipes, [speller])
+
+    def term(self, index: int) -> Term:
+        speller, first, second = self.recipes[:, index].tolist()
+        return self.spellers[int(speller)](first, second)
 
     def take(self, index: Ints) -> "Tests":
-        term = self.term
-        return Tests(self.bits.take(index, 1), self.sizes[index], lambda i: term(int(index[i])))
+        bits, recipes = self.bits.take(index, 1), self.recipes.take(index, 1)
+        return Tests(bits, self.sizes[index], recipes, self.spellers)
+
+    def by_size(self) -> "Tests":
+        return self.take(np.argsort(self.sizes, kind="stable"))
+
+    def up_to(self, size: int) -> "Tests":
+        """Of tests that come smallest first."""
+        end = np.searchsorted(self.sizes, size, "right")
+        return Tests(self.bits[:, :end], self.sizes[:end], self.recipes[:, :end], self.spellers)
 
     def keys(self) -> list[bytes]:
         rows = np.ascontiguousarray(self.bits.T)
@@ -27,15 +46,14 @@ class Tests(NamedTuple):
 
 
 def gathered(batches: Sequence[Tests]) -> Tests:
-    starts = np.cumsum([0, *(len(batch.sizes) for batch in batches)]).tolist()
-    spellers = [batch.term for batch in batches]
-
-    def term(index: int) -> Term:
-        batch = bisect_right(starts, index) - 1
-        return spellers[batch](index - starts[batch])
-
+    spellers: list[Speller] = []
+    recipes = []
+    for batch in batches:
+        recipes.append(batch.recipes + np.array([[len(spellers)], [0], [0]]))
+        spellers += batch.spellers
     bits = np.concatenate([batch.bits for batch in batches], axis=1)
-    return Tests(bits, np.concatenate([batch.sizes for batch in batches]), term)
+    sizes = np.concatenate([batch.sizes for batch in batches])
+    return Tests(bits, sizes, np.concatenate(recipes, axis=1), spellers)
 
 
 def packed(verdicts: Bools) -> Words:
@@ -103,13 +121,12 @@ class Pool:
     def __init__(self) -> None:
         self._sizes: dict[bytes, int] = {}
         self._batches: list[Tests] = []
-        self._whole: Tests | None = None
 
     def __len__(self) -> int:
         return len(self._sizes)
 
     def add(self, tests: Tests) -> None:
-        tests = tests.take(np.argsort(tests.sizes, kind="stable"))
+        tests = tests.by_size()
         known, fresh = self._sizes, []
         for index, (key, size) in enumerate(zip(tests.keys(), tests.sizes.tolist(), strict=True)):
             if known.get(key, size + 1) > size:
@@ -117,12 +134,10 @@ class Pool:
                 fresh.append(index)
         if fresh:
             self._batches.append(tests.take(np.array(fresh)))
-            self._whole = None
 
     @property
     def tests(self) -> Tests:
         """Smallest first."""
-        if self._whole is None:
-            whole = gathered(self._batches)
-            self._whole = whole.take(np.argsort(whole.sizes, kind="stable"))
-        return self._whole
+        if len(self._batches) > 1:
+            self._batches = [gathered(self._batches).by_size()]
+        return self._batches[0]

@@ -1,0 +1,94 @@
+"""Exact figures for a declared world, and verdicts on a learned model."""
+
+from __future__ import annotations
+
+import copy
+import math
+import random
+from collections.abc import Sequence
+from typing import Any, cast
+
+from ..core.environment import Environment
+from ..core.errors import InputError
+from ..engines.automata.compare import placed
+from ..engines.automata.graph import UpdateGraph
+from ..engines.automata.machine import StateMachine
+from ..engines.automata.model import Model
+from ..interop.dot import DotBox, DotMachine
+from ..prove import trial, verification
+from ..prove.analysis import Analysis
+from ..prove.effort import Clock
+from ..prove.verdict import Verdict
+from ..prove.verification import Subject
+from ..runtime.box import Box
+from .world import World
+
+MAX_STATES = 200_000
+TIMEOUT = 20.0
+
+_BOX_PARTS = ("actions", "sensors", "act", "sense")
+
+
+def analyse(world: World, max_states: int = MAX_STATES, timeout: float = TIMEOUT) -> Analysis:
+    """The world's figures, over all of its starts. Each is exact, or None with a reason."""
+    from ..prove import analyst  # loads numpy
+
+    if not isinstance(world, World):
+        raise InputError(f"only a declared world can be analysed, not a {type(world).__name__}")
+    if not isinstance(max_states, int) or max_states < 1:
+        raise InputError(f"max_states must be a whole number, at least 1, not {max_states!r}")
+    return analyst.analyse(world, max_states, _clock(timeout))
+
+
+def verify(
+    model: Model | UpdateGraph | StateMachine,
+    world: World | DotMachine | Environment,
+    timeout: float = TIMEOUT,
+    *,
+    anywhere: bool = False,
+    seed: int = 0,
+) -> Verdict:
+    """Whether the model foresees every reading after any moves.
+
+    Against a box, the model is taken to stand where the box stands, unless `anywhere` is true.
+    Against a world, it must fit every start. A black box is moved, and the model with it.
+    """
+    if not isinstance(model, Model | UpdateGraph | StateMachine):
+        raise InputError(f"the first argument must be a model, not a {type(model).__name__}")
+    machine, subject = placed(model), _subject(world, anywhere)
+    if subject is None and not all(hasattr(world, name) for name in _BOX_PARTS):
+        raise InputError(f"a model is verified against a world or a box, not {world!r}")
+    _require_same("action", machine.actions, world.actions)
+    _require_same("sensor", machine.sensors, world.sensors)
+    clock, rng = _clock(timeout), random.Random(seed)
+    if subject:
+        return verification.verify(machine, subject, clock, rng)
+    verdict, state = trial.try_on_box(machine, cast(Environment, world), anywhere, clock, rng)
+    if isinstance(model, Model):
+        model.state = state
+    return verdict
+
+
+def _subject(world: Any, anywhere: bool) -> Subject | None:
+    """None for a black box."""
+    if isinstance(world, World):
+        return Subject(world)
+    if isinstance(world, DotMachine):
+        return Subject(world, world.state)
+    if not isinstance(world, Box | DotBox):
+        return None
+    afresh = copy.copy(world)
+    afresh.reset()
+    return Subject(world.world, afresh.state, None if anywhere else world.state)
+
+
+def _require_same(kind: str, modelled: Sequence[str], real: Sequence[str]) -> None:
+    for owner, extra in ("model", {*modelled} - {*real}), ("world", {*real} - {*modelled}):
+        if extra:
+            raise InputError(f"only the {owner} has the {kind} {min(extra)!r}")
+
+
+def _clock(timeout: float) -> Clock:
+    if not isinstance(timeout, int | float) or not 0 < timeout < math.inf:
+        raise InputError(f"the timeout must be a number of seconds above 0, not {timeout!r}")
+    return Clock(timeout)

@@ -1,0 +1,175 @@
+"""The outcome of a test, as an expression over the state.
+
+Some variables change with no regard to the rest, as a robot's place does while it paints. These
+are the *control*. An expression has a case for each setting of the control that can be reached.
+In each case look-ups such as `tile[me + facing]` have folded away, so that equivalent tests mostly
+have the very same cases, and the solver is not asked.
+"""
+
+import itertools
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from ..check import ir, types, values
+from ..core.dynamics import State
+from .effort import TooHardError
+from .smt import shapes, terms
+from .smt.execute import has_float
+from .smt.shapes import Value
+from .smt.terms import Scalar, Substitution, Term
+from .system import Step, System
+from .worlds import can_fail
+
+_MOST_CASES = 2_000
+_MOST_SHARED_VALUES = 4_096
+
+Case = tuple[Scalar, ...]  # a number for each variable of the control
+
+
+class Outcome(NamedTuple):
+    type: types.Type
+    cases: tuple[Value, ...]
+
+
+class Spot(NamedTuple):
+    """One state, ready for outcomes to be read in it."""
+
+    case: int
+    numbers: Substitution
+
+
+class Outcomes:
+    def __init__(self, system: System, origins: Sequence[Step]) -> None:
+        self._system = system
+        self._control = _closed(system, _scalars(system))
+        while not self._explore(origins):
+            widest = max(self._control, key=lambda var: var.high - var.low)
+            self._control = _closed(system, [var for var in self._control if var is not widest])
+        self._guards = [terms.every(map(terms.equal, self._control, case)) for case in self._cases]
+        self.possible = terms.some(self._guards)  # holds in every reachable state
+
+    def _explore(self, origins: Sequence[Step]) -> bool:
+        """Finds the cases and the moves between them, unless there are too many."""
+        firsts = (case for origin in origins for case in self._cases_of(origin))
+        queue = list(dict.fromkeys(itertools.islice(firsts, _MOST_CASES + 1)))
+        self._cases = {case: number for number, case in enumerate(queue)}
+        self._states = []
+        self._moves: dict[str, list[tuple[int, Substitution]]] = {a: [] for a in self._system.steps}
+        self._failures: list[Scalar] = []
+        for case in queue:
+            if len(queue) > _MOST_CASES:
+                return False
+            state = self._system.given(dict(zip(self._control, case, strict=True)))
+            steps = [self._system.step(action, state) for action in self._moves]
+            for moves, step in zip(self._moves.values(), steps, strict=True):
+                after = case if step.fails == 1 else tuple(step.after[v] for v in self._control)
+                assert not terms.variables(*after)
+                if self._cases.setdefault(after, len(queue)) == len(queue):
+                    queue.append(after)
+                moves.append((self._cases[after], Substitution(step.after)))
+            self._states.append(state)
+            self._failures.append(terms.some(step.fails for step in steps))
+        return True
+
+    def _cases_of(self, origin: Step) -> Iterator[Case]:
+        ends = [(var, *terms.bounds(origin.after[var])) for var in self._control]
+        spans = [range(max(var.low, low), min(var.high, high) + 1) for var, low, high in ends]
+        return itertools.product(*(span[: _MOST_CASES + 1] for span in spans))
+
+    def can_move(self) -> Scalar:
+        """That no move fails."""
+        return self._in_each_case(map(terms.negate, self._failures))
+
+    def can_read(self, nodes: Iterable[ir.Expr]) -> Scalar:
+        """That none of these fails."""
+        risky = [node for node in nodes if can_fail(node)]
+        return self._in_each_case(
+            terms.negate(terms.some(self._system.evaluate(node, state)[1] for node in risky))
+            for state in self._states
+        )
+
+    def of_sensor(self, sensor: str) -> Outcome:
+        node = self._system.world.sensors[sensor]
+        if has_float(node.type):
+            raise TooHardError(f"the sensor `{sensor}` shows floats")
+        return Outcome(node.type, tuple(self._system.evaluate(node, s)[0] for s in self._states))
+
+    def after(self, action: str, test: Outcome) -> Outcome:
+        """The outcome of the action followed by the test."""
+        self._system.clock.check()
+        substitute, cases = shapes.substitute, test.cases
+        moved = [substitute(cases[case], moving) for case, moving in self._moves[action]]
+        return Outcome(test.type, tuple(moved))
+
+    def ignores_chance(self, test: Outcome) -> bool:
+        return terms.variables(*shapes.scalars(test.cases)) <= {*self._system.variables}
+
+    def same(self, one: Outcome, other: Outcome) -> Scalar:
+        """A condition under which the two give equal readings."""
+        if one == other:
+            return 1
+        self._system.clock.check()
+        if one.type == other.type or all(map(types.is_integer, (one.type, other.type))):
+            return self._in_each_case(map(shapes.equal, one.cases, other.cases))
+        shared = _readings(one.type) or _readings(other.type)
+        return terms.some(terms.both(self.shows(one, r), self.shows(other, r)) for r in shared)
+
+    def shows(self, test: Outcome, reading: Hashable) -> Scalar:
+        value = _lifted(test.type, reading)
+        return self._in_each_case(shapes.equal(case, value) for case in test.cases)
+
+    def spot(self, state: State) -> Spot:
+        setting = self._system.at(state).after
+        case = self._cases[tuple(setting[var] for var in self._control)]
+        return Spot(case, Substitution(setting))
+
+    def readings(self, test: Outcome, spots: Iterable[Spot]) -> Iterator[Hashable]:
+        decode = values.decoder(test.type)
+        for case, numbers in spots:
+            self._system.clock.check()
+            yield decode(shapes.lower(test.type, shapes.substitute(test.cases[case], numbers)))
+
+    def _in_each_case(self, conditions: Iterable[Scalar]) -> Scalar:
+        pairs = zip(self._guards, conditions, strict=True)
+        return terms.every(terms.implies(guard, holds) for guard, holds in pairs if holds != 1)
+
+
+def _scalars(system: System) -> list[Term]:
+    plain = [v for var, v in system.state.items() if not isinstance(var.type, types.Table)]
+    return [term for term in shapes.scalars(tuple(plain)) if isinstance(term, Term)]
+
+
+def _closed(system: System, chosen: list[Term]) -> list[Term]:
+    """The most of these variables that depend on no others."""
+    while True:
+        allowed = set(chosen)
+        kept = [
+            var
+            for var in chosen
+            if terms.variables(*(step.after[var] for step in system.steps.values())) <= allowed
+        ]
+        if len(kept) == len(chosen):
+            return kept
+        chosen = kept
+
+
+def _readings(type: types.Type) -> list[Hashable]:
+    """Every reading of a small type; nothing for a large one."""
+    every = types.values(types.plain(type))
+    if every is None or types.size(types.plain(type)) > _MOST_SHARED_VALUES:
+        return []
+    absent = [None] if isinstance(type, types.Optional) else []
+    return list(map(values.decoder(type), [*absent, *every]))
+
+
+def _lifted(type: types.Type, reading: Hashable) -> Value:
+    """The value that gives this reading, or None if there is none. To Python, `True` is 1."""
+    guesses = [reading, int(reading), bool(reading)] if isinstance(reading, int) else [reading]
+    for guess in guesses:
+        try:
+            held = values.encode(type, guess)
+        except (ValueError, TypeError):
+            continue
+        if values.decoder(type)(held) == reading:
+            return shapes.lift(type, held)
+    return None

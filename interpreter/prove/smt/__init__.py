@@ -1,0 +1,1 @@
+"""The intermediate form as terms for an SMT solver."""

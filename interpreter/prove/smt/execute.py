@@ -1,0 +1,187 @@
+"""Running the intermediate form on terms: every path at once."""
+
+import functools
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any
+
+from ...check import ir, types
+from ...check.primitives import PRIMITIVES
+from ...runtime.grid import grid
+from ..effort import Clock, TooHardError
+from . import grids, lists, shapes, terms
+from .shapes import DeadEndError, Items, Value
+from .terms import Scalar, Term
+
+_MODULES = {"grids": grids, "lists": lists, "shapes": shapes, "terms": terms}
+_COMPARISONS = ("eq", "lt", "le", "position", "distinct")
+
+Variables = dict[ir.Var, Value]
+
+
+class Execution:
+    """Holds the variables, the condition under which the run has failed, and its choices.
+
+    Where the run has failed, the variables may hold anything.
+    """
+
+    def __init__(self, variables: Mapping[ir.Var, Value], clock: Clock) -> None:
+        self.variables = dict(variables)
+        self.choices: list[Term] = []
+        self._clock = clock
+        self._path: list[Scalar] = []
+        self._failures: list[Scalar] = []
+
+    @property
+    def fails(self) -> Scalar:
+        return terms.some(self._failures)
+
+    def run(self, body: ir.Block) -> None:
+        self._given(1, functools.partial(self._block, body))
+
+    def evaluate(self, node: ir.Expr) -> Value:
+        """None if it always fails."""
+        return self._given(1, functools.partial(self._value, node))
+
+    def _given(self, test: Scalar, work: Callable[[], Any]) -> Any:
+        """The result of work that is done only where the test holds; None at a dead end."""
+        if test == 0:
+            return None
+        self._clock.check()
+        self._path.append(test)
+        try:
+            return work()
+        except DeadEndError:
+            return None
+        finally:
+            self._path.pop()
+
+    # Statements
+
+    def _block(self, body: ir.Block) -> Variables:
+        for node in body:
+            match node:
+                case ir.Assign():
+                    self.variables[node.var] = self._value(node.value)
+                case ir.If():
+                    self._branch(self._value(node.test), node.yes, node.no)
+                case ir.For():
+                    for guard in self._turns(node.vars, node.sources):
+                        self._branch(guard, node.body, ())
+                case ir.Choose():
+                    self.variables[node.var] = self._choice(self._value(node.options))
+                case ir.Do():
+                    self._value(node.value)
+        return self.variables
+
+    def _branch(self, test: Scalar, yes: ir.Block, no: ir.Block) -> None:
+        if isinstance(test, int):
+            self._block(yes if test else no)
+            return
+        before, ends = self.variables, []
+        for taken, body in (test, yes), (terms.negate(test), no):
+            self.variables = dict(before)
+            ends.append(self._given(taken, functools.partial(self._block, body)))
+        if ends == [None, None]:
+            raise DeadEndError
+        first, second = (end or {} for end in ends)
+        self.variables = {
+            var: shapes.merge(test, first.get(var), second.get(var)) for var in first | second
+        }
+
+    def _turns(self, vars: Sequence[ir.Var], sources: Sequence[ir.Expr]) -> Iterator[Scalar]:
+        """Sets the variables for each turn of a loop, and gives the condition for that turn."""
+        walked: list[Items] = [self._value(source) for source in sources]
+        if len({items.guards for items in walked}) > 1:
+            walked = [shapes.packed(items) for items in walked]
+        columns = (items.values for items in walked)
+        for guard, *turn in zip(walked[0].guards, *columns, strict=False):
+            self.variables.update(zip(vars, turn, strict=True))
+            yield guard
+
+    def _choice(self, options: Items) -> Value:
+        count = len(options.values)
+        choice = terms.variable(0, max(count - 1, 0))
+        self.choices.append(choice)
+        if count and options == shapes.listed(range(count)):
+            return choice
+        # A choice of an absent item counts as one of the first that is present.
+        picked = [
+            (terms.both(guard, terms.equal(choice, i)), value)
+            for i, (guard, value) in enumerate(options.pairs())
+        ]
+        gaps = any(guard != 1 for guard in options.guards)
+        return shapes.first_of([*picked, *(options.pairs() if gaps else ())])
+
+    # Expressions
+
+    def _value(self, node: ir.Expr) -> Value:
+        match node:
+            case ir.Var():
+                return self.variables[node]
+            case ir.Const():
+                return _constant(node)
+            case ir.Op():
+                self._clock.check()
+                return _primitive(node)(*[self._value(arg) for arg in node.args])
+            case ir.Cond():
+                return self._conditional(node)
+            case ir.Let():
+                self.variables[node.var] = self._value(node.value)
+                return self._value(node.body)
+            case ir.Each():
+                return shapes.guarded(self._each(node))
+        assert isinstance(node, ir.Fail)
+        self._failures.append(terms.every(self._path))
+        raise DeadEndError
+
+    def _value_given(self, test: Scalar, node: ir.Expr) -> Value:
+        return self._given(test, functools.partial(self._value, node))
+
+    def _conditional(self, node: ir.Cond) -> Value:
+        test = self._value(node.test)
+        if isinstance(test, int):
+            return self._value(node.yes if test else node.no)
+        yes, no = self._value_given(test, node.yes), self._value_given(terms.negate(test), node.no)
+        return shapes.first_of([(test, yes), (terms.negate(test), no)])
+
+    def _each(self, node: ir.Each) -> Iterator[tuple[Scalar, Value]]:
+        for guard in self._turns(node.vars, node.sources):
+            if node.keep is not None:
+                guard = terms.both(guard, self._value_given(guard, node.keep) or 0)
+            if (item := self._value_given(guard, node.item)) is not None:
+                yield guard, item
+
+
+@functools.lru_cache(maxsize=1024)
+def _constant(node: ir.Const) -> Value:
+    return shapes.lift(node.type, node.value)
+
+
+def has_float(type: types.Type) -> bool:
+    match type:
+        case types.Optional(inner) | types.List(inner) | types.Table(inner):
+            return has_float(inner)
+    return type == types.FLOAT
+
+
+@functools.lru_cache(maxsize=4096)
+def _primitive(node: ir.Op) -> Callable[..., Value]:
+    if node.type == types.FLOAT:  # stands for any number; no state or reading depends on it
+        return lambda *_: 1
+    if node.name in _COMPARISONS and has_float(node.args[0].type):
+        raise TooHardError("the world compares floats")
+    on = next(filter(None, (types.grid_of(part.type) for part in (*node.args, node))), None)
+    lowering = _lowering(node.name, len(node.args))
+    return functools.partial(lowering, node.type, on and grid(on.rows, on.cols, on.wraps))
+
+
+@functools.cache
+def _lowering(name: str, arity: int) -> Callable[..., Value]:
+    parameters = [f"p{i}" for i in range(arity)]
+    args = "".join(f"{parameter}, " for parameter in parameters)
+    fields = {"args": args, "size": "size(type)", "type": "type", "grid": "grid"}
+    body = PRIMITIVES[name].smt.format(*parameters, **fields)
+    function: Callable[..., Value] = eval(
+        f"lambda type, grid, {args}: {body}", {**_MODULES, "size": types.size}
+    )
+    return function

@@ -1,0 +1,53 @@
+"""What `verify` finds."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+from ..core.dynamics import State
+from ..core.errors import RunError
+from ..engines.automata.graph import UNKNOWN
+from .worlds import Moves, spelt
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Literal["proved", "refuted", "tested"]
+    account: str
+    moves: Moves = ()  # those that refute the model
+    start: State = None  # the world's state before them; None where the box stands
+    tested_moves: int = 0  # how many random moves bore it out
+
+    @property
+    def proved(self) -> bool:
+        return self.status == "proved"
+
+    @property
+    def refuted(self) -> bool:
+        return self.status == "refuted"
+
+    @property
+    def tested(self) -> bool:
+        return self.status == "tested"
+
+    def __str__(self) -> str:
+        return f"{self.status}: {self.account}"
+
+
+class Mismatch(NamedTuple):
+    """After the moves, the model does not foresee what the world does."""
+
+    moves: Moves
+    what: str
+
+    def __str__(self) -> str:
+        return f"{spelt(self.moves)}, {self.what}"
+
+
+def misread(sensor: str, predicted: Hashable, actual: Hashable) -> str:
+    says = "does not know" if predicted is UNKNOWN else f"says {predicted!r}"
+    return f"`{sensor}` shows {actual!r}, but the model {says}"
+
+
+def failed(failure: RunError) -> str:
+    return f"the world fails:\n{failure}"

@@ -1,0 +1,92 @@
+"""What proofs need of a world, and concrete runs in it."""
+
+import itertools
+import random
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple, Protocol, runtime_checkable
+
+from ..check import ir as form
+from ..core.dynamics import Declared, Dynamics, State
+from ..core.errors import RunError
+from ..runtime.chance import every_way
+from .effort import TooHardError
+
+_MOST_OUTCOMES = 20_000
+_MOST_MOVES_SHOWN = 40
+
+Moves = tuple[str, ...]
+
+
+@runtime_checkable
+class World(Declared, Protocol):
+    @property
+    def ir(self) -> form.World: ...
+
+    @property
+    def goal(self) -> Callable[[State], bool] | None: ...
+
+    def describe(self, state: State, /) -> dict[str, Hashable]: ...
+
+
+class Run(NamedTuple):
+    start: State
+    moves: Moves
+
+
+def is_stochastic(world: Dynamics) -> bool:
+    return getattr(world, "stochastic", False)
+
+
+def results(world: World, state: State, action: str) -> list[tuple[State, float]]:
+    """Every state and reward that one move can give."""
+    ways = every_way(lambda choose: world.transition(state, action, choose))
+    found = [result for _, result in itertools.islice(ways, _MOST_OUTCOMES + 1)]
+    if len(found) > _MOST_OUTCOMES:
+        raise TooHardError(f"`{action}` has more than {_MOST_OUTCOMES:,} outcomes")
+    return found
+
+
+def successors(world: Dynamics) -> Callable[[State, str], Sequence[State]]:
+    if is_stochastic(world) and isinstance(world, World):
+        return lambda state, action: [after for after, _ in results(world, state, action)]
+    return lambda state, action: (world.step(state, action),)
+
+
+def stepper(world: Dynamics, rng: random.Random) -> Callable[[State, str], State]:
+    if is_stochastic(world) and isinstance(world, World):
+        return lambda state, action: world.transition(state, action, rng.choice)[0]
+    return world.step
+
+
+def wander(world: World, starts: Sequence[State], rng: random.Random) -> Iterator[State]:
+    """Reachable states without end, from walks of all lengths. A move that fails is not made."""
+    step = stepper(world, rng)
+    for start, length in zip(itertools.cycle(starts), itertools.cycle((1, 2, 4, 8, 16))):
+        state = start
+        for _ in range(length):
+            yield state
+            for action in rng.choices(world.actions, k=rng.randint(1, 4 * length)):
+                try:
+                    state = step(state, action)
+                except RunError:
+                    break
+
+
+def spelt(moves: Sequence[str]) -> str:
+    """When something happens, as in "after left flip"."""
+    if len(moves) > _MOST_MOVES_SHOWN:
+        return f"after {len(moves):,} moves that end in {' '.join(moves[-_MOST_MOVES_SHOWN:])}"
+    return f"after {' '.join(moves)}" if moves else "before any move"
+
+
+def described(world: World, state: State) -> str:
+    text = ", ".join(f"{name} = {value}" for name, value in world.describe(state).items())
+    return text if len(text) <= 200 else f"{text[:197]}..."
+
+
+def chooses(block: form.Block) -> bool:
+    return any(isinstance(node, form.Choose) for node in form.walk(*block))
+
+
+def can_fail(*nodes: form.Expr | form.Stmt) -> bool:
+    return any(isinstance(node, form.Fail) for node in form.walk(*nodes))

@@ -1,0 +1,217 @@
+"""Reading Mealy machines from DOT files, in the spellings that published benchmarks use."""
+
+import os
+import re
+import tempfile
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import IO, NamedTuple
+
+from ..core.drawable import Drawable
+from ..core.errors import InputError
+from ..core.files import FilePath, read_text
+from ..engines.automata.machine import Arrival, StateMachine
+from .dot_text import LINE_BREAK, unescape
+
+SENSOR = "output"
+MAX_CHARACTERS = 50_000_000
+
+
+class DotBox:
+    """A DOT machine as a black box. `output` shows the last move's output; None before any."""
+
+    def __init__(self, world: "DotMachine") -> None:
+        self.actions = world.actions
+        self.sensors = world.sensors
+        self.world = world
+        self.state = world.state
+
+    def reset(self) -> None:
+        self.state = self.world.state
+
+    def act(self, action: str, /) -> None:
+        if action not in self.actions:
+            raise InputError(f"the machine has no input {action!r}")
+        self.state = self.world.step(self.state, action)
+
+    def sense(self, sensor: str, /) -> Hashable:
+        if sensor != SENSOR:
+            raise InputError(f"the machine has no sensor {sensor!r}; it has only {SENSOR!r}")
+        return self.state.output[0]
+
+
+@dataclass(frozen=True)
+class DotMachine(Drawable):
+    """The part of a DOT file that its start state reaches, as `Dynamics`."""
+
+    machine: StateMachine
+    names: tuple[str, ...]  # the file's name for each node
+
+    @property
+    def actions(self) -> Sequence[str]:
+        return self.machine.actions
+
+    @property
+    def sensors(self) -> Sequence[str]:
+        return self.machine.sensors
+
+    @property
+    def states(self) -> int:
+        return self.machine.states
+
+    @property
+    def state(self) -> Arrival:
+        """The start state."""
+        return self.machine.state
+
+    def step(self, state: Arrival, action: str, /) -> Arrival:
+        return self.machine.step(state, action)
+
+    def read(self, state: Arrival, sensor: str, /) -> Hashable:
+        return self.machine.read(state, sensor)
+
+    def start(self, seed: int = 0) -> DotBox:
+        """A fresh box. It takes a seed as a declared world does, but has no use for one."""
+        return DotBox(self)
+
+
+class _Edge(NamedTuple):
+    source: str
+    target: str
+    label: str
+
+
+class _Reply(NamedTuple):
+    target: str
+    output: str
+
+
+_Table = dict[tuple[str, str], _Reply]  # by state and input
+
+
+def load_dot(path: FilePath, *, missing_output: str | None = None) -> DotMachine:
+    """Read a Mealy machine.
+
+    A partial machine is refused unless `missing_output` is given: then an input that a state
+    lacks gives that output and changes nothing.
+    """
+    text = read_text(path)
+    try:
+        return parse_dot(text, missing_output=missing_output)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def parse_dot(text: str, *, missing_output: str | None = None) -> DotMachine:
+    edges = _edges(text)
+    arrow = _start_arrow(edges)
+    table = _table([edge for edge in edges if edge.source != arrow.source])
+    return _reachable(table, arrow.target, missing_output)
+
+
+def _edges(text: str) -> list[_Edge]:
+    import pygraphviz
+
+    if len(text) > MAX_CHARACTERS:
+        raise InputError(f"a DOT file may have at most {MAX_CHARACTERS:,} characters")
+    with tempfile.TemporaryFile() as log:
+        try:
+            with _standard_error_to(log):
+                graph = pygraphviz.AGraph(string=text)
+            edges = [_Edge(str(e[0]), str(e[1]), e.attr["label"] or "") for e in graph.edges()]
+        except pygraphviz.DotError:
+            raise InputError(f"not valid DOT: {_complaint(log) or 'it holds no graph'}") from None
+        except (LookupError, ValueError, TypeError):
+            raise InputError("its `charset` does not fit its text; remove that line") from None
+        if complaint := _complaint(log):  # Graphviz has guessed, or read only a part
+            raise InputError(f"not valid DOT: {complaint}")
+    if not graph.directed:
+        raise InputError("a Mealy machine is a `digraph`, and this is an undirected `graph`")
+    if graph.strict:
+        raise InputError("`strict` drops all but one edge between two states; remove that word")
+    return edges
+
+
+@contextmanager
+def _standard_error_to(file: IO[bytes]) -> Iterator[None]:
+    """Graphviz's parser says what is wrong only there."""
+    original = os.dup(2)
+    try:
+        os.dup2(file.fileno(), 2)
+        yield
+    finally:
+        os.dup2(original, 2)
+        os.close(original)
+
+
+def _complaint(log: IO[bytes]) -> str:
+    log.seek(0)
+    return log.readline(200).decode(errors="replace").partition(": ")[2].strip()
+
+
+def _start_arrow(edges: list[_Edge]) -> _Edge:
+    """The edge from `__start0`, or else an unlabelled one from a node that nothing leads to."""
+    targets = {edge.target for edge in edges}
+    arrows = [edge for edge in edges if edge.source.startswith("__start")] or [
+        edge for edge in edges if not edge.label and edge.source not in targets
+    ]
+    if not arrows:
+        raise InputError("no state is marked as the start; add a line such as `__start0 -> s0`")
+    starts = list(dict.fromkeys(arrow.target for arrow in arrows))
+    if len(starts) > 1:
+        raise InputError(f"both {starts[0]!r} and {starts[1]!r} are marked as the start")
+    return arrows[0]
+
+
+def _table(edges: list[_Edge]) -> _Table:
+    table: _Table = {}
+    for edge in edges:
+        inputs, output = _split(edge)
+        reply = _Reply(edge.target, unescape(output))
+        for name in map(unescape, inputs):
+            if (other := table.setdefault((edge.source, name), reply)) != reply:
+                raise InputError(
+                    f"the machine is nondeterministic: in state {edge.source!r}, input {name!r} "
+                    f"gives {other.output!r} and leads to {other.target!r}, "
+                    f"but also gives {reply.output!r} and leads to {reply.target!r}"
+                )
+    if not table:
+        raise InputError('it has no transitions, such as `s0 -> s1 [label="input/output"]`')
+    return table
+
+
+def _split(edge: _Edge) -> tuple[list[str], str]:
+    """`<a | b<br/>output>` holds several inputs. In `"input/output"` a bar is ordinary text."""
+    if len(parts := re.split(LINE_BREAK, edge.label, maxsplit=1)) == 2:
+        return parts[0].split("|"), parts[1]
+    name, slash, output = edge.label.partition("/")
+    if not slash:
+        raise InputError(
+            f"the edge {edge.source!r} -> {edge.target!r} has the label {edge.label!r}, "
+            'but a Mealy machine needs "input/output"'
+        )
+    return [name], output
+
+
+def _reachable(table: _Table, start: str, missing_output: str | None) -> DotMachine:
+    inputs = tuple(sorted({name for _, name in table}))
+
+    def reply_to(state: str, name: str) -> _Reply:
+        if reply := table.get((state, name)):
+            return reply
+        if missing_output is None:
+            raise InputError(
+                f"the machine is partial: state {state!r} has no transition for input {name!r}"
+            )
+        return _Reply(state, missing_output)
+
+    names, numbers, rows = [start], {start: 0}, []
+    for state in names:
+        replies = [reply_to(state, name) for name in inputs]
+        for target, _ in replies:
+            if numbers.setdefault(target, len(names)) == len(names):
+                names.append(target)
+        rows.append(tuple(Arrival(numbers[target], (output,)) for target, output in replies))
+    first = Arrival(0, (None,))
+    return DotMachine(StateMachine(inputs, (SENSOR,), tuple(rows), first, first), tuple(names))

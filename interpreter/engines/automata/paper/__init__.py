@@ -1,0 +1,1 @@
+"""The procedures of Rivest and Schapire (1987). Section numbers are those of their paper."""

@@ -3,9 +3,10 @@
 import click
 
 from ..diagnostics.diagnostic import Diagnostic, DslError
-from ..experiments.program import Program, load
+from ..experiments.program import Program
 from ..reports.values import counted
 from .options import examples, json_option
+from .targets import load
 from .terminal import say, say_json, styled
 
 

@@ -1,46 +1,89 @@
 """`dsl induce`."""
 
+from typing import Any
+
 import click
 
-from ..reports.summaries import concept_summary, examples_summary, finished
-from ..reports.values import counted, percent
-from . import targets
-from .options import SECONDS, examples, json_option, seed_option
+from ..reports.summaries import concept_summary, finished, score
+from . import outputs, targets
+from .layouts import layout_options, reader
+from .options import (
+    COUNT,
+    OUTPUT,
+    SECONDS,
+    SHARE,
+    choice_of,
+    examples,
+    given,
+    json_option,
+    operators_option,
+    seed_option,
+)
 from .progress import Meter
-from .terminal import say_json, say_lines
+from .terminal import note, say_json, say_lines
 
 
-@click.command(epilog=examples("induce train.jsonl --operators lines.dsl:Lines --test test.jsonl"))
+@click.command(
+    epilog=examples(
+        "induce train.jsonl --test test.jsonl",
+        "induce boards.csv --label class --operators lines.dsl:Lines --out wins.json",
+        "induce drawn.dsl:Touching --synonyms 3 --out touching.html",
+    )
+)
 @click.argument("file", metavar="EXAMPLES")
-@click.option("--operators", metavar="FILE:NAME", help="[default: std.operators:Induce2010]")
-@click.option("--test", metavar="FILE", help="Examples to measure the concept on.")
-@click.option("--timeout", type=SECONDS, default=20, metavar="SECONDS", help="[default: 20]")
+@operators_option
+@click.option("--test", metavar="EXAMPLES", help="Others, to measure the concept on.")
+@click.option(
+    "-o", "--out", type=OUTPUT, multiple=True, help="Write the concept: .json, .svg or .html."
+)
+@click.option("--tolerance", type=SHARE, metavar="SHARE", help="Of labels that may be wrong.")
+@click.option("--method", type=choice_of("induce", "method"))
+@click.option("--max-depth", type=COUNT, metavar="N", help="Of the concept's expression.")
+@click.option("--prove", is_flag=True, help="Search until no smaller concept can fit.")
+@click.option("--synonyms", type=COUNT, metavar="N", help="Look for N more concepts that fit.")
+@click.option("--timeout", type=SECONDS, metavar="SECONDS", help="[default: 20]")
+@click.option("--megabytes", type=COUNT, metavar="N", help="For the search. [default: 1024]")
+@layout_options
 @seed_option
 @json_option
 def induce(
-    file: str, operators: str | None, test: str | None, timeout: float, seed: int, as_json: bool
+    file: str,
+    operators: str | None,
+    test: str | None,
+    out: tuple[str, ...],
+    as_json: bool,
+    **options: Any,
 ) -> int:
-    """Find the smallest concept that tells the positive EXAMPLES from the others."""
-    from ..experiments import concepts
-    from ..interop.examples import load_examples
+    """Find a small concept that gives the labels of examples.
 
-    sets = {name: load_examples(path) for name, path in [("train", file), ("test", test)] if path}
+    EXAMPLES is a .jsonl, .json, .csv or .npz file, or FILE:NAME for grids drawn in a program.
+    """
+    from ..experiments import concepts
+
+    outputs.check(out, outputs.CONCEPT_FORMATS, [file, test])
+    read = reader(options)
+    sets = {
+        name: read(path) for name, path in [("train", file), ("test", test)] if path is not None
+    }
     table = targets.operators(operators) if operators else None
     train = sets["train"]
     with Meter() as meter:
         concept = concepts.induce(
-            train.percepts, train.labels, table, timeout, seed=seed, progress=meter
+            train.percepts, train.labels, table, progress=meter, **given(options)
         )
-    lines, values, _ = concept_summary(concept)
+    for warning in concept.warnings:
+        note(f"warning: {warning}")
+    lines, values, _ = concept_summary(concept, warnings=False)
+    if options["synonyms"]:
+        values["synonyms"] = concept.synonyms
+        lines += [f"synonym: {text}" for text in concept.synonyms] or ["no synonym was found"]
     for name, each in sets.items():
-        share = concept.accuracy(each)
-        right = round(share * len(each))
-        lines.append(
-            f"{name}: {right:,} of {counted(len(each), 'example')} right, {percent(share)}"
-        )
-        values[name] = examples_summary(each).values | {"right": right, "accuracy": share}
+        [line], values[name], _ = score(concept, each)
+        lines.append(f"{name}: {line}")
     if as_json:
-        say_json(values)
+        say_json({"seed": options["seed"]} | values)
     else:
         say_lines(lines)
+    arguments = {"examples": train, "test": sets.get("test")}
+    outputs.write(outputs.spare(out, concept), concept, file, lines, arguments)
     return 0 if finished(concept) else 1

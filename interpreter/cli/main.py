@@ -5,6 +5,7 @@ import os
 import signal
 import sys
 from importlib import import_module
+from types import FrameType
 from typing import Any
 
 import click
@@ -17,7 +18,20 @@ from .terminal import complain, note
 FAILED, BAD_INPUT = 1, 2
 
 # Each is the function of that name in the module of that name, loaded only when it is used.
-COMMANDS = ["run", "check", "induce"]
+COMMANDS = [
+    "run",
+    "check",
+    "worlds",
+    "play",
+    "analyse",
+    "learn",
+    "predict",
+    "verify",
+    "compare",
+    "export",
+    "induce",
+    "classify",
+]
 
 
 class _Commands(click.Group):
@@ -32,38 +46,48 @@ class _Commands(click.Group):
 
     def invoke(self, ctx: click.Context) -> Any:
         """A subcommand returns its exit status, or None for 0."""
+        status = FAILED
         try:
-            ctx.exit(super().invoke(ctx) or 0)
+            status = super().invoke(ctx) or 0
         except (DslError, InputError) as failure:
             complain(str(failure))
-            ctx.exit(BAD_INPUT)
+            status = BAD_INPUT
         except RunError as failure:
             complain(str(failure))
         except MemoryError:
             complain("out of memory; try a smaller world or a smaller budget")
         except KeyboardInterrupt:
             note("interrupted")
-        ctx.exit(FAILED)
+        if status == FAILED and "seed" in ctx.meta:
+            note(f"this ran with --seed {ctx.meta['seed']}")
+        ctx.exit(status)
 
 
 @click.group(
     cls=_Commands,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
-    epilog=examples("run worlds.dsl", "run --help"),
+    epilog=examples("run worlds.dsl", "play std.worlds.sokoban", "learn --help"),
 )
 @click.version_option(package_name="worldsdsl")
 def dsl() -> None:
     """Declare worlds and operators as text; learn exact models and readable goal concepts.
 
     \b
-    Exit status: 0  all held
-                 1  an expectation failed, an engine gave no finished answer, or a world failed
-                 2  bad input
+    Exit status:
+      0  all held
+      1  an expectation failed, an answer is unfinished, or a world failed
+      2  bad input
     """
 
 
+def _as_ctrl_c(number: int, frame: FrameType | None) -> None:
+    """Through the handler of the moment: a recorder's lets the move under way finish."""
+    handler = signal.getsignal(signal.SIGINT)
+    (handler if callable(handler) else signal.default_int_handler)(number, frame)
+
+
 def main() -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    signal.signal(signal.SIGTERM, _as_ctrl_c)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -73,3 +97,11 @@ def main() -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
         complain(f"{failure.filename or 'cannot write the output'}: {failure.strerror or failure}")
         sys.exit(BAD_INPUT)
+    except Exception as failure:
+        if os.environ.get("DSL_TRACEBACK"):
+            raise
+        complain(
+            f"a fault in worldsdsl itself ({type(failure).__name__}: {failure}); "
+            "please report it, with what DSL_TRACEBACK=1 prints"
+        )
+        sys.exit(FAILED)

@@ -16,6 +16,7 @@ class Meter:
     def __init__(self) -> None:
         self._wanted = is_terminal(sys.stderr)
         self._line: Progress | None = None
+        self._runs = ""
 
     def __enter__(self) -> "Meter":
         return self
@@ -26,9 +27,14 @@ class Meter:
     def __call__(self, status: Status) -> None:
         work, size = f"{status.work:,} {status.work_unit}", f"{status.size:,} {status.size_unit}"
         left = status.budget_left
-        self.show(f"{work}, {size}, {left:.0%} of the budget left", 1 - left)
+        self._show(f"{self._runs}{work}, {size}, {left:.0%} of the budget left", 1 - left)
 
-    def show(self, text: str, share: float) -> None:
+    def count(self, done: int, runs: int) -> None:
+        if runs > 1:
+            self._runs = f"run {done + 1:,} of {runs:,}: "
+            self._show(f"{done:,} of {runs:,} runs done", done / runs)
+
+    def _show(self, text: str, share: float) -> None:
         if self._wanted:
             self._line = self._line or _new_line()
             self._line.update(self._line.task_ids[0], description=styled(text), completed=share)

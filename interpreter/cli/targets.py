@@ -1,23 +1,45 @@
-"""What `FILE:NAME` on the command line stands for."""
+"""What a word on the command line stands for: `FILE:NAME`, a DOT file or a saved model."""
 
 from __future__ import annotations
 
+import os
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
+from ..check.modules import standard_modules
+from ..check.scope import Drawn
 from ..core.errors import InputError
-from ..experiments.program import Program, load
+from ..diagnostics.diagnostic import suggest
+from ..experiments import program
+from ..experiments.program import Program
 
 if TYPE_CHECKING:
+    from ..core.examples import Examples
     from ..core.operators import OperatorTable
+    from ..engines.automata.model import Model
+    from ..experiments.world import World
+    from ..interop.dot import DotMachine
 
-_NAMED = re.compile(r"(.+?):(\w+\s*(?:\(.*\))?)", re.DOTALL)
+_NAMED = re.compile(r"(.+?):(\w+\s*(?:\(.*)?)", re.DOTALL)
 
 
-def _split(target: str) -> tuple[Program, str | None]:
-    named = None if Path(target).is_file() else _NAMED.fullmatch(target)
-    return (load(named[1]), named[2]) if named else (load(target), None)
+def load(file: str) -> Program:
+    known = standard_modules()
+    if file.startswith("std.") and file not in known and not os.path.lexists(file):
+        raise InputError(f"there is no module `{file}`; {suggest(file, known)}")
+    return program.load(file)
+
+
+def file_of(target: str) -> str:
+    return _split(target)[0]
+
+
+def _split(target: str) -> tuple[str, str | None]:
+    named = None if os.path.lexists(target) else _NAMED.fullmatch(target)
+    return (named[1], named[2]) if named else (target, None)
 
 
 def _only(names: list[str], noun: str, target: str) -> str:
@@ -32,5 +54,61 @@ def _only(names: list[str], noun: str, target: str) -> str:
 
 
 def operators(target: str) -> OperatorTable:
-    program, name = _split(target)
-    return program.operators(name or _only(program.libraries, "operator library", target))
+    file, name = _split(target)
+    loaded = load(file)
+    return loaded.operators(name or _only(loaded.libraries, "operator library", file))
+
+
+def world(target: str) -> World:
+    from ..experiments.world_text import world_from
+
+    file, written = _split(target)
+    loaded = load(file)
+    return world_from(loaded, written or _only(loaded.worlds, "world", file))
+
+
+def drawn(target: str) -> Examples:
+    from ..experiments import calls
+
+    file, name = _split(target)
+    sets = {n: each for n, each in load(file).scope.names.items() if isinstance(each, Drawn)}
+    name = name or _only(list(sets), "set of examples", file)
+    if name not in sets:
+        raise InputError(f"{file} has no examples `{name}`; {suggest(name, sets)}")
+    return calls.drawn(sets[name])
+
+
+def is_dot(target: str) -> bool:
+    return Path(target).suffix.lower() in (".dot", ".gv")
+
+
+def system(target: str, missing_output: str | None = None) -> World | DotMachine:
+    """Something to learn, or to verify against."""
+    if not is_dot(target):
+        return world(target)
+    from ..interop.dot import load_dot
+
+    return load_dot(target, missing_output=missing_output)
+
+
+def model(path: str, missing_output: str | None = None) -> Model | DotMachine:
+    from ..engines.automata.saved import load_model
+    from ..interop.dot import load_dot
+
+    return load_dot(path, missing_output=missing_output) if is_dot(path) else load_model(path)
+
+
+@contextmanager
+def subject(
+    target: str | None, command: str | None, reply_timeout: float, missing_output: str | None
+) -> Iterator[Any]:
+    """A world, a DOT machine or a running program."""
+    if (target is None) == (command is None):
+        raise InputError("give one of FILE:WORLD, a .dot file and --command PROGRAM")
+    if command is None:
+        yield system(str(target), missing_output)
+        return
+    from ..interop.process import ProcessBox
+
+    with ProcessBox(command, reply_timeout) as box:
+        yield box

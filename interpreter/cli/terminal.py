@@ -4,7 +4,7 @@ import json
 import os
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
 import click
@@ -34,6 +34,26 @@ def say(*parts: str, err: bool = False) -> None:
 def say_lines(lines: Iterable[str], indent: int = 0) -> None:
     for line in lines:
         say(" " * indent, styled(line))
+
+
+def say_table(
+    header: Sequence[str],
+    rows: Sequence[Sequence[str]],
+    numeric: Sequence[bool] = (),
+    indent: int = 0,
+) -> None:
+    """Columns are set to the left, but for those marked as numeric."""
+    lines = [[styled(cell).replace("\n", " ") for cell in line] for line in (header, *rows)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    sides = [str.rjust if right else str.ljust for right in (*numeric, *[False] * len(widths))]
+    for number, line in enumerate(lines):
+        cells = (side(cell, width) for side, cell, width in zip(sides, line, widths, strict=False))
+        say(" " * indent, styled("  ".join(cells).rstrip(), **{} if number else {"dim": True}))
+
+
+def say_raw(text: str) -> None:
+    """A file's content: UTF-8, with its line ends as they are."""
+    click.echo(text.encode(errors="backslashreplace"), nl=False)
 
 
 def say_json(document: dict[str, Any]) -> None:

@@ -1,16 +1,17 @@
 """Running one job and keeping what happened as plain data."""
 
-import time
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
+from ..check.signatures import CALLS
 from ..core.budget import Progress, silent
 from ..core.errors import InputError, RunError
 from ..diagnostics.diagnostic import DslError
 from ..diagnostics.source import Span
 from ..reports.runs import Entry, Outcome, Run
-from ..reports.summaries import finished, summarise
+from ..reports.summaries import accuracy_summary, finished, summarise
 from ..reports.values import plain
+from .data import Data
 from .events import Event, Expectation, Result, Show, Shown, StopRead
 from .program import Program
 from .run import Job, run
@@ -18,18 +19,26 @@ from .run import Job, run
 Watcher = Callable[[Entry], None]
 
 
+class Task(NamedTuple):
+    job: Job
+    drawn: bool = False  # its pictures are wanted, for a report
+
+
+def blank(job: Job) -> Run:
+    return Run(job.experiment, plain(job.parameters), job.seed)
+
+
 def record(
     program: Program,
-    job: Job,
+    task: Task,
     watcher: Watcher = lambda entry: None,
     progress: Progress = silent,
+    data: Data | None = None,
 ) -> Run:
     """Whatever goes wrong, Ctrl-C too, is the run's outcome."""
-    recorder = _Recorder(watcher)
-    made = Run(job.experiment, plain(job.parameters), job.seed, entries=recorder.entries)
-    started = time.perf_counter()
+    recorder, made = _Recorder(watcher, task.drawn), blank(task.job)
     try:
-        run(program, job, recorder.hear, progress)
+        run(program, task.job, recorder.hear, progress, data)
         made.outcome = recorder.outcome()
     except (DslError, InputError) as failure:
         made.outcome, made.error = "invalid", str(failure)
@@ -37,12 +46,13 @@ def record(
         made.outcome, made.error = "crashed", str(failure)
     except KeyboardInterrupt:
         made.outcome = "interrupted"
-    made.seconds = time.perf_counter() - started
+    made.entries = recorder.entries
     return made
 
 
 class _Recorder:
-    def __init__(self, watcher: Watcher) -> None:
+    def __init__(self, watcher: Watcher, drawn: bool) -> None:
+        self._drawn = drawn
         self.entries: list[Entry] = []
         self._watcher = watcher
         self._unfinished: list[Any] = []
@@ -55,6 +65,10 @@ class _Recorder:
             self._unfinished.append(event.value)
         self.entries.append(_entry(event))
         self._watcher(self.entries[-1])
+        if self._drawn and isinstance(event, Result):
+            from ..reports.sections import section
+
+            self.entries[-1].html = section(event.value, event.arguments)
 
     def outcome(self) -> Outcome:
         if any(entry.kind == "expect" and not entry.ok for entry in self.entries):
@@ -66,11 +80,15 @@ def _entry(event: Result | Expectation | Show) -> Entry:
     source, place = _source(event.span), str(event.span)
     match event:
         case Result(call, _, arguments, value, seconds):
-            lines, values, figures = summarise(call, value, arguments)
+            lines, values, figures = (
+                accuracy_summary(value, arguments["on"])
+                if call == "accuracy"
+                else summarise(CALLS[call].result, value)
+            )
             return Entry(call, source, place, values, lines, figures, finished(value), seconds)
         case Expectation(_, held, sides):
             names = ("left", "right")
-            values = {name: _value(side) for name, side in zip(names, sides, strict=False)}
+            values = {name: plain(side.value) for name, side in zip(names, sides, strict=False)}
             lines = [
                 line
                 for name, side in zip(names, sides, strict=False)
@@ -78,17 +96,13 @@ def _entry(event: Result | Expectation | Show) -> Entry:
             ]
             return Entry("expect", source, place, values, [] if held else lines, ok=held)
         case Show(_, shown):
-            values = {each.source: _value(each) for each in shown}
+            values = {each.source: plain(each.value) for each in shown}
             lines = [line for each in shown for line in _lines("", each)]
             return Entry("show", source, place, values, lines, list(values))
 
 
 def _source(span: Span) -> str:
     return " ".join(span.text.split()).replace("( ", "(").replace(" )", ")")
-
-
-def _value(shown: Shown) -> Any:
-    return plain(shown.value)
 
 
 def _lines(prefix: str, shown: Shown) -> list[str]:

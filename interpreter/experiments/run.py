@@ -7,14 +7,15 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
-from ..check import ir, values
+from ..check import ir, types, values
 from ..check.hosts import Quote
 from ..check.scope import key
 from ..compile.scalar import Function
 from ..core.budget import Progress, silent
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import error, suggest
-from . import calls
+from ..reports.summaries import summarise
+from . import calls, data
 from .events import Event, Expectation, Result, Show, Shown, StopRead
 from .program import Program, table_of
 from .world import Condition, make_world
@@ -36,7 +37,7 @@ def jobs(program: Program, names: list[str], seed: int = 0) -> Iterator[Job]:
             raise InputError(f"{program.path} has no experiment `{name}`; {hint}")
     return (
         Job(name, dict(zip([var.name for var in sweep], combination, strict=True)), seed)
-        for name in map(key, names or program.experiments)
+        for name in dict.fromkeys(map(key, names or program.experiments))
         for sweep in [program.experiments[name].sweep]
         for combination in itertools.product(
             *(map(values.decoder(var.type), axis) for var, axis in sweep.items())
@@ -45,22 +46,30 @@ def jobs(program: Program, names: list[str], seed: int = 0) -> Iterator[Job]:
 
 
 def run(
-    program: Program, job: Job, listener: Callable[[Event], None], progress: Progress = silent
+    program: Program,
+    job: Job,
+    listener: Callable[[Event], None],
+    progress: Progress = silent,
+    sent: data.Data | None = None,
 ) -> None:
     """A false `expect` does not end the run. Raises DslError or RunError if it cannot go on."""
     experiment = program.experiments[job.experiment]
+    program.scope.checker.size = 0  # earlier runs do not count against this one's limit
     function = Function("host", "parameters", doing=f"in the experiment `{job.experiment}`")
     function.line(f"{function.packed(list(experiment.sweep))} = parameters")
     function.block(experiment.body)
     parameters = [values.encode(var.type, job.parameters[var.name]) for var in experiment.sweep]
     # A string seeds the same way in every process.
     context = calls.Context(program, random.Random(repr(job)), progress)
-    host = _Host(context, listener)
+    host = _Host(context, listener, sent)
     function.compile()(lambda node: functools.partial(host.call, node), parameters)
 
 
 class _Host:
-    def __init__(self, context: calls.Context, listener: Callable[[Event], None]) -> None:
+    def __init__(
+        self, context: calls.Context, listener: Callable[[Event], None], sent: data.Data | None
+    ) -> None:
+        self._sent = sent
         self._context = context
         self._listener = listener
 
@@ -75,10 +84,7 @@ class _Host:
         arguments = {name: values.decoder(arg.type)(value) for name, arg, value in given}
         match node.name:
             case "expect" | "show":
-                shown = tuple(
-                    Shown(name, arguments[name], values.show(arg.type, value))
-                    for name, arg, value in given
-                )
+                shown = tuple(_shown(name, arg.type, value) for name, arg, value in given)
                 if node.name == "expect":
                     self._listener(Expectation(node.span, shown[0].value, shown[1:]))
                 else:
@@ -102,13 +108,23 @@ class _Host:
     def _engine(self, node: ir.Host, arguments: dict[str, Any]) -> Any:
         self._context.span = node.span
         started = time.perf_counter()
-        value = getattr(calls, node.name)(self._context, **arguments)
+        if node.name in data.LOADERS:
+            value = data.load(node, arguments["path"], self._sent)
+        else:
+            value = getattr(calls, node.name)(self._context, **arguments)
         self._listener(
             Result(node.name, node.span, arguments, value, time.perf_counter() - started)
         )
         if getattr(value, "stop", None) == "interrupted":
             raise KeyboardInterrupt
         return values.encode(node.type, value)
+
+
+def _shown(source: str, type: types.Type, value: Any) -> Shown:
+    if isinstance(type, types.Record):
+        text = "\n".join(summarise(type, value).lines)
+        return Shown(source, text, text)
+    return Shown(source, values.decoder(type)(value), values.show(type, value))
 
 
 def _field(owner: Any, name: str) -> Any:

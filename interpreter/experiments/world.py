@@ -10,6 +10,7 @@ from ..check import expressions, ir, maps, types, values, worlds
 from ..check.hosts import Quote
 from ..check.scope import WorldTemplate
 from ..compile.world import CompiledWorld
+from ..core.drawable import Drawable
 from ..core.dynamics import State
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import suggest
@@ -25,7 +26,7 @@ class Condition(NamedTuple):
     captured: dict[str, ir.Const]
 
 
-class World(CompiledWorld):
+class World(CompiledWorld, Drawable):
     def __init__(self, instance: worlds.Instance) -> None:
         super().__init__(instance.world)
         self.instance = instance

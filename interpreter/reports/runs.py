@@ -1,11 +1,12 @@
 """What a run of an experiment leaves behind: plain data that can be sent, stored and shown."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
-from .values import written
+from .values import counted, written
 
-Outcome = Literal["held", "failed", "unfinished", "crashed", "invalid", "interrupted"]
+Outcome = Literal["held", "failed", "unfinished", "crashed", "invalid", "lost", "interrupted"]
 
 
 @dataclass
@@ -31,7 +32,10 @@ class Run:
     outcome: Outcome = "held"
     error: str | None = None
     entries: list[Entry] = field(default_factory=list)
-    seconds: float = 0.0
+
+    @property
+    def seconds(self) -> float:
+        return sum(entry.seconds for entry in self.entries)
 
     @property
     def title(self) -> str:
@@ -39,9 +43,20 @@ class Run:
         return f"{self.experiment}({given})" if given else self.experiment
 
 
-def brief(value: object) -> str:
+def brief(value: object, widest: int = 40) -> str:
     text = written(value)
-    return text if len(text) <= 40 else text[:37] + "..."
+    return text if len(text) <= widest else text[: widest - 3] + "..."
+
+
+def totals(runs: Sequence[Run]) -> str:
+    held = [entry.ok for run in runs for entry in run.entries if entry.kind == "expect"]
+    text = f"{sum(held):,} of {counted(len(held), 'expectation')} held"
+    troubles = [
+        f"{count:,} {outcome}"
+        for outcome in get_args(Outcome)[1:]
+        if (count := sum(run.outcome == outcome for run in runs))
+    ]
+    return f"{text} in {counted(len(runs), 'run')}" + f" ({', '.join(troubles)})" * bool(troubles)
 
 
 def as_json(run: Run, timings: bool) -> dict[str, Any]:

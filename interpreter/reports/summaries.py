@@ -2,15 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..check.signatures import CALLS, FIELDS
+from ..check.signatures import (
+    AGENT,
+    ANALYSIS,
+    BOX,
+    CONCEPT,
+    EXAM,
+    EXAMPLES,
+    FIELDS,
+    MODEL,
+    PLAN,
+    VERDICT,
+)
+from ..check.types import Type
 from .values import counted, listed, percent, plain
 
 if TYPE_CHECKING:
     from ..core.examples import Examples
     from ..engines.automata.model import Model
+    from ..engines.induce.concept import Concept
 
 MOST_TESTS_LISTED = 12
 UNFINISHED = {
@@ -27,21 +40,19 @@ class Summary(NamedTuple):
     figures: list[str]  # the values that a narrow table shows
 
 
-def summarise(call: str, result: Any, arguments: Mapping[str, Any]) -> Summary:
-    if call == "accuracy":
-        return _accuracy(result, arguments["on"])
-    if call in _SUMMARIES:
-        return _SUMMARIES[call](result)
-    values = _fields(call, result)
-    return Summary(str(result).splitlines(), values, list(values)[:2])
+def summarise(type: Type, result: Any) -> Summary:
+    if type in _SUMMARIES:
+        return _SUMMARIES[type](result)
+    values = _fields(type, result)
+    return Summary(str(result).splitlines(), values, _FIGURES.get(type, list(values)[:2]))
 
 
 def finished(result: object) -> bool:
     return getattr(result, "stop", None) not in UNFINISHED
 
 
-def _fields(call: str, result: object) -> dict[str, Any]:
-    return {name: plain(getattr(result, name)) for name in FIELDS.get(CALLS[call].result, ())}
+def _fields(type: Type, result: object) -> dict[str, Any]:
+    return {name: plain(getattr(result, name)) for name in FIELDS.get(type, ())}
 
 
 def model_summary(model: Model) -> Summary:
@@ -56,17 +67,23 @@ def model_summary(model: Model) -> Summary:
     tests = getattr(model.machine, "tests", ())
     if 0 < len(tests) <= MOST_TESTS_LISTED:
         lines.append(f"canonical tests: {listed(tests)}")
-    values = _fields("learn", model) | {"note": model.note}
+    values = _fields(MODEL, model) | {"note": model.note}
     return Summary(lines, values, ["diversity", "states", "moves", "senses"])
 
 
-def concept_summary(concept: Any) -> Summary:
+def concept_summary(concept: Concept, warnings: bool = True) -> Summary:
     lines = str(concept).splitlines()
-    if finished(concept):
-        lines.append(f"size {concept.size}" + (", proved smallest" if concept.smallest else ""))
-    else:
-        lines += [f"unfinished: {UNFINISHED[concept.stop]}", *str(concept.account).splitlines()]
-    values = _fields("induce", concept) | {"concept": str(concept), "smallest": concept.smallest}
+    proof = "proved smallest" if concept.smallest else "the smallest found"
+    ending = proof if finished(concept) else f"unfinished: {UNFINISHED[concept.stop]}"
+    lines += [f"size {concept.size}, {ending}", *concept.account.splitlines()]
+    lines += [f"warning: {warning}" for warning in concept.warnings if warnings]
+    values = _fields(CONCEPT, concept) | {
+        "concept": str(concept),
+        "smallest": concept.smallest,
+        "disagreements": [row + 1 for row in concept.disagreements],
+        "account": concept.account,
+        "warnings": list(concept.warnings),
+    }
     return Summary(lines, values, ["size"])
 
 
@@ -76,9 +93,22 @@ def examples_summary(examples: Examples) -> Summary:
     return Summary([line], {"size": len(examples), "positive": positive}, [])
 
 
-def _accuracy(share: float, on: Any) -> Summary:
+def score(concept: Concept, examples: Examples) -> Summary:
+    share = concept.accuracy(examples)
+    right = round(share * len(examples))
+    line = f"{right:,} of {counted(len(examples), 'example')} right, {percent(share)}"
+    return Summary([line], {"size": len(examples), "right": right, "accuracy": share}, [])
+
+
+def accuracy_summary(share: float, on: Any) -> Summary:
     basis = counted(len(on), "example") if hasattr(on, "labels") else "a fresh long walk"
     return Summary([f"{percent(share)} right on {basis}"], {"value": plain(share)}, ["value"])
+
+
+def _plan(plan: Any) -> Summary:
+    length = len(plan.actions) if plan.stop == "found" else None
+    values = _fields(PLAN, plan) | {"length": length}
+    return Summary(str(plan).splitlines(), values, ["length", "states"])
 
 
 def _box(box: Any) -> Summary:
@@ -86,10 +116,16 @@ def _box(box: Any) -> Summary:
     return Summary([line], {"states": box.states}, [])
 
 
-_SUMMARIES: dict[str, Callable[[Any], Summary]] = {
-    "learn": model_summary,
-    "induce": concept_summary,
-    "sample": examples_summary,
-    "load_examples": examples_summary,
-    "load_dot": _box,
+_FIGURES: dict[Type, list[str]] = {
+    VERDICT: ["proved"],
+    ANALYSIS: ["states", "diversity"],
+    EXAM: ["success"],
+    AGENT: ["moves", "rebuilds"],
+}
+_SUMMARIES: dict[Type, Callable[[Any], Summary]] = {
+    MODEL: model_summary,
+    CONCEPT: concept_summary,
+    EXAMPLES: examples_summary,
+    BOX: _box,
+    PLAN: _plan,
 }

@@ -5,13 +5,14 @@ import random
 from collections.abc import Hashable
 from typing import Generic, TypeVar
 
+from ..core.drawable import Drawable
 from ..core.dynamics import Declared
 from ..core.errors import RunError
 
 World = TypeVar("World", bound=Declared)
 
 
-class Box(Generic[World]):
+class Box(Drawable, Generic[World]):
     """An Environment. `state` is here for players and proofs; no learner reads it."""
 
     def __init__(self, world: World, seed: int) -> None:

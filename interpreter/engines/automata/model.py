@@ -4,6 +4,7 @@ from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Literal, Protocol
 
+from ...core.drawable import Drawable
 from ...core.dynamics import Dynamics, State
 from ...core.errors import InputError
 from ...core.files import FilePath
@@ -21,7 +22,7 @@ class Machine(Dynamics, Protocol):
 
 
 @dataclass
-class Model:
+class Model(Drawable):
     """An Environment that stands where the box stood when learning stopped."""
 
     machine: Machine = field(repr=False)

@@ -1,0 +1,52 @@
+"""The options that say how a file of examples is laid out."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+import click
+
+from . import targets
+
+if TYPE_CHECKING:
+    from ..core.examples import Examples
+
+Command = TypeVar("Command", bound=Callable[..., Any])
+
+
+def _shape(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[int, int] | None:
+    if text is None:
+        return None
+    match = re.fullmatch(r"([1-9]\d{0,5}) ?[x,] ?([1-9]\d{0,5})", text)
+    if not match:
+        raise click.BadParameter("write rows and columns, as in 6x7.")
+    return int(match[1]), int(match[2])
+
+
+_OPTIONS: dict[str, dict[str, Any]] = {
+    "label": {"metavar": "NAME", "help": "The field or column that holds the label."},
+    "positive": {"metavar": "LABEL", "help": "The label that counts as true."},
+    "shape": {"metavar": "ROWSxCOLS", "callback": _shape, "help": "Of a board written flat."},
+    "sensors": {"is_flag": True, "help": "Columns are sensors, not the cells of a board."},
+}
+
+
+def layout_options(command: Command) -> Command:
+    for name, settings in reversed(_OPTIONS.items()):
+        command = click.option(f"--{name}", **settings)(command)
+    return command
+
+
+def reader(options: dict[str, Any]) -> Callable[[str], Examples]:
+    """Takes its own options out of those given."""
+    from ..interop.examples import load_examples
+
+    layout = {name: options.pop(name) for name in _OPTIONS}
+
+    def read(target: str) -> Examples:
+        is_program = targets.file_of(target).endswith(".dsl") or target.startswith("std.")
+        return targets.drawn(target) if is_program else load_examples(target, **layout)
+
+    return read

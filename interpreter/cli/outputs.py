@@ -1,0 +1,66 @@
+"""Writing a model or a concept in the format that the file's name asks for."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+from ..core.errors import InputError
+from ..core.files import write_text
+from ..reports.runs import Entry, Run
+from ..reports.summaries import finished
+from .options import check_outputs
+from .terminal import note
+
+MODEL_FORMATS = (".json", ".dot", ".svg", ".html")
+CONCEPT_FORMATS = (".json", ".svg", ".html")
+
+
+def check(paths: Sequence[str], formats: Sequence[str], inputs: Sequence[str | None]) -> None:
+    for path in paths:
+        if Path(path).suffix.lower() not in formats:
+            raise InputError(f"cannot write {path}: its name must end in {', '.join(formats)}")
+    check_outputs(paths, inputs)
+
+
+def spare(paths: Sequence[str], result: object) -> list[str]:
+    """An unfinished result goes beside an earlier file, never over it."""
+    return [
+        str(path.with_suffix(f".unfinished{path.suffix}"))
+        if path.exists() and not finished(result)
+        else str(path)
+        for path in map(Path, paths)
+    ]
+
+
+def write(
+    paths: Sequence[str],
+    result: Any,
+    title: str,
+    lines: list[str],
+    arguments: Mapping[str, Any] = {},
+    mealy: bool = False,
+) -> None:
+    """`title`, `lines` and `arguments` are for a page."""
+    for path in paths:
+        match Path(path).suffix.lower():
+            case ".json":
+                result.save(path)
+            case ".dot":
+                from ..interop.dot_export import save_dot
+
+                save_dot(result, path, mealy=mealy)
+            case ".svg":
+                from ..reports.pictures import draw
+
+                draw(result).save(path)
+            case _:
+                write_text(path, _page(result, title, lines, arguments))
+        note(f"wrote {path}")
+
+
+def _page(result: Any, title: str, lines: list[str], arguments: Mapping[str, Any]) -> str:
+    from ..reports.page import report
+    from ..reports.sections import section
+
+    entry = Entry("show", "", "", {}, lines, ok=finished(result), html=section(result, arguments))
+    return report(title, [Run(title, {}, 0, entries=[entry])], summary=False)

@@ -1,0 +1,52 @@
+"""`dsl predict`."""
+
+from typing import Any
+
+import click
+
+from ..core.errors import InputError
+from ..engines.automata.graph import UNKNOWN
+from ..reports.values import plain, written
+from . import targets
+from .moves import action_named
+from .options import examples, json_option, missing_output_option
+from .terminal import note, say_json, say_table
+
+
+@click.command(
+    epilog=examples(
+        "predict radio.json left 'store(x)' right 'recall(x)'", "predict tcp.dot CONNECT"
+    )
+)
+@click.argument("path", metavar="MODEL")
+@click.argument("names", nargs=-1, metavar="[ACTION]...")
+@click.option("--reset", is_flag=True, help="Begin where a reset leads, not where learning ended.")
+@missing_output_option
+@json_option
+def predict(
+    path: str, names: tuple[str, ...], reset: bool, missing_output: str | None, as_json: bool
+) -> int:
+    """Ask a saved model what will be sensed after each action.
+
+    MODEL is a .json file from `dsl learn`, or a Mealy machine in a .dot file.
+    """
+    model = targets.model(path, missing_output)
+    machine = model.machine
+    actions = [action_named(name, machine.actions) for name in names]
+    states: list[Any] = [getattr(machine, "start", None) if reset else model.state]
+    if states[0] is None:
+        raise InputError(f"{path} was not learned with a reset, so it has no start")
+    for action in actions:
+        states.append(machine.step(states[-1], action))
+    readings = [{name: machine.read(state, name) for name in machine.sensors} for state in states]
+    steps = list(zip([None, *actions], readings, strict=True))
+    stop = getattr(model, "stop", "converged")
+    if as_json:
+        shown = [{"action": action, "sensors": plain(each)} for action, each in steps]
+        say_json({"stop": stop, "steps": shown})
+    else:
+        rows = [[action or "(now)", *map(written, each.values())] for action, each in steps]
+        say_table(["action", *machine.sensors], rows)
+    if stop != "converged":
+        note(f"warning: this model is unfinished ({stop}), so it may be wrong")
+    return int(stop != "converged" or any(UNKNOWN in each.values() for each in readings))

@@ -1,0 +1,114 @@
+"""Pictures of boards, masks and the other values that sensors and operators give."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import Any
+
+from markupsafe import Markup
+
+from .colours import LIT, symbol_fill
+from .scenes import Scene
+from .svg import (
+    INK,
+    MUTED,
+    PAPER,
+    RULE,
+    Picture,
+    clipped,
+    column,
+    label,
+    picture,
+    row,
+    tag,
+    text_at,
+    text_width,
+)
+from .values import is_board, written
+
+_MASK = "#2f6fb3"
+_MOST_ITEMS = 4
+_SMALLEST_WITH_TEXT = 9
+
+
+def board(scene: Scene, side: float = 130) -> Picture:
+    """About `side` wide or high, whichever is more."""
+    rows = len(scene.ground) // scene.cols
+    size = max(2, min(26, int(side / max(rows, scene.cols))))
+    colour = {text: symbol_fill(text) for text in set(scene.ground)}
+    parts = [_cells(scene.cols, [colour[text] for text in scene.ground], size)]
+    texts = dict(enumerate(scene.ground)) | dict(scene.pieces)
+    for cell, text in texts.items():
+        x, y = (cell % scene.cols + 0.5) * size, (cell // scene.cols + 0.5) * size
+        if cell in scene.pieces:
+            fill = LIT if text == "@" else symbol_fill(text)
+            parts.append(tag("circle", cx=x, cy=y, r=size * 0.42, fill=fill, stroke=INK))
+        if size >= _SMALLEST_WITH_TEXT and text not in (" ", "#"):
+            text = text if len(text) <= 3 else text[0]
+            font = min(size * 0.68, 12 * size * 0.85 / max(1, text_width(text)))
+            parts.append(text_at(x, y, "·" if text == "." else text, font_size=font))
+    return picture(scene.cols * size, rows * size, *parts)
+
+
+def _mask(rows: list[list[bool]], side: float) -> Picture:
+    cols = len(rows[0])
+    size = max(2, min(26, int(side / max(len(rows), cols))))
+    fills = [_MASK if cell else symbol_fill(".") for each in rows for cell in each]
+    return picture(cols * size, len(rows) * size, _cells(cols, fills, size))
+
+
+def _cells(cols: int, fills: list[str], size: int) -> Markup:
+    """One path for each colour keeps a page of many boards small."""
+    width, height = cols * size, len(fills) // cols * size
+    squares = defaultdict(list)
+    for cell, fill in enumerate(fills):
+        squares[fill].append(f"M{cell % cols * size} {cell // cols * size}h{size}v{size}h-{size}z")
+    blank = symbol_fill(".")
+    lines = [f"M{x} 0v{height}" for x in range(size, width, size)]
+    lines += [f"M0 {y}h{width}" for y in range(size, height, size)]
+    return Markup().join(
+        [
+            tag("rect", width=width, height=height, fill=blank),
+            *(tag("path", d="".join(d), fill=fill) for fill, d in squares.items() if fill != blank),
+            tag("path", d="".join(lines) if size > 4 else None, stroke=PAPER),
+            tag("rect", width=width, height=height, fill="none", stroke=RULE),
+        ]
+    )
+
+
+def value_picture(value: Any, side: float = 96) -> Picture:
+    """A grid, a mask, a list, what several sensors show, or a plain value."""
+    if isinstance(value, Mapping):
+        return _sensors(value, side)
+    if getattr(value, "ndim", 0) == 2:
+        return _grid(value.tolist(), side)
+    if is_board(value) or _is_rows(value):
+        return _grid(value, side)
+    if isinstance(value, list) and any(hasattr(item, "ndim") for item in value):
+        more = [label(f"+{len(value) - _MOST_ITEMS}", fill=MUTED)] * (len(value) > _MOST_ITEMS)
+        return row([value_picture(item, side * 0.6) for item in value[:_MOST_ITEMS]] + more, 4)
+    text = f"[{', '.join(map(written, value))}]" if isinstance(value, list) else written(value)
+    return label(clipped(text), font_weight="bold")
+
+
+def _is_rows(value: object) -> bool:
+    return (
+        isinstance(value, tuple | list)
+        and all(isinstance(each, tuple | list) and each for each in value)
+        and len({len(each) for each in value}) == 1
+    )
+
+
+def _grid(rows: Any, side: float) -> Picture:
+    return _mask(rows, side) if isinstance(rows[0][0], bool) else board(Scene.of(rows), side)
+
+
+def _sensors(readings: Mapping[str, Any], side: float) -> Picture:
+    grids = {
+        name: value_picture(value, side)
+        for name, value in readings.items()
+        if hasattr(value, "ndim") or is_board(value) or _is_rows(value)
+    }
+    if len(grids) > 1:
+        grids = {n: column([grid, label(clipped(n), fill=MUTED)], 0) for n, grid in grids.items()}
+    lines = [clipped(f"{n} = {written(v)}") for n, v in readings.items() if n not in grids]
+    return column([row(list(grids.values())), label(*lines)], 2 if grids and lines else 0)

@@ -1,0 +1,42 @@
+"""The colours of values, symbols and lines."""
+
+from collections.abc import Hashable, Iterable
+from itertools import cycle
+
+from .svg import PAPER
+from .values import written
+
+LIT = "#ffd24d"
+LINES = ("#0072b2", "#d55e00", "#009e73", "#a855b5", "#b8860b", "#3fa7d6", "#d6457e", "#52606d")
+
+_TINTS = ("#a8d5f2", "#f7c59f", "#b5e3c0", "#dcc5ee", "#f5e79e", "#f6b8cc", "#9fe0dc", "#d3c4ae")
+_NAMED = {
+    "true": LIT,
+    "false": PAPER,
+    "none": PAPER,
+    "0": PAPER,
+    "unknown": "#e4e7eb",
+    "red": "#f58f87",
+    "green": "#8fd9a0",
+    "blue": "#8fbcf5",
+    "yellow": "#fbe870",
+    "orange": "#fbb55f",
+    "purple": "#c9a0ec",
+    "white": PAPER,
+}
+
+
+def fills(values: Iterable[Hashable]) -> dict[Hashable, str]:
+    """A light colour for each value. One that names a colour gets that one."""
+    tints = cycle(_TINTS)
+    distinct = sorted(dict.fromkeys(values), key=written)
+    return {value: _NAMED.get(written(value)) or next(tints) for value in distinct}
+
+
+def symbol_fill(symbol: str) -> str:
+    """The same for a symbol on every board."""
+    if symbol in (".", " ", "", "-", "_"):
+        return "#f5f7fa"
+    if symbol == "#":
+        return "#52606d"
+    return _NAMED.get(symbol) or _TINTS[(sum(map(ord, symbol)) - 1) * 7 % 9 % len(_TINTS)]

@@ -1,0 +1,64 @@
+"""A report: one HTML page that loads nothing from outside."""
+
+import base64
+import hashlib
+from collections.abc import Sequence
+from importlib import resources
+from itertools import groupby
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from . import tables
+from .charts import sweep_charts
+from .runs import Run, totals
+from .sections import templates
+from .svg import Picture
+
+MOST_ROWS = 2_000
+MOST_FAILURES = 50
+
+
+class _Experiment(NamedTuple):
+    name: str
+    runs: list[Run]
+    table: tables.Table | None = None  # of a sweep
+    charts: Sequence[Picture] = ()
+    opened: Sequence[Run] = ()  # the runs of a sweep that are shown in full
+
+    @property
+    def held(self) -> bool:
+        return all(run.outcome == "held" for run in self.runs)
+
+
+def report(title: str, runs: Sequence[Run], timings: bool = False, summary: bool = True) -> str:
+    groups = groupby(runs, key=lambda run: run.experiment)
+    folder = resources.files(str(__package__)) / "templates"
+    script, style = ((folder / name).read_text("utf-8") for name in ("report.js", "report.css"))
+    return (
+        templates()
+        .get_template("page.html")
+        .render(
+            title=title,
+            summary=f"{totals(runs)}, with seed {runs[0].seed}" if summary else "",
+            experiments=[_experiment(name, list(group), timings) for name, group in groups],
+            timings=timings,
+            most_rows=MOST_ROWS,
+            script=Markup(script),
+            script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+            style=Markup(style),
+        )
+    )
+
+
+def _experiment(name: str, runs: list[Run], timings: bool) -> _Experiment:
+    if not runs[0].parameters:
+        return _Experiment(name, runs)
+    table = tables.figures(runs, timings)
+    troubled = [run for run in runs if run.outcome != "held"][:MOST_FAILURES]
+    drawn = [run for run in runs if run.outcome == "held" and any(e.html for e in run.entries)]
+    charts = sweep_charts(table, list(runs[0].parameters))
+    shown = tables.with_outcomes(table, runs)
+    return _Experiment(
+        name, runs, shown._replace(rows=shown.rows[:MOST_ROWS]), charts, troubled + drawn
+    )

@@ -1,0 +1,131 @@
+"""The part of a report that shows one result, as HTML."""
+
+from collections.abc import Callable, Mapping
+from functools import cache
+from typing import Any
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..core.examples import Examples
+from ..engines.automata.compare import placed
+from ..engines.automata.graph import UpdateGraph
+from ..engines.induce.concept import Concept
+from . import concepts, films, models
+from .charts import learning_curve
+from .pictures import by_class
+from .steppers import stepper
+from .svg import harmless
+from .tables import Table
+from .values import counted
+
+_CHOICES_OF_EACH_KIND = 3
+_MOST_FILMS = 2
+
+Arguments = Mapping[str, Any]
+
+
+@cache
+def templates() -> Environment:
+    return Environment(
+        loader=PackageLoader(str(__package__)),
+        autoescape=True,
+        finalize=harmless,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+
+
+def _part(name: str, *given: Any) -> str:
+    return str(getattr(templates().get_template("parts.html").module, name)(*given))
+
+
+def section(result: Any, arguments: Arguments) -> str:
+    """`arguments` are those of the call that gave it. Many results have no pictures."""
+    if isinstance(arguments.get("of"), Concept):  # an accuracy
+        return _mistakes(arguments["of"], arguments["on"])
+    maker = by_class(_SECTIONS, result)
+    return maker(result, arguments) if maker else ""
+
+
+def _model(model: Any, arguments: Arguments) -> str:
+    machine = placed(model)
+    if isinstance(machine, UpdateGraph):
+        pictures = models.update_graph(machine), models.forest(machine)
+        return _part("update_graph", stepper(machine), *pictures)
+    return _part("state_machine", stepper(machine), models.state_machine(machine))
+
+
+def _concept(concept: Concept, arguments: Arguments) -> str:
+    examples = arguments["examples"]
+    html = _explained(concept, examples) + _mistakes(concept, examples)
+    test = arguments.get("test")
+    return html if test is None else html + _mistakes(concept, test, "test example")
+
+
+def _explained(concept: Concept, examples: Examples) -> str:
+    wrong = concepts.wrong_rows(concept, examples)[:_CHOICES_OF_EACH_KIND]
+    rows = list(dict.fromkeys(concepts.some_of_each(examples, _CHOICES_OF_EACH_KIND) + wrong))
+    graph = concepts.operator_graph(concept, [examples.percepts[row] for row in rows])
+    choices = [(concepts.example(examples, row, 72), row in wrong) for row in rows]
+    return _part("concept", graph, choices)
+
+
+def _mistakes(concept: Concept, examples: Examples, noun: str = "example") -> str:
+    wrong = concepts.wrong_rows(concept, examples)
+    if not wrong:
+        return ""
+    title = f"Wrong on {counted(len(wrong), noun)}"
+    first = f"The first {concepts.MOST_EXAMPLES}. " * (len(wrong) > concepts.MOST_EXAMPLES)
+    caption = f"{first}Each has its number and its label; the concept says the opposite."
+    return _part("figure", title, caption, concepts.gallery(examples, wrong))
+
+
+def _plan(plan: Any, arguments: Arguments, title: str = "The plan") -> str:
+    if plan.stop != "found":
+        return ""
+    caption = f"{counted(len(plan.actions), 'move')}; each frame shows what the move above it left."
+    return _part("figure", title, caption, films.plan_film(plan))
+
+
+def _exam(exam: Any, arguments: Arguments) -> str:
+    """Failures come first, as there is more to learn from them."""
+    numbered = sorted(enumerate(exam.plans, 1), key=lambda pair: bool(pair[1].reaches_goal))
+    return "".join(
+        _plan(plan, {}, f"Layout {number}: {'reached' if plan.reaches_goal else 'missed'}")
+        for number, plan in numbered[:_MOST_FILMS]
+    )
+
+
+def _agent(agent: Any, arguments: Arguments) -> str:
+    if not agent.episodes:
+        return ""
+    rows = [
+        {
+            "episode": number,
+            "guide": episode.guide,
+            "moves": len(episode.actions),
+            "reached": episode.reached,
+            "goal mistakes": episode.goal_mistakes,
+            "rule mistakes": episode.rule_mistakes,
+            "concept": episode.concept,
+        }
+        for number, episode in enumerate(agent.episodes, 1)
+    ]
+    caption = "A mistake is a reward, or the result of a move, that the agent did not foresee."
+    html = _part("figure", "Learning", caption, learning_curve(agent))
+    html += _part("folded_table", "Episodes", Table(list(rows[0]), rows))
+    last = agent.episodes[-1]
+    if agent.concept is not None:
+        graph = concepts.operator_graph(agent.concept, [last.frames[last.attempt]])
+        html += _part("figure", "The goal as learned", "On the last episode's outcome.", graph)
+    return html
+
+
+_SECTIONS: dict[str, Callable[[Any, Arguments], str]] = {
+    "Model": _model,
+    "Concept": _concept,
+    "Plan": _plan,
+    "Exam": _exam,
+    "Agent": _agent,
+}

@@ -15,8 +15,10 @@ _HOMES = {
     "Program": ".experiments.program",
     "RunError": ".core.errors",
     "World": ".experiments.world",
+    "analyse": ".experiments.proofs",
     "compare": ".engines.automata.compare",
     "draw": ".reports.pictures",
+    "examine": ".experiments.agents",
     "induce": ".experiments.concepts",
     "learn": ".experiments.models",
     "load": ".experiments.program",
@@ -24,8 +26,12 @@ _HOMES = {
     "load_dot": ".interop.dot",
     "load_examples": ".interop.examples",
     "load_model": ".engines.automata.saved",
+    "needed": ".experiments.needs",
+    "plan": ".experiments.plans",
     "sample": ".experiments.samples",
     "save_dot": ".interop.dot_export",
+    "train": ".experiments.agents",
+    "verify": ".experiments.proofs",
 }
 
 __all__ = list(_HOMES)

@@ -8,8 +8,9 @@ from ..syntax import tree
 from . import calls, expressions, forms, ir, maps, operations, types, worlds
 from .convert import as_map, convert, mismatch
 from .ir import Expr, Host
-from .scope import Drawn, Operators, Scope, WorldTemplate, is_constant
-from .signatures import CALLS, CONCEPT, CONDITION, EXAMPLES, FIELDS, OPERATORS, WORLD
+from .readings import Sensed
+from .scope import Drawn, Operators, Scope, Variable, WorldTemplate, is_constant
+from .signatures import BOX, CALLS, CONCEPT, CONDITION, EXAMPLES, FIELDS, MODEL, OPERATORS, WORLD
 from .types import BOOL, Record, Type
 
 
@@ -70,15 +71,25 @@ def call(name: str, node: tree.Call, scope: Scope) -> Expr:
     subject = None  # the world that the call is about
     for parameter in (each for each in parameters if each in written):
         if parameters[parameter] == CONDITION:
-            arguments[parameter] = _condition(written[parameter], subject, scope)
+            sensed = Sensed(subject, scope) if _is_machine(arguments) else None
+            arguments[parameter] = _condition(written[parameter], subject, sensed, scope)
         else:
             arguments[parameter] = _argument(written[parameter], parameters[parameter], scope)
             subject = subject or getattr(arguments[parameter].type, "origin", None)
     if CONDITION in signature.optional.values() and subject is not None:
         _check_goal(subject, signature.optional, written, node)
+    if name == "plan" and subject is None and "goal" not in written and _is_machine(arguments):
+        raise error(
+            "a machine from a file has no `goal`", node.span, 'pass `goal = output == "..."`'
+        )
     result = signature.result
     result = Record(result.name, subject) if isinstance(result, Record) else result
     return Host(result, name, tuple(arguments), tuple(arguments.values()), node.span)
+
+
+def _is_machine(arguments: dict[str, Expr]) -> bool:
+    """Whether the call is about something that shows only its sensors."""
+    return any(each.type in (MODEL, BOX) for each in arguments.values())
 
 
 def _check_goal(
@@ -94,20 +105,34 @@ def _check_goal(
 
 
 def _argument(node: tree.Expr, wanted: Type | tuple[Type, ...], scope: Scope) -> Expr:
+    if isinstance(wanted, types.Enum) and _is_swept_option(node, wanted, scope):
+        return expressions.infer(node, scope)
     if not isinstance(wanted, tuple):
         return expressions.expect(node, wanted, scope)
     value = expressions.infer(node, scope)
-    if value.type not in wanted:
+    if types.plain(value.type) not in wanted:
         raise mismatch(value.type, " or ".join(map(str, wanted)), node.span)
-    return value
+    return convert(value, types.plain(value.type), node.span, scope)
 
 
-def _condition(node: tree.Expr, subject: "worlds.Instance | None", scope: Scope) -> Expr:
+def _is_swept_option(node: tree.Expr, options: types.Enum, scope: Scope) -> bool:
+    """A variable of the user's own enumeration will do, if it names only these options."""
+    entry = scope.find(node.text) if isinstance(node, tree.Name) else None
+    type = entry.var.type if isinstance(entry, Variable) else None
+    return isinstance(type, types.Enum) and set(type.members) <= set(options.members)
+
+
+def _condition(
+    node: tree.Expr, subject: "worlds.Instance | None", sensed: Sensed | None, scope: Scope
+) -> Expr:
     inner = worlds.read_in(subject, scope) if subject else scope
+    inner = sensed.scope if sensed else inner
     value = expressions.infer(node, inner)
-    if value.type == CONCEPT:
-        return value
+    if types.plain(value.type) == CONCEPT:
+        return convert(value, CONCEPT, node.span, inner)
     test = convert(value, BOOL, node.span, inner)
+    if sensed:
+        sensed.require_shown(test, node.span)
     for part in ir.walk(test):
         if isinstance(part, Host):
             hint = "compute it first, with `let`"

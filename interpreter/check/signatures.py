@@ -14,6 +14,10 @@ EXAMPLES = Record("Examples")
 OPERATORS = Record("Operators")
 CONCEPT = Record("Concept")
 PLAN = Record("Plan")
+AGENT = Record("Agent")
+RULES = Record("Rules")
+EXAM = Record("Exam")
+NEEDS = Record("Needs")
 CONDITION = Record("Condition")  # an expression that is read in the world's scope
 
 
@@ -62,13 +66,40 @@ CALLS = {
     "analyse": Signature(ANALYSIS, {"world": WORLD}, {"max_states": INT, "timeout": FLOAT}),
     "plan": Signature(
         PLAN,
-        {"world": (WORLD, MODEL)},
+        {"world": (WORLD, MODEL, BOX)},
         {"goal": CONDITION, "seed": INT, "max_states": INT, "timeout": FLOAT},
+    ),
+    "train": Signature(
+        AGENT,
+        {"world": WORLD},
+        {
+            "operators": OPERATORS,
+            "goal": CONDITION,
+            "episodes": INT,
+            "taught": INT,
+            "script": List(List(TEXT)),
+            "wander": INT,
+            "memory": _one_of("all", "recent", "mistakes", "near_misses"),
+            "capacity": INT,
+            "seed": INT,
+            "max_states": INT,
+            "timeout": FLOAT,
+        },
+    ),
+    "examine": Signature(
+        EXAM,
+        {"agent": AGENT, "world": WORLD},
+        {"layouts": INT, "seed": INT, "max_states": INT, "timeout": FLOAT},
+    ),
+    "needed": Signature(
+        NEEDS, {"tasks": List(EXAMPLES)}, {"operators": OPERATORS, "timeout": FLOAT, "seed": INT}
     ),
     "load_dot": Signature(BOX, {"path": TEXT}, {}),
     "load_examples": Signature(EXAMPLES, {"path": TEXT}, {}),
     "accuracy": Signature(FLOAT, {"of": (CONCEPT, MODEL), "on": (EXAMPLES, WORLD)}, {"moves": INT}),
 }
+
+_RUN_STOP = _one_of("finished", "budget", "interrupted")
 
 FIELDS: dict[Type, dict[str, Type]] = {
     LEVEL: {"rows": INT, "cols": INT},
@@ -91,12 +122,31 @@ FIELDS: dict[Type, dict[str, Type]] = {
         "permutation": Optional(BOOL),
         "strongly_connected": Optional(BOOL),
         "idle_actions": Optional(List(TEXT)),
+        "safe": Optional(BOOL),
         "broken_by": Optional(List(TEXT)),
     },
     PLAN: {
         "stop": _one_of("found", "impossible", "budget", "interrupted"),
         "actions": List(TEXT),
+        "states": INT,
         "reaches_goal": BOOL,
+    },
+    AGENT: {
+        "stop": _RUN_STOP,
+        "concept": Optional(CONCEPT),
+        "rules": RULES,
+        "mistakes": List(INT),
+        "moves": INT,
+        "rebuilds": INT,
+        "kept": INT,
+    },
+    EXAM: {"stop": _RUN_STOP, "layouts": INT, "reached": INT, "success": FLOAT, "unsolvable": INT},
+    NEEDS: {
+        "stop": _RUN_STOP,
+        "unsolved": List(INT),
+        "essential": List(TEXT),
+        "sufficient": List(TEXT),
+        "concepts": List(TEXT),
     },
     EXAMPLES: {"size": INT},
     CONCEPT: {"stop": _one_of("solved", "budget", "exhausted", "interrupted"), "size": INT},

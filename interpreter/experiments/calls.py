@@ -21,8 +21,13 @@ from .world import Condition, World
 
 if TYPE_CHECKING:
     from ..core.examples import Examples
+    from ..engines.agent.needs import Needs
     from ..engines.automata.model import Model
     from ..engines.induce.concept import Concept
+    from ..prove.analysis import Analysis
+    from ..prove.verdict import Verdict
+    from .agents import Agent, Exam
+    from .plans import Plan
 
 WALK = 10_000
 
@@ -35,12 +40,17 @@ class Context:
     span: Span = field(init=False)  # of the call that is running
     learned: list[tuple[Model, Any]] = field(default_factory=list)  # each with its box
     sampled: set[Any] = field(default_factory=set)  # so that a later sample is unseen
+    labelled: list[tuple[Any, World, Condition | None]] = field(default_factory=list)
 
     def seed(self, given: int | None) -> int:
         return self.rng.getrandbits(32) if given is None else given
 
     def box_of(self, model: Model) -> Any:
         return next(box for each, box in self.learned if each is model)
+
+    def label_of(self, subject: Any) -> list[tuple[World, Condition | None]]:
+        """What a sample, or a concept learned from one, truly stands for: one item, or none."""
+        return [(world, label) for each, world, label in self.labelled if each is subject][-1:]
 
 
 def learn(context: Context, world: Any, seed: int | None = None, **options: Any) -> Model:
@@ -53,6 +63,21 @@ def learn(context: Context, world: Any, seed: int | None = None, **options: Any)
     return model
 
 
+def verify(context: Context, model: Model, world: Any, **options: Any) -> Verdict:
+    """Against the world that it was learned from, a model's current values are checked too."""
+    from . import proofs
+
+    box = context.box_of(model)
+    same = world.is_same(box.world) if isinstance(world, World) else world == box.world
+    return proofs.verify(model, box if same else world, **options)
+
+
+def analyse(context: Context, world: World, **options: Any) -> Analysis:
+    from . import proofs
+
+    return proofs.analyse(world, **options)
+
+
 def sample(
     context: Context,
     world: World,
@@ -62,7 +87,11 @@ def sample(
 ) -> Examples:
     from . import samples
 
-    return samples.sample(world, count, label, context.seed(seed), seen=context.sampled)
+    examples = samples.sample(
+        world, count, label, context.seed(seed), seen=context.sampled, progress=context.progress
+    )
+    context.labelled.append((examples, world, label))
+    return examples
 
 
 def induce(
@@ -70,13 +99,53 @@ def induce(
 ) -> Concept:
     from . import concepts
 
-    return concepts.induce(
+    concept = concepts.induce(
         examples.percepts,
         examples.labels,
         seed=context.seed(seed),
         progress=context.progress,
         **options,
     )
+    context.labelled += [(concept, *source) for source in context.label_of(examples)]
+    return concept
+
+
+def plan(
+    context: Context, world: Any, goal: Any = None, seed: int | None = None, **limits: Any
+) -> Plan:
+    """A model's plan is tried on copies, so that it and its box stay where learning left them."""
+    from ..engines.automata.model import Model
+    from . import plans
+
+    seed = context.seed(seed)
+    if isinstance(world, Model):
+        box = context.box_of(world)
+        world, box = copy.copy(world), box.fork(seed) if isinstance(box, Box) else copy.copy(box)
+    else:
+        box = world.start(seed)
+    name = box.world.name if isinstance(box, Box) else None
+    truth = next((label for source, label in context.label_of(goal) if source.name == name), None)
+    return plans.plan(world, goal, box=box, truth=truth, progress=context.progress, **limits)
+
+
+def train(context: Context, world: World, seed: int | None = None, **options: Any) -> Agent:
+    from . import agents
+
+    agent = agents.train(world, seed=context.seed(seed), progress=context.progress, **options)
+    context.labelled.append((agent.concept, world, options.get("goal")))
+    return agent
+
+
+def examine(context: Context, seed: int | None = None, **options: Any) -> Exam:
+    from . import agents
+
+    return agents.examine(seed=context.seed(seed), progress=context.progress, **options)
+
+
+def needed(context: Context, seed: int | None = None, **options: Any) -> Needs:
+    from . import needs
+
+    return needs.needed(seed=context.seed(seed), progress=context.progress, **options)
 
 
 def accuracy(context: Context, of: Any, on: Any, moves: int = WALK) -> float:

@@ -1,16 +1,16 @@
 """Labelled examples drawn from a declared world."""
 
 import random
-from collections.abc import Callable, Hashable
-from typing import Any
+from collections.abc import Hashable
 
 from ..core.budget import Budget, Progress, silent
 from ..core.dynamics import State
 from ..core.errors import InputError
 from ..core.examples import Examples
 from ..engines.agent import sampling
+from .goals import Goal, goal_test
 from .percepts import percept_of, readings_of
-from .world import Condition, World
+from .world import World
 
 MAX_EXAMPLES = 100_000
 _MOVES_PER_EXAMPLE = 2000
@@ -19,7 +19,7 @@ _MOVES_PER_EXAMPLE = 2000
 def sample(
     world: World,
     count: int,
-    label: Any = None,
+    label: Goal = None,
     seed: int = 0,
     *,
     timeout: float = 60.0,
@@ -32,7 +32,7 @@ def sample(
     """
     if not 2 <= count <= MAX_EXAMPLES:
         raise InputError(f"a sample has from 2 to {MAX_EXAMPLES:,} examples, not {count:,}")
-    percept = percept_of(world)
+    percept, test = percept_of(world), goal_test(label, world, world)
     seen = set() if seen is None else seen
 
     def view(state: State) -> Hashable:
@@ -42,7 +42,7 @@ def sample(
     drawn = sampling.sample(
         world,
         count,
-        _test(world, label),
+        lambda state: any(test([state])),
         view,
         rng=random.Random(seed),
         budget=budget,
@@ -54,17 +54,6 @@ def sample(
     seen.update(map(view, drawn.states))
     percepts = [percept(readings_of(world, state)) for state in drawn.states]
     return Examples.of(percepts, drawn.labels)
-
-
-def _test(world: World, label: Any) -> Callable[[State], bool]:
-    if isinstance(label, Condition):
-        return world.test(label)
-    if label is not None:
-        percept = percept_of(world)
-        return lambda state: bool(label.predict([percept(readings_of(world, state))])[0])
-    if world.goal is None:
-        raise InputError(f"the world `{world.name}` has no `goal`; give it one, or pass a label")
-    return world.goal
 
 
 def _shortfall(world: World, count: int, drawn: sampling.Sample, unseen: bool) -> str:

@@ -51,3 +51,45 @@ world Perhaps:
     action wait: n = n
     sensor maybe = n if n > 0 else none
     goal n > 1
+
+world Switches:
+    type Cell = grid(2, 2)
+    state lit: bool[Cell] = false
+    state presses: mod 3 = 0
+    action flip(c: Cell):
+        lit[c] = not lit[c]
+        presses += 1
+    sensor light(c: Cell) = lit[c]
+    sensor count = presses
+    goal all(lit)
+
+world Slippery:
+    type Cell = grid(1, 5)
+    type Thing = ice "." | skater "S"
+    state board: Thing[Cell] = "S...."
+    action skate:
+        choose d in [east, west]
+        rewrite board along d: skater ice -> ice skater
+    sensor view = board
+    goal board[(0, 4)] == skater
+
+# Rules with context: one action with two effects, one that needs a neighbour, one off the line.
+world Garden:
+    type Cell = grid(5, 5)
+    type Thing = soil "." | gardener "G" | stone "O" | water "~" | flower "*"
+    state board: Thing[Cell] = soil
+    def drop(thing: Thing):
+        choose c in Cell if board[c] == soil
+        board[c] = thing
+    def me = only(cells(board, gardener))
+    start:
+        drop(gardener)
+        for _ in 1..4: drop(stone)
+        for _ in 1..5: drop(water)
+    action move(d: Dir):
+        if board[me + d] == soil: rewrite board along d: gardener soil -> soil gardener
+        else: rewrite board along d: gardener stone soil -> soil gardener stone
+    action plant: rewrite board along east: gardener soil water -> gardener flower water
+    action dig when board[me + south + east] == stone: board[me + south + east] = soil
+    sensor view = board
+    goal any(cells(board, flower))

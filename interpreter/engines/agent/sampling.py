@@ -18,7 +18,7 @@ from ...core.errors import RunError
 
 Stop = Literal["filled", "exhausted", "budget", "ambiguous"]
 
-_LONGEST_WALK = 30
+_LONGEST_WALK = 80
 _FRESH_TRIES = 4
 _DRIFT = 6  # small changes between one example of a rare label and the next
 _NEAR_MISS_TRIES = 12
@@ -81,6 +81,7 @@ class _Runs:
     ) -> None:
         self.world, self._label, self._rng, self._budget = world, label, rng, budget
         self._began = time.monotonic()
+        self._worked = dict.fromkeys(world.actions, 1)
         self.work = 0
 
     @property
@@ -125,27 +126,29 @@ class _Runs:
         self.work += len(actions)
         return run if state is run.state else self.labelled(run.picks, tuple(moves), state)
 
-    def walk(self, run: _Run, length: int) -> Iterator[_Run]:
-        """Up to `length` random moves, each of which changes the state."""
-        actions = self.world.actions
-        for _ in range(length):
-            tries = (
-                self.after(run, [action]) for action in self._rng.sample(actions, len(actions))
-            )
-            moved = next((each for each in tries if each is not run), None)
-            if moved is None:
-                return
-            yield (run := moved)
+    def onward(self, run: _Run) -> _Run:
+        """A random move that changes the state, if any does.
+
+        Actions that seldom work are tried sooner, or walks would stay close to the starts.
+        """
+        worked = self._worked
+        for action in sorted(worked, key=lambda each: self._rng.random() * worked[each]):
+            if (moved := self.after(run, [action])) is not run:
+                worked[action] += 1
+                return moved
+        return run
 
     def fresh(self) -> list[_Run]:
-        start = self.start()
-        return [start, *self.walk(start, self._rng.randrange(_LONGEST_WALK))]
+        walk = [self.start()]
+        for _ in range(self._rng.randrange(_LONGEST_WALK)):
+            walk.append(self.onward(walk[-1]))
+        return walk
 
     def nearby(self, run: _Run) -> _Run:
         """One move further, or the same moves after one pick has fallen otherwise."""
         if run.picks and self._rng.random() < 0.6:
             return self.after(self.start(run.picks, self._rng.randrange(len(run.picks))), run.moves)
-        return next(self.walk(run, 1), run)
+        return self.onward(run)
 
     def breadth_first(self, starts: list[_Run]) -> Iterator[_Run]:
         waiting, known = deque(starts), {run.state for run in starts}

@@ -1,0 +1,258 @@
+"""The online loop of the 2010 paper: act, test what is believed, and rebuild it after a mistake."""
+
+import random
+import time
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
+
+from ...core.boards import Bools
+from ...core.budget import Budget, Progress, Status, silent
+from ...core.errors import InputError
+from ...core.examples import GRID, Examples, Inputs
+from . import planner
+from .memory import Memory
+from .rule_learning import Trial, change_between, induce_rules
+from .rules import Grid, Imagined, Rules, maps_of
+
+Stop = Literal["finished", "budget", "interrupted"]
+Guide = Literal["teacher", "planner", "chance"]
+
+_MOST_PLANS = 10  # in one episode
+
+
+class Moment(NamedTuple):
+    """All that the agent is ever told of the world."""
+
+    grid: Grid
+    rewarded: bool
+    ended: bool  # nothing will change any more
+
+
+class Lesson(NamedTuple):
+    """One episode: how it opens, a way to act in it, and the teacher's moves if it is taught."""
+
+    opening: Moment
+    act: Callable[[str], Moment]
+    advice: Sequence[str] | None = None
+
+
+class Concept(Protocol):
+    @property
+    def stop(self) -> str: ...
+
+    def holds(self, inputs: Inputs, /) -> Bools: ...
+
+
+Induced = TypeVar("Induced", bound=Concept)
+
+
+@dataclass
+class Episode:
+    """The first `attempt` moves sought the goal; the rest wandered."""
+
+    guide: Guide
+    frames: list[Grid] = field(default_factory=list, repr=False)
+    rewards: list[bool] = field(default_factory=list, repr=False)  # one for each frame
+    actions: list[str] = field(default_factory=list, repr=False)
+    attempt: int = 0
+    goal_mistakes: int = 0
+    rule_mistakes: int = 0
+    concept: str | None = None  # as it stood at the end
+
+    @property
+    def reached(self) -> bool:
+        return any(self.rewards[: self.attempt + 1])
+
+
+class _OutOfBudgetError(Exception):
+    pass
+
+
+class Agent(Generic[Induced]):
+    """Learns rules from its own moves and a concept from reinforcement, and plans on the two."""
+
+    def __init__(self, rules: Rules, memory: Memory, induce: Callable[[Examples], Induced]) -> None:
+        self.rules = rules
+        self.concept: Induced | None = None
+        self.episodes: list[Episode] = []
+        self.stop: Stop = "finished"
+        self.rebuilds = 0
+        self._memory, self._induce = memory, induce
+        self._trials: dict[str, dict[Grid, Trial]] = {action: {} for action in rules.of}
+        self._unexplained: dict[str, int] = {}
+        self._kept_at_failure = 0
+
+    def __str__(self) -> str:
+        taught = sum(episode.guide == "teacher" for episode in self.episodes)
+        lines = [
+            f"{len(self.episodes):,} episodes ({taught:,} taught), {self.moves:,} moves",
+            f"mistakes in each: {' '.join(map(str, self.mistakes))}",
+            f"goal {self.concept}" if self.concept else "",
+            str(self.rules),
+            self.note,
+        ]
+        return "\n".join(filter(None, lines))
+
+    @property
+    def mistakes(self) -> list[int]:
+        """In each episode, how often a reinforcement or the result of a move was not foreseen."""
+        return [episode.goal_mistakes + episode.rule_mistakes for episode in self.episodes]
+
+    @property
+    def moves(self) -> int:
+        return sum(len(episode.actions) for episode in self.episodes)
+
+    @property
+    def kept(self) -> int:
+        return len(self._memory)
+
+    @property
+    def note(self) -> str:
+        """What it has failed to learn, in plain words."""
+        failures = []
+        if self.concept is None:
+            failures.append("it has not met both a rewarded and an unrewarded grid")
+        elif self.concept.stop != "solved":
+            failures.append("no concept that fits its examples was found")
+        if unclear := [action for action, count in self._unexplained.items() if count]:
+            failures.append(f"no local rules fit all that it saw of {', '.join(unclear)}")
+        return "; ".join(failures)
+
+    def plan(self, grid: Grid, budget: Budget, progress: Progress = silent) -> planner.Route:
+        """The fewest moves to a goal, if its rules and its concept are right."""
+        concept, imagined = self.concept, Imagined(self.rules, grid)
+        if concept is None:
+            return planner.Route("impossible", (), 0)
+
+        def goal(states: Sequence[bytes]) -> Bools:
+            return concept.holds({GRID: imagined.maps(states)})
+
+        return planner.search(imagined.start, imagined.moves, goal, budget, progress)
+
+    def learn_reinforcement(self, moment: Moment) -> bool:
+        """Returns whether it was foreseen. With no concept yet, no reward is expected."""
+        grid, rewarded, _ = moment
+        if self._memory.label_of(grid) == (not rewarded):
+            lines = "\n".join(grid)
+            raise InputError(f"this grid was both rewarded and not, so it hides the goal:\n{lines}")
+        expected = self.concept is not None and self.concept.holds({GRID: maps_of([grid])})[0]
+        foreseen = rewarded == bool(expected)
+        self._memory.add(grid, rewarded, mistaken=not foreseen)
+        due = self.concept is None or not foreseen
+        # A search that failed would fail again, until there is much more to go on.
+        if due and self._memory.has_both_labels and self.kept >= 2 * self._kept_at_failure:
+            self._rebuild()
+        return foreseen
+
+    def _rebuild(self) -> None:
+        concept = self._induce(self._memory.examples())
+        if concept.stop == "interrupted":
+            raise KeyboardInterrupt
+        self.concept = concept
+        self.rebuilds += 1
+        self._kept_at_failure = 0 if concept.stop == "solved" else self.kept
+
+    def learn_move(self, before: Moment, action: str, after: Moment) -> bool:
+        """Returns whether its result was foreseen."""
+        if before.rewarded != after.rewarded:
+            self._memory.add_near_miss((after if before.rewarded else before).grid)
+        trials = self._trials[action]
+        trial = Trial(before.grid, change_between(before.grid, after.grid))
+        if trials.setdefault(before.grid, trial) != trial:  # the world has chance or hidden state
+            self._unexplained[action] = 1
+            return False
+        if self.rules.step(before.grid, action) == after.grid:
+            return True
+        self.rules.of[action], unexplained = induce_rules(list(trials.values()))
+        self._unexplained[action] = self._unexplained.get(action, 0) + unexplained
+        return False
+
+
+def train(
+    agent: Agent[Any],
+    lessons: Iterable[Lesson],
+    *,
+    wander: int,
+    rng: random.Random,
+    budget: Budget,
+    progress: Progress = silent,
+) -> None:
+    """Each episode follows the teacher or the planner, and ends with `wander` random moves.
+
+    `budget.states` limits each plan.
+    """
+    began = time.monotonic()
+
+    def remaining() -> Budget:
+        seconds = budget.seconds - (time.monotonic() - began)
+        if seconds <= 0 or agent.moves >= budget.moves:
+            raise _OutOfBudgetError
+        left = seconds / budget.seconds
+        progress(Status(agent.moves, "moves", len(agent.episodes), "episodes", left))
+        return replace(budget, seconds=seconds)
+
+    try:
+        for lesson in lessons:
+            _Visit(agent, lesson, remaining).live(wander, rng)
+    except _OutOfBudgetError:
+        agent.stop = "budget"
+    except KeyboardInterrupt:
+        agent.stop = "interrupted"
+
+
+class _Visit:
+    """One episode as it goes on."""
+
+    def __init__(self, agent: Agent[Any], lesson: Lesson, remaining: Callable[[], Budget]) -> None:
+        self._agent, self._lesson, self._remaining = agent, lesson, remaining
+        self._episode = Episode("chance" if lesson.advice is None else "teacher")
+        agent.episodes.append(self._episode)
+        self._perceive(lesson.opening)
+
+    def live(self, wander: int, rng: random.Random) -> None:
+        if self._lesson.advice is None:
+            self._seek()
+        for action in self._lesson.advice or ():
+            self._move(action)
+        self._episode.attempt = len(self._episode.actions)
+        for action in rng.choices(list(self._agent.rules.of), k=wander):
+            self._move(action)
+
+    def _seek(self) -> None:
+        """Plans again when a move surprises it, or a plan ends unrewarded."""
+        for _ in range(_MOST_PLANS):
+            route = self._agent.plan(self._now.grid, self._remaining())
+            if route.stop == "interrupted":
+                raise KeyboardInterrupt
+            if not route.actions:
+                return
+            self._episode.guide = "planner"
+            for action in route.actions:
+                foreseen = self._move(action)
+                if self._now.rewarded or self._now.ended:
+                    return
+                if not foreseen:
+                    break
+
+    def _move(self, action: str) -> bool:
+        """Returns whether the rules foresaw its result."""
+        if self._now.ended:
+            return True
+        self._remaining()
+        after = self._lesson.act(action)
+        foreseen = self._agent.learn_move(self._now, action, after)
+        self._episode.actions.append(action)
+        self._episode.rule_mistakes += not foreseen
+        self._perceive(after)
+        return foreseen
+
+    def _perceive(self, moment: Moment) -> None:
+        episode, agent = self._episode, self._agent
+        is_new = not episode.frames or moment != self._now
+        self._now: Moment = moment
+        episode.frames.append(moment.grid)
+        episode.rewards.append(moment.rewarded)
+        if is_new:
+            episode.goal_mistakes += not agent.learn_reinforcement(moment)
+            episode.concept = agent.concept and str(agent.concept)

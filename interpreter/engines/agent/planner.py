@@ -1,0 +1,118 @@
+"""Breadth-first search for the fewest moves to a goal."""
+
+import functools
+import itertools
+import sys
+import time
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from ...core.budget import Budget, Progress, Status, silent
+from ...core.dynamics import State
+from ...core.errors import RunError
+
+Stop = Literal["found", "impossible", "budget", "interrupted"]
+
+# A move or a goal takes many states at once, so that it can be an array operation.
+Batched = Callable[[Sequence[State]], Iterable[Any]]
+
+_MOVES_A_BATCH = 1 << 15
+_BYTES_TO_FILE_A_STATE = 140  # its share of the table, at the moment when that is enlarged
+
+
+class Route(NamedTuple):
+    stop: Stop
+    actions: tuple[str, ...]
+    states: int  # how many the search met
+
+
+def one_by_one(function: Callable[[State], Any]) -> Batched:
+    return functools.partial(map, function)
+
+
+def search(
+    start: State,
+    moves: Mapping[str, Batched],
+    goal: Batched,
+    budget: Budget,
+    progress: Progress = silent,
+) -> Route:
+    """Says "impossible" only when it has met every state that the moves lead to."""
+    tree = _Tree(start, moves)
+    began, room = time.monotonic(), budget.states
+    width = _MOVES_A_BATCH // max(len(moves), 1) + 1
+    try:
+        level = [start]
+        if tree.any_goal(goal, level):
+            return Route("found", (), 1)
+        while level:
+            parents, level = level, []
+            for first in range(0, len(parents), width):
+                room = min(room, (budget.megabytes << 20) // _bytes_for(parents[first]))
+                left = 1 - max(len(tree) / room, (time.monotonic() - began) / budget.seconds)
+                if left < 0:
+                    return Route("budget", (), len(tree))
+                progress(Status(tree.work, "moves", len(tree), "states", left))
+                fresh = tree.grow(parents[first : first + width])
+                for found in tree.any_goal(goal, fresh):
+                    return Route("found", tree.path_to(found), len(tree))
+                level += fresh
+    except KeyboardInterrupt:
+        return Route("interrupted", (), len(tree))
+    return Route("impossible", (), len(tree))
+
+
+class _Tree:
+    """Every state met, with the one that it was first reached from."""
+
+    def __init__(self, start: State, moves: Mapping[str, Batched]) -> None:
+        self._start, self._moves = start, moves
+        self._parents = {start: start}
+        self.work = 0
+
+    def __len__(self) -> int:
+        return len(self._parents)
+
+    def grow(self, states: list[State]) -> list[State]:
+        """The new states that lie one move further."""
+        parents, fresh = self._parents, []
+        for action, move in self._moves.items():
+            for parent, child in zip(states, self._apply(move, states, action), strict=True):
+                if child not in parents:
+                    parents[child] = parent
+                    fresh.append(child)
+        self.work += len(states) * len(self._moves)
+        return fresh
+
+    def any_goal(self, goal: Batched, states: list[State]) -> list[State]:
+        """The first of the states that is a goal, or none."""
+        goals = itertools.compress(states, self._apply(goal, states) if states else ())
+        return list(itertools.islice(goals, 1))
+
+    def path_to(self, state: State) -> tuple[str, ...]:
+        path = []
+        while state != self._start:
+            child, state = state, self._parents[state]
+            path.append(next(name for name, move in self._moves.items() if child in move([state])))
+        return tuple(reversed(path))
+
+    def _apply(self, function: Batched, states: list[State], *action: str) -> list[Any]:
+        try:
+            return list(function(states))
+        except RunError as failure:
+            if len(states) > 1:
+                return [self._apply(function, [state], *action)[0] for state in states]
+            failure.moves = [*self.path_to(states[0]), *action]
+            raise
+
+
+def _bytes_for(state: State) -> int:
+    return _BYTES_TO_FILE_A_STATE + _size(state)
+
+
+def _size(value: Any) -> int:
+    """Its own memory. Small numbers and names are shared between states."""
+    if isinstance(value, tuple):
+        return sys.getsizeof(value) + sum(map(_size, value))
+    large = isinstance(value, bytes) or (isinstance(value, int) and abs(value) > 256)
+    return sys.getsizeof(value) if large else 0

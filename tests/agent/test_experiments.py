@@ -1,0 +1,103 @@
+import pytest
+
+import worldsdsl
+from worldsdsl.experiments.record import Task, record
+from worldsdsl.experiments.run import jobs
+
+HEAD = """
+from std.worlds.boxes import Boxes
+from std.worlds.grid_world import GridWorld
+from std.experiments.tasks import by_a_tree
+
+type Strategy = recent | mistakes
+"""
+TURNSTILE = """digraph {
+    __start0 -> locked
+    locked -> open [label="coin/click"]; locked -> locked [label="push/stuck"]
+    open -> open [label="coin/refund"]; open -> locked [label="push/pass"]
+}"""
+
+
+@pytest.fixture
+def program(tmp_path):
+    def write(*lines, sweep=""):
+        (tmp_path / "turnstile.dot").write_text(TURNSTILE)
+        body = "".join(f"    {line}\n" for line in lines)
+        (tmp_path / "trial.dsl").write_text(f"{HEAD}\nexperiment it{sweep}:\n{body}")
+        return worldsdsl.load(tmp_path / "trial.dsl")
+
+    return write
+
+
+def assert_holds(program, *names):
+    runs = [record(program, Task(job)) for job in jobs(program, list(names))]
+    assert runs
+    for run in runs:
+        assert run.outcome == "held", (run.error, run.entries)
+
+
+def test_plans_over_a_model_leave_it_where_it_stood(program):
+    assert_holds(
+        program(
+            "let grid = GridWorld(rows = 3, cols = 3)",
+            "let model = learn(grid)",
+            "expect plan(model, goal = colour == red).reaches_goal",
+            "expect plan(model, goal = colour == green).reaches_goal",
+            "expect verify(model, grid).proved",
+        )
+    )
+
+
+def test_plans_over_a_dot_machine_and_its_model(program):
+    assert_holds(
+        program(
+            'let gate = load_dot("turnstile.dot")',
+            'expect plan(gate, goal = output == "pass").actions == ["coin", "push"]',
+            'expect plan(gate, goal = output == "alarm").stop == impossible',
+            'for wanted in ["refund", "stuck"]:',
+            "    expect plan(learn(gate), goal = output == wanted).reaches_goal",
+        )
+    )
+
+
+def test_a_concept_is_judged_by_the_label_that_it_was_learned_from(program):
+    assert_holds(
+        program(
+            "let concept = induce(sample(Boxes, 60, label = by_a_tree(view)))",
+            "for seed in 0..3: expect plan(Boxes, goal = concept, seed = seed).reaches_goal",
+        )
+    )
+
+
+def test_an_agent_in_a_sweep_over_memories(program):
+    assert_holds(
+        program(
+            "let learner = train(Boxes, goal = by_a_tree(view), episodes = 4, memory = strategy)",
+            "expect len(learner.mistakes) == 4",
+            "expect examine(learner, Boxes, layouts = 3).success == 1",
+            "expect plan(Boxes, goal = learner.concept).reaches_goal",
+            "show learner.rules",
+            sweep="(strategy in Strategy)",
+        )
+    )
+
+
+@pytest.mark.parametrize(
+    ("call", "message"),
+    [
+        ("plan(learn(GridWorld), goal = facing == north)", "none shows `facing`"),
+        ("plan(learn(GridWorld), goal = color == red)", "did you mean `colour`"),
+        ('plan(load_dot("turnstile.dot"), goal = outptu == "pass")', "did you mean `output`"),
+        ('plan(load_dot("turnstile.dot"))', "has no `goal`"),
+        ("train(GridWorld)", "has no `goal`"),
+        ("train(Boxes, memory = resent)", "did you mean `recent`"),
+    ],
+)
+def test_mistakes_are_found_before_anything_runs(program, call, message):
+    with pytest.raises(worldsdsl.DslError, match=message):
+        program(f"let result = {call}")
+
+
+def test_the_closing_questions_check():
+    assert list(worldsdsl.load("std.experiments.memory").experiments) == ["memory"]
+    assert list(worldsdsl.load("std.experiments.operators").experiments) == ["needed_operators"]

@@ -1,0 +1,152 @@
+import random
+
+import pytest
+
+import worldsdsl
+from tests.agent import reference
+from worldsdsl import InputError, examine, train
+from worldsdsl.core.examples import Examples
+from worldsdsl.engines.agent.memory import Memory
+from worldsdsl.engines.agent.rule_learning import Trial, change_between, induce_rules
+from worldsdsl.engines.agent.rules import Rules
+
+
+@pytest.fixture(scope="module")
+def gardener(world):
+    return train(world("Garden"), taught=3, episodes=40)
+
+
+@pytest.mark.parametrize("name", reference.GOALS)
+def test_the_agent_learns_to_reach_each_goal_on_a_larger_board(world, name):
+    text, goal = reference.GOALS[name]
+    agent = train(world("Boxes"), text, episodes=16)
+    assert [each.guide for each in agent.episodes].count("teacher") == 10
+    assert sum(agent.mistakes[:5]) > 5 * sum(agent.mistakes[-5:])
+    assert str(agent.rules).splitlines() == [
+        "action go(d: Dir): rewrite board along d: agent empty -> empty agent",
+        "action jump(d: Dir): rewrite board along d: agent _ empty -> empty _ agent",
+        "action push(d: Dir): rewrite board along d: agent box empty -> empty agent box",
+    ]
+    exam = examine(agent, world("Boxes", rows=5, cols=13), 2)
+    assert exam.success == 1
+    for plan in exam.plans:
+        start = plan.frames[0]["view"]
+        assert not goal(start) and goal(reference.after(start, plan.actions))
+
+
+def test_chance_alone_can_teach_and_the_seed_settles_it(world):
+    text, _ = reference.GOALS["F1"]
+    first, second = (train(world("Boxes"), text, taught=0, episodes=6) for _ in range(2))
+    assert first.episodes == second.episodes
+    assert (first.episodes[0].guide, first.episodes[-1].guide) == ("chance", "planner")
+    assert first.episodes[-1].reached
+
+
+def test_a_plan_that_ends_unrewarded_is_a_counterexample(world):
+    agent = train(world("Boxes"), taught=1, episodes=4, wander=0, seed=5)
+    misled = [each for each in agent.episodes if each.guide == "planner" and each.goal_mistakes]
+    assert misled
+    for episode in agent.episodes:
+        assert agent.concept.predict(episode.frames) == episode.rewards
+
+
+def test_a_script_teaches(world):
+    agent = train(world("Slippery"), script=[["skate"] * 60], episodes=1, wander=0)
+    assert agent.episodes[0].actions == ["skate"] * 60
+    assert "no local rules fit all that it saw of skate" in agent.note
+
+
+def test_an_agent_that_knows_nothing_says_so_and_fails(world):
+    agent = train(world("Boxes"), taught=0, episodes=1, wander=0)
+    assert agent.concept is None and "has not met both" in agent.note
+    assert examine(agent, world("Boxes", rows=5, cols=5), 3).success == 0
+
+
+def test_a_timeout_ends_training(world):
+    assert train(world("Boxes"), taught=0, episodes=10**6, timeout=0.05).stop == "budget"
+
+
+def test_rules_with_context_foresee_new_boards(world, gardener):
+    garden, rng = world("Garden"), random.Random(0)
+    for seed in range(30):
+        box = garden.start(seed)
+        for action in rng.choices(garden.actions, k=10):
+            foreseen = gardener.rules.step(box.sense("view"), action)
+            box.act(action)
+            assert foreseen == box.sense("view")
+
+
+def test_printed_rules_are_a_world_that_does_the_same(world, gardener, tmp_path):
+    assert "#   gardener _" in str(gardener.rules)  # `dig` reaches off the line
+    path = tmp_path / "learned.dsl"
+    path.write_text(
+        "world Learned:\n"
+        '    type Thing = soil "." | gardener "G" | stone "O" | water "~" | flower "*"\n'
+        "    state board: Thing[grid(5, 5)] = soil\n"
+        + "".join(f"    {line}\n" for line in str(gardener.rules).splitlines())
+    )
+    learned, garden = worldsdsl.load(path).world("Learned"), world("Garden")
+    for state in (garden.start(seed).state for seed in range(200)):
+        for action in set(garden.actions) - {"dig"}:
+            assert learned.step(state, action) == garden.step(state, action)
+
+
+def test_a_rule_can_depend_on_the_edge():
+    moves = [(".a.", ".a."), ("a..", "a.."), ("..a", "..b"), (".aa", ".ab")]
+    trials = [Trial((old,), change_between((old,), (new,))) for old, new in moves]
+    rules, unexplained = induce_rules(trials)
+    assert unexplained == 0
+    assert Rules({"tap": rules}).step(("a.a.a",), "tap") == ("a.a.b",)
+
+
+@pytest.mark.parametrize(
+    ("strategy", "kept"),
+    [("all", "abcdef"), ("recent", "ef"), ("mistakes", "bcf"), ("near_misses", "df")],
+)
+def test_what_each_memory_keeps(strategy, kept):
+    memory = Memory(strategy, capacity=2)
+    memory.add(("!",), True, mistaken=False)
+    for symbol in "abcdef":
+        memory.add((symbol,), False, mistaken=symbol in "abc")
+        if symbol == "d":
+            memory.add_near_miss(("d",))
+    examples = memory.examples()
+    assert "".join(grid[0] for grid in examples.percepts) == "!" + kept
+    assert examples.labels.tolist() == [True] + [False] * len(kept)
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments", "message"),
+    [
+        ("Sokoban", {}, "in full view"),
+        ("Slippery", {}, "no planner can teach"),
+        ("Boxes", {"memory": "resent"}, "did you mean `recent`"),
+        ("Boxes", {"script": [["go(nort)"]]}, "did you mean `go"),
+        ("Boxes", {"episodes": 0}, "at least 1"),
+        ("Boxes", {"goal": "true"}, "is at the goal"),
+        ("Boxes", {"goal": "false", "max_states": 10}, "teacher found no plan"),
+    ],
+)
+def test_bad_input_is_named(world, name, arguments, message):
+    with pytest.raises(InputError, match=message):
+        train(world(name), **arguments)
+
+
+def test_needed_operators(world, tmp_path):
+    path = tmp_path / "few.dsl"
+    path.write_text(
+        "operators Few:\n"
+        "    op Cells{e: Symbol}(p: Map) -> Mask = cells(p, e)\n"
+        "    op Any(m: Mask) -> bool = any(m)\n"
+        "    op Some(m: Mask) -> bool = count(m) > 0\n"
+        "    op Pair(m: Mask) -> bool = count(m) == 2\n"
+        "    op Many(m: Mask) -> bool = count(m) > 9\n"
+    )
+    grids = [["..."], ["x.."], ["..x"], ["xx."], ["xxx"]]
+    labels = [[0, 1, 1, 1, 1], [0, 0, 0, 1, 0], [0, 1, 0, 0, 0]]
+    tasks = [Examples.of(grids, each) for each in labels]
+    needs = worldsdsl.needed(tasks, worldsdsl.load(path).operators("Few"))
+    assert needs.unsolved == [2]
+    assert needs.lost == {"Cells": [0, 1], "Any": [], "Some": [], "Pair": [1], "Many": []}
+    assert needs.sufficient == ["Cells", "Any", "Pair"]
+    assert needs.concepts == ['Any(Cells{"x"}(P))', 'Pair(Cells{"x"}(P))', ""]

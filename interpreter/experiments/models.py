@@ -3,10 +3,12 @@
 import random
 from functools import partial
 from numbers import Integral, Real
+from typing import Literal
 
 from ..core.budget import Budget, Progress, silent
 from ..core.environment import Environment
 from ..core.errors import InputError
+from ..core.files import FilePath
 from ..engines.automata import learn as engine
 from ..engines.automata.model import Model
 
@@ -22,12 +24,15 @@ def learn(
     timeout: float | None = None,
     tolerance: float = 0.01,
     progress: Progress = silent,
+    record: FilePath | None = None,
+    resume: Literal["replay", "continue"] | bool | None = None,
 ) -> Model:
     """Learn a model of any object with `actions`, `sensors`, `act` and `sense`.
 
     Learning ends after `max_moves` moves or `timeout` seconds at the latest; `model.stop` says
     how it ended. `max_states`, a known bound on the box's states, makes the final check look that
     far. `tolerance` is the chance of error that the 1987 paper's methods allow themselves.
+    `record` names a file that gets every observation, and `resume` goes on from that file.
     """
     run = partial(
         engine.learn,
@@ -39,7 +44,15 @@ def learn(
         max_states=None if max_states is None else _whole("max_states", max_states, least=1),
         tolerance=tolerance,
     )
-    return run(box)
+    if record is None:
+        if resume:
+            raise InputError("resume needs record, the file that the earlier run wrote")
+        return run(box)
+    from ..interop import recording
+
+    engine.check_request(box, method, use_reset, max_states, tolerance)
+    with recording.record(box, record, "replay" if resume is True else resume or None) as recorder:
+        return run(recorder, trace=recorder.history)
 
 
 def _budget(max_moves: int | None, timeout: float | None) -> Budget:

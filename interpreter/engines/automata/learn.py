@@ -2,33 +2,32 @@
 
 import random
 from collections import Counter
-from collections.abc import Sequence
-from typing import Protocol
+from collections.abc import Callable, Sequence
+from numbers import Real
 
 from ...core.budget import Budget, Progress, Status, silent
 from ...core.environment import Environment, Resettable
 from ...core.errors import InputError
+from .auto import AutoLearner
+from .chance import FIRST_LOOK, ChanceWatch
 from .diversity.learner import DiversityLearner
-from .model import Machine, Model, Stop
+from .graph import UpdateGraph
+from .learner import DeadEndError, Learner, UnexplainedError
+from .model import Model, Stop
+from .paper.many import ManyLearner
+from .paper.permutation import PermutationLearner
+from .paper.simple import SimpleLearner
 from .probe import BudgetSpentError, Probe
+from .states.learner import StateLearner
 from .trace import Trace
 
-METHODS = ("auto", "diversity")
-
-
-class Learner(Protocol):
-    @property
-    def converged(self) -> bool: ...
-
-    @property
-    def size(self) -> int: ...
-
-    @property
-    def experiments(self) -> int: ...
-
-    def step(self) -> None: ...
-
-    def machine(self) -> Machine: ...
+PAPER: dict[str, Callable[[Probe, random.Random, float], Learner]] = {
+    "simple": SimpleLearner,
+    "permutation": PermutationLearner,
+    "many": ManyLearner,
+}
+METHODS = ("auto", "diversity", "states", *PAPER)
+REPORT_EVERY = 50  # moves
 
 
 def learn(
@@ -44,23 +43,92 @@ def learn(
     trace: Trace | None = None,
 ) -> Model:
     """Learn a model of the box. `trace` holds earlier observations; the box stands at its end."""
+    check_request(box, method, use_reset, max_states, tolerance)
+    probe = Probe(box, budget, trace)
+    learner: Learner
+    if method in PAPER:
+        learner = PAPER[method](probe, rng, tolerance)
+    elif method == "states" or max_states:
+        learner = StateLearner(probe, rng, use_reset, max_states)
+    elif method == "diversity":
+        learner = DiversityLearner(probe, rng)
+    else:
+        learner = AutoLearner(probe, rng, use_reset)
+    watch = None if method in PAPER else ChanceWatch(probe, rng)
+    stop, note = _run(learner, probe, watch, progress)
+    machine, trace = learner.machine(), probe.trace
+    if method == "auto":
+        method = "diversity" if isinstance(machine, UpdateGraph) else "states"
+    return Model(machine, stop, method, trace.now, trace.senses, learner.experiments, note)
+
+
+def _run(
+    learner: Learner, probe: Probe, watch: ChanceWatch | None, progress: Progress
+) -> tuple[Stop, str]:
+    try:
+        _converge(learner, probe, watch, progress)
+    except DeadEndError as end:
+        return end.stop, str(end)
+    except BudgetSpentError:
+        return "budget", _budget_note(learner, probe, watch)
+    except KeyboardInterrupt:
+        return "interrupted", "Learning was interrupted; this is the best model so far."
+    return "converged", ""
+
+
+def _converge(
+    learner: Learner, probe: Probe, watch: ChanceWatch | None, progress: Progress
+) -> None:
+    reported = -REPORT_EVERY
+    try:
+        while not learner.converged:
+            if watch and not _is_checking(learner):
+                watch.look_if_due()
+            learner.step()
+            if not learner.converged:
+                probe.check_budget()
+            if probe.trace.now >= reported + REPORT_EVERY:
+                reported = probe.trace.now
+                progress(Status(reported, "moves", learner.size, _unit(learner), probe.budget_left))
+    except UnexplainedError:
+        if watch:
+            watch.look(min(FIRST_LOOK, probe.moves_left // 2))
+        raise
+
+
+def _is_checking(learner: Learner) -> bool:
+    return getattr(learner, "checking", False)
+
+
+def _unit(learner: Learner) -> str:
+    on_states = isinstance(learner, AutoLearner) and learner.on_states
+    return "states" if on_states or isinstance(learner, StateLearner) else "classes"
+
+
+def _budget_note(learner: Learner, probe: Probe, watch: ChanceWatch | None) -> str:
+    spent = f"The {'time' if probe.moves_left > 0 else 'moves'} ran out"
+    if _is_checking(learner):
+        return f"{spent} in the final check. The model fits all that was seen, but may be wrong."
+    chance = (
+        "Repeating each action showed no chance at work, but a" if watch and watch.looked else "A"
+    )
+    return (
+        f"{spent} before the model was whole. {chance} box that is too complex for this budget "
+        "cannot be told apart from one that is now and then random."
+    )
+
+
+def check_request(
+    box: Environment, method: str, use_reset: bool, max_states: int | None, tolerance: float
+) -> None:
+    """Refuse what cannot be learned, before any move is made."""
     _check_box(box, use_reset)
     if method not in METHODS:
         raise InputError(f"method is one of {', '.join(METHODS)}, not {method!r}")
-    probe = Probe(box, budget, trace)
-    learner: Learner = DiversityLearner(probe, rng)
-    stop: Stop = "converged"
-    try:
-        while not learner.converged:
-            probe.check_budget()
-            learner.step()
-            progress(Status(probe.trace.now, "moves", learner.size, "classes", probe.budget_left))
-    except BudgetSpentError:
-        stop = "budget"
-    except KeyboardInterrupt:
-        stop = "interrupted"
-    moves, senses = probe.trace.now, probe.trace.senses
-    return Model(learner.machine(), stop, "diversity", moves, senses, learner.experiments)
+    if max_states and method not in ("auto", "states"):
+        raise InputError(f"max_states needs method auto or states, not {method}")
+    if not (isinstance(tolerance, Real) and 0 < tolerance < 1):
+        raise InputError(f"tolerance is a chance between 0 and 1, not {tolerance!r}")
 
 
 def _check_box(box: Environment, use_reset: bool) -> None:

@@ -23,6 +23,10 @@ class Probe:
         moves = 1 - self.trace.now / max(self._budget.moves, 1)
         return max(0.0, min(moves, (self._deadline - time.monotonic()) / self._budget.seconds))
 
+    @property
+    def moves_left(self) -> int:
+        return self._budget.moves - self.trace.now
+
     def check_budget(self) -> None:
         if self.trace.now >= self._budget.moves or time.monotonic() > self._deadline:
             raise BudgetSpentError

@@ -1,0 +1,1 @@
+"""Learning a Mealy machine, with or without a reset."""

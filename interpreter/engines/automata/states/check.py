@@ -1,0 +1,118 @@
+"""The final check: tests aimed at the transitions that have had the fewest."""
+
+import itertools
+import random
+from collections.abc import Iterable, Iterator
+
+from ..trace import RESET
+from .record import Record, Word
+from .routes import routes
+from .table import Table
+
+WANDER = 0.75  # the chance of one more move between a transition and the test of where it led
+BUSY = 0.6  # the share of such moves that are chosen to change the state
+AFRESH = 0.3  # the share of tests that begin with a reset, where there is one
+
+
+class SurpriseError(Exception):
+    """The box gave an output that the machine did not expect."""
+
+
+class Check:
+    """Drives the box alongside a complete machine. The generators pause after each test."""
+
+    def __init__(self, record: Record, rng: random.Random, table: Table, start: int | None) -> None:
+        self._record, self._rng = record, rng
+        self.table, self.start = table, start
+        self.state = 0
+        self._actions = range(record.width)
+        sinks = [set(row) == {state} for state, row in enumerate(table.targets)]
+        self._busy = [
+            [action for action, target in enumerate(row) if target != state and not sinks[target]]
+            for state, row in enumerate(table.targets)
+        ]
+        # [state][action]: the actions that have not yet been tried right after that transition
+        self._untried = [[set(self._actions) for _ in row] for row in table.targets]
+        self._next_untried: set[int] = set()
+
+    def round(self) -> Iterator[None]:
+        """Take each transition once, wander a little, and see that the state is as expected."""
+        rng = self._rng
+        todo = [rng.sample(self._actions, len(self._actions)) for _ in self.table.targets]
+        while self._go_to_any(todo, afresh=rng.random() < AFRESH):
+            self._follow([todo[self.state].pop()])
+            while rng.random() < WANDER:
+                self._follow([self._wandering_move()])
+            self._follow(rng.choice(self.table.tests[self.state] or [[]]))
+            yield
+
+    def pairs(self) -> Iterator[None]:
+        """Follow each transition by each action that has not yet followed it."""
+        todo = [list(self._actions) for _ in self.table.targets]
+        while self._go_to_any(todo):
+            action = todo[self.state][-1]
+            if not self._untried[self.state][action]:
+                todo[self.state].pop()
+                continue
+            self._follow([action])
+            while self._next_untried:
+                self._follow([self._wandering_move()])
+            yield
+
+    def exhaust(self, extra: int) -> Iterator[None]:
+        """Each transition, then each word of `extra` moves, then each test: the W-method."""
+        for state in range(len(self.table.targets)):
+            goal = [[other] * (other == state) for other in range(len(self.table.targets))]
+            words = list(itertools.product(self._actions, repeat=extra + 1))
+            self._rng.shuffle(words)
+            for word in words:
+                for test in self.table.tests[self._after(state, word)] or [[]]:
+                    if self._go_to_any(goal, afresh=True):
+                        self._follow([*word, *test])
+                    yield
+
+    def retrace(self, word: Word, state: int) -> None:
+        if self._go_to_any(
+            [[other] * (other == state) for other in range(len(self.table.targets))]
+        ):
+            self._follow(word)
+
+    def _after(self, state: int, word: Iterable[int]) -> int:
+        for action in word:
+            state = self.table.targets[state][action]
+        return state
+
+    def _wandering_move(self) -> int:
+        if self._next_untried:
+            return self._rng.choice(sorted(self._next_untried))
+        busy = self._busy[self.state]
+        return self._rng.choice(busy if busy and self._rng.random() < BUSY else self._actions)
+
+    def _go_to_any(self, todo: list[Word], afresh: bool = False) -> bool:
+        """Go to the nearest state that has something to do, if one is within reach."""
+        if afresh and self.start is not None and self._record.moves[-1] != RESET:
+            self._follow([RESET])
+        for state, route in routes(self.state, self._exits):
+            if todo[state]:
+                self._follow(route)
+                return True
+        return False
+
+    def _exits(self, state: int) -> Iterable[tuple[int, int | None]]:
+        exits = list(enumerate(self.table.targets[state]))
+        cut = self._rng.randrange(len(exits))
+        return [*exits[cut:], *exits[:cut], (RESET, self.start)]
+
+    def _follow(self, word: Iterable[int]) -> None:
+        targets, outputs, _ = self.table
+        for move in word:
+            output = self._record.do(move)
+            if move == RESET:
+                assert self.start is not None
+                self.state, self._next_untried = self.start, set()
+                continue
+            if output != outputs[self.state][move]:
+                raise SurpriseError
+            self._next_untried.discard(move)
+            self._next_untried = self._untried[self.state][move]
+            self.state = targets[self.state][move]

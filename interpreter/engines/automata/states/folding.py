@@ -1,0 +1,220 @@
+"""The trace, folded onto the states found so far.
+
+Each moment is reached by a way, and a way leads to the state whose responses its moments showed.
+Two moments of one way with different futures are a conflict. It is settled by taking back a
+guess, by lengthening a landmark, or by splitting a state.
+"""
+
+import sys
+
+from ..learner import DeadEndError
+from .blame import Conflict, Judge, Lengthen, Question, Retract, Split
+from .homing import Homing, Landmark
+from .record import BLIND, Record, Response, Word
+from .timeline import Timeline
+from .tree import Node, State, Way
+
+TRUSTED_DEPTH = 1  # without a reset, how far back the road to a way is chosen
+SHORT_OPENING = 4  # up to this length, starting over costs less than homing in stages
+GRACE = 100  # moves for which a state is kept after the last way into it is gone
+MISTAKES = 30  # beyond those in proportion to the states, before starting over
+MARGIN = 3
+
+
+class StartOverError(Exception):
+    """The opening should be replaced by this word, made up to that length."""
+
+    def __init__(self, word: Word, length: int) -> None:
+        self.word, self.length = word, length
+
+
+class Folding:
+    """`opening` is both the first test of every way and the start of the homing sequence."""
+
+    def __init__(self, record: Record, opening: Word, use_reset: bool) -> None:
+        self._record = record
+        self.homing = None if use_reset else Homing(record, opening)
+        self.timeline = Timeline(record)
+        self.states: dict[State, None] = {}
+        self.question: Question | None = None  # its answer is needed to settle a conflict
+        self.judge = Judge(
+            record, self.timeline, self.states, sys.maxsize if use_reset else TRUSTED_DEPTH
+        )
+        self._root = Node(word=opening)
+        self._stems: set[Response] = set()  # responses to all of the opening but its last move
+        self._targetless: dict[Way, None] = {}
+        self._conflicts: dict[Way, Conflict] = {}
+        self._retracted: set[Way] = set()
+        self._deserted: dict[State, int] = {}  # since when
+        self._longest_test = len(opening)
+        self._idle_splits = 0
+
+    @property
+    def state(self) -> State | None:
+        """Where the box is thought to stand."""
+        ways = self.timeline.ways(self._record.now)
+        return next((way.target for way in ways if way.target), None)
+
+    def test_due(self) -> Word | None:
+        """A test that a way to the present moment still needs."""
+        ways = reversed(self.timeline.ways(self._record.now))
+        return next((way.pending.word for way in ways if way.pending), None)
+
+    def update(self) -> None:
+        """Fold in the new moves, and settle conflicts until none is left or one has a question."""
+        self.question = None
+        self._retracted.clear()
+        self.timeline.grow(self._longest_test)
+        self._mark()
+        self._prune()
+        for _ in range(10 * MISTAKES + len(self.states)):
+            self._sift_all()
+            if self.question or not self._conflicts:
+                return
+            self._settle_earliest()
+        self._start_over()
+
+    def _start_over(self) -> None:
+        raise StartOverError(self._root.word, 2 * len(self._root.word) + 1)
+
+    def _mark(self) -> None:
+        for landmark, time in self.homing.sightings() if self.homing else ():
+            self.timeline.mark(landmark, time)
+
+    def _sift_all(self) -> None:
+        """Targets are taken back before any is given, so that none rests on a doomed one."""
+        touched, targetless = self.timeline.touched, self._targetless
+        while touched or targetless:
+            if not touched:
+                way, _ = targetless.popitem()
+                state = self._sift(way).state
+                if state and way not in self._conflicts:
+                    self._aim(way, state)
+                continue
+            way, _ = touched.popitem()
+            if way.target is None:
+                targetless[way] = None
+                continue
+            upheld = way.target.leaf.is_below(self._sift(way)) and way.times
+            if not upheld or (way.pending and way in self._retracted):
+                self._retract(way)
+
+    def _sift(self, way: Way) -> Node:
+        """Take a way down the tree as far as the futures of its moments go."""
+        moves, outputs = self._record.moves, self._record.outputs
+        # Earlier proof comes first, so that gaining a moment never changes the verdict.
+        times = [time for time in way.proof if time in way.times]
+        times += sorted(way.times.difference(times))
+        way.output = outputs[times[0]] if times else BLIND
+        way.proof = times[:1]
+        odd = [time for time in times if outputs[time] != way.output] if way.source else []
+        conflicts = [Conflict(way, times[0], time, 0) for time in odd[:1]]
+        node = self._root
+        while node.state is None:
+            word, length = node.word, len(node.word)
+            tested = [time for time in times if moves[time : time + length] == word]
+            if not tested:
+                break
+            first = tested[0]
+            seen = outputs[first + 1 : first + 1 + length]
+            for time in tested[1:]:
+                if outputs[time + 1 : time + 1 + length] != seen:
+                    parting = self._record.parting(first, time, length)
+                    conflicts.append(Conflict(way, first, time, parting))
+                    break
+            if first not in way.proof:
+                way.proof.append(first)
+            node = node.children.get(tuple(seen)) or self._add_state(node, tuple(seen))
+        self._conflicts.pop(way, None)
+        if conflicts:
+            self._conflicts[way] = min(conflicts, key=lambda conflict: conflict.time)
+        way.wait_for(None if node.state else node)
+        return node
+
+    def _add_state(self, parent: Node, response: Response) -> Node:
+        leaf = parent.children[response] = Node(parent)
+        state = leaf.state = State(leaf)
+        state.exits = [Way(state, move) for move in range(self._record.width)]
+        for way in state.exits:
+            way.wait_for(self._root)
+        self.states[state] = None
+        self._deserted[state] = self._record.now
+        if parent is self._root:
+            # While the opening's last move still tells many states apart, more moves would too.
+            self._stems.add(response[:-1])
+            if len(parent.children) > 1.3 * len(self._stems) + MARGIN:
+                self._start_over()
+        return leaf
+
+    def _aim(self, way: Way, target: State | None) -> None:
+        old, way.target = way.target, target
+        if old:
+            del old.entries[way]
+            if not old.entries:
+                self._deserted[old] = self._record.now
+        if target:
+            target.entries[way] = None
+            self._deserted.pop(target, None)
+        for time in sorted(way.times):
+            self.timeline.follow(time)
+
+    def _retract(self, way: Way) -> None:
+        self._retracted.add(way)
+        self._aim(way, None)
+        self.timeline.touched[way] = None
+
+    def _settle_earliest(self) -> None:
+        """Later conflicts may only be its consequences."""
+        self._record.probe.check_budget()
+        conflict = min(self._conflicts.values(), key=lambda conflict: conflict.time)
+        self.timeline.touched[conflict.way] = None
+        if not {conflict.first, conflict.second} <= conflict.way.times:
+            return
+        match self.judge.remedy(conflict):
+            case Retract(guess):
+                self._retract(guess)
+            case Lengthen(landmark, word):
+                self._lengthen(landmark, word)
+            case Split(state, time, length):
+                self._split(state, time, length)
+            case Question() as question:
+                self.question = question
+            case Conflict(_, first, second, length):
+                raise DeadEndError("nondeterministic", self._record.contrast(first, second, length))
+
+    def _lengthen(self, landmark: Landmark, word: Word) -> None:
+        assert self.homing
+        if len(landmark.history + word) <= SHORT_OPENING:
+            raise StartOverError(landmark.history + word, 0)
+        self.timeline.unmark(landmark)
+        self._aim(landmark, None)
+        self.homing.extend(landmark, word)
+        self._mark()
+
+    def _split(self, state: State, time: int, length: int) -> None:
+        """The state keeps the response that it gave at that time. Its entries become guesses."""
+        node = state.leaf
+        node.state, node.word = None, self._record.word(time, length)
+        state.leaf = node.children[self._record.response(time, length)] = Node(node, state)
+        self._longest_test = max(self._longest_test, length)
+        self.timeline.touched.update(state.entries)
+
+    def _prune(self) -> None:
+        """Drop the states that nothing leads to, and the tests that tell nothing apart."""
+        now = self._record.now
+        for state in [state for state, since in self._deserted.items() if now > since + GRACE]:
+            test = state.leaf.parent
+            assert test
+            if test is not self._root and any(w.times and not w.target for w in test.waiting):
+                self._deserted[state] = now
+                continue
+            del self._deserted[state], self.states[state]
+            for way in state.exits:
+                way.wait_for(None)
+            state.leaf.drop()
+            if len(test.children) == 1 and test is not self._root:
+                test.give_way()
+                self.timeline.touched.update(test.waiting)
+                self._idle_splits += 1
+        if self._idle_splits > MISTAKES + len(self.states):
+            self._start_over()

@@ -1,0 +1,256 @@
+"""The learner of Mealy machines."""
+
+import random
+from collections.abc import Iterable, Iterator
+
+from ..graph import UNKNOWN
+from ..learner import DeadEndError, UnexplainedError
+from ..machine import LOST, Arrival, Output, StateMachine
+from ..probe import Probe
+from ..trace import RESET
+from .blame import Question
+from .check import Check, SurpriseError
+from .folding import Folding, StartOverError
+from .record import Record, Word
+from .replay import Transitions, replay
+from .routes import routes
+from .table import minimise
+from .tree import State
+
+ROUNDS = 4  # of the final check, at least
+LEAST_CHECK = 1000  # moves
+SILENT_CHECK = 60_000  # moves, for a box whose readings have never changed
+CAUTION = 4  # the check is this many times as long as the longest that ended in a surprise
+RETRACE = 30  # moves before a reading that the machine cannot explain, which are tried again
+RECENT = 200  # moves from which an unfinished machine works out where it stands
+
+
+class StateLearner:
+    """Call `step` until `converged`. Between steps, others may add to the probe's trace."""
+
+    def __init__(
+        self,
+        probe: Probe,
+        rng: random.Random,
+        use_reset: bool = False,
+        max_states: int | None = None,
+    ) -> None:
+        self._record, self._rng = Record(probe), rng
+        self._use_reset, self._max_states = use_reset, max_states
+        self._folding = self._fold([], 1 if use_reset else 0)
+        self._check: Check | None = None
+        self._tests: Iterator[None] = iter(())
+        self._check_began = self._longest_check = 0
+        self.experiments = 0
+        self.converged = False
+
+    @property
+    def size(self) -> int:
+        return len(self._check.table.targets) if self._check else len(self._folding.states)
+
+    @property
+    def checking(self) -> bool:
+        """Whether the machine is whole and fits the trace, so that the final check is left."""
+        return self._check is not None
+
+    @property
+    def closure(self) -> float:
+        """From 0, while every transition tried finds a new state, to 1, when none is left."""
+        states = self._folding.states
+        settled = sum(not way.pending for state in states for way in state.exits)
+        spare = len(states) * (self._record.width - 1)
+        return 1.0 if self._check else max(0, settled - len(states)) / max(1, spare)
+
+    def step(self) -> None:
+        self.experiments += 1
+        if self._check and self._record.now == self._record.trace.now:
+            self._go_on_checking()
+            return
+        self._check = None
+        self._record.catch_up()
+        self._update()
+        self._explore()
+
+    def _fold(self, word: Word, length: int) -> Folding:
+        padding = self._rng.choices(range(self._record.width), k=max(0, length - len(word)))
+        return Folding(self._record, word + padding, self._use_reset)
+
+    def _update(self) -> None:
+        while True:
+            try:
+                return self._folding.update()
+            except StartOverError as restart:
+                self._folding = self._fold(restart.word, restart.length)
+
+    def _explore(self) -> None:
+        folding = self._folding
+        if folding.question and self._ask(folding.question):
+            return
+        if test := folding.test_due():
+            self._record.run(test)
+        elif state := folding.state:
+            if not (folding.question or self._take_pending_way(state)):
+                self._begin_check(state)
+        elif folding.homing:
+            folding.homing.run()
+        else:
+            self._record.do(RESET)
+
+    def _ask(self, question: Question) -> bool:
+        self._folding.judge.attempted(question)
+        moves = [way.move for way in reversed(question.road) if way.source]
+        first = question.road[-1]
+        route: Word | None = None
+        if first.move == RESET and self._use_reset:
+            route = [RESET]
+        elif here := self._folding.state:
+            goal = first.source or first.target
+            route = next((r for state, r in routes(here, self._exits) if state is goal), None)
+        if route is not None:
+            self._record.run(route + moves + question.word)
+        return route is not None
+
+    def _take_pending_way(self, here: State) -> bool:
+        if self._use_reset and self._folding.timeline.start.pending:
+            self._record.do(RESET)
+            return True
+        for state, route in routes(here, self._exits):
+            if pending := [way for way in state.exits if way.pending]:
+                way = self._rng.choice(pending)
+                assert way.pending
+                self._record.run([*route, way.move, *way.pending.word])
+                return True
+        return False
+
+    def _exits(self, state: State) -> Iterable[tuple[int, State | None]]:
+        ways = [*state.exits, self._folding.timeline.start] if self._use_reset else state.exits
+        return [(way.move, way.target) for way in ways]
+
+    def _begin_check(self, here: State) -> None:
+        states = [state for state, _ in routes(here, self._exits)]
+        numbers: dict[State | None, int] = {state: number for number, state in enumerate(states)}
+        table, merged = minimise(
+            [[numbers[way.target] for way in state.exits] for state in states],
+            [[way.output for way in state.exits] for state in states],
+        )
+        start = merged[numbers[self._folding.timeline.start.target]] if self._use_reset else None
+        self._check = Check(self._record, self._rng, table, start)
+        self._tests = self._final_check(self._check)
+        self._check_began = self._record.now
+
+    def _go_on_checking(self) -> None:
+        try:
+            next(self._tests)
+        except StopIteration:
+            self.converged = True
+        except SurpriseError:
+            self._longest_check = max(self._longest_check, self._record.now - self._check_began)
+            self._check = None
+
+    def _final_check(self, check: Check) -> Iterator[None]:
+        record = self._record
+        silent = len(record.readings) < 2
+        least = SILENT_CHECK if silent else max(LEAST_CHECK, CAUTION * self._longest_check)
+        rounds = 0
+        while rounds < ROUNDS or record.now < self._check_began + least:
+            yield from check.round()
+            rounds += 1
+        yield from check.pairs()
+        if self._max_states:
+            yield from self._look_for_more_states(check, self._max_states)
+        self._explain_trace(check)
+
+    def _look_for_more_states(self, check: Check, bound: int) -> Iterator[None]:
+        cost = 0
+        for extra in range(bound - self.size + 1):
+            if cost * self._record.width > self._record.probe.moves_left:
+                raise DeadEndError(
+                    "budget",
+                    f"The model passed every test for a box of up to {self.size + extra - 1} "
+                    f"states. Each further state up to max_states={bound} multiplies the moves "
+                    f"by {self._record.width}, and the budget does not allow the next.",
+                )
+            began = self._record.now
+            yield from check.exhaust(extra)
+            cost = self._record.now - began
+
+    def _explain_trace(self, check: Check) -> None:
+        """Early moves may show states that the check never met. Try to meet them again."""
+        trace = self._record.trace
+        misfits = replay(self._transitions(), check.start, trace).misfits
+        for end in dict.fromkeys(misfits[:5] + misfits[-5:]):
+            word = trace.moves[max(0, end - RETRACE) : end]
+            for state in range(self.size):
+                check.retrace([move for move in word if move != RESET or self._use_reset], state)
+        if misfits:
+            raise UnexplainedError(_trap_note(self.size, misfits[-1], self._use_reset))
+
+    def machine(self) -> StateMachine:
+        """The best machine so far, standing where the box stands."""
+        trace, transitions, start = self._record.trace, self._transitions(), self._start()
+        if self._check and self._record.now == trace.now and self.converged:
+            places = {self._check.state}
+        else:
+            places = replay(transitions, start, trace, max(0, trace.now - RECENT)).states
+        resets = [trace.readings[t] for t, move in enumerate(trace.moves, 1) if move == RESET]
+        return StateMachine(
+            trace.actions,
+            trace.sensors,
+            [
+                [step and Arrival(step[0], tuple(trace.values[r] for r in step[1])) for step in row]
+                for row in transitions
+            ],
+            Arrival(min(places) if len(places) == 1 else LOST, self._shown(trace.readings[-1:])),
+            None if start is None else Arrival(start, self._shown(resets)),
+        )
+
+    def _shown(self, moments: list[dict[int, int]]) -> Output:
+        """What each sensor showed at these moments, if it was always the same."""
+        trace = self._record.trace
+        seen = [{m[s] for m in moments if s in m} for s in range(len(trace.sensors))]
+        return tuple(trace.values[min(each)] if len(each) == 1 else UNKNOWN for each in seen)
+
+    def _numbers(self) -> dict[State | None, int]:
+        live = [state for state in self._folding.states if state.entries]
+        return {state: number for number, state in enumerate(live)}
+
+    def _start(self) -> int | None:
+        if self._check:
+            return self._check.start
+        return self._numbers().get(self._folding.timeline.start.target)
+
+    def _transitions(self) -> Transitions:
+        readings = self._record.readings
+        if self._check:
+            targets, outputs, _ = self._check.table
+            return [
+                [(target, readings[output]) for target, output in zip(*row, strict=True)]
+                for row in zip(targets, outputs, strict=True)
+            ]
+        numbers = self._numbers()
+        return [
+            [
+                (numbers[way.target], readings[way.output])
+                if way.target and way.output >= 0
+                else None
+                for way in state.exits
+            ]
+            for state in numbers
+            if state
+        ]
+
+
+def _trap_note(states: int, time: int, use_reset: bool) -> str:
+    part = f"{states} states" if states > 1 else "one state"
+    if use_reset:
+        return (
+            f"The model, of {part}, passed its check but does not explain the reading at move "
+            f"{time:,}, which did not come again. A wrong reading and a state that a reset does "
+            "not restore cannot be told apart here."
+        )
+    return (
+        f"The box seems to have fallen into a trap: {part} that it cannot leave. The model covers "
+        f"those, and passed its check there. What the box did up to move {time:,} is not in the "
+        "model, and no moves were found that lead back to it. If the box has a reset, learn it "
+        "with that. (One wrong reading among those first moves would look the same.)"
+    )

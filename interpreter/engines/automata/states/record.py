@@ -1,0 +1,91 @@
+"""The trace as a Mealy machine's run: each move, and the one output that followed it."""
+
+from collections.abc import Sequence
+
+from ..probe import Probe
+from ..trace import RESET
+
+BLIND = -2  # stands for a move after which some sensor was not read
+
+Word = list[int]
+Response = tuple[int, ...]
+
+
+class Record:
+    """`moves[t]` leads from time t to time t + 1, where the sensors show `outputs[t + 1]`."""
+
+    def __init__(self, probe: Probe) -> None:
+        self.probe = probe
+        self.trace = probe.trace
+        self.width = len(self.trace.actions)
+        self.moves: Word = []
+        self.outputs = [BLIND]
+        self.readings: list[tuple[int, ...]] = []  # what each output's number stands for
+        self._numbers: dict[tuple[int, ...], int] = {}
+        self._sensors = range(len(self.trace.sensors))
+
+    @property
+    def now(self) -> int:
+        return len(self.moves)
+
+    def catch_up(self) -> None:
+        """Take in the moves that others made."""
+        for sensor in self._sensors:
+            self.probe.sense(sensor)
+        for time in range(self.now, self.trace.now):
+            move, seen = self.trace.moves[time], self.trace.readings[time + 1]
+            if len(seen) == len(self._sensors):
+                self._add(move, tuple([seen[sensor] for sensor in self._sensors]))
+            else:
+                self.outputs.append(BLIND)
+                self.moves.append(RESET if move == RESET else BLIND)
+
+    def do(self, move: int) -> int:
+        """Make a move or a reset, read every sensor, and return the output."""
+        probe = self.probe
+        if move == RESET:
+            probe.reset()
+        else:
+            probe.act(move)
+        return self._add(move, tuple(map(probe.sense, self._sensors)))
+
+    def run(self, word: Sequence[int]) -> Response:
+        return tuple([self.do(move) for move in word])
+
+    def word(self, time: int, length: int) -> Word:
+        return self.moves[time : time + length]
+
+    def response(self, time: int, length: int) -> Response:
+        return tuple(self.outputs[time + 1 : time + 1 + length])
+
+    def parting(self, first: int, second: int, limit: int) -> int:
+        """How many like moves it took to tell two moments apart; 0 if `limit` moves did not."""
+        moves, outputs = self.moves, self.outputs
+        for step in range(min(limit, len(moves) - max(first, second))):
+            if not 0 <= moves[first + step] == moves[second + step]:
+                break
+            if outputs[first + step + 1] != outputs[second + step + 1]:
+                return step + 1
+        return 0
+
+    def contrast(self, first: int, second: int, length: int) -> str:
+        """Say how the same moves, made after two resets, ended differently."""
+        trace = self.trace
+        one, other = trace.readings[first + length], trace.readings[second + length]
+        sensor = next(sensor for sensor in self._sensors if one[sensor] != other[sensor])
+        moves = ", ".join(trace.actions[move] for move in self.word(first, length))
+        return (
+            f"After a reset and then {moves}, {trace.sensors[sensor]} was "
+            f"{trace.values[one[sensor]]!r:.80} at move {first + length:,} but "
+            f"{trace.values[other[sensor]]!r:.80} at move {second + length:,}. "
+            "The box is not deterministic, or its reset does not always restore the same state."
+        )
+
+    def _add(self, move: int, readings: tuple[int, ...]) -> int:
+        output = self._numbers.get(readings)
+        if output is None:
+            output = self._numbers[readings] = len(self.readings)
+            self.readings.append(readings)
+        self.outputs.append(output)
+        self.moves.append(move)
+        return output

@@ -1,0 +1,83 @@
+"""States, the ways into them, and the tree of tests that tells them apart."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .record import BLIND, Response, Word
+
+
+@dataclass(eq=False, slots=True)
+class Node:
+    """A leaf holds a state. Any other node holds a test, and a child for each response."""
+
+    parent: Node | None = None
+    state: State | None = None
+    word: Word = field(default_factory=list)
+    children: dict[Response, Node] = field(default_factory=dict)
+    waiting: dict[Way, None] = field(default_factory=dict)  # ways that still need this test
+
+    def is_below(self, other: Node) -> bool:
+        node: Node | None = self
+        while node and node is not other:
+            node = node.parent
+        return node is other
+
+    def fork(self, other: Node) -> Node:
+        """The test that tells two leaves apart."""
+        node = self
+        while node.parent and not other.is_below(node):
+            node = node.parent
+        return node
+
+    def drop(self) -> None:
+        assert self.parent
+        self.parent.children = {r: n for r, n in self.parent.children.items() if n is not self}
+
+    def give_way(self) -> None:
+        """Put the only child in this node's place."""
+        assert self.parent
+        (child,) = self.children.values()
+        child.parent = self.parent
+        siblings = self.parent.children.items()
+        self.parent.children = {r: child if n is self else n for r, n in siblings}
+
+
+@dataclass(eq=False, slots=True)
+class State:
+    leaf: Node
+    exits: list[Way] = field(default_factory=list)  # one for each action
+    entries: dict[Way, None] = field(default_factory=dict)  # the oldest first
+
+
+@dataclass(eq=False, slots=True)
+class Way:
+    """Moments that are taken to share a state: the ends of a transition, a reset or a homing run.
+
+    A way that is `pending` needs that node's test. If it has a target too, that is a guess.
+    """
+
+    source: State | None = None
+    move: int = BLIND
+    times: set[int] = field(default_factory=set)
+    output: int = BLIND
+    target: State | None = None
+    pending: Node | None = None
+    proof: list[int] = field(default_factory=list)  # the times whose futures led to the target
+
+    def wait_for(self, node: Node | None) -> None:
+        if self.pending:
+            del self.pending.waiting[self]
+        self.pending = node
+        if node:
+            node.waiting[self] = None
+
+    def approach(self, depth: int) -> list[Way]:
+        """This way and, going back, each source's oldest entry: the most trusted road to it."""
+        road = [self]
+        while (state := road[-1].source) and len(road) <= depth:
+            entry = next((way for way in state.entries if way not in road), None)
+            if entry is None:
+                break
+            road.append(entry)
+        return road

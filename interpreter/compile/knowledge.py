@@ -41,10 +41,10 @@ class Knowledge:
         self._implied[code, outcome] = [(left, outcome), (right, outcome)]
         return code
 
-    def negated(self, test: str, code: str) -> str:
-        """Notes that the code is the opposite of the test."""
-        if (known := self.recall(test)) in ("True", "False"):
-            return str(known == "False")
+    def negated(self, test: str) -> str:
+        if test in ("True", "False"):
+            return str(test == "False")
+        code = f"(not {test})"
         for outcome in (True, False):
             self._implied[code, outcome] = [(test, not outcome)]
         return code

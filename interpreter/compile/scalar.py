@@ -227,12 +227,12 @@ class Function:
                 # Shifting the mask would copy all of it.
                 bit = self.expression(ir.Op(mask.type, "single", (cell,)))
                 return f"({self.expression(mask)} & {bit} != 0)"
-            case ir.Op(name="not", args=(ir.Op(name="is_none", args=(value,)),)):
+            case ir.Op(name="is_none", args=(value,)):
                 name = self._named(value)
-                return self._known.negated(f"({name} is None)", f"({name} is not None)")
+                literal = not name.startswith("v")
+                return str(name == "None") if literal else self.apply(node, [name])
             case ir.Op(name="not", args=(value,)):
-                test = self.expression(value)
-                return self._known.negated(test, self.apply(node, [test]))
+                return self._known.negated(self.expression(value))
         return self.apply(node, [self.expression(arg) for arg in node.args])
 
     def apply(self, node: ir.Op, codes: list[str]) -> str:
@@ -243,9 +243,8 @@ class Function:
             self._held(code) if template.count(f"{{{i}}}") > 1 else code
             for i, code in enumerate(codes)
         ]
-        # A number takes no `.method`, and Python warns of a literal before `is`.
-        if codes and codes[0].isdigit() and template.startswith(("{0}.", "{0} is")):
-            codes[0] = f"int({codes[0]})"
+        if template.startswith("{0}."):  # a bare number takes no `.method`
+            codes[0] = f"({codes[0]})"
         fields = {"args": "".join(f"{code}, " for code in codes), "size": types.size(node.type)}
         if "{grid}" in template:
             on = next(filter(None, (types.grid_of(part.type) for part in (*node.args, node))))

@@ -200,6 +200,10 @@ class Boards:
         owners, bits = _set_bits(self.words)
         return owners, *np.divmod(bits, self.frame.cols)
 
+    def cells(self) -> Ints:
+        """The bit of every cell, board by board in reading order."""
+        return _set_bits(self.words)[1]
+
     def singles(self) -> tuple[Ints, "Boards"]:
         """How many cells each board has, and every cell as a board of its own."""
         owners, bits = _set_bits(self.words)

@@ -42,11 +42,12 @@ COMMON = {
         "<mask> & <mask>", "<mask> | <mask>", "<mask> ^ <mask>", "~<mask>", "mask(<spot>)",
         "shift(<mask>, <dir>)", "flood(<mask>, <dir>)", "mirror(<mask>, <dir>)",
         "dilate(<mask>, 4)", "dilate(<mask>, 8)", "spread(<mask>, <mask>, 4)",
-        "spread(<mask>, <mask>, 8)", "union(<masks>)", "union(<mask>, <mask>)", "<masks>[-1]",
+        "spread(<mask>, <mask>, 8)", "union(<masks>)",
+        "union($ for $ in <masks> if <bool|mask>)", "union(<mask>, <mask>)", "<masks>[-1]",
         "mask(<spot|cell> for $ in <mask> if <bool|cell>)", "let $ = <mask> in <mask|mask>",
     ],
     "ints": [
-        "[<int>, <int>]", "<int> % 3..<int> % 5", "<ints> + <ints>", "sorted(<ints>)",
+        "[<int>, <int>]", "(n + <int>) % 3..<int> % 5", "<ints> + <ints>", "sorted(<ints>)",
         "distinct(<ints>)", "accumulate(<ints>)", "[<int|mask> for $ in <masks>]",
         "[<int|int> for $ in <ints> if <bool|int>]", "[<int|cell> for $ in <mask>]",
         "[<int|int> for $, _ in enumerate(<masks>)]", "[$ * y for $, y in zip(<ints>, <ints>)]",
@@ -61,7 +62,8 @@ COMMON = {
 IN_WORLDS = {
     "bool": ["<thing> == <thing>", "switches[<thing>, <bool>]", "lit[<cell>]", "held == none",
              "lit[<spot>] == <bool>", "board[<spot>] == <thing>", "<thing> in board"],
-    "int": ["int(scores[<dir>])", "sum(scores)", "held + 0 if held != none else <int>"],
+    "int": ["int(scores[<dir>])", "sum(int(s) * int(s) * 90 for s in scores)",
+            "accumulate(scores)[-1]", "held + 0 if held != none else <int>"],
     "thing": ["next(<thing>)", "board[<cell>]"],
     "mask": ["cells(board, <thing>)"],
 }

@@ -95,7 +95,7 @@ def check_readings(world, batched, states):
     )
 
 
-@settings(max_examples=40)
+@settings(max_examples=60)
 @given(programs.worlds())
 def test_random_worlds(text):
     check_world(programs.load_text(text).world("Random"))
@@ -122,7 +122,7 @@ def as_plain(sort, reading):
     return batches.cells_holding(reading, "#") if sort == "Mask" else reading
 
 
-@settings(max_examples=80)
+@settings(max_examples=120)
 @given(programs.libraries(), batches.BATCHES)
 def test_random_operators(text, sizes):
     program, rng, sizes = programs.load_text(text), random.Random(text), sizes * 2

@@ -27,10 +27,12 @@ def of_type(type: Type) -> int:
 def of_constant(value: Any) -> int:
     if isinstance(value, tuple):
         return max(map(of_constant, value), default=0)
-    return abs(value) if isinstance(value, int) else 0
+    return max(abs(value), 1) if isinstance(value, int) else 0
 
 
-def of_primitive(name: str, bounds: Sequence[int]) -> int:
+def of_primitive(name: str, result: Type, bounds: Sequence[int]) -> int:
+    if (own := of_type(result)) != UNBOUNDED:
+        return own
     match GROWING.get(name, name):
         case "add":
             return sum(bounds)
@@ -42,8 +44,6 @@ def of_primitive(name: str, bounds: Sequence[int]) -> int:
             return bounds[1]
         case "get" | "floordiv":
             return bounds[0]
-        case "count" | "len" | "position" | "row" | "col" | "rows" | "cols" | "first" | "members":
-            return COUNTABLE
-        case "cell" | "neighbour":
+        case "count" | "len" | "position" | "row" | "col" | "rows" | "cols":
             return COUNTABLE
     return max(bounds, default=UNBOUNDED)

@@ -12,10 +12,10 @@ from ...check.types import ANY_CELL, BOOL, FLOAT, TEXT, Cell, List, Optional, Ta
 from ...core.boards import Boards, Frame
 from ...core.columns import Column, Lists
 from ...core.errors import InputError
-from ...runtime.batched.lanes import NONE
+from ...runtime.batched.lanes import NONE, SMALL
 from ...runtime.batched.numbers import LARGEST
 
-DTYPES: dict[Type, str] = {BOOL: "bool", FLOAT: "float64", TEXT: "str_"}
+DTYPES: dict[Type, str] = {BOOL: "bool", FLOAT: "float64", TEXT: "object_"}
 
 
 def dtype(type: Type) -> str:
@@ -27,6 +27,11 @@ def is_boxed(type: Type) -> bool:
     return isinstance(type, Optional) and (
         type.plain in (FLOAT, TEXT) or isinstance(type.plain, Table | List)
     )
+
+
+def is_small_table(type: Type) -> bool:
+    every = types.values(type.item) if isinstance(type, Table) and type.item != BOOL else None
+    return every is not None and np.iinfo(SMALL).min <= every[0] <= every[-1] <= np.iinfo(SMALL).max
 
 
 def item_type(type: Type) -> Type | None:
@@ -61,7 +66,8 @@ def encode(type: Type, values: Sequence[Any]) -> Column:
     if item := item_type(type):
         rows = [() if v is None else (v,) for v in values] if is_boxed(type) else values
         lengths = np.array([len(row) for row in rows], np.int64)
-        return Lists(lengths, encode(item, [value for row in rows for value in row]))
+        items = encode(item, [value for row in rows for value in row])
+        return Lists(lengths, items.astype(SMALL) if is_small_table(type) else items)
     if isinstance(type, Table) and isinstance(type.index, Cell):
         return grid(type.index).holding(_words(type.index, values))
     for value in values:

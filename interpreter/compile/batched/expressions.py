@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
@@ -84,24 +85,8 @@ class Expressions:
                 return self.constant(node.type, node.value)
             case ir.Var():
                 return self.scope[node]
-            case ir.Op(name="cast", args=(inner,)):
-                return self.cast(self(inner), inner.type, node.type)
-            case ir.Op(name="list", args=()):
-                return self.blank(node.type)
-            case ir.Op(
-                name="range",
-                args=(
-                    ir.Const(value=0),
-                    ir.Op(name="sub", args=(ir.Op(name="len", args=(listed,)), ir.Const(value=1))),
-                ),
-            ):
-                return self.positions(self(listed))
-            case ir.Op(name=name, args=(ir.Op(name="list", args=items),)) if (
-                name in FOLDS and items
-            ):
-                return reduce(partial(self.fold, name, node.type), map(self, items))
             case ir.Op():
-                return self.checked(node.name, node.type, [(self(a), a.type) for a in node.args])
+                return self.operation(node)
             case ir.Cond():
                 return self.conditional(node)
             case ir.Let():
@@ -112,6 +97,22 @@ class Expressions:
         assert isinstance(node, ir.Fail), "only experiments call their host"
         self.faults.append(Fault(self.true, node, tuple(map(self, node.values))))
         return self.blank(node.type)
+
+    def operation(self, node: ir.Op) -> Value:
+        match node.name, node.args:
+            case "cast", (inner,):
+                return self.cast(self(inner), inner.type, node.type)
+            case "list", ():
+                return self.blank(node.type)
+            case "range", (ir.Const(value=0), last) if listed := _list_ending_at(last):
+                return self.positions(self(listed))
+            case name, (ir.Op(name="list", args=items),) if name in FOLDS and items:
+                return reduce(partial(self.fold, name, node.type), map(self, items))
+            case "union", (ir.Each(item=ir.Var() as item) as each,) if each.keep:
+                # To empty the masks that are dropped is quicker than to close up the list.
+                emptied = ir.Cond(item.type, each.keep, item, ir.Const(item.type, 0))
+                return self(replace(node, args=(replace(each, keep=None, item=emptied),)))
+        return self.checked(node.name, node.type, [(self(arg), arg.type) for arg in node.args])
 
     def constant(self, type: Type, value: Any) -> Value:
         if holds_example_boards(type):
@@ -168,8 +169,10 @@ class Expressions:
             wraps=cell.wraps,
             dtype=f"np.{dtype(result)}",
         )
-        bound = bounds.of_primitive(name, [value.bound for value, _ in typed])
-        return self.code.value(text, lanes, min(bound, bounds.of_type(result)))
+        if name in ("fill", "table") and encoding.is_small_table(result):
+            text = f"lists.narrowed({text})"
+        bound = bounds.of_primitive(name, result, [value.bound for value, _ in typed])
+        return self.code.value(text, lanes, bound)
 
     def checked(self, name: str, result: Type, typed: Sequence[tuple[Value, Type]]) -> Value:
         """Like `apply`, but a result that would not fit in 64 bits is a failure."""
@@ -240,6 +243,9 @@ class Expressions:
 
     def conditional(self, node: ir.Cond) -> Value:
         test = self(node.test)
+        match node.yes, node.no:
+            case ir.Var() as mask, ir.Const(value=0) if types.is_mask(node.type):
+                return self.combine("{}.only_if({})", self(mask), test)
         with self.only_where(test):
             yes = self(node.yes)
         with self.only_where(self.negated(test)):
@@ -258,8 +264,9 @@ class Expressions:
         if (old := item_type(source)) and (new := item_type(target)):
             items = self.code.items(value)
             return self.code.gather(self.cast(items, old, new), items.lanes)
+        value = value._replace(bound=min(value.bound, *map(bounds.of_type, (source, target))))
         if dtype(source) == dtype(target):
-            return value._replace(bound=min(value.bound, bounds.of_type(target)))
+            return value
         return self.apply("cast", target, [(value, source)])
 
     def cast_optional(self, value: Value, source: Type, target: Type) -> Value:
@@ -324,3 +331,11 @@ class Expressions:
             fault.cause,
             tuple(self.code.value(text, lanes.outer) for text in picks),
         )
+
+
+def _list_ending_at(last: ir.Expr) -> ir.Expr | None:
+    """The `xs` of `len(xs) - 1`."""
+    match last:
+        case ir.Op(name="sub", args=(ir.Op(name="len", args=(listed,)), ir.Const(value=1))):
+            return listed
+    return None

@@ -85,7 +85,7 @@ def _begin(operator: ir.Operator, columns: Sequence[ir.Var]) -> tuple[Expression
     names = {var: f"a{number}" for number, var in enumerate([*operator.family, *columns])}
     lower.code.effect(f"n = len({names[columns[0]]})")
     for var in columns:
-        lower.scope[var] = Value(names[var], BATCH)
+        lower.scope[var] = Value(names[var], BATCH, bounds.of_type(var.type))
         if lower.example is None and encoding.holds_example_boards(var.type):
             lower.example = lower.code.value(f"grids.under({names[var]})", BATCH)
     for var in operator.family:

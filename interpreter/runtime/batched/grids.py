@@ -75,7 +75,7 @@ def rewrite(
     for step, items in enumerate(wanted[::-1]):
         if step:
             matches = masks.shift(matches, directions ^ 2, wraps)
-        matches &= _matching(grid, board, items)
+        matches &= masks.where(grid, board, items) | grid.filled().only_if(items == NONE)
     rows = np.flatnonzero(matches.any())
     places = lines[:, masks.first(matches)[rows], directions[rows] % 4] + board.offsets[rows]
     entries = board.items.copy()
@@ -83,9 +83,3 @@ def rewrite(
         given: Bools = items != NONE
         entries[place[given]] = items[given]
     return board.holding(entries)
-
-
-def _matching(grid: Boards, board: Lists, items: Ints) -> Boards:
-    flags = board.items.reshape(len(board), -1) == items[:, None]
-    found = masks.from_flags(grid, board.holding(flags.reshape(-1)))
-    return found | grid.filled().only_if(items == NONE)

@@ -11,6 +11,10 @@ from ...core.operators import Partial
 # Any other optional value is a list of at most one item.
 NONE = np.iinfo(np.int64).min
 
+# A table of small integers keeps them in bytes, as every write copies it. They are widened as
+# they are read, so that all arithmetic is on int64.
+SMALL = np.int8
+
 
 def is_none(column: Column) -> Bools:
     absent: Bools = column.lengths == 0 if isinstance(column, Lists) else column == NONE
@@ -48,8 +52,18 @@ def pick(column: Column, index: Ints) -> Column:
     if not len(column):
         column = _spare_row(column)
     if isinstance(column, np.ndarray):
-        return column.take(index, mode="clip")
+        return widened(column.take(index, mode="clip"))
     return columns.take(column, index.clip(0, len(column) - 1))
+
+
+def widened(column: Column) -> Column:
+    if isinstance(column, Lists):
+        return column.holding(widened(column.items))
+    return column.astype(np.int64) if is_small(column) else column
+
+
+def is_small(column: Column) -> bool:
+    return isinstance(column, np.ndarray) and column.dtype == SMALL
 
 
 def _spare_row(empty: Column) -> Column:

@@ -5,7 +5,7 @@ import numpy as np
 from ...core import columns
 from ...core.boards import Bools, Ints
 from ...core.columns import Column, Lists
-from .lanes import pick, replaced, same_lengths
+from .lanes import SMALL, pick, replaced, same_lengths
 
 
 def of(*items: Column) -> Lists:
@@ -39,6 +39,10 @@ def aligned(lists: Lists, shape: Lists) -> Column:
 def resized(lists: Lists, size: int) -> Lists:
     shape = Lists(np.full(len(lists), size), None)
     return shape.holding(aligned(lists, shape))
+
+
+def narrowed(table: Lists) -> Lists:
+    return table.holding(table.items.astype(SMALL))
 
 
 def kept(lists: Lists, keep: Bools) -> Lists:

@@ -10,6 +10,7 @@ from ...core import columns
 from ...core.boards import Boards, Bools, Direction, Ints, Words, pack_rows
 from ...core.columns import Column, Lists
 from . import lists
+from .lanes import SMALL, is_small
 
 STEPS = [direction.step for direction in Direction]
 ONE = np.uint64(1)
@@ -59,8 +60,7 @@ def first(mask: Boards) -> Ints:
 
 
 def members(mask: Boards) -> Lists:
-    _, rows, cols = mask.positions()
-    return Lists(mask.count(), rows * mask.frame.cols + cols)
+    return Lists(mask.count(), mask.cells())
 
 
 def from_flags(grid: Boards, flags: Lists) -> Boards:
@@ -70,6 +70,7 @@ def from_flags(grid: Boards, flags: Lists) -> Boards:
 
 
 def where(grid: Boards, table: Lists, value: Column) -> Boards:
+    value = value.astype(SMALL) if is_small(table.items) else value
     return from_flags(grid, table.holding(columns.equal(table.items, table.spread(value))))
 
 

@@ -92,7 +92,7 @@ def train(
             "give a `script`, or `taught = 0`"
         )
     rng, budget = random.Random(seed), search_budget(max_states, timeout)
-    school = _School(world, goal, rng, budget)
+    school = _School(world, goal, rng, search_budget(max_states, None))
     seconds = min(_SECONDS_A_CONCEPT, budget.seconds)
     agent = Agent(
         _no_rules(world),
@@ -218,8 +218,9 @@ class _School:
             fit = (box for box in starts if self.grid(box) not in (seen or ()))
             box = next((box for box in fit if not self.rewarded(box)), None)
             if box is None:
-                kind = "is at the goal" if seen is None else "is at the goal, or was seen before"
-                raise InputError(f"each of {_MOST_TRIES} starts of {self._world.title} {kind}")
+                tried = f"each of {_MOST_TRIES} starts of {self._world.title} is at the goal"
+                hint = ", or was seen before; ask for fewer `layouts`, or use another level"
+                raise InputError(tried + hint * (seen is not None))
             if seen is not None:
                 seen.add(self.grid(box))
             yield box

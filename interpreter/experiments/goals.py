@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ..check import expressions, ir, types
+from ..check import expressions, ir, types, values
 from ..check.hosts import Quote
 from ..check.readings import Sensed
 from ..compile import simplify
@@ -45,9 +45,11 @@ def goal_test(goal: Goal, system: Dynamics, world: World | None) -> Batched:
             raise InputError(f"{owner} has no `goal` of its own, so one must be given")
         if world is None or system is not world:
             return one_by_one(_on_sensors(goal, system, world))
-        return one_by_one(world.test(goal) if goal else world.goal)  # type: ignore[arg-type]
+        test = world.test(goal) if goal else world.goal
+        assert test is not None
+        return one_by_one(test)
     if isinstance(goal, Mapping):
-        return one_by_one(_wanted_values(goal, system))
+        return one_by_one(_wanted_values(goal, system, world))
     if callable(goal):
         return one_by_one(lambda state: goal(readings_of(system, state)))
     if not is_concept(goal):
@@ -70,13 +72,39 @@ def _condition(text: str, world: World | None) -> Condition:
     raise InputError("a goal is one expression")
 
 
-def _wanted_values(wanted: Mapping[str, Hashable], system: Dynamics) -> Callable[[State], bool]:
-    for sensor in wanted:
-        if sensor not in system.sensors:
-            hint = suggest(str(sensor), system.sensors)
-            raise InputError(f"there is no sensor `{sensor}`; {hint}")
-    pairs = [(sensor, _frozen(value)) for sensor, value in wanted.items()]
+def texts_in(goal: Goal) -> list[str]:
+    """The quoted words that the goal compares readings with."""
+    if isinstance(goal, Mapping):
+        return [value for value in goal.values() if isinstance(value, str)]
+    return list(_literals(goal.quote.node)) if isinstance(goal, Condition) else []
+
+
+def _literals(node: object) -> Iterator[str]:
+    if isinstance(node, tree.Literal) and isinstance(node.value, str):
+        yield node.value
+    elif isinstance(node, tuple):
+        for part in node:
+            yield from _literals(part)
+
+
+def _wanted_values(
+    wanted: Mapping[str, Hashable], system: Dynamics, world: World | None
+) -> Callable[[State], bool]:
+    pairs = [(sensor, _reading(sensor, value, system, world)) for sensor, value in wanted.items()]
     return lambda state: all(system.read(state, sensor) == value for sensor, value in pairs)
+
+
+def _reading(sensor: str, value: Hashable, system: Dynamics, world: World | None) -> Any:
+    """The value just as the sensor would show it."""
+    if sensor not in system.sensors:
+        raise InputError(f"there is no sensor `{sensor}`; {suggest(str(sensor), system.sensors)}")
+    if world is None:
+        return _frozen(value)
+    type = world.ir.sensors[sensor].type
+    try:
+        return values.decoder(type)(values.encode(type, value))
+    except ValueError as failure:
+        raise InputError(f"the sensor `{sensor}` cannot show that: {failure}") from None
 
 
 def _frozen(value: Any) -> Any:

@@ -11,10 +11,13 @@ from ..core.drawable import Drawable
 from ..core.dynamics import Dynamics, State
 from ..core.environment import Environment
 from ..core.errors import InputError
+from ..diagnostics.diagnostic import suggest
 from ..engines.agent import planner
+from ..engines.automata.graph import UpdateGraph
+from ..engines.automata.machine import StateMachine
 from ..engines.automata.model import Model
 from ..runtime.box import Box
-from .goals import Goal, goal_test, is_concept
+from .goals import Goal, goal_test, is_concept, texts_in
 from .percepts import Readings, readings_of
 from .world import World
 
@@ -77,7 +80,7 @@ def plan(
     judge = _Judge(goal, truth, box) if box is not None else None
     route = planner.search(start, moves_of(system), test, budget, progress)
     if route.stop != "found":
-        return _no_plan(route, subject, tried=box is not None)
+        return _no_plan(route, subject, goal, tried=box is not None)
     if judge is None:
         return Plan(*route, None, frames=_frames(system, start, route.actions))
     origin = (box.world, box.state) if isinstance(box, Box) else None
@@ -120,12 +123,25 @@ def moves_of(system: Dynamics) -> dict[str, planner.Batched]:
     return dict(zip(system.actions, map(planner.one_by_one, steps), strict=True))
 
 
-def _no_plan(route: planner.Route, subject: Any, tried: bool) -> Plan:
+def _no_plan(route: planner.Route, subject: Any, goal: Goal, tried: bool) -> Plan:
     reached = False if tried else None
     if isinstance(subject, Model) and subject.stop != "converged" and route.stop == "impossible":
         note = "the model holds none, but it is unfinished"
         return Plan("budget", (), route.states, reached, note=note)
-    return Plan(*route, reached)
+    return Plan(*route, reached, note=_unheard(goal, getattr(subject, "machine", None)))
+
+
+def _unheard(goal: Goal, machine: object) -> str:
+    """A machine's outputs are not declared, so a misspelt one shows only as a missing plan."""
+    if isinstance(machine, StateMachine):
+        arrivals = (each for row in machine.transitions for each in row if each)
+        shown = {str(value) for arrival in arrivals for value in arrival.output}
+    elif isinstance(machine, UpdateGraph):
+        shown = set(map(str, machine.state))
+    else:
+        return ""
+    unheard = (word for word in texts_in(goal) if word not in shown)
+    return "; ".join(f"nothing shows `{word}`: {suggest(word, sorted(shown))}" for word in unheard)
 
 
 def _frames(system: Dynamics, state: State, actions: Sequence[str]) -> list[Readings]:

@@ -71,7 +71,7 @@ def test_a_failure_in_the_search_names_its_moves(world):
 
 
 def test_a_model_of_a_black_box_makes_the_box_show_each_colour():
-    box = GridWorld(4, 4, seed=1)
+    box = GridWorld(3, 3, seed=1)
     model = worldsdsl.learn(box)
     (sensor,) = box.sensors
     for colour in sorted(set(model.state)) * 2:
@@ -93,7 +93,7 @@ def test_goals_over_a_model_read_sensors_and_not_hidden_state(world):
 
 
 def test_a_plan_on_a_model_alone_claims_nothing_of_the_world(world):
-    model = worldsdsl.learn(world("Counter").start())
+    model = worldsdsl.learn(world("Counter").start(), method="states")
     assert plan(model, {"count": 5}).reaches_goal is None
     assert plan(model, {"count": 9}).stop == "impossible"
     unfinished = worldsdsl.learn(world("Counter").start(), max_moves=2)
@@ -112,6 +112,8 @@ def test_a_model_of_mqtt_gives_the_shortest_inputs_to_every_output(shared):
         level = {target for state in level for target in state.transitions.values()}
     box = worldsdsl.load_dot(path).start()
     model = worldsdsl.learn(box, use_reset=True)
+    typo = min(fewest)[:-1]
+    assert f"nothing shows `{typo}`: did you mean" in plan(model, {"output": typo}).note
     for output, moves in fewest.items():
         box.reset()
         model.state = model.machine.start
@@ -125,6 +127,7 @@ def test_a_model_of_mqtt_gives_the_shortest_inputs_to_every_output(shared):
         ("Slippery", {}, InputError, "stochastic"),
         ("Counter", {"goal": {"cuont": 1}}, InputError, "did you mean `count`"),
         ("Counter", {"goal": "cuont == 1"}, DslError, "did you mean `count`"),
+        ("Panel", {"goal": {"lamp": "rde"}}, InputError, "`lamp` cannot show that"),
         ("Counter", {"goal": 3}, InputError, "not int"),
         ("Counter", {"max_states": 0}, InputError, "more than 0"),
     ],

@@ -19,6 +19,7 @@ Stop = Literal["finished", "budget", "interrupted"]
 Guide = Literal["teacher", "planner", "chance"]
 
 _MOST_PLANS = 10  # in one episode
+_GROWTH = 1.5  # a search that failed would fail again, until it has this much more to go on
 
 
 class Moment(NamedTuple):
@@ -80,7 +81,7 @@ class Agent(Generic[Induced]):
         self.rebuilds = 0
         self._memory, self._induce = memory, induce
         self._trials: dict[str, dict[Grid, Trial]] = {action: {} for action in rules.of}
-        self._unexplained: dict[str, int] = {}
+        self._trials_at_failure: dict[str, int] = {}
         self._kept_at_failure = 0
 
     def __str__(self) -> str:
@@ -115,7 +116,7 @@ class Agent(Generic[Induced]):
             failures.append("it has not met both a rewarded and an unrewarded grid")
         elif self.concept.stop != "solved":
             failures.append("no concept that fits its examples was found")
-        if unclear := [action for action, count in self._unexplained.items() if count]:
+        if unclear := [action for action in self.rules.of if action in self._trials_at_failure]:
             failures.append(f"no local rules fit all that it saw of {', '.join(unclear)}")
         return "; ".join(failures)
 
@@ -140,8 +141,7 @@ class Agent(Generic[Induced]):
         foreseen = rewarded == bool(expected)
         self._memory.add(grid, rewarded, mistaken=not foreseen)
         due = self.concept is None or not foreseen
-        # A search that failed would fail again, until there is much more to go on.
-        if due and self._memory.has_both_labels and self.kept >= 2 * self._kept_at_failure:
+        if due and self._memory.has_both_labels and self.kept >= _GROWTH * self._kept_at_failure:
             self._rebuild()
         return foreseen
 
@@ -160,12 +160,14 @@ class Agent(Generic[Induced]):
         trials = self._trials[action]
         trial = Trial(before.grid, change_between(before.grid, after.grid))
         if trials.setdefault(before.grid, trial) != trial:  # the world has chance or hidden state
-            self._unexplained[action] = 1
+            self._trials_at_failure.setdefault(action, len(trials))
             return False
         if self.rules.step(before.grid, action) == after.grid:
             return True
-        self.rules.of[action], unexplained = induce_rules(list(trials.values()))
-        self._unexplained[action] = self._unexplained.get(action, 0) + unexplained
+        if len(trials) >= _GROWTH * self._trials_at_failure.get(action, 0):
+            self.rules.of[action], unexplained = induce_rules(list(trials.values()))
+            if unexplained or action in self._trials_at_failure:
+                self._trials_at_failure[action] = len(trials)
         return False
 
 

@@ -48,7 +48,7 @@ def search(
         while level:
             parents, level = level, []
             for first in range(0, len(parents), width):
-                room = min(room, (budget.megabytes << 20) // _bytes_for(parents[first]))
+                room = min(room, room_for(parents[first], budget))
                 left = 1 - max(len(tree) / room, (time.monotonic() - began) / budget.seconds)
                 if left < 0:
                     return Route("budget", (), len(tree))
@@ -106,8 +106,9 @@ class _Tree:
             raise
 
 
-def _bytes_for(state: State) -> int:
-    return _BYTES_TO_FILE_A_STATE + _size(state)
+def room_for(state: State, budget: Budget) -> int:
+    """How many states like this one a search may hold."""
+    return min(budget.states, (budget.megabytes << 20) // (_BYTES_TO_FILE_A_STATE + _size(state)))
 
 
 def _size(value: Any) -> int:

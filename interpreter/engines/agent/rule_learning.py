@@ -18,7 +18,9 @@ from ...core.columns import Maps
 from .rules import Grid, Pattern, Rule, maps_of, matches
 
 REACH = 2  # how far from a changed cell a condition may lie
-MOST_RULES = 64  # for one action; past that, what it does is not local
+# Past these, what an action does is not local, and rules would only memorise it.
+MOST_CHANGED = 6
+MOST_RULES = 16
 
 
 class Change(NamedTuple):
@@ -50,8 +52,8 @@ def induce_rules(trials: Sequence[Trial]) -> tuple[tuple[Rule, ...], int]:
     effects = Counter(trial.change.effect for trial in trials)
     rules: list[Rule] = []
     unmatched = np.ones(len(trials), np.bool_)
-    commonest = [effect for effect, _ in effects.most_common(MOST_RULES) if effect]
-    for effect in sorted(commonest, key=len, reverse=True):
+    commonest = [effect for effect, _ in effects.most_common() if 0 < len(effect) <= MOST_CHANGED]
+    for effect in sorted(commonest[:MOST_RULES], key=len, reverse=True):
         shown = np.array([trial.change.effect == effect for trial in trials])
         evidence = _Evidence(maps, trials, shown)
         for seed in np.flatnonzero(shown)[:MOST_RULES].tolist():

@@ -15,6 +15,7 @@ from typing import Any, Literal, NamedTuple
 from ...core.budget import Budget, Progress, Status, silent
 from ...core.dynamics import Declared, State
 from ...core.errors import RunError
+from .planner import room_for
 
 Stop = Literal["filled", "exhausted", "budget", "ambiguous"]
 
@@ -22,7 +23,7 @@ _LONGEST_WALK = 80
 _FRESH_TRIES = 4
 _DRIFT = 6  # small changes between one example of a rare label and the next
 _NEAR_MISS_TRIES = 12
-_PATIENCE = 100  # rounds that may bring nothing before a search is made
+_PATIENCE = 100  # idle rounds, after which a search backs up chance
 _FEW_STARTS = 1000
 _FIRST_SEARCH = 5000
 
@@ -152,8 +153,11 @@ class _Runs:
 
     def breadth_first(self, starts: list[_Run]) -> Iterator[_Run]:
         waiting, known = deque(starts), {run.state for run in starts}
+        room = room_for(starts[0].state, self._budget) // 2  # a run also holds its moves
         while waiting:
             yield (run := waiting.popleft())
+            if len(known) > room:
+                raise _StopError("budget")
             for action in self.world.actions:
                 moves = (*run.moves, action)
                 try:
@@ -181,23 +185,22 @@ class _Sampler:
         self.taken: list[_Run] = []
         self._by_view: dict[Hashable, _Run] = {}
         self._lines: dict[bool, list[_Run]] = {True: [], False: []}  # each from its own fresh run
-        self._idle = 0
+        self._idle = {True: 0, False: 0}  # rounds since chance last brought that label
         self._search_size = _FIRST_SEARCH
         self._everything: Iterator[_Run] | None = None
 
     def advance(self) -> None:
         wanted = self.room[True] >= self.room[False]
-        if self._idle >= _PATIENCE:
-            run = self._search(wanted)
-        else:
-            run = self._by_chance(wanted) or self._by_drift(wanted)
-        self._idle += 1
+        run = self._by_chance(wanted) or self._by_drift(wanted)
         if run and self._take(run):
-            self._idle = 0
-            if self._rng.random() < 0.5:
-                self._take_near_miss(run)
-        elif self._idle > _PATIENCE:
-            self._idle = 0
+            self._idle[wanted] = 0
+        else:
+            self._idle[wanted] += 1
+            run = self._search(wanted) if self._idle[wanted] > _PATIENCE else None
+            if not run or not self._take(run):
+                return
+        if self._rng.random() < 0.5:
+            self._take_near_miss(run)
 
     def _take(self, run: _Run) -> bool:
         view = self._view(run.state)
@@ -236,7 +239,7 @@ class _Sampler:
 
     def _search(self, wanted: bool) -> _Run | None:
         for run in self._searched():
-            if self._is_new(run) and run.label == wanted:
+            if run.label == wanted and self._is_new(run):
                 self._lines[wanted].append(run)
                 return run
         self._search_size *= 2

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 from math import isqrt
 from typing import Any, NamedTuple
 
@@ -47,6 +48,7 @@ def label_name(names: Sequence[str], layout: Layout, place: str) -> str | None:
     return found[0] if found else None
 
 
+@lru_cache(maxsize=1024)  # asked of every cell
 def whole(text: str) -> str:
     """A whole number written as 1.0, 1,00 or 1e+00, in plain digits. 1,000 is left as it is."""
     if not DECIMAL.fullmatch(text):

@@ -3,6 +3,8 @@
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 
+from ...core.errors import InputError
+
 RESET = -1
 
 
@@ -27,8 +29,16 @@ class Trace:
         self.readings.append({})
 
     def add_reading(self, sensor: int, value: Hashable) -> int:
-        # The type is in the key because True == 1.
-        number = self._numbers.setdefault((type(value), value), len(self.values))
+        try:
+            hash(value)
+        except TypeError:
+            raise InputError(
+                f"sensor {self.sensors[sensor]!r} gave a {type(value).__name__}, which is not"
+                " hashable; give a number, a string or a tuple"
+            ) from None
+        # The type is in the key because True == 1. A NaN equals nothing, not even itself.
+        key = type(value), "NaN" if value != value else value
+        number = self._numbers.setdefault(key, len(self.values))
         if number == len(self.values):
             self.values.append(value)
         self.readings[-1][sensor] = number

@@ -9,6 +9,7 @@ from .theory import Theory
 from .threads import UNREAD
 
 EARLY_READINGS = 10
+READINGS_PER_MOVE = 0.25
 REFUTATIONS = 10.0
 REFUTATIONS_IF_REVERSIBLE = 4.0  # no action loses information, so errors spread and soon show
 RECALLED = 0.5  # the weight of readings from before the final check
@@ -17,32 +18,40 @@ DULL = 0.15  # the worth of a reading that cannot refute the least refuted rival
 
 
 class Check:
-    """Holds for one version of the sketch.
+    """While leaves remain, a merge needs a few readings, and more as the trace grows.
 
-    While leaves remain, an edge only needs a few readings. In the final check it needs enough
-    readings at moments when its target differed from a rival, for every rival.
+    In the final check it needs, for every other class, enough readings at moments when that
+    rival differed from the merge's target. Near twins thus get many more readings than others.
     """
 
     def __init__(self, theory: Theory, trace: Trace) -> None:
-        self._trace = trace
-        self._theory = theory
-        sketch = self._sketch = theory.sketch
-        self.version = sketch.version
+        self._trace, self._theory, self._sketch = trace, theory, theory.sketch
+        self._version = -1
+        self._since = trace.now
+        self._credited: set[tuple[int, int]] = set()  # cells, by time and node
+        self.final = False
+
+    def refresh(self) -> None:
+        """Catch up with a review."""
+        theory, sketch = self._theory, self._sketch
+        if self.final and self._version == sketch.version:
+            return
+        self._version = sketch.version
         self.final = not len(theory.leaves)
-        self._since = max(trace.now - 200, theory.threads.start)
-        self._credited: set[tuple[int, int]] = set()
         self._fixed: list[bool] = (sketch.constant >= 0).tolist()
-        self._assumed: Flags = np.isfinite(sketch.support) & (sketch.edges != OPEN)
-        self.need: Flags = self._assumed & (sketch.support < EARLY_READINGS + theory.caution)
+        self._merged: Flags = np.isfinite(sketch.support) & (sketch.edges != OPEN)
+        moves_each = self._trace.now / (self._merged.sum() + len(theory.leaves) + 1)
+        self._early = max(EARLY_READINGS + theory.caution, READINGS_PER_MOVE * moves_each)
+        self.need: Flags = self._merged & (sketch.support < self._early)
         if self.final:
             self._begin_final()
 
-    def worth(self, values: Ints) -> Floats:
-        """For each edge, how much it would tell to use it now and read the outcome."""
-        source = values[self._sketch.edges]
-        worth: Floats = (self.need & (source != UNREAD)).astype(float)
+    def worth(self, values: Ints, actions: int | slice = slice(None)) -> Floats:
+        """For each edge of these actions, how much it would tell to use it now and read it."""
+        source = values[self._sketch.edges[:, actions]]
+        worth: Floats = (self.need[:, actions] & (source != UNREAD)).astype(float)
         if self.final:
-            worth[values[self._weakest] == source] *= DULL
+            worth[values[self.weakest[:, actions]] == source] *= DULL
         return worth
 
     def credit(self, sensor: int, foretold: bool) -> None:
@@ -67,7 +76,7 @@ class Check:
         support = self._sketch.support.ravel()
         support[edges] += 1
         if not self.final:
-            self.need.flat[edges] &= support[edges] < EARLY_READINGS + self._theory.caution
+            self.need.flat[edges] &= support[edges] < self._early
             return
         needed = self.need.ravel()[edges]
         edges, rows = edges[needed], times[needed] - self._theory.threads.start
@@ -77,8 +86,7 @@ class Check:
 
     def _begin_final(self) -> None:
         sketch, theory = self._sketch, self._theory
-        reversible = all(len(set(column)) == len(sketch) for column in sketch.edges.T.tolist())
-        self._wanted = REFUTATIONS_IF_REVERSIBLE if reversible else REFUTATIONS + theory.caution
+        self._wanted = REFUTATIONS + theory.caution if theory.lossy else REFUTATIONS_IF_REVERSIBLE
         rivals = sketch.apart[sketch.edges.ravel()]
         self._refuted = np.where(rivals, 0, np.inf).astype(np.float32)
         self._recall()
@@ -87,9 +95,9 @@ class Check:
         blind = np.flatnonzero(still | ~rivals.any(1))
         self._refuted[blind, sketch.edges.flat[blind]] = 0
         self._tried = np.zeros(sketch.edges.size)
-        self._weakest = np.zeros_like(sketch.edges)
+        self.weakest = np.zeros_like(sketch.edges)  # each edge's least refuted rival
         self._since = self._trace.now
-        self._assess(np.flatnonzero(self._assumed))
+        self._assess(np.flatnonzero(self._merged))
 
     def _recall(self) -> None:
         """Earlier readings count, but only in part: the merges were chosen to fit them."""
@@ -98,7 +106,7 @@ class Check:
         recent = np.argsort(-late)[:MOST_CHECKS]
         _, edges, rows = threads.paths(late[recent], early[recent])
         edges, rows = np.divmod(np.unique(edges * threads.rows + rows), threads.rows)
-        for edge in np.flatnonzero(self._assumed):
+        for edge in np.flatnonzero(self._merged):
             first, last = np.searchsorted(edges, [edge, edge + 1])
             uses = slice(max(first, last - 32), last)
             refuted = self._differences(edges[uses], rows[uses]).sum(0)
@@ -112,6 +120,6 @@ class Check:
 
     def _assess(self, edges: Ints) -> None:
         refuted = self._refuted[edges]
-        self._weakest.flat[edges] = refuted.argmin(1)
+        self.weakest.flat[edges] = refuted.argmin(1)
         patient = self._tried[edges] < PATIENCE * self._wanted
         self.need.flat[edges] = (refuted.min(1) < self._wanted) & patient

@@ -1,62 +1,144 @@
 """What the trace says for and against two tests being equivalent."""
 
-from dataclasses import dataclass
-
 import numpy as np
+from numpy.typing import ArrayLike
 
+from .atlas import Atlas
 from .sketch import OPEN, Flags, Floats, Ints, Sketch
 from .threads import UNREAD, Threads
 
 CONTEXT_BITS = 5.0  # beyond this, agreements after one and the same move count for less
+CONTEXT_SLOPE = 0.3
 CONSTANT_DISCOUNT = 0.7
+SAMENESS_BITS = 0.3  # for each agreement, however unvaried
+PATIENT = 0.06  # for each agreement, even a repeated one, so that no question stays open for ever
+HEARSAY = 3.0  # against a pair that differed in a reading that rests on merges
+CELLS_PER_MOVE = 1000  # what each move earns towards reading the whole trace again
+
+CLEAR, DISPUTED, APART = range(3)
 
 
-@dataclass
 class Evidence:
-    """One row for each leaf, one column for each node."""
+    """Compares each leaf with each node, wherever both are known at one moment.
 
-    leaves: Ints  # as node * actions + action
-    apart: Flags
-    agreements: Ints
-    bits: Floats
+    After `update`, the public tables have a row for each of `leaves` and a column for each node.
+    """
+
+    def __init__(self, sketch: Sketch, threads: Threads) -> None:
+        self._sketch = sketch
+        self._threads = threads
+        self._verdicts = np.zeros((0, 0), np.int8)  # by edge and node
+        # A column for each agreement: leaf, node, value, move before, history, whether direct.
+        self._agreements = np.zeros((6, 0), np.int64)
+        self._next_reread = 0.0
+        self._rebuilds = 0
+
+    def update(self, atlas: Atlas, surprise: Floats, now: int) -> None:
+        """`surprise[sensor, value]` is in bits."""
+        sketch, threads = self._sketch, self._threads
+        self.leaves = np.flatnonzero(sketch.edges == OPEN)
+        if self._verdicts.shape[1] < len(sketch):
+            before, self._verdicts = (
+                self._verdicts,
+                np.zeros((sketch.edges.size, len(sketch)), np.int8),
+            )
+            self._verdicts[: len(before), : before.shape[1]] = before
+            self._verdicts[~sketch.in_mode(sketch.edge_modes.reshape(-1, 1))] = APART
+        rebuilt, self._rebuilds = self._rebuilds != threads.rebuilds, threads.rebuilds
+        roots = threads.take_newly_valued()
+        # Old readings say more as the sketch grows, but going through them all again is slow.
+        if rebuilt or now >= self._next_reread:
+            roots, self._agreements = threads.valued(), self._agreements[:, :0]
+            self._next_reread = now + len(roots) * len(sketch) // CELLS_PER_MOVE - 10
+        self._compare(atlas, roots)
+        self._weigh(surprise, atlas.sensor)
+
+    def _compare(self, atlas: Atlas, roots: Ints) -> None:
+        sketch, threads = self._sketch, self._threads
+        which, leaves, rows = threads.origins(roots)
+        own = threads.value_of(roots[which])
+        direct = np.full(len(rows), True)
+        if sketch.lossy:
+            direct = _direct(threads, atlas, rows, leaves // sketch.actions)
+        sample, node = np.nonzero(self._verdicts[leaves] != APART)
+        theirs = threads.values(rows[sample], node)
+        differ = (theirs != UNREAD) & (theirs != own[sample])
+        self._verdicts[leaves[sample[differ]], node[differ]] = DISPUTED
+        differ &= direct[sample]
+        self._verdicts[leaves[sample[differ]], node[differ]] = APART
+        agree = (theirs == own[sample]) & (self._verdicts[leaves[sample], node] != APART)
+        sample, node = sample[agree], node[agree]
+        rows = rows[sample]
+        context = threads.move_before(rows, 1) % sketch.actions
+        fresh = [
+            leaves[sample],
+            node,
+            own[sample],
+            context,
+            threads.histories(rows, node),
+            direct[sample],
+        ]
+        agreements = np.hstack([self._agreements, np.array(fresh)])
+        leaf, node, *_, was_direct = agreements
+        verdicts = self._verdicts[leaf, node]
+        counts = (verdicts == CLEAR) | (verdicts == DISPUTED) & (was_direct > 0)
+        self._agreements = agreements[:, counts & (sketch.edges.ravel()[leaf] == OPEN)]
+
+    def _weigh(self, surprise: Floats, sensor: Ints) -> None:
+        sketch, size = self._sketch, len(self._sketch)
+        leaf, node, value, context, history, _ = self._agreements
+        places, pair = np.unique(
+            np.searchsorted(self.leaves, leaf) * size + node, return_inverse=True
+        )
+        count = len(places)
+        tries = np.bincount(pair, minlength=count)
+        novel = history < 0
+        novel[np.unique(history * count + pair, return_index=True)[1]] = True
+        pair, leaf, value, context = pair[novel], leaf[novel], value[novel], context[novel]
+        bits = _totals(pair, surprise[sensor[leaf // sketch.actions], value], count)
+        varied = np.minimum(bits, _variety(pair, value, count))
+        bits = np.where(sketch.constant[places % size] >= 0, bits * CONSTANT_DISCOUNT, varied)
+        times = np.zeros((count, sketch.actions), np.intp)
+        np.add.at(times, (pair, context), 1)
+        each = times * (bits / times.sum(1))[:, None]
+        if sketch.lossy:
+            bits = np.minimum(each, CONTEXT_BITS + (each - CONTEXT_BITS) * CONTEXT_SLOPE).sum(1)
+
+        verdicts = self._verdicts[self.leaves]
+        self.apart: Flags = verdicts == APART
+        self.bits: Floats = (verdicts == DISPUTED) * -HEARSAY
+        self.bits.flat[places] += bits + tries * PATIENT
+        self.agreements: Ints = np.zeros(verdicts.shape, np.int32)
+        self.agreements.flat[places] = times.sum(1)
+        self.tries: Ints = np.zeros(verdicts.shape, np.int32)
+        self.tries.flat[places] = tries
 
 
-def weigh(pairs: Ints, values: Ints, surprise: Floats, count: int) -> tuple[Floats, Floats]:
-    """For each pair, the surprise of its agreements, and how varied they are, both in bits."""
+def _direct(threads: Threads, atlas: Atlas, rows: Ints, nodes: Ints) -> Flags:
+    """Which samples were read by their node's own word, and so rest on no doubtful merge."""
+    direct = np.zeros(len(rows), bool)
+    which = np.arange(len(rows))
+    while len(which):
+        rows = rows + 1
+        direct[which[atlas.depth[nodes] == 0]] = True
+        going = (atlas.depth[nodes] > 0) & (rows < threads.rows - 1)
+        going[going] = threads.move_before(rows[going], 0) == atlas.first_move[nodes[going]]
+        which, rows, nodes = which[going], rows[going], atlas.parent[nodes[going]]
+    return direct
+
+
+def _totals(groups: Ints, weights: ArrayLike, count: int) -> Floats:
+    return np.bincount(groups, weights, count).astype(float)
+
+
+def _variety(pairs: Ints, values: Ints, count: int) -> Floats:
+    """For each pair, the bits that its agreements are worth if only their own mix is expected."""
     kinds = int(values.max(initial=0)) + 1
     keys, times = np.unique(pairs * kinds + values, return_counts=True)
-    total = np.bincount(pairs, minlength=count)
-    owner = keys // kinds
-    variety = np.bincount(owner, times * np.log2(total[owner] / times), count)
-    return np.bincount(pairs, surprise, count), variety + np.log2(total + 1) + total * 0.1
-
-
-def leaf_evidence(sketch: Sketch, threads: Threads, surprise: Floats) -> Evidence:
-    """`surprise[node, value]` is in bits."""
-    size = len(sketch)
-    leaves = np.flatnonzero(sketch.edges == OPEN)
-    roots = threads.valued_roots()
-    which, leaf, rows = threads.origins(roots)
-    own = threads.value_of(roots[which])
-    theirs = threads.values(rows[:, None], np.arange(size))
-    sample, node = np.nonzero(theirs != UNREAD)
-    pairs = np.searchsorted(leaves, leaf)[sample] * size + node
-    apart = np.zeros(len(leaves) * size, bool)
-    apart[pairs[theirs[sample, node] != own[sample]]] = True
-    alive = ~apart[pairs]
-    pairs, sample = pairs[alive], sample[alive]
-    each = surprise[leaf[sample] // sketch.actions, own[sample]]
-    bits, variety = (x.reshape(-1, size) for x in weigh(pairs, own[sample], each, len(apart)))
-    bits = np.where(sketch.constant >= 0, bits * CONSTANT_DISCOUNT, np.minimum(bits, variety))
-    agreements = np.bincount(pairs, minlength=len(apart))
-    context = threads.move_before(rows[sample], 1) % sketch.actions
-    keys, times = np.unique(pairs * sketch.actions + context, return_counts=True)
-    owner = keys // sketch.actions
-    each = times * bits.ravel()[owner] / agreements[owner]
-    bits = np.bincount(
-        owner, np.minimum(each, CONTEXT_BITS + (each - CONTEXT_BITS) * 0.3), len(apart)
-    ).reshape(-1, size)
-    return Evidence(leaves, apart.reshape(-1, size), agreements.reshape(-1, size), bits)
+    total, owner = np.bincount(pairs, minlength=count), keys // kinds
+    entropy = _totals(owner, times * np.log2(total[owner] / times), count)
+    entropy += np.log2(total + 1) + total * SAMENESS_BITS
+    return entropy
 
 
 def node_evidence(threads: Threads, first: Ints, second: Ints) -> tuple[Flags, Floats]:
@@ -80,5 +162,4 @@ def node_evidence(threads: Threads, first: Ints, second: Ints) -> tuple[Flags, F
     if not pairs:
         return apart, np.zeros(0)
     pair, value = np.concatenate(pairs), np.concatenate(values)
-    _, variety = weigh(pair, value, np.zeros(len(pair)), len(first))
-    return apart, variety
+    return apart, _variety(pair, value, len(first))

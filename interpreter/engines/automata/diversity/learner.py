@@ -1,32 +1,37 @@
 """The default learner of update graphs."""
 
 import random
+from copy import deepcopy
+
+import numpy as np
 
 from ..graph import UpdateGraph
 from ..probe import Probe
 from .explorer import Explorer
-from .sketch import OPEN
+from .modes import find_toggles
+from .result import fits, update_graph
+from .sketch import Flags
 from .theory import Theory
-from .threads import UNREAD
 
 PAUSE_PER_NODE = 0.25  # moves between reviews
+FIRST_MODE_SEARCH = 1000  # moves
 
 
 class DiversityLearner:
     """Call `step` until `converged`. Between steps, others may add to the probe's trace."""
 
     def __init__(self, probe: Probe, rng: random.Random) -> None:
-        self._trace = probe.trace
-        self._theory = Theory(probe.trace)
-        self._explorer = Explorer(probe, self._theory, rng)
-        self._next_review = 0
+        self._probe, self._trace, self._rng = probe, probe.trace, rng
+        self._misfit = False  # with moments that the threads have forgotten
+        self._begin(np.zeros(len(probe.trace.actions), bool))
+        self._next_mode_search = float(FIRST_MODE_SEARCH)
         self.experiments = 0
         self.checking = False  # the graph is whole and fits the trace; the final check is left
         self.converged = False
 
     @property
     def size(self) -> int:
-        """The number of test classes so far."""
+        """The number of tests told apart so far."""
         return len(self._theory.atlas.words)
 
     @property
@@ -35,46 +40,47 @@ class DiversityLearner:
         return self._theory.contradictions
 
     def step(self) -> None:
+        self._theory.threads.catch_up()
+        if self._trace.now >= self._next_mode_search:
+            self._look_for_modes()
         theory, threads = self._theory, self._theory.threads
-        threads.catch_up()
         if threads.contradicted or self._trace.now >= self._next_review:
             theory.review()
             self._explorer.brief()
-            pause = int(PAUSE_PER_NODE * len(theory.sketch)) + threads.rows // 300
-            self._next_review = self._trace.now + 1 + pause
+            self._reviewed()
         self.experiments += 1
         self._explorer.experiment()
-        self.checking = not len(theory.leaves) and not threads.contradicted
+        self.checking = not (len(theory.leaves) or threads.contradicted or self._misfit)
+        if self.checking and self._explorer.satisfied and threads.start > 0:
+            self._misfit = not fits(theory.sketch, threads.clock.modes, self._trace)
+            self.checking = not self._misfit
         self.converged = self.checking and self._explorer.satisfied
 
     def machine(self) -> UpdateGraph:
         """The best graph so far, standing where the box stands."""
-        sketch, threads, trace = self._theory.sketch, self._theory.threads, self._trace
-        threads.catch_up()
-        values = threads.value_of(threads.present()).tolist()
-        edges = sketch.edges.tolist()
-        name = _representatives(edges, values)
-        return UpdateGraph.canonical(
-            trace.actions,
-            trace.sensors,
-            [[None if node == OPEN else name[node] for node in row] for row in edges],
-            name[: sketch.sensors],
-            {node: trace.values[value] for node, value in enumerate(values) if value != UNREAD},
-        )
+        return update_graph(self._settled, self._trace)
 
+    def _begin(self, toggles: Flags) -> None:
+        self._theory = Theory(self._trace, toggles)
+        self._explorer = Explorer(self._probe, self._theory, self._rng)
+        self._keep_sketch()
+        self._reviewed()
 
-def _representatives(edges: list[list[int]], values: list[int]) -> list[int]:
-    """For each node, the first node that is sure to agree with it from now on."""
-    names = [
-        value if value != UNREAD and OPEN not in edges[node] else UNREAD - 1 - node
-        for node, value in enumerate(values)
-    ]
-    while True:
-        first: dict[tuple[int, ...], int] = {}
-        finer = [
-            first.setdefault((names[node], *(names[source] for source in row)), node)
-            for node, row in enumerate(edges)
-        ]
-        if finer == names:
-            return names
-        names = finer
+    def _reviewed(self) -> None:
+        sketch = self._theory.sketch
+        self._next_review = self._trace.now + 1 + int(PAUSE_PER_NODE * len(sketch))
+        if sketch.version != self._settled.version:
+            self._keep_sketch()
+
+    def _keep_sketch(self) -> None:
+        # Ctrl-C may come in the middle of a review.
+        self._settled = deepcopy(self._theory.sketch)
+        self._misfit = False
+
+    def _look_for_modes(self) -> None:
+        theory = self._theory
+        self._next_mode_search = self._trace.now * 1.25
+        if theory.lossy and len(theory.leaves) and theory.sketch.modes == 1:
+            toggles = find_toggles(theory.sketch, theory.threads)
+            if toggles is not None:
+                self._begin(toggles)

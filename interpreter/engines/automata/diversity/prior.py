@@ -4,24 +4,31 @@ import numpy as np
 
 from .sketch import OPEN, Flags, Floats, Ints, Sketch
 
+MOST_RULES = 1000
+SCEPTICISM = 2.0
 
-def prior(sketch: Sketch, leaves: Ints) -> Floats:
+
+def prior(sketch: Sketch, sensor: Ints, leaves: Ints) -> Floats:
     """For each leaf, the odds that it equals each node, against its being a new class."""
+    return _by_kind(sketch, sensor, leaves) + _by_rule(sketch, leaves)
+
+
+def _by_kind(sketch: Sketch, sensor: Ints, leaves: Ints) -> Floats:
+    """An action may tend to overwrite with constants, to copy, or to permute."""
     size, actions = sketch.edges.shape
     fixed = sketch.constant >= 0
     node, action = np.nonzero((sketch.edges != OPEN) & ~fixed[:, None])
     target = sketch.edges[node, action]
     arrivals = np.bincount(target * actions + action, minlength=size * actions).reshape(size, -1)
 
-    def rate(hits: Flags, usual: float, chances: Ints | None = None) -> Floats:
+    def rate(hits: Flags, usual: float) -> Floats:
         return (np.bincount(action, hits, actions) + usual * 2) / (
-            np.bincount(action, chances, actions) + 2
+            np.bincount(action, None, actions) + 2
         )
 
     novel = np.isinf(sketch.support[node, action])
-    loop = target == node
-    back = (sketch.edges[target] == node[:, None]) & ~loop[:, None]
-    plain = ~(novel | loop | fixed[target] | back.any(1))
+    local = (target == node) | (sketch.edges[target] == node[:, None]).any(1)
+    plain = ~(novel | local | fixed[target])
     shared = arrivals[target, action] > 1
     taken = (arrivals > 0) & ~fixed[:, None]
     free = (arrivals == 0) & ~fixed[:, None]
@@ -29,13 +36,59 @@ def prior(sketch: Sketch, leaves: Ints) -> Floats:
         taken * rate(plain & shared, 0.1) / np.maximum(taken.sum(0), 1)
         + free * np.maximum(rate(plain & ~shared, 0.3), 0.1) / np.maximum(free.sum(0), 1)
         + fixed[:, None] * rate(fixed[target], 0.1) / max(fixed.sum(), 1)
-    )
-    leaf_node, leaf_action = np.divmod(leaves, actions)
-    odds: Floats = by_action.T[leaf_action]
-    odds[np.arange(len(leaves)), leaf_node] += rate(loop, 0.2)[leaf_action]
-    for undone in range(actions):
-        chances = arrivals[node, undone] - (sketch.edges[node, undone] == node)
-        undoes = rate(back[:, undone], 0.3 / actions, chances)
-        odds += (sketch.edges[:, undone] == leaf_node[:, None]) * undoes[leaf_action, None]
-    odds /= np.maximum(rate(novel, 0.5), 0.25)[leaf_action, None]
+    ) / np.maximum(rate(novel, 0.5), 0.25)
+    odds: Floats = by_action.T[leaves % actions]
+    crossing = ((sensor[target] != sensor[node])[plain].sum() + 1) / (plain.sum() + 2)
+    odds[(sensor != sensor[leaves // actions, None]) & ~fixed] *= min(1, 2 * crossing)
     return odds
+
+
+def _by_rule(sketch: Sketch, leaves: Ints) -> Floats:
+    """Actions often obey rules everywhere: one undoes another, two commute, one changes little.
+
+    A rule says: go back along one edge or none, then forward along up to two. Its odds for an
+    action are its hits against its misses among the edges that are settled.
+    """
+    size, actions = sketch.edges.shape
+    ends, uses, simple = _walks(sketch)
+    staying = ends == np.arange(size)[:, None]
+    odds = np.zeros((len(leaves), size + 1))
+    for action in range(actions):
+        (rows,) = np.nonzero(leaves % actions == action)
+        if not len(rows):
+            continue
+        target = sketch.edges[:, action, None]
+        applies = (ends != OPEN) & (target != OPEN) & (sketch.constant < 0)[:, None]
+        applies &= (uses[0] != action) & (uses[1] != action)
+        hit = ends == target
+        away, home = (
+            ((where & hit).sum(0) + simple) / ((where & ~hit).sum(0) + SCEPTICISM)
+            for where in (applies & ~staying, applies & staying)
+        )
+        nodes = leaves[rows] // actions
+        np.maximum.at(odds, (rows[:, None], ends[nodes]), np.where(staying[nodes], home, away))
+    return odds[:, :size]
+
+
+def _walks(sketch: Sketch) -> tuple[Ints, Ints, Floats]:
+    """By node and rule: where the walk ends, and which of the node's own edges each step takes."""
+    size, actions = sketch.edges.shape
+    nodes = np.arange(size)
+    edges = np.vstack([sketch.edges, np.full(actions, OPEN)])
+    starts = np.full((size + 1, actions + 1), OPEN)
+    source, action = np.nonzero(sketch.edges != nodes[:, None])
+    starts[sketch.edges[source, action], action + 1] = source
+    starts[:size, 0] = nodes
+    ends = [starts[:size]]
+    uses = [np.full((2, *ends[0].shape), OPEN)]
+    for step in range(2):
+        if ends[-1].shape[1] * actions > MOST_RULES:
+            break
+        used = uses[-1].repeat(actions, axis=2)
+        at_home = (ends[-1] == nodes[:, None])[:, :, None]
+        used[step] = np.where(at_home, np.arange(actions), OPEN).reshape(size, -1)
+        uses.append(used)
+        ends.append(edges[ends[-1]].reshape(size, -1))
+    simple = np.zeros(sum(end.shape[1] for end in ends))
+    simple[0], simple[1 : actions + 1] = 0.8, 1.2 / actions
+    return np.hstack(ends), np.concatenate(uses, axis=2), simple

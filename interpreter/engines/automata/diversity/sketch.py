@@ -12,6 +12,7 @@ Word = tuple[int, ...]
 Edge = tuple[int, int]  # a node t and an action a: the test "a, then t"
 
 OPEN = -1
+EITHER = -1  # the mode of a constant
 
 
 class Sketch:
@@ -20,9 +21,12 @@ class Sketch:
     `edges[t, a]` is the node taken to equal "a, then t", or OPEN: a leaf of the forest.
     """
 
-    def __init__(self, actions: int, sensors: int) -> None:
-        self.actions = actions
-        self.sensors = sensors
+    def __init__(self, toggles: Flags, sensors: int) -> None:
+        self.toggles = toggles  # the actions that flip the mode
+        self.modes = 2 if toggles.any() else 1
+        self.mode: Ints = np.arange(self.modes).repeat(sensors)  # in which a node is a test
+        actions = self.actions = len(toggles)
+        sensors = self.sensors = sensors * self.modes
         self.edges: Ints = np.full((sensors, actions), OPEN)
         self.support: Floats = np.zeros((sensors, actions))  # readings that bore an edge out
         self.strikes: Ints = np.zeros((sensors, actions), np.intp)  # times that it was cut
@@ -33,15 +37,34 @@ class Sketch:
     def __len__(self) -> int:
         return len(self.edges)
 
+    @property
+    def lossy(self) -> bool:
+        """Whether some action is seen to destroy information: two of its edges have one target."""
+        ordered = np.sort(self.edges, axis=0)
+        return bool(((ordered[1:] == ordered[:-1]) & (ordered[1:] != OPEN)).any())
+
+    @property
+    def edge_modes(self) -> Ints:
+        """The mode in which each edge is a test."""
+        modes: Ints = self.mode[:, None] ^ self.toggles
+        return modes
+
+    def in_mode(self, modes: Ints | int) -> Flags:
+        """For a mode, or for each of a column of modes, which nodes are tests in it."""
+        fits: Flags = (self.mode == modes) | (self.mode == EITHER) | (modes == EITHER)
+        return fits
+
     def add_constant(self, value: int) -> None:
-        node = self._add_node()
+        node = self._add_node(EITHER)
         self.edges[node], self.support[node], self.constant[node] = node, np.inf, value
 
     def promote(self, leaf: Edge, apart: Flags) -> None:
         """Make a node of a leaf. Its edge is true by definition, so its support is infinite."""
-        node = self._add_node()
+        node = self._add_node(self.mode[leaf[0]] ^ self.toggles[leaf[1]])
         self.edges[leaf], self.support[leaf] = node, np.inf
-        self.apart[node, :node] = self.apart[:node, node] = apart
+        self.apart[node, :node] = self.apart[:node, node] = (
+            apart & self.in_mode(self.mode[node])[:node]
+        )
 
     def merge(self, leaf: Edge, node: int, support: float) -> None:
         self.edges[leaf], self.support[leaf] = node, support
@@ -79,11 +102,12 @@ class Sketch:
         number[kept] = np.arange(len(kept))
         self.edges = number[self.edges[kept]]
         self.support, self.strikes = self.support[kept], self.strikes[kept]
-        self.constant = self.constant[kept]
+        self.constant, self.mode = self.constant[kept], self.mode[kept]
         self.apart = self.apart[np.ix_(kept, kept)]
         self.version += 1
 
-    def _add_node(self) -> int:
+    def _add_node(self, mode: int) -> int:
+        self.mode = np.append(self.mode, mode)
         self.edges = np.vstack([self.edges, np.full(self.actions, OPEN)])
         self.support = np.vstack([self.support, np.zeros(self.actions)])
         self.strikes = np.vstack([self.strikes, np.zeros(self.actions, np.intp)])

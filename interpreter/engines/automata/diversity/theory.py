@@ -7,17 +7,20 @@ import numpy as np
 from ..trace import Trace
 from .atlas import Atlas
 from .blame import suspects
-from .evidence import Evidence, leaf_evidence, node_evidence
+from .evidence import Evidence, node_evidence
 from .prior import prior
-from .sketch import Edge, Flags, Floats, Sketch
+from .sketch import OPEN, Edge, Flags, Floats, Sketch
 from .threads import Threads
 
 MERGE_BITS = 5.0  # log odds at which a leaf is taken to equal a node
 SURELY_NEW = 0.05  # odds of equalling some node, below which a leaf is taken to be new
+HIDDEN = 0.3  # how much an equal that cannot be compared yet holds a leaf back
+TRUST = 40  # readings, after which words may use a merge even where information is lost
+LIKELY = 0.5  # odds
 FOLD_BITS = 30.0
 FRESH_GROWTH = 1.5  # by which the trace must grow between fresh starts
 MOST_CONSTANTS = 64
-MOST_NODES = 4000
+MOST_PAIRS = 1 << 22  # of an edge and a node; this bounds memory
 
 
 class Theory:
@@ -26,14 +29,16 @@ class Theory:
     After `review`, row i of `odds`, `live` and `compatible` is about `leaves[i]`.
     """
 
-    def __init__(self, trace: Trace) -> None:
+    def __init__(self, trace: Trace, toggles: Flags) -> None:
         self._trace = trace
-        self.sketch = Sketch(len(trace.actions), len(trace.sensors))
+        self.sketch = Sketch(toggles, len(trace.sensors))
         self.threads = Threads(self.sketch, trace)
-        self.atlas = Atlas(self.sketch)
+        self.atlas = Atlas(self.sketch, 0)
+        self._evidence = Evidence(self.sketch, self.threads)
         self.contradictions = 0
         self.counts: Floats = np.zeros((len(trace.sensors), 0))  # readings by sensor and value
         self._counted = 0
+        self._prior_version = -1
         self._next_fold = 0.0
         self._next_fresh_start = 8, 0.0
         self.review()
@@ -44,17 +49,19 @@ class Theory:
         while True:
             while self.threads.contradicted:
                 self._repair()
-            self.atlas = Atlas(self.sketch)
+            self.lossy = self.sketch.lossy
+            trust = TRUST * (1 + self.caution) if self.lossy and OPEN in self.sketch.edges else 0
+            if self.atlas.version != self.sketch.version:
+                self.atlas = Atlas(self.sketch, trust)
             if self._fold():
                 continue
-            evidence = leaf_evidence(self.sketch, self.threads, self._surprise()[self.atlas.sensor])
-            self._weigh(evidence)
-            if not (self._merge(evidence) or self._promote(evidence)):
+            self._weigh()
+            if not (self._merge() or self._promote()):
                 return
 
     @property
     def caution(self) -> float:
-        """Extra bits to ask for in a world that has misled before."""
+        """Bits of distrust, in a world that has misled before."""
         return math.log2(1 + self.contradictions)
 
     def leaf(self, index: int) -> Edge:
@@ -83,22 +90,30 @@ class Theory:
         bits: Floats = -np.log2((seen + even) / 2)
         return bits
 
-    def _weigh(self, evidence: Evidence) -> None:
+    def _weigh(self) -> None:
+        evidence = self._evidence
+        evidence.update(self.atlas, self._surprise(), self._trace.now)
         self.leaves = evidence.leaves
-        likelihood = np.exp2(np.minimum(evidence.bits, 200)) * ~evidence.apart
-        self.odds: Floats = prior(self.sketch, self.leaves) * likelihood  # against a new class
+        likelihood = (
+            np.exp2(np.minimum(evidence.bits * MERGE_BITS / (MERGE_BITS + self.caution), 200))
+            * ~evidence.apart
+        )
+        if self._prior_version != self.sketch.version:
+            self._prior_version = self.sketch.version
+            self._prior = prior(self.sketch, self.atlas.sensor, self.leaves)
+        self.odds: Floats = self._prior * likelihood  # against a new class
         self.compatible: Flags = np.zeros_like(evidence.apart)
         for tip in self.atlas.tips:
             self.compatible[self.index(tip), list(self.atlas.compatible(tip))] = True
         self.live: Flags = ~evidence.apart & (self.atlas.knowable | self.compatible)
-        self.tries = (evidence.agreements * self.live).max(1)
+        self.tries = (evidence.tries * self.live).max(1)
 
-    def _merge(self, evidence: Evidence) -> bool:
-        sketch, odds = self.sketch, self.odds
+    def _merge(self) -> bool:
+        sketch, odds, evidence = self.sketch, self.odds, self._evidence
         best = odds.argmax(1)
         top = np.log2(odds.max(1) + 1e-9)
         rivals = np.log2(1 + (odds * sketch.apart[best]).sum(1))
-        bar = (MERGE_BITS + self.caution) * (1 + sketch.strikes.flat[self.leaves])
+        bar = MERGE_BITS * (1 + sketch.strikes.flat[self.leaves])
         ready = np.flatnonzero((top - rivals >= bar) | (top >= 3 * bar))
         for index in ready[np.argsort(-top[ready], kind="stable")]:
             leaf = self.leaf(index)
@@ -108,14 +123,23 @@ class Theory:
                 break
         return len(ready) > 0
 
-    def _promote(self, evidence: Evidence) -> bool:
+    def _promote(self) -> bool:
         """Make a node of the shortest leaf that is surely new, or that a repetition needs."""
+        evidence = self._evidence
         parents = self.leaves // self.sketch.actions
-        doubt = np.where(self.atlas.knowable[parents], self.odds.sum(1), np.inf)
+        doubt = np.where(
+            self.atlas.knowable[parents],
+            (self.odds * np.where(self.live, 1, HIDDEN)).sum(1),
+            np.inf,
+        )
         tips = self.compatible.any(1)
-        doubt[tips] = self.live[tips].sum(1)
-        fresh = np.flatnonzero((doubt <= SURELY_NEW) & evidence.apart.any(1))
-        if not len(fresh) or len(self.sketch) >= MOST_NODES:
+        # A node with a likely way back to known ground needs no repetition.
+        hopes = np.bincount(parents, (self.odds * self.live).max(1) > LIKELY)
+        doubt[tips] = self.live[tips].sum(1) + hopes[parents[tips]]
+        fresh = np.flatnonzero(
+            (doubt <= SURELY_NEW) & evidence.apart[:, self.sketch.constant >= 0].any(1)
+        )
+        if not len(fresh) or self.sketch.edges.size * len(self.sketch) >= MOST_PAIRS:
             return False
         index = fresh[np.lexsort((doubt[fresh], self.atlas.depth[parents[fresh]]))[0]]
         self.sketch.promote(self.leaf(index), evidence.apart[index])
@@ -128,7 +152,7 @@ class Theory:
         if self._trace.now < self._next_fold:
             return False
         self._next_fold = self._trace.now * 1.05
-        first, second = np.nonzero(np.triu(~sketch.apart, 1))
+        first, second = np.nonzero(np.triu(~sketch.apart & sketch.in_mode(sketch.mode[:, None]), 1))
         apart, bits = node_evidence(self.threads, first, second)
         sketch.apart[first, second] = sketch.apart[second, first] = apart
         alike = ~apart & (bits >= FOLD_BITS + 4 * self.caution)
@@ -165,3 +189,4 @@ class Theory:
     def _rethread(self) -> None:
         self.sketch.prune()
         self.threads.rebuild()
+        self._evidence = Evidence(self.sketch, self.threads)

@@ -1,0 +1,77 @@
+"""Hidden switches: the paper's problems of anisotropy and of global state variables.
+
+Some actions may flip a hidden bit, such as the axis that a robot faces along. A test is then one
+thing in each mode, and the number of classes is squared. The bit can be counted from the moves
+alone, so it is far cheaper to learn each mode's tests apart, and to pair them up at the end.
+"""
+
+from itertools import combinations
+
+import numpy as np
+
+from ..trace import RESET
+from .sketch import Flags, Ints, Sketch
+from .threads import UNREAD, Threads
+
+MOST_SETS = 1000
+MOST_PAIRS = 100
+MOST_ROWS = 20_000
+ALTERNATIONS = 40  # by chance, about once in a million sets and pairs
+
+
+def find_toggles(sketch: Sketch, threads: Threads) -> Flags | None:
+    """Actions such that some two tests differ only after an odd, or only an even, count of them."""
+    rows = np.arange(max(0, threads.rows - MOST_ROWS), threads.rows - 1)
+    moves = threads.move_before(rows, 0)
+    (resets,) = np.nonzero(moves == RESET)
+    if len(resets):
+        rows, moves = rows[resets[-1] + 1 :], moves[resets[-1] + 1 :]
+    made = moves[:, None] == np.arange(sketch.actions)
+    odd = ((made.cumsum(0) - made) % 2).astype(np.float32)
+    sets = _action_sets(sketch.actions)
+    roots = threads.roots(rows[:, None], np.arange(len(sketch)))
+    values = threads.value_of(roots)
+    best, most = None, ALTERNATIONS
+    for x, y in _close_pairs(values):
+        (times,) = np.nonzero((values[:, x] != UNREAD) & (values[:, y] != UNREAD))
+        # Two threads that stay where they are show nothing new.
+        moved = (np.diff(roots[times][:, [x, y]], axis=0, prepend=-1) != 0).any(1)
+        times = times[moved]
+        differ = values[times, x] != values[times, y]
+        if differ.sum() * 2 < most:
+            continue
+        modes = odd[times] @ sets.T % 2
+        for index in np.flatnonzero(np.ptp(modes[differ], axis=0) == 0):
+            telling = differ | (modes[:, index] != modes[differ, index][0])
+            alternations = int(np.count_nonzero(np.diff(differ[telling])))
+            if alternations > most:
+                best, most = sets[index], alternations
+    return best
+
+
+def _action_sets(actions: int) -> Flags:
+    """Smallest first."""
+    sets: list[tuple[int, ...]] = []
+    for size in range(1, actions + 1):
+        if len(sets) * actions > MOST_SETS:
+            break
+        sets += combinations(range(actions), size)
+    return np.array([[action in chosen for action in range(actions)] for chosen in sets])
+
+
+def _close_pairs(values: Ints) -> list[list[int]]:
+    """Nodes that often differ, yet agree more often than chance would have it."""
+    known = (values != UNREAD).astype(np.float32)
+    agree = np.zeros((values.shape[1],) * 2)
+    seen = np.flatnonzero(np.bincount(values.ravel() + 1)[1:])[:16]
+    for value in seen:
+        holds = (values == value).astype(np.float32)
+        agree += holds.T @ holds
+    differ = known.T @ known - agree
+    promise = np.triu(
+        np.minimum(agree - differ / max(len(seen) - 1, 1), differ) / np.sqrt(agree + differ + 1), 1
+    )
+    promise[differ * 2 < ALTERNATIONS] = 0
+    chosen = np.argsort(-promise, axis=None)[: min(MOST_PAIRS, np.count_nonzero(promise > 0))]
+    pairs: list[list[int]] = np.transpose(np.unravel_index(chosen, promise.shape)).tolist()
+    return pairs

@@ -1,0 +1,209 @@
+"""Choosing the next experiment: think of several, rehearse them on the sketch, take the best."""
+
+import random
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .check import DULL, Check
+from .sketch import OPEN, Edge, Flags, Floats, Ints, Word
+from .theory import SURELY_NEW, Theory
+from .threads import UNREAD
+
+CONFIRMING = 0.2  # the worth of confirming an edge, against 1 for a comparison that a leaf needs
+TIP_INTEREST = 3.0  # other questions wait on the tip of a repetition
+TIRING = 0.7  # what is left of the interest in a leaf after each experiment on it
+REPEATING = 0.6  # what is left of an action's worth each time that it recurs in a word
+PLANS = 24
+LONGEST_PREFIX = 6
+PREPARED = 0.4  # the share of plans that first make a leaf's likeliest equal known
+STUBBORN = 40  # comparisons, after which a leaf is tried in quite other circumstances
+AUDITS = 0.05  # the share of experiments that do the same to a merge, where information is lost
+DETOUR = 0.75  # the chance that such an experiment strays one move further
+
+SOON_READ = -2  # in a rehearsal, a value that will be known by then
+
+Plan = tuple[Edge, Word]
+
+
+class Planner:
+    """Holds from one review to the next."""
+
+    def __init__(self, theory: Theory, check: Check, rng: random.Random) -> None:
+        self._theory, self._check, self._rng = theory, check, rng
+        self._sketch, self._atlas = theory.sketch, theory.atlas
+        self._actions = range(theory.sketch.actions)
+        odds = theory.odds * theory.live
+        tips = theory.compatible.any(1)
+        # By leaf and node: how much of the leaf's question a comparison with that node settles.
+        self._share = odds / (odds.sum(1) + np.where(tips, 1e-12, SURELY_NEW))[:, None]
+        self._interest = np.where(tips, TIP_INTEREST, 1) / (1 + 2 * theory.tries / STUBBORN)
+        self._on_the_way = (self._share * theory.compatible).sum(1)
+        self._beforehand = (self._share * ~theory.compatible).astype(np.float32)
+
+    def audit(self) -> Word:
+        """Now and then, try a weakly supported merge in new circumstances."""
+        sketch = self._sketch
+        if not self._theory.lossy or self._check.final or self._rng.random() >= AUDITS:
+            return ()
+        weights = ((sketch.edges != OPEN) / (sketch.support + 5) ** 2).ravel()
+        if not weights.any():
+            return ()
+        (edge,) = self._draw(weights, 1)
+        return self._shaken(edge, int(sketch.edges[edge]), 10)
+
+    def plan(self, values: Ints, doubt: Floats) -> Word:
+        theory, known = self._theory, values != UNREAD
+        under_way = self._under_way(known, doubt)
+        plans = self._proposals(values, under_way)
+        if not plans:
+            return ()
+        worth = self._rehearse([word for _, word in plans], values, under_way)
+        edge, word = plans[int(worth.argmax())]
+        if self._sketch.edges[edge] == OPEN:
+            index = theory.index(edge)
+            self._interest[index] *= TIRING
+            if self._rng.random() < theory.tries[index] / STUBBORN - 0.3:
+                weights = (self._share[index] + 1e-15).tolist()
+                (node,) = self._rng.choices(range(len(weights)), weights)
+                return self._shaken(edge, node, int(theory.tries[index]))
+        return word
+
+    def _under_way(self, known: Flags, doubt: Floats) -> Floats:
+        """For each node, and last for OPEN, what reading the thread that it holds would tell."""
+        theory, threads = self._theory, self._theory.threads
+        worth: Floats = doubt * np.append(known, False) * CONFIRMING
+        (unread,) = np.nonzero(~known & self._sketch.in_mode(threads.mode))
+        if self._check.final:
+            worth[unread] = 1
+        else:
+            which, leaves, rows = threads.origins(threads.present()[unread])
+            index = np.searchsorted(theory.leaves, leaves)
+            compared = threads.values(rows[:, None], np.arange(len(known))) != UNREAD
+            worth[unread[which]] = (self._share[index] * compared).sum(1) * self._interest[index]
+        worth[: self._sketch.sensors] = 0
+        return worth
+
+    def _proposals(self, values: Ints, under_way: Floats) -> list[Plan]:
+        """The edge that pays best if read at once, and others, drawn by what they might pay."""
+        sketch, leaves, known = self._sketch, self._theory.leaves, values != UNREAD
+        sure = under_way[sketch.edges] + self._check.worth(values) * CONFIRMING
+        sure.flat[leaves] = (self._beforehand @ known + self._on_the_way) * self._interest
+        sure[(sketch.edge_modes != self._theory.threads.mode) | (sketch.constant >= 0)[:, None]] = 0
+        hoped = self._check.need * CONFIRMING
+        hoped.flat[leaves] = self._share.sum(1) * self._interest
+        moves = self._atlas.depth[:, None] + 1
+        appeal = ((sure + hoped) / moves).ravel() ** 2
+        if not appeal.any():
+            return []
+        plans = [(edge, self._led_in(edge, known)) for edge in self._draw(appeal, PLANS)]
+        if sure.any():
+            edge = divmod(int((sure / moves).argmax()), sketch.actions)
+            plans.insert(0, (edge, self._atlas.word(edge)))
+        longest = 2 * len(plans[0][1]) + 2 * LONGEST_PREFIX  # a long rehearsal is slow
+        return [plan for plan in plans if len(plan[1]) <= longest]
+
+    def _draw(self, weights: Floats, count: int) -> list[Edge]:
+        drawn = self._rng.choices(
+            range(len(weights)), cum_weights=weights.cumsum().tolist(), k=count
+        )
+        return [divmod(edge, self._sketch.actions) for edge in drawn]
+
+    def _led_in(self, edge: Edge, known: Flags) -> Word:
+        rng = self._rng
+        if rng.random() < PREPARED and self._sketch.edges[edge] == OPEN:
+            node = int(self._beforehand[self._theory.index(edge)].argmax())
+            return self._reading(edge, self._atlas.preparation(node, known, rng))
+        return self._reading(
+            edge, tuple(rng.choices(self._actions, k=rng.randint(0, LONGEST_PREFIX)))
+        )
+
+    def _shaken(self, edge: Edge, node: int, vigour: int) -> Word:
+        """Stir the world, make `node` known by a roundabout way, and read the edge."""
+        rng, atlas, fixed = self._rng, self._atlas, self._sketch.constant >= 0
+        habits = [rng.expovariate(1) for _ in self._actions]
+        walk = rng.choices(self._actions, habits, k=rng.randint(0, min(vigour, len(fixed))))
+        detour: Word = ()
+        while rng.random() < DETOUR:
+            action = rng.choice(self._actions)
+            source = atlas.edges[node][action]
+            if source != OPEN and atlas.knowable[source] and not fixed[source]:
+                node, detour = source, (action, *detour)
+        way = atlas.preparation(node, fixed & (rng.random() < 0.2), rng)
+        return self._reading(edge, (*walk, *way, *detour))
+
+    def _reading(self, edge: Edge, before: Word) -> Word:
+        """Do `before`, then read the edge; begin by changing mode if that is needed."""
+        sketch = self._sketch
+        if sketch.modes > 1:
+            flips = sketch.toggles[[*before, edge[1]]].sum()
+            if (self._theory.threads.mode + flips) % 2 != sketch.mode[edge[0]]:
+                before = (self._rng.choice(np.flatnonzero(sketch.toggles).tolist()), *before)
+        return before + self._atlas.word(edge)
+
+    def _rehearse(self, words: list[Word], present: Ints, under_way: Floats) -> Floats:
+        """What each word would tell, per move. Tables have a row for each word."""
+        sketch, count, width = self._sketch, len(words), len(under_way)
+        lengths = np.array([len(word) for word in words])
+        steps = np.zeros((lengths.max(), count), np.intp)
+        for index, word in enumerate(words):
+            steps[: len(word), index] = word
+        plans = np.arange(count)
+        offsets = plans[:, None] * width
+        sources = _by_action(sketch.edges % width, width - 1)
+        begins = np.append(sketch.constant >= 0, True)[sources]  # a thread starts anew here
+        values = np.tile(np.append(present, UNREAD), (count, 1))
+        names = np.tile(np.append(self._theory.threads.present(), 0), (count, 1))
+        worth = np.tile(under_way, (count, 1))
+        zest = np.ones((count, sketch.actions))
+        total = np.zeros(count)
+        gain = self._gain(offsets)
+        for step, actions in enumerate(steps):
+            cells = sources[actions] + offsets
+            before, values = values, values.take(cells)
+            worth = worth.take(cells) + gain(actions, before, values) * zest[plans, actions, None]
+            zest[plans, actions] *= REPEATING
+            names = np.where(
+                begins[actions], np.arange(width) - (step + 1) * width, names.take(cells)
+            )
+            for sensor in range(sketch.sensors):
+                told = worth[:, sensor, None]
+                total += told[:, 0] * (step < lengths)
+                same = names == names[:, sensor, None]
+                worth = np.maximum(worth - same * told, 0)
+                values[same & (values == UNREAD)] = SOON_READ
+        total /= lengths
+        return total
+
+    def _gain(self, offsets: Ints) -> Callable[[Ints, Ints, Ints], Floats]:
+        """What each node's thread gains in worth by one move, from the values before and after."""
+        check, leaves = self._check, self._theory.leaves
+        need = _by_action(check.need, False) * CONFIRMING
+        if check.final:
+            rivals = _by_action(check.weakest, 0)
+            return lambda actions, before, after: (
+                need[actions]
+                * np.where(before.take(rivals[actions] + offsets) == after, DULL, after != UNREAD)
+            )
+        rows = np.full(self._sketch.edges.shape, len(leaves))
+        rows.flat[leaves] = np.arange(len(leaves))
+        columns = _by_action(rows, len(leaves))
+        plans = np.arange(len(offsets))[:, None]
+        told = np.zeros((len(offsets), len(leaves) + 1))
+
+        def gain(actions: Ints, before: Ints, after: Ints) -> Floats:
+            known = (before[:, :-1] != UNREAD).astype(np.float32)
+            told[:, :-1] = (known @ self._beforehand.T + self._on_the_way) * self._interest
+            worth: Floats = need[actions] * (after != UNREAD) + told[plans, columns[actions]]
+            return worth
+
+        return gain
+
+
+def _by_action(table: NDArray[Any], for_open: int) -> NDArray[Any]:
+    """A table by node and action, turned, with one more column that OPEN stands for."""
+    turned = np.full((table.shape[1], len(table) + 1), for_open, table.dtype)
+    turned[:, :-1] = table.T
+    return turned

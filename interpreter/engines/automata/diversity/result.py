@@ -1,0 +1,78 @@
+"""From a sketch to the smallest update graph that says the same."""
+
+import numpy as np
+
+from ..graph import UpdateGraph
+from ..trace import RESET, Trace
+from .sketch import OPEN, Sketch
+from .threads import UNREAD, Threads
+
+MOST_CLASSES = 100_000
+
+
+def update_graph(sketch: Sketch, trace: Trace) -> UpdateGraph:
+    threads = Threads(sketch, trace)
+    classes, edges = _classes(sketch)
+    held = threads.value_of(threads.present()).tolist()
+    values = [held[nodes[threads.mode]] for nodes in classes]
+    name = _representatives(edges, values)
+    return UpdateGraph.canonical(
+        trace.actions,
+        trace.sensors,
+        [[None if target == OPEN else name[target] for target in row] for row in edges],
+        name[: len(trace.sensors)],
+        {test: trace.values[value] for test, value in enumerate(values) if value != UNREAD},
+    )
+
+
+def fits(sketch: Sketch, modes: list[int], trace: Trace) -> bool:
+    """Whether a sketch with no leaves agrees with every reading, however long the trace."""
+    size, sources = len(sketch), sketch.edges.T.copy()
+    fixed = sketch.constant >= 0
+    values = {node: sketch.constant.item(node) for node in np.flatnonzero(fixed).tolist()}
+    threads = nodes = np.arange(size)
+    for time, (move, readings) in enumerate(
+        zip([RESET, *trace.moves], trace.readings, strict=True)
+    ):
+        threads = nodes + ~fixed * time * size if move == RESET else threads[sources[move]]
+        for sensor, value in readings.items():
+            thread = threads.item(modes[time] * len(trace.sensors) + sensor)
+            if values.setdefault(thread, value) != value:
+                return False
+    return True
+
+
+def _classes(sketch: Sketch) -> tuple[list[tuple[int, ...]], list[list[int]]]:
+    """A class of tests is one node for each mode. The sensors' classes come first."""
+    sensors = sketch.sensors // sketch.modes
+    classes = [tuple(range(sensor, sketch.sensors, sensors)) for sensor in range(sensors)]
+    number = {nodes: index for index, nodes in enumerate(classes)}
+    node_edges, toggles = sketch.edges.tolist(), sketch.toggles.tolist()
+    edges = []
+    for nodes in classes:
+        row = []
+        for action, toggle in enumerate(toggles):
+            target = tuple(node_edges[nodes[mode ^ toggle]][action] for mode in range(sketch.modes))
+            if target not in number and OPEN not in target and len(classes) < MOST_CLASSES:
+                number[target] = len(classes)
+                classes.append(target)
+            row.append(number.get(target, OPEN))
+        edges.append(row)
+    return classes, edges
+
+
+def _representatives(edges: list[list[int]], values: list[int]) -> list[int]:
+    """For each node, the first node that is sure to agree with it from now on."""
+    names = [
+        value if value != UNREAD and OPEN not in edges[node] else UNREAD - 1 - node
+        for node, value in enumerate(values)
+    ]
+    while True:
+        first: dict[tuple[int, ...], int] = {}
+        finer = [
+            first.setdefault((names[node], *(names[source] for source in row)), node)
+            for node, row in enumerate(edges)
+        ]
+        if finer == names:
+            return names
+        names = finer

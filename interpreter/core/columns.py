@@ -98,7 +98,7 @@ class Lists:
 
 def runs(starts: Ints, lengths: Ints) -> Ints:
     """The ranges `start .. start + length - 1`, one after another."""
-    index = (starts - lengths.cumsum() + lengths).repeat(lengths)
+    index: Ints = (starts - lengths.cumsum() + lengths).repeat(lengths)
     index += np.arange(len(index))
     return index
 

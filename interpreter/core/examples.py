@@ -49,6 +49,12 @@ def take_inputs(inputs: Inputs, index: Index) -> Inputs:
     return {name: take(column, index) for name, column in inputs.items()}
 
 
+def board_words(inputs: Inputs) -> int:
+    """How many words one board takes; 0 if there are no grids."""
+    grids = [c.blank if isinstance(c, Maps) else c for c in inputs.values()]
+    return max((len(grid.words) for grid in grids if isinstance(grid, Boards)), default=0)
+
+
 def read_inputs(percepts: Iterable[Percept]) -> Inputs:
     """A column for each sensor. A lone grid is named `P`, whatever its sensor is called."""
     given = _listed(percepts, "examples")

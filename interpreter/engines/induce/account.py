@@ -10,7 +10,8 @@ from .meter import Meter
 from .shelf import distinct_rows
 
 _LISTED = 10
-_FEW_ERRORS = 0.06
+_FEW_ERRORS, _MANY_ERRORS = 0.12, 0.3  # as a share of the examples of the rarer label
+_WIDE_SEARCH = 1_000_000
 
 
 def check_labels(examples: Examples, spare: int) -> None:
@@ -48,16 +49,17 @@ def account_of(stop: Stop, findings: Findings, meter: Meter) -> tuple[Cause | No
         limit = "" if findings.max_depth is None else f" of depth up to {findings.max_depth}"
         reach = f"Every concept{limit} that these operators can express was tried."
     else:
-        reach = f"Every concept of up to {findings.complete} operators was tried"
-        reach += f", and some of up to {meter.size}." if meter.size > findings.complete else "."
-    cause, advice = _advice(stop, findings)
+        reach = f"{meter.candidates:,} candidates were tried"
+        reach += f", of up to {meter.size} operators" * bool(meter.size)
+        reach += f", among them every concept {findings.covered}." if findings.covered else "."
+    cause, advice = _advice(stop, findings, meter.candidates)
     return cause, f"The best concept so far is wrong on {errors}.\n{reach}\n{advice}"
 
 
-def _advice(stop: Stop, findings: Findings) -> tuple[Cause, str]:
+def _advice(stop: Stop, findings: Findings, candidates: int) -> tuple[Cause, str]:
     labels = findings.examples.labels
     wrong, rarer = len(findings.best.wrong), min(labels.sum(), (~labels).sum())
-    if wrong <= 2 * _FEW_ERRORS * rarer:
+    if 0 < wrong <= _FEW_ERRORS * rarer:
         share = -(-1000 * wrong // len(labels)) / 1000
         return "examples", (
             "Likely cause: the examples. So few disagree that their labels may be wrong; "
@@ -65,7 +67,7 @@ def _advice(stop: Stop, findings: Findings) -> tuple[Cause, str]:
         )
     if stop == "exhausted" and findings.max_depth is not None:
         return "budget", "Likely cause: the depth limit. Raise it, or else add operators."
-    if stop == "exhausted" or (stop == "budget" and findings.complete >= 5 and wrong > 0.4 * rarer):
+    if stop == "exhausted" or (candidates > _WIDE_SEARCH and wrong > _MANY_ERRORS * rarer):
         return "operators", (
             "Likely cause: the operators. Nothing comes near, so add one for what the labels "
             "depend on."

@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.boards import Boards, Ints
-from ...core.columns import Column, Maps, nbytes, take_blocks
-from ...core.examples import Inputs
+from ...core.boards import Ints
+from ...core.columns import Column, nbytes, take_blocks
+from ...core.examples import Inputs, board_words
 from ...core.operators import Operator, Sort, is_list
 from .choices import Choices, by_total_size, from_one_split
 from .meter import Meter
 from .shelf import NO_SPLIT, Batch, Shelf, joined, weight
-from .terms import Term, Value, call, pairs_lists
+from .terms import Term, TooLargeError, Value, call, pairs_lists, splits_up
 from .vocabulary import Vocabulary
 
 BATCH_WORK = 100_000  # elements in one kernel call: enough to hide Python, and still in cache
@@ -40,7 +40,8 @@ class Bank:
     ) -> None:
         self.vocabulary = vocabulary
         self.height = len(next(iter(inputs.values())))
-        self.full = False
+        self.full = False  # so it grows no more
+        self.lossy = False  # it has left out some term that was too large by itself
         self._inputs, self._meter, self._max_depth = inputs, meter, max_depth
         self._commutative, self._delays = shortcuts or Shortcuts(frozenset(), {})
         self._memory = meter.memory * (0.5 if shortcuts else 0.2)
@@ -158,7 +159,7 @@ class Bank:
     def _work(self, operator: Operator) -> float:
         """Of one application, to all the examples."""
         work = sum(self.shelves[sort].weight for sort in operator.inputs)
-        if _splits_up(operator):
+        if splits_up(operator):
             work += self._split_work
         return work * (FIT_COST if operator.fit else 1) + _TERM_WORK
 
@@ -183,9 +184,13 @@ class Bank:
                 self._meter.tick(len(depths), size)
                 recipes = np.full((len(depths), 1 + self._arity), maker)
                 recipes.T[1 : 1 + len(places)] = places
-                value = call(member, arguments, self.height)
+                try:
+                    value = call(member, arguments, self.height, self._meter.memory)
+                except TooLargeError:
+                    self.lossy = True
+                    continue
                 batch = Batch(value.column, recipes, depths, splits.copy())
-                if _splits_up(operator):
+                if splits_up(operator):
                     each = weight(value.column) / len(depths)
                     self._split_weights.setdefault(operator, []).append(each)
                 if value.defined is not None:
@@ -214,10 +219,6 @@ def defined_blocks(value: Value, height: int) -> Ints:
     return np.flatnonzero(value.defined.reshape(-1, height).all(axis=1))
 
 
-def _splits_up(operator: Operator) -> bool:
-    return is_list(operator.output) and not any(map(is_list, operator.inputs))
-
-
 def _coalesced(batches: Iterator[Batch]) -> Iterator[Batch]:
     waiting: list[Batch] = []
     held = 0
@@ -233,10 +234,5 @@ def _coalesced(batches: Iterator[Batch]) -> Iterator[Batch]:
 
 def _least_beyond_split(operators: Sequence[Operator]) -> dict[Sort, int]:
     """A lower bound on how much larger than its split a list of each sort is."""
-    roots = {o.output for o in operators if _splits_up(o)}
+    roots = {o.output for o in operators if splits_up(o)}
     return {sort: int(sort not in roots) for o in operators for sort in o.inputs}
-
-
-def board_words(inputs: Inputs) -> int:
-    grids = [c.blank if isinstance(c, Maps) else c for c in inputs.values()]
-    return max((len(grid.words) for grid in grids if isinstance(grid, Boards)), default=0)

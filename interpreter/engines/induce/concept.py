@@ -10,10 +10,12 @@ from ...core.boards import Bools
 from ...core.columns import to_values
 from ...core.drawable import Drawable
 from ...core.errors import InputError
-from ...core.examples import Examples, Inputs, Percept, read_inputs
+from ...core.examples import Examples, Inputs, Percept, board_words, read_inputs, take_inputs
 from ...core.files import FilePath
 from ...core.operators import sort_of
 from .terms import FALSE, TRUE, Evaluator, Term
+
+_SPLIT_WORDS = 2**16  # percepts are judged in batches, since large boards split into many
 
 Stop = Literal["solved", "budget", "exhausted", "interrupted"]
 Cause = Literal["examples", "operators", "budget"]
@@ -29,7 +31,7 @@ class Concept(Drawable):
     smallest: bool = False  # proved: no concept with fewer operators fits
     disagreements: tuple[int, ...] = ()  # training examples, counted from 0
     alternatives: tuple[Term, ...] = ()  # other terms that fit, best first
-    warnings: tuple[str, ...] = ()  # about the library
+    warnings: tuple[str, ...] = ()  # about the library, or a concept that may fit by luck
     account: str = ""
     cause: Cause | None = None
     candidates: int = 0
@@ -59,7 +61,10 @@ class Concept(Drawable):
         return list(self.holds(_inputs(percepts)).tolist())
 
     def holds(self, inputs: Inputs) -> Bools:
-        return self._evaluator(inputs).holds(self.term)
+        rows = len(next(iter(inputs.values())))
+        step = max(_SPLIT_WORDS // max(board_words(inputs), 1) ** 2, 1)
+        parts = (take_inputs(inputs, slice(row, row + step)) for row in range(0, rows, step))
+        return np.concatenate([self._evaluator(part).holds(self.term) for part in parts])
 
     def accuracy(self, examples: Examples) -> float:
         return float(np.mean(self.holds(examples.inputs) == examples.labels))

@@ -1,13 +1,16 @@
 """What a search has found. Nothing counts until it has been run on every example."""
 
+from collections.abc import Container, Hashable
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.boards import Ints
 from ...core.examples import Examples
+from ...core.operators import Operator
 from .logic import ERROR_WEIGHT
-from .terms import FALSE, TRUE, Evaluator, Term
+from .terms import FALSE, TRUE, Evaluator, Term, TooLargeError
 
 NO_BOUND = 10**6
 
@@ -23,12 +26,22 @@ class Trial(NamedTuple):
 
 
 class Findings:
-    def __init__(self, examples: Examples, spare: int, max_depth: int | None) -> None:
+    def __init__(
+        self,
+        examples: Examples,
+        spare: int,
+        max_depth: int | None,
+        synonyms: int,
+        commutative: Container[Operator],
+        memory: int,
+    ) -> None:
         self.examples, self.spare, self.max_depth = examples, spare, max_depth
         self.fits: list[Trial] = []  # best first; of equals, the first found
         self.floor = 0  # no concept of fewer operators fits
-        self.complete = 0  # every concept of at most this size was tried
-        self._evaluator = Evaluator(examples.inputs)
+        self.covered = ""  # which concepts were all tried, in words
+        self.doubtful = False  # the best fit may be luck
+        self._wanted, self._commutative = synonyms + 1, commutative
+        self._evaluator = Evaluator(examples.inputs, memory=memory)
         self._trials: dict[Term, Trial] = {}
         self.nearest = self._run(TRUE if examples.labels.mean() > 0.5 else FALSE)
 
@@ -37,24 +50,41 @@ class Findings:
         return self.fits[0] if self.fits else self.nearest
 
     @property
+    def enough(self) -> bool:
+        return len(self.fits) >= self._wanted
+
+    @property
     def bound(self) -> int:
-        """The largest size that could be as good as the best fit."""
-        return self.fits[0].score if self.fits else NO_BOUND
+        """The largest size that could be as good as the fits that are wanted."""
+        return self.fits[self._wanted - 1].score if self.enough else NO_BOUND
 
     @property
     def proved(self) -> bool:
         return bool(self.fits) and self.best.size <= self.floor
 
     def propose(self, term: Term) -> Trial | None:
-        """Try a term on every example, unless it is too deep."""
+        """Try a term on every example, unless it is too deep or too large."""
         if self.max_depth is not None and term.depth > self.max_depth:
             return None
         if term not in self._trials:
-            trial = self._trials[term] = self._run(term)
-            if len(trial.wrong) <= self.spare:
-                self.fits = sorted([*self.fits, trial], key=lambda fit: fit.score)
-            self.nearest = min(self.nearest, trial, key=lambda miss: miss.score)
-        return self._trials[term]
+            with suppress(TooLargeError):
+                self._trials[term] = self._run(term)
+                self._record(self._trials[term])
+        return self._trials.get(term)
+
+    def _record(self, trial: Trial) -> None:
+        self.nearest = min(self.nearest, trial, key=lambda miss: miss.score)
+        if len(trial.wrong) <= self.spare and not self._repeats_a_fit(trial):
+            self.fits = sorted([*self.fits, trial], key=lambda fit: fit.score)
+
+    def _repeats_a_fit(self, trial: Trial) -> bool:
+        keys = set(map(self._key, trial.term.parts()))
+        return any(fit.score <= trial.score and self._key(fit.term) in keys for fit in self.fits)
+
+    def _key(self, term: Term) -> Hashable:
+        """The same for terms that differ only in the order of commuting arguments."""
+        keys = map(self._key, term.arguments)
+        return term.on(), frozenset(keys) if term.operator in self._commutative else tuple(keys)
 
     def _run(self, term: Term) -> Trial:
         wrong = self._evaluator.holds(term) != self.examples.labels

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from functools import partial
-from math import ceil, sqrt
+from math import ceil, inf, sqrt
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from ...core.examples import take_inputs
 from .findings import Findings
 from .logic import ERROR_WEIGHT, Gates, Guess
 from .meter import Meter
-from .terms import Evaluator, Term
+from .terms import Evaluator, Term, TooLargeError
 from .verdicts import Pool, Target, Tests, least
 
 _PROPOSALS = 6  # from one batch of tests
@@ -32,7 +32,7 @@ class Panel:
         self.pool = Pool()
         self.whole = len(rows) == len(examples)
         self._findings, self._gates, self._meter = findings, gates, meter
-        self._evaluator = Evaluator(self.inputs)
+        self._evaluator = Evaluator(self.inputs, memory=meter.memory)
         self._fewest_errors = {0: int(min(self.labels.sum(), (~self.labels).sum()))}  # by size
         self._nearest: Guess | None = None
         self.refutations: list[Ints] = []  # for each fit of the panel alone, where it fails
@@ -46,7 +46,10 @@ class Panel:
         kept, verdicts = [], []
         for term in terms:
             self._meter.tick()
-            value = self._evaluator.value(term)
+            try:
+                value = self._evaluator.value(term)
+            except TooLargeError:
+                continue
             if value.defined is None or value.defined.all():
                 kept.append(term)
                 verdicts.append(value.column)
@@ -95,17 +98,22 @@ class Panel:
     def _note(self, size: int, errors: int) -> None:
         self._fewest_errors[size] = min(errors, self._fewest_errors.get(size, errors))
 
-    def convinced(self) -> bool:
-        """Whether the best fit earns its size: no smaller term comes near to explaining as much."""
+    def doubt(self) -> float:
+        """How many more examples the best fit would have to explain to earn its size.
+
+        A term that patches a smaller one's few errors with many operators is likely to be luck.
+        """
+        if not self._findings.fits:
+            return inf
         best = self._findings.best
-        if not self._findings.fits or len(best.wrong):
-            return False
         scale = len(self._findings.examples) / len(self.labels)
-        return all(
-            errors * scale >= _EVIDENCE * (best.size - size - _GRACE)
-            for size, errors in self._fewest_errors.items()
-            if errors
+        gains = {size: n * scale - len(best.wrong) for size, n in self._fewest_errors.items()}
+        shortfalls = (
+            _EVIDENCE * (best.size - size - _GRACE) - gain
+            for size, gain in gains.items()
+            if gain > 0
         )
+        return max(0, max(shortfalls, default=0))
 
 
 def _score(guess: Guess) -> int:

@@ -26,11 +26,8 @@ class _Entry(NamedTuple):
 class BreadthFirst:
     """Leaves out only what cannot change the answer: repeated collections, and dead ends."""
 
-    def __init__(
-        self, vocabulary: Vocabulary, findings: Findings, meter: Meter, synonyms: int
-    ) -> None:
+    def __init__(self, vocabulary: Vocabulary, findings: Findings, meter: Meter) -> None:
         self._vocabulary, self._findings, self._meter = vocabulary, findings, meter
-        self._synonyms = synonyms
         self._queues: dict[Sort, list[_Entry]] = {sort: [] for sort in vocabulary.least_size}
         self._order: list[_Entry] = []
         self._seen: dict[Hashable, int] = {}
@@ -42,7 +39,7 @@ class BreadthFirst:
         for entry in self._entries():
             if entry.term.sort == BOOL:
                 self._judge(entry)
-            if len(self._findings.fits) > self._synonyms:
+            if self._findings.enough:
                 return False
         return True
 
@@ -63,6 +60,7 @@ class BreadthFirst:
                 if entry.depth == depth:
                     yield from self._expand(entry, known)
             depth += 1
+            self._findings.covered = f"of depth up to {depth}"
 
     def _expand(self, entry: _Entry, known: dict[Sort, list[_Entry]]) -> Iterator[_Entry]:
         """Operators of one argument first, then the others with each partner in turn."""
@@ -87,7 +85,7 @@ class BreadthFirst:
             return
         for member in self._vocabulary.members[operator]:
             self._meter.tick(1)
-            value = call(member, values, len(self._findings.examples))
+            value = call(member, values, len(self._findings.examples), self._meter.memory)
             if value.defined is None or value.defined.all():
                 yield from self._append(_Entry(member.on(*terms), value, 1 + max(depths)))
 

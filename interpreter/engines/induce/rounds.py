@@ -2,15 +2,16 @@
 
 from collections.abc import Iterator
 from itertools import count
-from math import sqrt
+from math import inf, sqrt
 from random import Random
 
 import numpy as np
 
 from ...core.boards import Bools, Ints
-from ...core.examples import Inputs, take_inputs
+from ...core.examples import Inputs, board_words, take_inputs
 from ...core.operators import BOOL, is_list
-from .bank import GROWTH, Bank, Shortcuts, board_words
+from .bank import GROWTH, Bank, Shortcuts
+from .edits import Editor
 from .findings import Findings
 from .logic import Gates, decision_lists, equivalences
 from .meter import Meter
@@ -24,10 +25,16 @@ _PANEL = 224
 _COUNTEREXAMPLES = 32
 _FIRST_ALLOWANCE = 60_000  # in elements passed over, for each level and each relation
 _PANEL_ROUNDS = 3
-_DOUBTFUL_ROUNDS = 7  # how far to look for something better than a fit that is not convincing
+_DOUBT_PER_ROUND = 4  # a fit in doubt is kept, but more rounds look for a better one
+_NOISE_DOUBT = 4
+_GRAVE_DOUBT = 8
+_PATIENCE = 4
 _EXHAUSTIVE_SHARE = 1 / 16
+_LONE_TEST = 8  # a convincing test of this size is seldom beaten by a combination
 _EASILY_PROVED = 5
 _PROOF_ALLOWANCE = 1_000_000
+_LEAST_JOIN = 3  # operators that a join adds to a term
+_WORK_PER_CLIMB = 3_000_000
 _LAST_ROUND = 30
 
 
@@ -39,10 +46,9 @@ class Rounds:
         meter: Meter,
         rng: Random,
         prove: bool,
-        synonyms: int,
     ) -> None:
         self._vocabulary, self._findings, self._meter, self._rng = vocabulary, findings, meter, rng
-        self._prove, self._synonyms = prove, synonyms
+        self._prove = prove
         self._gates = Gates(vocabulary.facts.gates)
         self._relations = relations_of(vocabulary)
         joined = (hole.sort for r in self._relations if len(r.holes) == 2 for hole in r.holes)
@@ -58,13 +64,14 @@ class Rounds:
             return self._run()
         finally:
             self._panel.settle()
+            self._findings.doubtful = inf > self._panel.doubt() >= _GRAVE_DOUBT
 
     def _run(self) -> bool:
         number = 0
         while number < _LAST_ROUND:
             allowance = _FIRST_ALLOWANCE * GROWTH**number * self._scale
             self._round(number, allowance)
-            if self._panel.refutations and not self._panel.convinced():
+            if self._panel.refutations and self._panel.doubt():
                 self._widen(self._panel.refutations)
                 number = min(number, _PANEL_ROUNDS - 1)
             elif self._done(number):
@@ -79,21 +86,21 @@ class Rounds:
 
     def _done(self, number: int) -> bool:
         findings = self._findings
-        if not findings.fits or len(findings.fits) <= self._synonyms:
+        if not findings.enough:
             return False
         if findings.proved and not len(findings.best.wrong):
             return True
-        patient = number < _DOUBTFUL_ROUNDS and not self._panel.convinced()
-        return not (
-            (self._prove and findings.floor == findings.complete + 1 and not findings.proved)
-            or patient
-        )
+        if self._prove and self._unbeaten and not findings.proved and not self._bank.full:
+            return False
+        doubt = self._panel.doubt() + _NOISE_DOUBT * bool(len(findings.best.wrong))
+        return not doubt or number > _PANEL_ROUNDS + min(doubt // _DOUBT_PER_ROUND, _PATIENCE)
 
     def _seat(self, rows: Ints) -> None:
         self._rows = rows
         self._panel = Panel(self._findings, rows, self._chosen, self._gates, self._meter)
         self._bank = self._new_bank(self._panel.inputs)
         self._joiner = Joiner(self._bank, self._meter)
+        self._editor = Editor(self._panel, self._bank, self._rng)
         self._scale = max(board_words(self._panel.inputs), 1)
         self._seen = -1
         self._unbeaten = True
@@ -131,9 +138,10 @@ class Rounds:
         if number < _PANEL_ROUNDS:
             for tests in self._joins(self._bank, self._joiner, allowance):
                 panel.add(tests)
-        elif self._findings.bound > self._findings.floor or self._synonyms:
+        else:
             self._scout(allowance)
-        if not panel.convinced() or self._findings.best.size > 8:
+            self._editor.climb(int(allowance / self._scale / _WORK_PER_CLIMB))
+        if panel.doubt() or self._findings.bound > _LONE_TEST:
             self._combine(allowance)
         if self._prove:
             self._exhaust(allowance)
@@ -146,7 +154,7 @@ class Rounds:
         for sort in self._joined_sorts:
             for size in count(bank.shelves[sort].top + 1):
                 if (
-                    size >= self._findings.bound
+                    size > self._findings.bound - _LEAST_JOIN
                     or size > bank.horizon
                     or not bank.grow(sort, size, allowance)
                 ):
@@ -161,7 +169,7 @@ class Rounds:
         shortlist = Shortlist(panel, rows, quota=int(sqrt(allowance / self._scale) / 200))
         for tests in self._joins(bank, Joiner(bank, self._meter), allowance):
             shortlist.add(tests)
-        if not panel.convinced():
+        if panel.doubt():
             shortlist.promote()
 
     def _combine(self, allowance: float) -> None:
@@ -186,13 +194,13 @@ class Rounds:
         findings, panel = self._findings, self._panel
         while self._seen + 1 < findings.bound and not self._saturated:
             size = self._seen + 1
-            if not self._bank.grow(BOOL, size, allowance):
+            if not self._bank.grow(BOOL, size, allowance) or self._bank.lossy:
                 return
             tests = shelved_tests(self._bank, size)
             panel.add(tests)
             self._seen = size
             self._unbeaten &= not (panel.target.errors(tests.bits)[0] <= panel.target.spare).any()
-            findings.complete = max(findings.complete, size)
+            findings.covered = f"of up to {size} operators"
             if self._unbeaten and self._decisive:
                 findings.floor = max(findings.floor, size + 1)
 

@@ -17,6 +17,10 @@ from .rounds import Rounds
 from .vocabulary import Vocabulary
 
 METHODS = ("default", "paper")
+_OVERFITTED = (
+    "the concept may fit by luck: a far smaller one does nearly as well; "
+    "test it on other examples, or add examples or operators"
+)
 _SYNONYMS = 5  # kept when none are asked for
 
 
@@ -43,13 +47,15 @@ def induce(
     spare = floor(tolerance * len(examples) + 1e-9)
     check_labels(examples, spare)
     vocabulary = Vocabulary(table, examples.inputs)
-    findings = Findings(examples, spare, max_depth)
+    findings = Findings(
+        examples, spare, max_depth, synonyms, vocabulary.facts.commutative, meter.memory
+    )
     stop: Stop
     try:
         search = (
-            BreadthFirst(vocabulary, findings, meter, synonyms)
+            BreadthFirst(vocabulary, findings, meter)
             if method == "paper"
-            else Rounds(vocabulary, findings, meter, rng, prove, synonyms)
+            else Rounds(vocabulary, findings, meter, rng, prove)
         )
         stop = "exhausted" if search.run() else "budget"
     except OverBudgetError:
@@ -66,7 +72,7 @@ def induce(
         smallest=findings.proved,
         disagreements=tuple(findings.best.wrong.tolist()),
         alternatives=tuple(fit.term for fit in findings.fits[1 : 1 + (synonyms or _SYNONYMS)]),
-        warnings=vocabulary.warnings,
+        warnings=vocabulary.warnings + (_OVERFITTED,) * findings.doubtful,
         account=account,
         cause=cause,
         candidates=meter.candidates,

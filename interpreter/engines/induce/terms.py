@@ -1,19 +1,24 @@
 """Expressions over an operator table: their size, their text and their values."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import StrEnum
+from functools import partial
 from itertools import count
+from math import inf
 from typing import NamedTuple
 
 import numpy as np
 
 from ...core.boards import Bools
-from ...core.columns import Column, Lists, nbytes, repeat
+from ...core.columns import Column, Lists, nbytes, repeat, take
 from ...core.examples import Inputs
 from ...core.operators import BOOL, Constant, Operator, Partial, Sort, is_list
+from .meter import OverBudgetError
 
 _REMEMBERED_BYTES = 2**24
+_SAMPLE = 4
+_WORKSPACE = 16  # the memory that making a value takes, as a multiple of its own
 
 
 class Term(NamedTuple):
@@ -78,6 +83,10 @@ def pairs_lists(operator: Operator) -> bool:
     return len(operator.inputs) == 2 and all(map(is_list, operator.inputs))
 
 
+def splits_up(operator: Operator) -> bool:
+    return is_list(operator.output) and not any(map(is_list, operator.inputs))
+
+
 def spell(constant: Constant) -> str:
     if isinstance(constant, bool):
         return str(constant).lower()
@@ -113,7 +122,11 @@ class Value(NamedTuple):
     fitted: Sequence[Column] = ()  # a terminal's constants, with a row for each collection
 
 
-def call(term: Term, arguments: Sequence[Value], height: int) -> Value:
+class TooLargeError(OverBudgetError):
+    """One value would not fit in the memory allowed."""
+
+
+def call(term: Term, arguments: Sequence[Value], height: int, memory: float = inf) -> Value:
     """Apply a term's own operator. An unfrozen terminal is fitted to each `height` rows."""
     assert term.operator is not None
     columns = [argument.column for argument in arguments]
@@ -127,9 +140,22 @@ def call(term: Term, arguments: Sequence[Value], height: int) -> Value:
         masks += [c.defined.repeat(height) for c in constants if c.defined is not None]
     fitted = [constant.column for constant in constants]
     spread = (repeat(column, height) for column in fitted)
-    result = _value(term.operator.kernel(*term.parameters, *spread, *columns))
+    kernel, columns = partial(term.operator.kernel, *term.parameters), [*spread, *columns]
+    if splits_up(term.operator):
+        _require_room(kernel, columns, memory)
+    result = _value(kernel(*columns))
     known = [mask for mask in (*masks, result.defined) if mask is not None]
     return Value(result.column, np.logical_and.reduce(known) if known else None, fitted)
+
+
+def _require_room(kernel: Callable[..., Column], columns: list[Column], memory: float) -> None:
+    """A board can split into one for each of its bits, so large ones are sampled first."""
+    rows, size = len(columns[0]), sum(map(nbytes, columns))
+    if _WORKSPACE * 8 * size * size / rows > memory:
+        sample = np.arange(0, rows, max(rows // _SAMPLE, 1))
+        result = _value(kernel(*(take(column, sample) for column in columns))).column
+        if _WORKSPACE * nbytes(result) * rows / len(sample) > memory:
+            raise TooLargeError
 
 
 def _value(result: Column | Partial) -> Value:
@@ -139,8 +165,8 @@ def _value(result: Column | Partial) -> Value:
 class Evaluator:
     """The values of terms on one batch of inputs. Recent ones are remembered."""
 
-    def __init__(self, inputs: Inputs, height: int | None = None) -> None:
-        self._inputs = inputs
+    def __init__(self, inputs: Inputs, height: int | None = None, memory: float = inf) -> None:
+        self._inputs, self._memory = inputs, memory
         self._height = height or len(next(iter(inputs.values())))
         self._values: dict[Term, Value] = {}
         self._held = 0
@@ -151,8 +177,8 @@ class Evaluator:
         known = self._values.get(term)
         if known is None:
             arguments = [self.value(argument) for argument in term.arguments]
-            known = call(term, arguments, self._height)
-            if self._held > _REMEMBERED_BYTES:
+            known = call(term, arguments, self._height, self._memory)
+            if self._held > min(_REMEMBERED_BYTES, self._memory / 16):
                 self._values, self._held = {}, 0
             self._values[term] = known
             self._held += nbytes(known.column)

@@ -61,15 +61,21 @@ class Outcomes:
                 return False
             state = self._system.given(dict(zip(self._control, case, strict=True)))
             steps = [self._system.step(action, state) for action in self._moves]
-            for moves, step in zip(self._moves.values(), steps, strict=True):
-                after = case if step.fails == 1 else tuple(step.after[v] for v in self._control)
-                assert not terms.variables(*after)
+            for (action, moves), step in zip(self._moves.items(), steps, strict=True):
+                after = self._case_after(case, action, step)
                 if self._cases.setdefault(after, len(queue)) == len(queue):
                     queue.append(after)
                 moves.append((self._cases[after], Substitution(step.after)))
             self._states.append(state)
             self._failures.append(terms.some(step.fails for step in steps))
         return True
+
+    def _case_after(self, case: Case, action: str, step: Step) -> Case:
+        after = case if step.fails == 1 else tuple(step.after[var] for var in self._control)
+        if terms.variables(*after):  # left over from a branch that fails
+            known = Substitution(zip(self._control, case, strict=True))
+            return tuple(known[self._system.steps[action].after[var]] for var in self._control)
+        return after
 
     def _cases_of(self, origin: Step) -> Iterator[Case]:
         ends = [(var, *terms.bounds(origin.after[var])) for var in self._control]
@@ -135,8 +141,7 @@ class Outcomes:
 
 
 def _scalars(system: System) -> list[Term]:
-    plain = [v for var, v in system.state.items() if not isinstance(var.type, types.Table)]
-    return [term for term in shapes.scalars(tuple(plain)) if isinstance(term, Term)]
+    return [value for value in system.state.values() if isinstance(value, Term)]
 
 
 def _closed(system: System, chosen: list[Term]) -> list[Term]:

@@ -104,7 +104,10 @@ class _Case:
         self._rng = rng
         self._declared = self._world if isinstance(self._world, World) else None
         self._random_start = self._declared is not None and chooses(self._declared.ir.start)
-        if isinstance(machine, StateMachine) and self._random_start and self._here is None:
+        if isinstance(machine, UpdateGraph):  # so that classes are numbered as their tests are
+            parts = machine.actions, machine.sensors, machine.edges, machine.sensor_classes
+            machine = UpdateGraph.canonical(*parts, dict(enumerate(machine.state)))
+        elif self._random_start and self._here is None:
             machine = replace(machine, start=None)  # that was the start of just one box
         self._machine = machine
         self._placed = functools.lru_cache(maxsize=1)(self._place)

@@ -3,6 +3,7 @@
     dsl learn --command "python -m worldsdsl.stdlib.boxes.sqlite_savepoints"
 
 The database holds one bit. Each action is one SQL statement, and SQLite decides what it does.
+An optional argument says how deep savepoints may nest: 1 gives 18 states, and 2 gives 42.
 This file needs only the standard library: copy it to wrap a system of your own.
 """
 
@@ -73,4 +74,4 @@ def serve(box: Savepoints) -> None:
 
 
 if __name__ == "__main__":
-    serve(Savepoints())
+    serve(Savepoints(*map(int, sys.argv[1:2])))

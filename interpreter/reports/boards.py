@@ -1,5 +1,6 @@
 """Pictures of boards, masks and the other values that sensors and operators give."""
 
+import textwrap
 from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
@@ -22,11 +23,12 @@ from .svg import (
     tag,
     text_at,
     text_width,
+    wrapped,
 )
 from .values import is_board, written
 
 _MASK = "#2f6fb3"
-_MOST_ITEMS = 4
+_MOST_ITEMS = 6
 _SMALLEST_WITH_TEXT = 9
 
 
@@ -84,10 +86,13 @@ def value_picture(value: Any, side: float = 96) -> Picture:
     if is_board(value) or _is_rows(value):
         return _grid(value, side)
     if isinstance(value, list) and any(hasattr(item, "ndim") for item in value):
-        more = [label(f"+{len(value) - _MOST_ITEMS}", fill=MUTED)] * (len(value) > _MOST_ITEMS)
-        return row([value_picture(item, side * 0.6) for item in value[:_MOST_ITEMS]] + more, 4)
+        more = [label(f"and {len(value) - _MOST_ITEMS} more", fill=MUTED)] * (
+            len(value) > _MOST_ITEMS
+        )
+        items = [value_picture(item, side * 0.6) for item in value[:_MOST_ITEMS]]
+        return column([wrapped(items, side * 1.3, gap=4), *more], 2)
     text = f"[{', '.join(map(written, value))}]" if isinstance(value, list) else written(value)
-    return label(clipped(text), font_weight="bold")
+    return label(*textwrap.wrap(clipped(text, 60), 15), font_weight="bold")
 
 
 def _is_rows(value: object) -> bool:

@@ -9,7 +9,7 @@ from .values import written
 LIT = "#ffd24d"
 LINES = ("#0072b2", "#d55e00", "#009e73", "#a855b5", "#b8860b", "#3fa7d6", "#d6457e", "#52606d")
 
-_TINTS = ("#a8d5f2", "#f7c59f", "#b5e3c0", "#dcc5ee", "#f5e79e", "#f6b8cc", "#9fe0dc", "#d3c4ae")
+_TINTS = ("#a8d5f2", "#f7c59f", "#dcc5ee", "#b5e3c0", "#f5e79e", "#f6b8cc", "#9fe0dc", "#d3c4ae")
 _NAMED = {
     "true": LIT,
     "false": PAPER,
@@ -39,4 +39,4 @@ def symbol_fill(symbol: str) -> str:
         return "#f5f7fa"
     if symbol == "#":
         return "#52606d"
-    return _NAMED.get(symbol) or _TINTS[(sum(map(ord, symbol)) - 1) * 7 % 9 % len(_TINTS)]
+    return _NAMED.get(symbol) or _TINTS[(sum(map(ord, symbol)) - 1) % len(_TINTS)]

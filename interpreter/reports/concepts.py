@@ -72,7 +72,7 @@ def _value(value: Any) -> Picture:
         return label("no value", fill=MUTED)
     if isinstance(value, bool):
         return label(written(value), fill=GOOD if value else BAD, font_weight="bold")
-    return value_picture(value, 84)
+    return value_picture(value, 96)
 
 
 def wrong_rows(concept: Concept, examples: Examples) -> list[int]:

@@ -34,7 +34,7 @@ def layered(nodes: Sequence[Node], edges: Sequence[Edge], direction: str = "TB")
 
 def spread(nodes: Sequence[Node], edges: Sequence[Edge]) -> Picture:
     """By springs, with straight edges. For graphs that are too tangled for ranks."""
-    return _drawn(nodes, edges, "neato", overlap="vpsc", sep="+9", pack=24)
+    return _drawn(nodes, edges, "neato", overlap="vpsc", sep="+9", pack=40, packmode="array_u3")
 
 
 def _drawn(
@@ -44,7 +44,7 @@ def _drawn(
 
     graph = pygraphviz.AGraph(directed=True, strict=False, **options)
     graph.node_attr.update(label="", fixedsize=True)
-    graph.edge_attr.update(dir="none", len=1.1)
+    graph.edge_attr.update(dir="none", len=1.5)
     for number, (shown, round) in enumerate(nodes):
         width, height = shown.width / _POINTS_PER_INCH, shown.height / _POINTS_PER_INCH
         graph.add_node(number, width=width, height=height, shape="ellipse" if round else "box")

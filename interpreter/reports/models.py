@@ -3,6 +3,7 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from typing import Any
 
 from markupsafe import Markup
 
@@ -34,7 +35,8 @@ MOST_BRANCHES = 500
 _MOST_EDGES = 1500
 _MOST_LABELLED_NODES = 12
 _MOST_LABELLED_EDGES = 40
-_MOST_LABEL_LINES = 3
+_MOST_LABEL_LINES = 4
+_LABEL_WIDTH = 22
 _LONGEST_NAME = 28
 _RADIUS = 15
 
@@ -69,7 +71,12 @@ def update_graph(graph: UpdateGraph) -> Picture:
     return _tangle(nodes, links, graph.actions, f"{graph.diversity:,} classes", graph.diversity)
 
 
-def state_machine(machine: StateMachine) -> Picture:
+def state_names(model: Any) -> Sequence[str]:
+    """A DOT file's own, or else numbers."""
+    return getattr(model, "names", None) or [f"s{node}" for node in range(model.states)]
+
+
+def state_machine(machine: StateMachine, names: Sequence[str]) -> Picture:
     """The state where it stands is lit, and the one that a reset leads to has a heavy border."""
     order = _nearest_first(machine)[:MOST_NODES]
     place = {node: number for number, node in enumerate(order)}
@@ -81,7 +88,13 @@ def state_machine(machine: StateMachine) -> Picture:
     )
     start = machine.start and machine.start.node
     nodes = [
-        _disc(f"s{n}", LIT if n == machine.state.node else PAPER, n == start, "", data_state=n)
+        _disc(
+            clipped(names[n], 10),
+            LIT if n == machine.state.node else PAPER,
+            n == start,
+            names[n],
+            data_state=n,
+        )
         for n in order
     ]
     if not _is_small(len(order), links):
@@ -138,15 +151,21 @@ def _edge(
     state: int | None = None,
 ) -> Edge:
     colour = action_colour(actions[0], all_actions) if len(actions) == 1 else MUTED
-    lines = [clipped(text, 32) for text in texts]
-    if len(lines) > _MOST_LABEL_LINES:
-        lines[_MOST_LABEL_LINES - 1 :] = [f"and {len(lines) - _MOST_LABEL_LINES + 1} more"]
-    caption = None
-    if lines:
-        text = label(*lines, fill=colour)
-        caption = picture(text.width, text.height, tag("title", "\n".join(texts)), text.body)
     marks = {"data_actions": " ".join(map(str, actions)), "data_from": state}
-    return Edge(*pair, caption, colour, marks)
+    return Edge(*pair, _caption(texts, colour) if texts else None, colour, marks)
+
+
+def _caption(texts: Sequence[str], colour: str) -> Picture:
+    """What does not fit is in the tooltip."""
+    lines = [
+        line
+        for text in texts
+        for line in textwrap.wrap(text, _LABEL_WIDTH, max_lines=2, placeholder=" …")
+    ]
+    if len(lines) > _MOST_LABEL_LINES:
+        lines = [clipped(texts[0].partition(" / ")[0], _LABEL_WIDTH), f"and {len(texts) - 1} more"]
+    text = label(*lines, fill=colour, stroke=PAPER, stroke_width=3, paint_order="stroke")
+    return picture(text.width, text.height, tag("title", "\n".join(texts)), text.body)
 
 
 def _tangle(
@@ -176,8 +195,7 @@ def _tangle(
 def _disc(name: str, fill: str, heavy: bool, title: str, **attributes: object) -> Node:
     radius = max(_RADIUS, text_width(name, 11) / 2 + 3)
     shape = _shape("circle", fill, heavy, cx=radius, cy=radius, r=radius)
-    parts = [shape, text_at(radius, radius, name, font_size=11)]
-    parts += [tag("title", title)] if title else []
+    parts = [shape, text_at(radius, radius, name, font_size=11), tag("title", title)]
     return Node(picture(2 * radius, 2 * radius, tag("g", *parts, **attributes)), round=True)
 
 
@@ -204,7 +222,7 @@ def _test_box(graph: UpdateGraph, test: int, colours: Mapping[Hashable, str]) ->
 
 
 def _value_text(value: Hashable) -> str:
-    return clipped(written(value), _LONGEST_NAME)
+    return f"= {clipped(written(value), _LONGEST_NAME)}"
 
 
 def forest(graph: UpdateGraph) -> Picture:

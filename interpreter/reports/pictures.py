@@ -41,7 +41,7 @@ def _model(model: Any) -> Picture:
     machine = placed(model)
     if isinstance(machine, UpdateGraph):
         return models.update_graph(machine)
-    return models.state_machine(machine)
+    return models.state_machine(machine, models.state_names(model))
 
 
 def _examples(examples: Examples) -> Picture:

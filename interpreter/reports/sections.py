@@ -53,7 +53,9 @@ def _model(model: Any, arguments: Arguments) -> str:
     if isinstance(machine, UpdateGraph):
         pictures = models.update_graph(machine), models.forest(machine)
         return _part("update_graph", stepper(machine), *pictures)
-    return _part("state_machine", stepper(machine), models.state_machine(machine))
+    names = models.state_names(model)
+    data = stepper(machine) | {"names": names}
+    return _part("state_machine", data, models.state_machine(machine, names))
 
 
 def _concept(concept: Concept, arguments: Arguments) -> str:
@@ -67,7 +69,7 @@ def _explained(concept: Concept, examples: Examples) -> str:
     wrong = concepts.wrong_rows(concept, examples)[:_CHOICES_OF_EACH_KIND]
     rows = list(dict.fromkeys(concepts.some_of_each(examples, _CHOICES_OF_EACH_KIND) + wrong))
     graph = concepts.operator_graph(concept, [examples.percepts[row] for row in rows])
-    choices = [(concepts.example(examples, row, 72), row in wrong) for row in rows]
+    choices = [(concepts.example(examples, row, 96), row in wrong) for row in rows]
     return _part("concept", graph, choices)
 
 
@@ -124,6 +126,7 @@ def _agent(agent: Any, arguments: Arguments) -> str:
 
 _SECTIONS: dict[str, Callable[[Any, Arguments], str]] = {
     "Model": _model,
+    "DotMachine": _model,
     "Concept": _concept,
     "Plan": _plan,
     "Exam": _exam,

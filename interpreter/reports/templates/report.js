@@ -33,7 +33,7 @@ function updateGraph(model, root) {
       for (const node of all(root, "[data-test]")) {
         const value = state[node.dataset.test];
         node.querySelector(".shape").setAttribute("fill", model.fills[value]);
-        for (const text of all(node, ".value")) text.textContent = clipped(model.texts[value], 28);
+        for (const text of all(node, ".value")) text.textContent = `= ${clipped(model.texts[value], 28)}`;
       }
     },
     columns: ["class", "canonical test", "value", ...model.actions.map((name) => `${name} takes`)],
@@ -54,7 +54,7 @@ function updateGraph(model, root) {
 function stateMachine(model, root) {
   const lost = [-1, ...model.sensors.map(() => model.unknown)];
   const step = (state, action) => model.transitions[state[0]]?.[action] ?? lost;
-  const name = (state) => (state[0] < 0 ? "unknown" : `s${state[0]}`);
+  const name = (state) => model.names[state[0]] ?? "unknown";
   const tangled = !root.querySelector(".edge text");
   return {
     step,

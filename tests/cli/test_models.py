@@ -1,0 +1,140 @@
+import json
+import shlex
+import sys
+from pathlib import Path
+from xml.etree import ElementTree
+
+import worldsdsl
+from tests.cli.conftest import COUNTER, dsl, json_of, lines_in, saved
+
+TOGGLE = """digraph {
+  __start0 -> a
+  a -> b [label="press/on"]; a -> a [label="wait/off"]
+  b -> a [label="press/off"]; b -> b [label="wait/on"]
+}"""
+
+PROGRAM = """\
+import json, sys
+print(json.dumps({"actions": ["flip", "stay"], "sensors": ["lit"]}), flush=True)
+lit = False
+for line in sys.stdin:
+    request = json.loads(line)
+    lit ^= request.get("act") == "flip"
+    print(json.dumps({"id": request["id"]} | {"value": lit} if "sense" in request else {"id": request["id"]}), flush=True)
+"""
+
+
+def test_learn_save_predict_and_verify():
+    radio = "std.worlds.car_radio"
+    learned = json_of("learn", radio, "--verify", "-o", "m.json", "-o", "m.dot", "-o", "m.svg")
+    assert (learned["diversity"], learned["verdict"]["proved"]) == (9, True)
+    assert Path("m.dot").read_text().startswith("digraph")
+    ElementTree.parse("m.svg")
+    steps = json_of("predict", "m.json", "store(x)", "left", "recall( x )")["steps"]
+    music = [step["sensors"]["music"] for step in steps]
+    assert music[0] == music[1] == music[3] != music[2]
+    assert dsl("verify", "m.json", radio).stdout.startswith("proved")
+
+
+def test_a_model_of_another_world_is_refuted():
+    file = saved("c.dsl", COUNTER)
+    dsl("learn", f"{file}:Counter(top = 2)", "--out", "m.json")
+    assert dsl("verify", "m.json", f"{file}:Counter(3)", status=1).stdout.startswith("refuted")
+
+
+def test_an_unfinished_model_goes_beside_an_earlier_one():
+    file = saved("c.dsl", COUNTER)
+    dsl("learn", file, "--out", "m.json")
+    earlier = Path("m.json").read_bytes()
+    assert "budget" in dsl("learn", file, "--max-moves", "2", "--out", "m.json", status=1).stdout
+    assert Path("m.json").read_bytes() == earlier
+    assert "unfinished" in dsl("predict", "m.unfinished.json", "up", status=1).stderr
+
+
+def test_a_dot_file_is_learned_and_compared():
+    toggle = saved("toggle.dot", TOGGLE)
+    broken = saved("broken.dot", TOGGLE.replace("wait/on", "wait/off"))
+    for options in ["--reset"], []:
+        dsl("learn", toggle, "--method", "states", *options, "-o", "m.json", "-o", "m.dot")
+        for model in "m.json", "m.dot" if options else "m.json":
+            assert "agree" in dsl("compare", model, toggle).stdout
+            assert "agree" in dsl("compare", toggle, model).stdout
+            dsl("compare", broken, model, status=1)
+    assert json_of("compare", toggle, broken, status=1)["difference"] == {
+        "actions": ["press", "wait"],
+        "sensor": "output",
+        "first": "on",
+        "second": "off",
+    }
+
+
+def test_export_unfolds_an_update_graph():
+    dsl("learn", "std.worlds.little_prince", "--out", "m.json")
+    dsl("export", "m.json", "m.dot", "m.html", "--mealy")
+    assert worldsdsl.load_dot("m.dot").states == 4
+    assert "Update graph" in Path("m.html").read_text()
+
+
+def test_control_characters_from_a_file_do_not_reach_the_terminal():
+    file = saved("t.dot", TOGGLE.replace("press/on", "press/\x1b]0;on\x07"))
+    assert r"\x1b]0;on\x07" in dsl("predict", file, "press").stdout
+
+
+def test_a_program_is_recorded_and_resumed():
+    command = shlex.join([sys.executable, saved("box.py", PROGRAM)])
+    learning = "learn", "--command", command, "--record", "box.trace"
+    assert "--resume" in dsl(*learning, "--max-moves", "5", status=1).stderr
+    recorded = Path("box.trace").read_bytes()
+    assert "exists already" in dsl(*learning, status=2).stderr
+    assert json_of(*learning, "--resume", "--out", "m.json")["stop"] == "converged"
+    assert Path("box.trace").read_bytes().startswith(recorded)
+    assert lines_in("box.trace") > recorded.count(b"\n")
+    assert dsl("verify", "m.json", "--command", command, "--timeout", "0.1").stdout[:6] == "tested"
+
+
+def test_a_program_that_answers_garbage():
+    command = shlex.join([sys.executable, "-c", "print('hello')"])
+    assert "hello" in dsl("learn", "--command", command, status=1).stderr
+
+
+def test_analyse():
+    analysis = json_of("analyse", "std.worlds.car_radio")
+    assert (analysis["states"], analysis["diversity"], analysis["safe"]) == (27, 9, True)
+    file = saved("c.dsl", COUNTER + "    invariant n < 2\n")
+    assert json_of("analyse", file, status=1)["broken_by"] == ["up", "up"]
+
+
+def boards(name, flipped=(), label="reward"):
+    """Every 2 x 2 board of x and dots, and whether it has exactly one x."""
+    grids = [f"{n:04b}".replace("0", ".").replace("1", "x") for n in range(16)]
+    rows = [
+        {"grid": [grid[:2], grid[2:]], label: (grid.count("x") == 1) != (n in flipped)}
+        for n, grid in enumerate(grids)
+    ]
+    return saved(name, "".join(json.dumps(row) + "\n" for row in rows))
+
+
+ONE = """\
+operators Own:
+    op Xs(p: Map) -> Mask = cells(p, "x")
+    op One(m: Mask) -> bool = count(m) == 1
+    op Lone(m: Mask) -> bool = count(m) > 0 and count(m) < 2
+"""
+
+
+def test_induce_with_own_operators_then_classify():
+    own = "--operators", saved("own.dsl", ONE) + ":Own"
+    train, test = boards("train.jsonl", label="won"), boards("test.jsonl", [3], label="won")
+    options = *own, "--label", "won"
+    found = json_of("induce", train, *options, "--test", test, "-o", "c.json", "-o", "c.html")
+    assert found["concept"] == "One(Xs(P))"
+    assert (found["train"]["right"], found["test"]["right"]) == (16, 15)
+    assert "Wrong on 1 test example" in Path("c.html").read_text()
+    verdicts = dsl("classify", "c.json", train, *options).stdout.split()
+    assert [n for n, verdict in enumerate(verdicts) if verdict == "true"] == [1, 2, 4, 8]
+
+
+def test_induce_with_wrong_labels():
+    arguments = "induce", boards("train.jsonl", [3]), "--operators", saved("own.dsl", ONE)
+    assert "Likely cause" in dsl(*arguments, status=1).stdout
+    assert json_of(*arguments, "--tolerance", "0.1")["disagreements"] == [4]

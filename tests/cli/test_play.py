@@ -1,0 +1,92 @@
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from tests.cli.conftest import COUNTER, DSL, dsl, json_of, saved
+from worldsdsl.cli.keyboard import Keys
+
+LEVEL = "; 0\n######\n#@$ .#\n#  * #\n######\n"
+
+
+def test_walls_boxes_and_player_share_one_board():
+    saved("level.txt", LEVEL)
+    target = 'std.worlds.sokoban:Sokoban(levels("level.txt")[0])'
+    screens = dsl("play", target, input="move(east), east  # pushed home\n").stdout.split("\n\n")
+    assert "  # @ $   . #\n  #     $   #" in screens[0]
+    assert "  #     @ $ #" in screens[2] and "the goal is reached" in screens[2]
+    assert "goal" not in screens[1]
+
+
+def test_undo_restart_and_quit():
+    script = "up up undo\nup;up restart up quit up"
+    steps = json_of("play", saved("c.dsl", COUNTER), input=script)["steps"]
+    assert [step["state"]["n"] for step in steps] == [0, 1, 2, 1, 2, 3, 0, 1]
+    assert [step["goal"] for step in steps].index(True) == 5
+
+
+def test_rewards_add_up_and_the_end_is_told():
+    result = dsl("play", "std.worlds.cliff_walking", input="east north" + " east" * 11 + " south")
+    assert result.stdout.endswith("reward -1, in all -113; the episode is over\n\n")
+
+
+def test_a_blind_game_shows_only_the_sensors():
+    file = saved("c.dsl", COUNTER)
+    assert "n = 0" in dsl("play", file, input="").stdout
+    assert dsl("play", file, "--blind", input="").stdout.split()[-3:] == ["full", "=", "false"]
+
+
+def test_a_script_stops_at_a_wrong_name_or_a_failure():
+    file = saved("c.dsl", COUNTER.replace(" when n > 0", ""))
+    assert "line 2: there is no action `upp`" in dsl("play", file, input="up\nupp", status=2).stderr
+    assert "start: up down down" in dsl("play", file, input="up down down", status=1).stderr
+    assert (
+        "any of go(north), jump" in dsl("play", "std.worlds.boxes", input="north", status=2).stderr
+    )
+
+
+def test_every_library_world_is_listed_and_can_be_printed_and_played():
+    listed = json_of("worlds")["worlds"]
+    assert len(listed) >= 16 and len(dsl("worlds").stdout.splitlines()) == len(listed)
+    for each in listed:
+        assert each["about"]
+        Path("mine.dsl").write_bytes(dsl("worlds", each["worlds"][0]).stdout_bytes)
+        assert "sensors" in dsl("play", f"mine.dsl:{each['worlds'][0]}", input="").stdout
+
+
+def test_tab_passes_the_arrows_to_the_next_action():
+    ways = ["north", "east", "south", "west"]
+    keys = Keys([f"{name}({way})" for name in ("go", "push") for way in ways] + ["wait"])
+    assert keys.actions()["←"] == "go(west)" and keys.actions()["1"] == "wait"
+    keys.turn()
+    assert keys.actions()["←"] == "push(west)"
+
+
+@pytest.mark.parametrize("no_color", ["", "1"])
+def test_keys_on_a_terminal(no_color):
+    ours, theirs = pytest.importorskip("pty").openpty()
+    streams = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
+    environment = os.environ | {"TERM": "xterm", "NO_COLOR": no_color}
+    arguments = [*DSL, "play", saved("c.dsl", COUNTER)]
+
+    def screen(after, until=b"quit"):
+        os.write(ours, after)
+        seen = b""
+        while until not in seen:
+            seen += os.read(ours, 4096)
+        return seen
+
+    with subprocess.Popen(arguments, **streams, env=environment, start_new_session=True) as game:
+        os.close(theirs)
+        try:
+            assert (b"\x1b[36m" in screen(b"")) != bool(no_color)
+            assert b"n = 2" in screen(b"\x1b[A\x1b[A", b"n = 2")
+            assert b"1 move: up" in screen(b"u", b"n = 1")
+            screen(b"\r", b"action: ")
+            screen(b"up up\n", b"the goal is reached")
+            os.write(ours, b"q")
+            assert game.wait(60) == 0
+        finally:
+            game.kill()
+            os.close(ours)

@@ -1,3 +1,5 @@
+import types
+
 from .core.environment import Environment as Environment
 from .core.errors import InputError as InputError
 from .core.errors import RunError as RunError
@@ -27,3 +29,7 @@ from .interop.examples import load_examples as load_examples
 from .interop.gym_box import GymBox as GymBox
 from .interop.process import ProcessBox as ProcessBox
 from .reports.pictures import draw as draw
+
+# The packaging puts these two folders inside the package, where a type checker cannot see them.
+grammar: types.ModuleType
+stdlib: types.ModuleType

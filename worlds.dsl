@@ -25,33 +25,33 @@ world LittlePrince:
 # The learner sees none of that text. It presses the buttons and reads the sensors, and can never
 # start again. It asks questions such as "if I step forward, do I see the rose?", called tests.
 # The number of tests that really differ is the world's diversity, and their answers make a model.
-# `accuracy` checks that model against the true world, on a fresh walk of 10,000 moves.
+# `verify` then reads the text, and proves the model right for every sequence of moves.
 
 experiment little_prince:
     let model = learn(LittlePrince)
     expect model.diversity == 4
-    expect accuracy(model, LittlePrince) == 1
+    expect verify(model, LittlePrince).proved
 
 # The radio's two presets are hidden until they are recalled.
 
 experiment car_radio:
     let model = learn(CarRadio)
     expect model.diversity == 9
-    expect accuracy(model, CarRadio) == 1
+    expect verify(model, CarRadio).proved
 
 # Diversity can be tiny beside the number of states: here 27 against 10^11 ...
 
 experiment grid_world:
     let model = learn(GridWorld)
     expect model.diversity == 27
-    expect accuracy(model, GridWorld) == 1
+    expect verify(model, GridWorld).proved
 
 # ... and here 54 against 10^19. The learner finds the cube's 54 tiles, having seen only three.
 
 experiment rubiks_cube:
     let model = learn(RubiksCube)
     expect model.diversity == 54
-    expect accuracy(model, RubiksCube) == 1
+    expect verify(model, RubiksCube).proved
 
 
 # PART TWO. Learning what is rewarded (Kapočiūtė-Dzikienė and Raškinis, 2010)
@@ -100,3 +100,29 @@ def level_with_a_tree(p: Map) = any(a.row == t.row for a in cells(p, "A") for t 
 experiment same_row:
     let concept = induce(sample(Boxes, 200, label = level_with_a_tree(view)), Sightlines)
     expect accuracy(concept, sample(Boxes, 1000, label = level_with_a_tree(view))) >= 0.99
+
+
+# PART THREE. Acting on what was learned
+#
+# `plan` finds the fewest moves to a goal, and replays them in the true world. Here it searches
+# nothing but a learned model, for a way to bring three chosen colours into view on the cube.
+
+experiment plan_on_a_model:
+    let model = learn(RubiksCube)
+    let route = plan(model, goal = corner == red and edge == white and centre == blue)
+    expect route.reaches_goal
+
+# The whole loop. The agent starts with the names of its twelve actions, and is told only the
+# board and whether it is rewarded. A teacher leads three episodes; after that it follows its own
+# plans. Each mistake makes it rewrite a rule or rebuild its concept, so the mistakes die away.
+# Compare what it prints with stdlib/worlds/boxes.dsl, which it never read.
+#
+# Last comes an exam, on boards larger than any it has seen: one plan each, and no more learning.
+
+experiment whole_loop:
+    let learner = train(Boxes, taught = 3, episodes = 12)
+    let early_mistakes = sum(learner.mistakes[i] for i in 0..5)
+    let late_mistakes = sum(learner.mistakes[i] for i in 6..11)
+    expect late_mistakes < early_mistakes
+    let exam = examine(learner, Boxes(rows = 7, cols = 7), layouts = 10)
+    expect exam.success >= 0.9

@@ -1,7 +1,9 @@
 """The online loop of the 2010 paper: act, test what is believed, and rebuild it after a mistake."""
 
+import math
 import random
 import time
+from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
@@ -18,6 +20,7 @@ from .rules import Grid, Imagined, Rules, maps_of
 Stop = Literal["finished", "budget", "interrupted"]
 Guide = Literal["teacher", "planner", "chance"]
 
+_MOST_COLUMNS = 20
 _MOST_PLANS = 10  # in one episode
 _GROWTH = 1.5  # a search that failed would fail again, until it has this much more to go on
 
@@ -81,6 +84,7 @@ class Agent(Generic[Induced]):
         self.rebuilds = 0
         self._memory, self._induce = memory, induce
         self._trials: dict[str, dict[Grid, Trial]] = {action: {} for action in rules.of}
+        self._effects: Counter[str] = Counter()  # how often each action changed the grid
         self._trials_at_failure: dict[str, int] = {}
         self._kept_at_failure = 0
 
@@ -88,9 +92,9 @@ class Agent(Generic[Induced]):
         taught = sum(episode.guide == "teacher" for episode in self.episodes)
         lines = [
             f"{len(self.episodes):,} episodes ({taught:,} taught), {self.moves:,} moves",
-            f"mistakes in each: {' '.join(map(str, self.mistakes))}",
-            f"goal {self.concept}" if self.concept else "",
+            *_mistake_table(self.episodes),
             str(self.rules),
+            f"goal {self.concept}" if self.concept else "",
             self.note,
         ]
         return "\n".join(filter(None, lines))
@@ -131,6 +135,12 @@ class Agent(Generic[Induced]):
 
         return planner.search(imagined.start, imagined.moves, goal, budget, progress)
 
+    def explore(self, grid: Grid, rng: random.Random) -> str:
+        """A random action, untried on this grid. Those that seldom had an effect are likelier."""
+        untried = [action for action, trials in self._trials.items() if grid not in trials]
+        actions = untried or list(self._trials)
+        return rng.choices(actions, [1 / (1 + self._effects[action]) for action in actions])[0]
+
     def learn_reinforcement(self, moment: Moment) -> bool:
         """Returns whether it was foreseen. With no concept yet, no reward is expected."""
         grid, rewarded, _ = moment
@@ -157,6 +167,7 @@ class Agent(Generic[Induced]):
         """Returns whether its result was foreseen."""
         if before.rewarded != after.rewarded:
             self._memory.add_near_miss((after if before.rewarded else before).grid)
+        self._effects[action] += after.grid != before.grid
         trials = self._trials[action]
         trial = Trial(before.grid, change_between(before.grid, after.grid))
         if trials.setdefault(before.grid, trial) != trial:  # the world has chance or hidden state
@@ -169,6 +180,20 @@ class Agent(Generic[Induced]):
             if unexplained or action in self._trials_at_failure:
                 self._trials_at_failure[action] = len(trials)
         return False
+
+
+def _mistake_table(episodes: Sequence[Episode]) -> list[str]:
+    """A column for each episode, or for each span of them if they are many."""
+    width = max(math.ceil(len(episodes) / _MOST_COLUMNS), 1)
+    rows: list[list[object]] = [["episode" if width == 1 else "episodes up to"]]
+    rows += [["mistakes about moves"], ["mistakes about rewards"]]
+    for first in range(0, len(episodes), width):
+        span = episodes[first : first + width]
+        rows[0].append(first + len(span))
+        rows[1].append(sum(episode.rule_mistakes for episode in span))
+        rows[2].append(sum(episode.goal_mistakes for episode in span))
+    digits = max((len(str(cell)) for row in rows for cell in row[1:]), default=0)
+    return [" ".join([f"{name:23}", *(f"{n:{digits}}" for n in cells)]) for name, *cells in rows]
 
 
 def train(
@@ -218,8 +243,8 @@ class _Visit:
         for action in self._lesson.advice or ():
             self._move(action)
         self._episode.attempt = len(self._episode.actions)
-        for action in rng.choices(list(self._agent.rules.of), k=wander):
-            self._move(action)
+        for _ in range(wander):
+            self._move(self._agent.explore(self._now.grid, rng))
 
     def _seek(self) -> None:
         """Plans again when a move surprises it, or a plan ends unrewarded."""

@@ -1,4 +1,4 @@
-import types
+import typing
 
 from .core.environment import Environment as Environment
 from .core.errors import InputError as InputError
@@ -31,5 +31,5 @@ from .interop.process import ProcessBox as ProcessBox
 from .reports.pictures import draw as draw
 
 # The packaging puts these two folders inside the package, where a type checker cannot see them.
-grammar: types.ModuleType
-stdlib: types.ModuleType
+grammar: typing.Any
+stdlib: typing.Any

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import itertools
 import random
-import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from ..check import ir, types
-from ..core.budget import Budget, Progress, Status, silent
+from ..core.budget import Progress, Status, silent
 from ..core.drawable import Drawable
 from ..core.errors import InputError, RunError
+from ..core.examples import Examples
 from ..core.operators import OperatorTable
 from ..diagnostics.diagnostic import suggest
 from ..engines.agent import loop, planner
+from ..engines.agent.allowance import Allowance, SpentError
 from ..engines.agent.memory import Memory, Strategy
 from ..engines.agent.rules import Grid, Rules
 from ..engines.induce.concept import Concept
@@ -56,7 +57,10 @@ class Exam:
         return self.reached / max(self.layouts, 1)
 
     def __str__(self) -> str:
-        return f"reached the goal in {self.reached} of {self.layouts} new layouts"
+        score = f"reached the goal in {self.reached} of {self.layouts} new layouts"
+        skipped = f"; passed over {self.unsolvable} with no solution" * bool(self.unsolvable)
+        ending = {"finished": "", "budget": "; the time ran out", "interrupted": "; interrupted"}
+        return score + skipped + ending[self.stop]
 
 
 def train(
@@ -86,19 +90,21 @@ def train(
     for action in itertools.chain(*script or ()):
         if action not in world.actions:
             raise InputError(f"there is no action `{action}`; {suggest(action, world.actions)}")
+    if script is not None and len(script) > episodes:
+        raise InputError(f"the script has {len(script)} episodes, but `episodes` is {episodes}")
     if script is None and taught and world.stochastic:
         raise InputError(
             f"{world.name} is stochastic, so no planner can teach in it; "
             "give a `script`, or `taught = 0`"
         )
-    rng, budget = random.Random(seed), search_budget(max_states, timeout)
-    school = _School(world, goal, rng, search_budget(max_states, None))
-    seconds = min(_SECONDS_A_CONCEPT, budget.seconds)
-    agent = Agent(
-        _no_rules(world),
-        Memory(memory, capacity),
-        lambda seen: concepts.induce(seen.percepts, seen.labels, operators, seconds, seed=seed),
-    )
+    rng, allowance = random.Random(seed), Allowance(search_budget(max_states, timeout))
+    school = _School(world, goal, rng, allowance)
+
+    def induce(seen: Examples) -> Concept:
+        seconds = min(_SECONDS_A_CONCEPT, allowance.remaining().seconds)
+        return concepts.induce(seen.percepts, seen.labels, operators, seconds, seed=seed)
+
+    agent = Agent(_no_rules(world), Memory(memory, capacity), induce)
     agent.goal = goal
     guided = map(school.scripted, script) if script is not None else school.taught(taught)
     lessons = itertools.chain(guided, map(school.lesson, school.layouts()))
@@ -107,7 +113,7 @@ def train(
         itertools.islice(lessons, episodes),
         wander=wander,
         rng=rng,
-        budget=budget,
+        allowance=allowance,
         progress=progress,
     )
     return agent
@@ -130,27 +136,26 @@ def examine(
     _check_counts(layouts=layouts)
     if set(world.actions) != agent.rules.of.keys():
         raise InputError(f"{world.name} does not have the actions that the agent learned")
-    budget, began = search_budget(max_states, timeout), time.monotonic()
-    school = _School(world, agent.goal, random.Random(f"exam {seed}"), budget)
+    allowance = Allowance(search_budget(max_states, timeout))
+    school = _School(world, agent.goal, random.Random(f"exam {seed}"), allowance)
     seen = {frame for episode in agent.episodes for frame in episode.frames}
     boxes = school.layouts(seen)
     plans: list[Plan] = []
     unsolvable = 0
     try:
         while len(plans) < layouts:
-            seconds = budget.seconds - (time.monotonic() - began)
-            if seconds <= 0:
-                return Exam(plans, unsolvable, "budget")
-            progress(Status(len(plans), "layouts", unsolvable, "skipped", seconds / budget.seconds))
+            progress(Status(len(plans), "layouts", unsolvable, "skipped", allowance.share_left()))
             box = next(boxes)
             start = box.fork(0)
-            route = _heeded(agent.plan(school.grid(box), replace(budget, seconds=seconds)))
+            route = _heeded(agent.plan(school.grid(box), allowance.remaining()), allowance)
             frames = replay(box, route.actions)
             reached = route.stop == "found" and school.rewarded(box)
             if not reached and not world.stochastic and school.route(start).stop == "impossible":
                 unsolvable += 1
             else:
                 plans.append(Plan(*route, reached, "the goal", frames, origin=(world, start.state)))
+    except SpentError:
+        return Exam(plans, unsolvable, "budget")
     except KeyboardInterrupt:
         return Exam(plans, unsolvable, "interrupted")
     return Exam(plans, unsolvable)
@@ -163,9 +168,12 @@ def _check_counts(**counts: int) -> None:
             raise InputError(f"{name} must be at least {least}, not {count}")
 
 
-def _heeded(route: planner.Route) -> planner.Route:
+def _heeded(route: planner.Route, allowance: Allowance) -> planner.Route:
+    """A search that Ctrl-C or the clock cut short ends the whole job, and is nobody's failure."""
     if route.stop == "interrupted":
         raise KeyboardInterrupt
+    if route.stop == "budget" and allowance.share_left() <= 0:
+        raise SpentError
     return route
 
 
@@ -191,9 +199,9 @@ def _no_rules(world: World) -> Rules:
 class _School:
     """Knows the world and the goal, and shows the agent only grids and reinforcement."""
 
-    def __init__(self, world: World, goal: Goal, rng: random.Random, budget: Budget) -> None:
+    def __init__(self, world: World, goal: Goal, rng: random.Random, allowance: Allowance) -> None:
         _view(world)
-        self._world, self._rng, self._budget = world, rng, budget
+        self._world, self._rng, self._allowance = world, rng, allowance
         self._goal = goal_test(goal, world, world)
 
     def grid(self, box: Box[World]) -> Grid:
@@ -209,7 +217,9 @@ class _School:
             raise
 
     def route(self, box: Box[World]) -> planner.Route:
-        return _heeded(planner.search(box.state, moves_of(self._world), self._goal, self._budget))
+        budget = self._allowance.remaining()
+        route = planner.search(box.state, moves_of(self._world), self._goal, budget)
+        return _heeded(route, self._allowance)
 
     def layouts(self, seen: set[Grid] | None = None) -> Iterator[Box[World]]:
         """Starts that are not at the goal. Given those `seen`, each is a new one."""
@@ -250,5 +260,5 @@ class _School:
             route = self.route(box)
             if route.stop == "found":
                 return self.lesson(box, route.actions)
-        hint = "none exists" if route.stop == "impossible" else "raise `max_states`"
+        hint = "the last has none" if route.stop == "impossible" else "raise `max_states`"
         raise InputError(f"the teacher found no plan from {_TEACHER_TRIES} starts in a row; {hint}")

@@ -51,7 +51,7 @@ def goal_test(goal: Goal, system: Dynamics, world: World | None) -> Batched:
     if isinstance(goal, Mapping):
         return one_by_one(_wanted_values(goal, system, world))
     if callable(goal):
-        return one_by_one(lambda state: goal(readings_of(system, state)))
+        return one_by_one(_by_function(goal, system))
     if not is_concept(goal):
         raise InputError(
             "a goal is an expression as text, a concept, a dict of wanted sensor values "
@@ -109,6 +109,14 @@ def _reading(sensor: str, value: Hashable, system: Dynamics, world: World | None
 
 def _frozen(value: Any) -> Any:
     return tuple(map(_frozen, value)) if isinstance(value, list | tuple) else value
+
+
+def _by_function(goal: Callable[[Readings], object], system: Dynamics) -> Callable[[State], bool]:
+    def test(state: State) -> bool:
+        shown = readings_of(system, state)
+        return UNKNOWN not in shown.values() and bool(goal(shown))
+
+    return test
 
 
 def _by_concept(concept: Concept, system: Dynamics, world: World | None) -> Batched:

@@ -16,6 +16,7 @@ from ..engines.agent import planner
 from ..engines.automata.graph import UpdateGraph
 from ..engines.automata.machine import StateMachine
 from ..engines.automata.model import Model
+from ..interop.dot import DotBox, DotMachine
 from ..runtime.box import Box
 from .goals import Goal, goal_test, is_concept, texts_in
 from .percepts import Readings, readings_of
@@ -39,12 +40,13 @@ class Plan(Drawable):
             moves = " ".join(self.actions) or "no move is needed"
             outcome = {True: "it meets", False: "it does NOT meet", None: ""}[self.reaches_goal]
             tried = f"replayed, {outcome} {self.judged_by}" if outcome else "not replayed"
-            return f"{moves} ({tried})"
-        summary = {
-            "impossible": f"no plan exists: none of the {searched} within reach is a goal",
-            "budget": f"no plan found in {searched}, but one may exist",
-            "interrupted": f"interrupted after {searched}",
-        }[self.stop]
+            summary = f"{moves} ({tried})"
+        else:
+            summary = {
+                "impossible": f"no plan exists: no goal is among the {searched} within reach",
+                "budget": f"no plan found in {searched}, but one may exist",
+                "interrupted": f"interrupted after {searched}",
+            }[self.stop]
         return f"{summary}; {self.note}" if self.note else summary
 
 
@@ -67,7 +69,7 @@ def plan(
     a goal, so it gives way to the world's own.
     """
     budget = search_budget(max_states, timeout)
-    if not isinstance(subject, Model | World) and not hasattr(subject, "machine"):
+    if not isinstance(subject, Model | World | DotMachine):
         kind = type(subject).__name__
         raise InputError(f"plan over a world, a model or a DOT machine, not a {kind}")
     if box is None and not isinstance(subject, Model):
@@ -81,13 +83,14 @@ def plan(
     route = planner.search(start, moves_of(system), test, budget, progress)
     if route.stop != "found":
         return _no_plan(route, subject, goal, tried=box is not None)
+    note = "the model is unfinished, so a shorter plan may exist" * _is_unfinished(subject)
     if judge is None:
-        return Plan(*route, None, frames=_frames(system, start, route.actions))
+        return Plan(*route, None, frames=_frames(system, start, route.actions), note=note)
     origin = (box.world, box.state) if isinstance(box, Box) else None
     frames = replay(judge.box, route.actions)
     for action in route.actions if isinstance(subject, Model) else ():
         subject.act(action)
-    return Plan(*route, judge.satisfied(), judge.name, frames, origin=origin)
+    return Plan(*route, judge.satisfied(), judge.name, frames, note, origin)
 
 
 def search_budget(max_states: int | None, timeout: float | None) -> Budget:
@@ -104,7 +107,9 @@ def replay(box: Environment, actions: Sequence[str]) -> list[Readings]:
 def _system(subject: Any, box: Environment | None) -> tuple[Dynamics, State]:
     if isinstance(subject, Model):
         return subject.machine, subject.state
-    if not isinstance(subject, World):
+    if isinstance(subject, DotMachine):
+        if isinstance(box, DotBox) and box.world == subject:
+            return subject, box.state
         return subject, subject.state
     if subject.stochastic:
         raise InputError(
@@ -125,13 +130,29 @@ def moves_of(system: Dynamics) -> dict[str, planner.Batched]:
 
 def _no_plan(route: planner.Route, subject: Any, goal: Goal, tried: bool) -> Plan:
     reached = False if tried else None
-    if isinstance(subject, Model) and subject.stop != "converged" and route.stop == "impossible":
-        note = "the model holds none, but it is unfinished"
-        return Plan("budget", (), route.states, reached, note=note)
-    return Plan(*route, reached, note=_unheard(goal, getattr(subject, "machine", None)))
+    notes = _unheard(goal, getattr(subject, "machine", None))
+    if route.stop == "impossible" and _is_unfinished(subject):
+        route = route._replace(stop="budget")
+        notes.insert(0, "the model holds none, but it is unfinished")
+    elif route.stop == "impossible" and isinstance(subject, Model):
+        notes.insert(0, "this is so in the model, which may be wrong about the world")
+    elif route.stop == "impossible" and is_concept(goal):
+        notes.insert(0, "this is so for the concept, which may be wrong about the goal")
+    return Plan(*route, reached, note="; ".join(notes))
 
 
-def _unheard(goal: Goal, machine: object) -> str:
+def _is_unfinished(subject: Any) -> bool:
+    if not isinstance(subject, Model):
+        return False
+    machine = subject.machine
+    if isinstance(machine, UpdateGraph) and not machine.complete:
+        return True
+    return subject.stop != "converged" or (
+        isinstance(machine, StateMachine) and bool(machine.missing)
+    )
+
+
+def _unheard(goal: Goal, machine: object) -> list[str]:
     """A machine's outputs are not declared, so a misspelt one shows only as a missing plan."""
     if isinstance(machine, StateMachine):
         arrivals = (each for row in machine.transitions for each in row if each)
@@ -139,9 +160,9 @@ def _unheard(goal: Goal, machine: object) -> str:
     elif isinstance(machine, UpdateGraph):
         shown = set(map(str, machine.state))
     else:
-        return ""
+        return []
     unheard = (word for word in texts_in(goal) if word not in shown)
-    return "; ".join(f"nothing shows `{word}`: {suggest(word, sorted(shown))}" for word in unheard)
+    return [f"nothing shows `{word}`: {suggest(word, sorted(shown))}" for word in unheard]
 
 
 def _frames(system: Dynamics, state: State, actions: Sequence[str]) -> list[Readings]:

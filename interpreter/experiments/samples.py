@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Hashable
+from dataclasses import replace
 
 from ..core.budget import Budget, Progress, silent
 from ..core.dynamics import State
@@ -10,10 +11,12 @@ from ..core.examples import Examples
 from ..engines.agent import sampling
 from .goals import Goal, goal_test
 from .percepts import percept_of, readings_of
+from .plans import search_budget
 from .world import World
 
 MAX_EXAMPLES = 100_000
 _MOVES_PER_EXAMPLE = 2000
+_SECONDS_PER_EXAMPLE = 0.02
 
 
 def sample(
@@ -22,7 +25,7 @@ def sample(
     label: Goal = None,
     seed: int = 0,
     *,
-    timeout: float = 60.0,
+    timeout: float | None = None,
     seen: set[Hashable] | None = None,
     progress: Progress = silent,
 ) -> Examples:
@@ -38,7 +41,8 @@ def sample(
     def view(state: State) -> Hashable:
         return tuple(world.read(state, sensor) for sensor in world.sensors)
 
-    budget = Budget(moves=Budget.moves + count * _MOVES_PER_EXAMPLE, seconds=timeout)
+    seconds = Budget.seconds + count * _SECONDS_PER_EXAMPLE if timeout is None else timeout
+    budget = replace(search_budget(None, seconds), moves=Budget.moves + count * _MOVES_PER_EXAMPLE)
     drawn = sampling.sample(
         world,
         count,
@@ -67,9 +71,11 @@ def _shortfall(world: World, count: int, drawn: sampling.Sample, unseen: bool) -
     wanted = {"true": count // 2, "false": count - count // 2}
     found = {"true": sum(drawn.labels), "false": drawn.labels.count(False)}
     word = min(wanted, key=lambda each: found[each] - wanted[each])
-    has = "it has only" if drawn.stop == "exhausted" else "the search ran out of budget with"
-    return (
-        f"cannot draw {count:,} distinct, balanced examples of {world.title}: {has} "
-        f"{found[word]:,} {'unseen ' * unseen}with the label {word}, "
+    cause = (
+        f"it has only {found[word]:,} {'unseen ' * unseen}with the label {word}, "
         f"and {wanted[word]:,} are needed"
+        if drawn.stop == "exhausted"
+        else f"the search ran out of budget with {found['true']:,} true "
+        f"and {found['false']:,} false"
     )
+    return f"cannot draw {count:,} distinct, balanced examples of {world.title}: {cause}"

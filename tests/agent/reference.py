@@ -1,5 +1,10 @@
-"""The box world and its three goals in plain Python, to check plans, rules and concepts against."""
+"""The box world, its three goals and shortest paths, written apart from the product."""
 
+TURNSTILE = """digraph {
+    __start0 -> locked
+    locked -> open [label="coin/click"]; locked -> locked [label="push/stuck"]
+    open -> open [label="coin/refund"]; open -> locked [label="push/pass"]
+}"""
 STEPS = {"north": (-1, 0), "east": (0, 1), "south": (1, 0), "west": (0, -1)}
 ACTIONS = [f"{verb}({way})" for verb in ("go", "jump", "push") for way in STEPS]
 
@@ -63,3 +68,16 @@ def fewest_moves(grid, goal):
         seen |= level
         moves += 1
     return moves if level else None
+
+
+def fewest_inputs(path):
+    """For each output of a DOT machine, as AALpy reads it, the fewest inputs that end in it."""
+    from aalpy.utils import load_automaton_from_file
+
+    machine = load_automaton_from_file(path, "mealy")
+    fewest, level = {}, {machine.initial_state}
+    for moves in range(1, len(machine.states) + 1):
+        for output in (output for state in level for output in state.output_fun.values()):
+            fewest.setdefault(output.strip(), moves)
+        level = {target for state in level for target in state.transitions.values()}
+    return fewest

@@ -1,27 +1,24 @@
 import pytest
 
 import worldsdsl
+from tests.agent import reference
 from worldsdsl.experiments.record import Task, record
 from worldsdsl.experiments.run import jobs
 
 HEAD = """
 from std.worlds.boxes import Boxes
 from std.worlds.grid_world import GridWorld
+from std.worlds.little_prince import LittlePrince
 from std.experiments.tasks import by_a_tree
 
 type Strategy = recent | mistakes
 """
-TURNSTILE = """digraph {
-    __start0 -> locked
-    locked -> open [label="coin/click"]; locked -> locked [label="push/stuck"]
-    open -> open [label="coin/refund"]; open -> locked [label="push/pass"]
-}"""
 
 
 @pytest.fixture
 def program(tmp_path):
     def write(*lines, sweep=""):
-        (tmp_path / "turnstile.dot").write_text(TURNSTILE)
+        (tmp_path / "turnstile.dot").write_text(reference.TURNSTILE)
         body = "".join(f"    {line}\n" for line in lines)
         (tmp_path / "trial.dsl").write_text(f"{HEAD}\nexperiment it{sweep}:\n{body}")
         return worldsdsl.load(tmp_path / "trial.dsl")
@@ -36,14 +33,18 @@ def assert_holds(program, *names):
         assert run.outcome == "held", (run.error, run.entries)
 
 
+@pytest.mark.parametrize("name", ["goals", "hidden_state", "puzzles"])
+def test_the_shared_examples_run_as_written(shared, name):
+    assert_holds(worldsdsl.load(shared / "examples" / f"{name}.dsl"))
+
+
 def test_plans_over_a_model_leave_it_where_it_stood(program):
     assert_holds(
         program(
-            "let grid = GridWorld(rows = 3, cols = 3)",
-            "let model = learn(grid)",
-            "expect plan(model, goal = colour == red).reaches_goal",
-            "expect plan(model, goal = colour == green).reaches_goal",
-            "expect verify(model, grid).proved",
+            "let model = learn(LittlePrince)",
+            "expect plan(model, goal = rose).reaches_goal",
+            "expect plan(model, goal = volcano).reaches_goal",
+            "expect verify(model, LittlePrince).proved",
         )
     )
 

@@ -5,7 +5,10 @@ import pytest
 import worldsdsl
 from tests.agent import reference
 from worldsdsl import InputError, examine, train
+from worldsdsl.core.budget import Budget
 from worldsdsl.core.examples import Examples
+from worldsdsl.engines.agent import loop
+from worldsdsl.engines.agent.allowance import Allowance
 from worldsdsl.engines.agent.memory import Memory
 from worldsdsl.engines.agent.rule_learning import Trial, change_between, induce_rules
 from worldsdsl.engines.agent.rules import Rules
@@ -13,25 +16,73 @@ from worldsdsl.engines.agent.rules import Rules
 
 @pytest.fixture(scope="module")
 def gardener(world):
-    return train(world("Garden"), taught=3, episodes=40)
+    return train(world("Garden"), "false", taught=0, episodes=50)
 
 
 @pytest.mark.parametrize("name", reference.GOALS)
 def test_the_agent_learns_to_reach_each_goal_on_a_larger_board(world, name):
     text, goal = reference.GOALS[name]
-    agent = train(world("Boxes"), text, episodes=16)
-    assert [each.guide for each in agent.episodes].count("teacher") == 10
-    assert sum(agent.mistakes[:5]) > 5 * sum(agent.mistakes[-5:])
-    assert str(agent.rules).splitlines() == [
-        "action go(d: Dir): rewrite board along d: agent empty -> empty agent",
-        "action jump(d: Dir): rewrite board along d: agent _ empty -> empty _ agent",
-        "action push(d: Dir): rewrite board along d: agent box empty -> empty agent box",
-    ]
+    agent = train(world("Boxes"), text, taught=4, episodes=10)
+    assert [each.guide for each in agent.episodes].count("teacher") == 4
+    assert sum(agent.mistakes[:5]) > 3 * sum(agent.mistakes[5:])
     exam = examine(agent, world("Boxes", rows=5, cols=13), 2)
     assert exam.success == 1
     for plan in exam.plans:
         start = plan.frames[0]["view"]
         assert not goal(start) and goal(reference.after(start, plan.actions))
+
+
+def test_wandering_recovers_the_declared_rules(world):
+    agent = train(world("Boxes", rows=5, cols=5, boxes=5), "false", taught=0, episodes=12)
+    assert str(agent.rules).splitlines() == [
+        "action go(d: Dir): rewrite board along d: agent empty -> empty agent",
+        "action jump(d: Dir): rewrite board along d: agent _ empty -> empty _ agent",
+        "action push(d: Dir): rewrite board along d: agent box empty -> empty agent box",
+    ]
+
+
+def test_the_agent_needs_nothing_but_grids_and_rewards():
+    """Here there is no declared world for it to read."""
+    rng, (_, goal) = random.Random(0), reference.GOALS["F1"]
+
+    def lesson():
+        cells = "".join(rng.sample("ABBT" + "." * 21, 25))
+        grids = [tuple(cells[first : first + 5] for first in range(0, 25, 5))]
+
+        def act(action):
+            grids.append(reference.step(grids[-1], action))
+            return loop.Moment(grids[-1], goal(grids[-1]), False)
+
+        return loop.Lesson(loop.Moment(grids[0], goal(grids[0]), False), act)
+
+    agent = loop.Agent(
+        Rules(dict.fromkeys(reference.ACTIONS, ())),
+        Memory("all", 1),
+        lambda seen: worldsdsl.induce(seen.percepts, seen.labels),
+    )
+    lessons = (lesson() for _ in range(4))
+    loop.train(agent, lessons, wander=40, rng=rng, allowance=Allowance(Budget()))
+    grid = ("A.B....", ".......", "......T")
+    actions = agent.plan(grid, Budget()).actions
+    assert goal(reference.after(grid, actions))
+    assert len(actions) == reference.fewest_moves(grid, goal)
+
+
+def test_an_exam_has_no_layout_that_training_showed(world):
+    lane = world("Lane")
+    agent = train(lane, taught=1, episodes=1, wander=0)
+    shown = set(agent.episodes[0].frames)
+    starts = [plan.frames[0]["view"] for plan in examine(agent, lane, 12 - len(shown)).plans]
+    assert len(shown | set(starts)) == 12
+    with pytest.raises(InputError, match="was seen before"):
+        examine(agent, lane, 13 - len(shown))
+
+
+def test_only_layouts_with_no_solution_are_passed_over(world):
+    agent = train(world("Lane"), taught=0, episodes=1, wander=0)
+    exam = examine(agent, world("Lane", blocked=True), 5)
+    assert exam.unsolvable > 0 and (exam.layouts, exam.reached) == (5, 0)
+    assert all("T" not in plan.frames[0]["view"][0].partition("A")[2] for plan in exam.plans)
 
 
 def test_chance_alone_can_teach_and_the_seed_settles_it(world):
@@ -59,11 +110,14 @@ def test_a_script_teaches(world):
 def test_an_agent_that_knows_nothing_says_so_and_fails(world):
     agent = train(world("Boxes"), taught=0, episodes=1, wander=0)
     assert agent.concept is None and "has not met both" in agent.note
-    assert examine(agent, world("Boxes", rows=5, cols=5), 3).success == 0
+    exam = examine(agent, world("Boxes", rows=5, cols=5), 3)
+    assert exam.success == 0
+    assert all("one may exist" in str(plan) for plan in exam.plans)
 
 
 def test_a_timeout_ends_training(world):
     assert train(world("Boxes"), taught=0, episodes=10**6, timeout=0.05).stop == "budget"
+    assert train(world("Boxes", rows=9, cols=9), "false", timeout=0.05).stop == "budget"
 
 
 def test_rules_with_context_foresee_new_boards(world, gardener):
@@ -122,6 +176,7 @@ def test_what_each_memory_keeps(strategy, kept):
         ("Slippery", {}, "no planner can teach"),
         ("Boxes", {"memory": "resent"}, "did you mean `recent`"),
         ("Boxes", {"script": [["go(nort)"]]}, "did you mean `go"),
+        ("Boxes", {"script": [[], []], "episodes": 1}, "the script has 2 episodes"),
         ("Boxes", {"episodes": 0}, "at least 1"),
         ("Boxes", {"goal": "true"}, "is at the goal"),
         ("Boxes", {"goal": "false", "max_states": 10}, "teacher found no plan"),

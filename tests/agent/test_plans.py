@@ -1,4 +1,9 @@
+import functools
+
+import numpy as np
 import pytest
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import shortest_path
 
 import worldsdsl
 from tests.agent import reference
@@ -7,6 +12,7 @@ from worldsdsl import DslError, InputError, RunError, plan
 from worldsdsl.check.maps import levels_of
 from worldsdsl.core.budget import Budget
 from worldsdsl.engines.agent import planner
+from worldsdsl.interop.dot import parse_dot
 
 
 @pytest.mark.parametrize("name", reference.GOALS)
@@ -32,6 +38,38 @@ def test_no_plan_is_told_from_a_spent_budget(world):
     assert (stuck.stop, stuck.states, stuck.reaches_goal) == ("impossible", 2, False)
     assert plan(world("Sokoban"), max_states=10).stop == "budget"
     assert plan(world("Boxes"), "false", timeout=0.01).stop == "budget"
+
+
+def test_the_limit_on_states_is_exact_at_the_edge(world):
+    stops = [plan(world("Counter"), "false", max_states=n).stop for n in (5, 6)]
+    assert stops == ["budget", "impossible"]
+    assert plan(world("Boxes"), "false", max_states=3000).states < 3020
+
+
+def test_the_search_agrees_with_scipy_on_random_graphs():
+    rng = np.random.default_rng(0)
+    for size in (3, 10, 30, 100, 6000) * 4:
+        targets = rng.integers(size, size=(2, size))
+        edges = (np.ones(2 * size), (np.tile(np.arange(size), 2), targets.ravel()))
+        distances = shortest_path(csr_array(edges, (size, size)), unweighted=True, indices=0)
+        moves = {
+            str(n): planner.one_by_one(row.tolist().__getitem__) for n, row in enumerate(targets)
+        }
+        for goal in rng.integers(size, size=3).tolist():
+            route = planner.search(0, moves, planner.one_by_one(goal.__eq__), Budget())
+            if np.isinf(distances[goal]):
+                assert (route.stop, route.states) == ("impossible", np.isfinite(distances).sum())
+            else:
+                end = functools.reduce(lambda at, n: targets[int(n), at], route.actions, 0)
+                assert (end, len(route.actions)) == (goal, distances[goal])
+
+
+def test_a_plan_over_a_dot_machine_starts_where_its_box_stands():
+    gate = parse_dot(reference.TURNSTILE)
+    box = gate.start()
+    box.act("coin")
+    found = plan(gate, {"output": "pass"}, box=box)
+    assert (found.actions, found.reaches_goal) == (("push",), True)
 
 
 def test_the_search_heeds_memory_and_ctrl_c():
@@ -95,21 +133,17 @@ def test_goals_over_a_model_read_sensors_and_not_hidden_state(world):
 def test_a_plan_on_a_model_alone_claims_nothing_of_the_world(world):
     model = worldsdsl.learn(world("Counter").start(), method="states")
     assert plan(model, {"count": 5}).reaches_goal is None
-    assert plan(model, {"count": 9}).stop == "impossible"
+    absent = plan(model, {"count": 9})
+    assert absent.stop == "impossible" and "in the model" in str(absent)
     unfinished = worldsdsl.learn(world("Counter").start(), max_moves=2)
     assert plan(unfinished, {"count": 9}).stop == "budget"
+    assert plan(unfinished, lambda shown: shown["count"] not in range(6)).stop == "budget"
+    assert "a shorter plan may exist" in str(plan(unfinished, {}))
 
 
 def test_a_model_of_mqtt_gives_the_shortest_inputs_to_every_output(shared):
-    from aalpy.utils import load_automaton_from_file
-
     path = min(path for path in shared.rglob("*.dot") if "mosquitto" in path.name)
-    truth = load_automaton_from_file(path, "mealy")
-    fewest, level = {}, {truth.initial_state}
-    for moves in range(1, len(truth.states) + 1):
-        for output in (output for state in level for output in state.output_fun.values()):
-            fewest.setdefault(output.strip(), moves)
-        level = {target for state in level for target in state.transitions.values()}
+    fewest = reference.fewest_inputs(path)
     box = worldsdsl.load_dot(path).start()
     model = worldsdsl.learn(box, use_reset=True)
     typo = min(fewest)[:-1]

@@ -34,6 +34,12 @@ def test_search_finds_what_chance_never_meets(world):
     assert sorted(examples.inputs["pointer"][examples.labels]) == list(range(8))
 
 
+def test_a_rare_label_is_spread_without_replaying_ever_longer_runs(world):
+    work = []
+    sample(world("Vault"), 600, progress=lambda status: work.append(status.work))
+    assert work[-1] < 600 * 1000
+
+
 def test_a_small_world_gives_all_that_it_has_and_then_says_so(world):
     assert sorted(sample(world("Counter"), 6).inputs["count"]) == list(range(6))
     with pytest.raises(InputError, match="it has only 3 with the label true, and 4 are needed"):

@@ -73,6 +73,32 @@ world Slippery:
     sensor view = board
     goal board[(0, 4)] == skater
 
+# Twelve places to stand, and perhaps a tree that bars the way to the last.
+world Lane(blocked = false):
+    type Cell = grid(1, 12)
+    type Thing = road "." | walker "A" | tree "T"
+    state board: Thing[Cell] = road
+    def drop(thing: Thing):
+        choose c in Cell if board[c] == road
+        board[c] = thing
+    start:
+        drop(walker)
+        if blocked: drop(tree)
+    action walk: rewrite board along east: walker road -> road walker
+    sensor view = board
+    goal board[(0, 11)] == walker
+
+# Its goal is met only by search, and then there is much to draw.
+world Vault:
+    state progress: 0..12 = 0
+    state dial: (mod 50)[0..2] = random
+    action press(key: 0..2) when progress < 12:
+        progress = progress + 1 if key == progress * progress % 3 else 0
+    action turn(i: 0..2) when progress == 12: dial[i] += 1
+    sensor at = progress
+    sensor dials = dial
+    goal progress == 12
+
 # Rules with context: one action with two effects, one that needs a neighbour, one off the line.
 world Garden:
     type Cell = grid(5, 5)

@@ -1,6 +1,6 @@
-"""The planner on Boxoban, and the agent beside tabular Q-learning with the same experience.
+"""Plans over worlds and learned models, and the agent beside tabular Q-learning.
 
-python -m tests.benchmarks.agent [--full] [--only boxoban|agent] [SHARED]
+python -m tests.benchmarks.agent [--full] [--only boxoban|models|agent|scaling] [SHARED]
 """
 
 import argparse
@@ -13,31 +13,70 @@ from pathlib import Path
 
 import worldsdsl
 from tests.agent import reference
+from tests.automata.worlds import GridWorld
 from worldsdsl.check.maps import levels_of
+from worldsdsl.core.budget import Budget
 
 FEWEST_MOVES = [23, 44, 21, 30, 28, 49, 29, 31, 32, 22]
-FIRST_SEED = 1000
+FIRST_SEED = 2000
 LAYOUTS = 50
 POLICY_MOVES = 30
 DISCOUNT = 0.95
+PATIENCE = 3600  # seconds, so that a busy machine changes no score
 
 
-def table(head, rows):
+def table(rows):
+    head = next(rows)
     print("| " + " | ".join(head) + " |\n" + "|---" * len(head) + "|")
     for row in rows:
         print("| " + " | ".join(map(str, row)) + " |", flush=True)
     print()
 
 
-def boxoban(path):
+def timed(call, *arguments, **options):
+    began = time.process_time()
+    return call(*arguments, **options), time.process_time() - began
+
+
+def boxoban(data, seeds):
     sokoban = worldsdsl.load("std.worlds.sokoban")
-    for number, level in enumerate(levels_of(path.read_text())):
-        began = time.process_time()
-        plan = worldsdsl.plan(sokoban.world("Sokoban", level=level))
-        seconds = time.process_time() - began
+    levels = levels_of((data / "sokoban/boxoban_unfiltered.txt").read_text())
+    yield "Level", "Moves", "Known fewest", "States", "CPU s", "Peak MB so far"
+    for number, level in enumerate(levels):
+        plan, seconds = timed(worldsdsl.plan, sokoban.world("Sokoban", level=level))
         moves = len(plan.actions) if plan.reaches_goal else plan.stop
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
         yield number, moves, FEWEST_MOVES[number], f"{plan.states:,}", f"{seconds:.2f}", peak
+
+
+def colour_plans(seed):
+    """For each colour: whether the plain Python box came to show it, and in how many moves."""
+    box = GridWorld(seed=seed)
+    model, (sensor,) = worldsdsl.learn(box, seed=seed), box.sensors
+    for colour in sorted(set(model.state) - {box.sense(sensor)}):
+        plan = worldsdsl.plan(model, {sensor: colour}, box=box)
+        yield box.sense(sensor) == colour, len(plan.actions)
+
+
+def output_plans(path):
+    """For each output: whether the true machine gave it, after the fewest inputs possible."""
+    box = worldsdsl.load_dot(path).start()
+    model = worldsdsl.learn(box, seed=FIRST_SEED, use_reset=True)
+    for output, fewest in reference.fewest_inputs(path).items():
+        box.reset()
+        model.state = model.machine.start
+        moves = len(worldsdsl.plan(model, {"output": output}, box=box).actions)
+        yield (box.sense("output"), moves) == (output, fewest), moves
+
+
+def models(data, seeds):
+    trials = {"Grid World, 5 x 5": [each for seed in seeds[:5] for each in colour_plans(seed)]}
+    for path in sorted(data.glob("automata/MQTT/*.dot")):
+        trials[f"MQTT, {path.name.partition('_')[0]}"] = list(output_plans(path))
+    yield "Model learned from", "Goals", "Met", "Longest plan"
+    for name, results in trials.items():
+        met, lengths = zip(*results, strict=True)
+        yield name, len(met), sum(met), max(lengths)
 
 
 def q_table(episodes):
@@ -71,53 +110,96 @@ def policy_reaches(values, grid, goal, limit, rng):
 
 def scores(agent, values, world, goal, seed):
     """Success is judged by the plain Python world, not by the examiner."""
-    rng, began = random.Random(seed), time.process_time()
-    plans = worldsdsl.examine(agent, world, LAYOUTS, seed).plans
-    seconds = time.process_time() - began
-    tried = [(plan.frames[0]["view"], plan.actions) for plan in plans]
+    rng = random.Random(seed)
+    exam, seconds = timed(worldsdsl.examine, agent, world, LAYOUTS, seed, timeout=PATIENCE)
+    tried = [(plan.frames[0]["view"], plan.actions) for plan in exam.plans]
+    shown = {frame for episode in agent.episodes for frame in episode.frames}
+    assert len({grid for grid, _ in tried if not goal(grid)} - shown) == LAYOUTS
     return (
         sum(goal(reference.after(grid, actions)) for grid, actions in tried) / LAYOUTS,
         sum(policy_reaches(values, grid, goal, POLICY_MOVES, rng) for grid, _ in tried) / LAYOUTS,
         sum(policy_reaches({}, grid, goal, POLICY_MOVES, rng) for grid, _ in tried) / LAYOUTS,
         statistics.mean(len(actions) for _, actions in tried),
         seconds / LAYOUTS,
+        exam.unsolvable,
     )
 
 
-def agents(seeds):
+def agents(data, seeds):
     boxes = worldsdsl.load("std.worlds.boxes")
     worlds = {size: boxes.world("Boxes", rows=size, cols=size) for size in (6, 8)}
+    yield (
+        *("Goal", "Board", "Agent", "Worst seed", "Q-learning", "Random moves"),
+        *("Unsolvable", "Plan length", "CPU ms a plan"),
+    )
+    summaries = []
     for name, (text, goal) in reference.GOALS.items():
-        training, results = [], defaultdict(list)
+        lives, results = [], defaultdict(list)
         for seed in seeds:
-            began = time.process_time()
-            agent = worldsdsl.train(worlds[6], text, seed)
-            training.append(time.process_time() - began)
-            values = q_table(agent.episodes)
+            agent, seconds = timed(worldsdsl.train, worlds[6], text, seed, timeout=PATIENCE)
+            values, rng = q_table(agent.episodes), random.Random(seed)
+            starts = [episode.frames[0] for episode in agent.episodes]
+            recalled = [policy_reaches(values, grid, goal, POLICY_MOVES, rng) for grid in starts]
+            early, late = sum(agent.mistakes[:10]), sum(agent.mistakes[-10:])
+            lives.append((agent.moves, early, late, seconds, statistics.mean(recalled)))
             for size, world in worlds.items():
                 results[size].append(scores(agent, values, world, goal, seed))
         for size, rows in results.items():
-            ours, theirs, chance, moves, seconds = map(statistics.mean, zip(*rows, strict=True))
+            ours, theirs, chance, moves, seconds, _ = means(rows)
             shares = (f"{share:.1%}" for share in (ours, min(rows)[0], theirs, chance))
-            cost = f"{moves:.1f}", f"{seconds * 1000:.0f}", f"{statistics.mean(training):.1f}"
+            cost = sum(row[-1] for row in rows), f"{moves:.1f}", f"{seconds * 1000:.0f}"
             yield name, f"{size} x {size}", *shares, *cost
+        summaries.append((name, *means(lives)))
+    print()
+    for name, moves, early, late, seconds, recalled in summaries:
+        print(
+            f"{name}: training takes {moves:,.0f} moves and {seconds:.1f} CPU s; {early:.1f} "
+            f"mistakes in the first ten episodes, {late:.1f} in the last ten. "
+            f"Q-learning solves {recalled:.0%} of the training starts."
+        )
+
+
+def means(rows):
+    return map(statistics.mean, zip(*rows, strict=True))
+
+
+def scaling(data, seeds):
+    boxes = worldsdsl.load("std.worlds.boxes")
+    small, large = boxes.world("Boxes"), boxes.world("Boxes", rows=8, cols=8, boxes=4)
+    vault = worldsdsl.load(Path(reference.__file__).with_name("worlds.dsl")).world("Vault")
+    agent = worldsdsl.train(small, seed=FIRST_SEED, episodes=10)
+    wide = ("A" + "." * 15, *["." * 16, "..B.....B.....B."] * 2)  # no goal within the limits
+    jobs = {
+        "`plan`, states met": (30_000, lambda n: worldsdsl.plan(large, "false", max_states=n)),
+        "The agent's plan, states met": (30_000, lambda n: agent.plan(wide, Budget(states=n))),
+        "`sample`, `Boxes`": (200, lambda n: worldsdsl.sample(small, n)),
+        "`sample`, a rare label": (200, lambda n: worldsdsl.sample(large, n)),
+        "`sample`, a label that only search finds": (500, lambda n: worldsdsl.sample(vault, n)),
+        "`train`, episodes": (10, lambda n: worldsdsl.train(small, episodes=n, taught=3)),
+    }
+    yield "Job", "Usual size", "CPU s", "At ten times the size", "Ratio"
+    for name, (size, job) in jobs.items():
+        job(10)  # compiles the world
+        (_, usual), (_, tenfold) = timed(job, size), timed(job, 10 * size)
+        yield name, f"{size:,}", f"{usual:.2f}", f"{tenfold:.2f}", f"{tenfold / usual:.1f}"
+
+
+PARTS = {"boxoban": boxoban, "models": models, "agent": agents, "scaling": scaling}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shared", nargs="?", type=Path, default=Path("../shared"))
-    parser.add_argument("--full", action="store_true", help="20 seeds, not 5")
-    parser.add_argument("--only", choices=["boxoban", "agent"])
+    parser.add_argument("--full", action="store_true", help="20 seeds, not 3")
+    parser.add_argument("--only", choices=PARTS)
     options = parser.parse_args()
-    levels = options.shared / "data/sokoban" / "boxoban_unfiltered.txt"
-    if options.only != "agent" and levels.exists():
-        table(["Level", "Moves", "Known fewest", "States", "CPU s", "Peak MB"], boxoban(levels))
-    elif options.only != "agent":
-        print(f"Boxoban is skipped: there is no {levels}\n")
-    if options.only != "boxoban":
-        head = ["Goal", "Board", "Agent", "Worst seed", "Q-learning", "Random moves"]
-        seeds = range(FIRST_SEED, FIRST_SEED + (20 if options.full else 5))
-        table([*head, "Plan length", "ms a plan", "Training s"], agents(seeds))
+    data = options.shared / "data"
+    seeds = range(FIRST_SEED, FIRST_SEED + (20 if options.full else 3))
+    for name in [options.only] if options.only else PARTS:
+        if name in ("boxoban", "models") and not data.is_dir():
+            print(f"{name} is skipped: there is no {data}\n")
+        else:
+            table(PARTS[name](data, seeds))
 
 
 if __name__ == "__main__":

@@ -2,10 +2,9 @@
 
 import math
 import random
-import time
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from ...core.boards import Bools
@@ -13,6 +12,7 @@ from ...core.budget import Budget, Progress, Status, silent
 from ...core.errors import InputError
 from ...core.examples import GRID, Examples, Inputs
 from . import planner
+from .allowance import Allowance, SpentError
 from .memory import Memory
 from .rule_learning import Trial, change_between, induce_rules
 from .rules import Grid, Imagined, Rules, maps_of
@@ -20,6 +20,7 @@ from .rules import Grid, Imagined, Rules, maps_of
 Stop = Literal["finished", "budget", "interrupted"]
 Guide = Literal["teacher", "planner", "chance"]
 
+_CUT_SHORT = {"budget": "its budget was spent", "interrupted": "it was interrupted"}
 _MOST_COLUMNS = 20
 _MOST_PLANS = 10  # in one episode
 _GROWTH = 1.5  # a search that failed would fail again, until it has this much more to go on
@@ -69,10 +70,6 @@ class Episode:
         return any(self.rewards[: self.attempt + 1])
 
 
-class _OutOfBudgetError(Exception):
-    pass
-
-
 class Agent(Generic[Induced]):
     """Learns rules from its own moves and a concept from reinforcement, and plans on the two."""
 
@@ -81,7 +78,7 @@ class Agent(Generic[Induced]):
         self.concept: Induced | None = None
         self.episodes: list[Episode] = []
         self.stop: Stop = "finished"
-        self.rebuilds = 0
+        self.moves = self.rebuilds = 0
         self._memory, self._induce = memory, induce
         self._trials: dict[str, dict[Grid, Trial]] = {action: {} for action in rules.of}
         self._effects: Counter[str] = Counter()  # how often each action changed the grid
@@ -89,9 +86,10 @@ class Agent(Generic[Induced]):
         self._kept_at_failure = 0
 
     def __str__(self) -> str:
+        count = len(self.episodes)
         taught = sum(episode.guide == "teacher" for episode in self.episodes)
         lines = [
-            f"{len(self.episodes):,} episodes ({taught:,} taught), {self.moves:,} moves",
+            f"{count:,} episode{'s' * (count != 1)} ({taught:,} taught), {self.moves:,} moves",
             *_mistake_table(self.episodes),
             str(self.rules),
             f"goal {self.concept}" if self.concept else "",
@@ -105,17 +103,13 @@ class Agent(Generic[Induced]):
         return [episode.goal_mistakes + episode.rule_mistakes for episode in self.episodes]
 
     @property
-    def moves(self) -> int:
-        return sum(len(episode.actions) for episode in self.episodes)
-
-    @property
     def kept(self) -> int:
         return len(self._memory)
 
     @property
     def note(self) -> str:
         """What it has failed to learn, in plain words."""
-        failures = []
+        failures = [] if self.stop == "finished" else [_CUT_SHORT[self.stop]]
         if self.concept is None:
             failures.append("it has not met both a rewarded and an unrewarded grid")
         elif self.concept.stop != "solved":
@@ -125,15 +119,19 @@ class Agent(Generic[Induced]):
         return "; ".join(failures)
 
     def plan(self, grid: Grid, budget: Budget, progress: Progress = silent) -> planner.Route:
-        """The fewest moves to a goal, if its rules and its concept are right."""
+        """The fewest moves to a goal, if its rules and its concept are right.
+
+        They may not be, so it never says "impossible".
+        """
         concept, imagined = self.concept, Imagined(self.rules, grid)
         if concept is None:
-            return planner.Route("impossible", (), 0)
+            return planner.Route("budget", (), 0)
 
         def goal(states: Sequence[bytes]) -> Bools:
             return concept.holds({GRID: imagined.maps(states)})
 
-        return planner.search(imagined.start, imagined.moves, goal, budget, progress)
+        route = planner.search(imagined.start, imagined.moves, goal, budget, progress)
+        return route._replace(stop="budget") if route.stop == "impossible" else route
 
     def explore(self, grid: Grid, rng: random.Random) -> str:
         """A random action, untried on this grid. Those that seldom had an effect are likelier."""
@@ -165,6 +163,7 @@ class Agent(Generic[Induced]):
 
     def learn_move(self, before: Moment, action: str, after: Moment) -> bool:
         """Returns whether its result was foreseen."""
+        self.moves += 1
         if before.rewarded != after.rewarded:
             self._memory.add_near_miss((after if before.rewarded else before).grid)
         self._effects[action] += after.grid != before.grid
@@ -202,27 +201,23 @@ def train(
     *,
     wander: int,
     rng: random.Random,
-    budget: Budget,
+    allowance: Allowance,
     progress: Progress = silent,
 ) -> None:
     """Each episode follows the teacher or the planner, and ends with `wander` random moves.
 
-    `budget.states` limits each plan.
+    The limit on states is for each plan.
     """
-    began = time.monotonic()
 
     def remaining() -> Budget:
-        seconds = budget.seconds - (time.monotonic() - began)
-        if seconds <= 0 or agent.moves >= budget.moves:
-            raise _OutOfBudgetError
-        left = seconds / budget.seconds
+        left = allowance.share_left(agent.moves)
         progress(Status(agent.moves, "moves", len(agent.episodes), "episodes", left))
-        return replace(budget, seconds=seconds)
+        return allowance.remaining(agent.moves)
 
     try:
         for lesson in lessons:
             _Visit(agent, lesson, remaining).live(wander, rng)
-    except _OutOfBudgetError:
+    except SpentError:
         agent.stop = "budget"
     except KeyboardInterrupt:
         agent.stop = "interrupted"

@@ -34,8 +34,11 @@ class Needs:
 
     def __str__(self) -> str:
         lines = [f"{self.tasks - len(self.unsolved)} of {self.tasks} tasks solved"]
-        lines += [f"without {name}, tasks {self.lost[name]} are lost" for name in self.essential]
-        return "\n".join([*lines, f"enough: {', '.join(self.sufficient)}"])
+        for name in self.essential:
+            tasks = ", ".join(map(str, self.lost[name]))
+            lines.append(f"without {name}, no concept was found for task {tasks}")
+        ending = "enough" if self.stop == "finished" else "interrupted; enough so far"
+        return "\n".join([*lines, f"{ending}: {', '.join(self.sufficient)}"])
 
 
 def find_needs(

@@ -3,20 +3,20 @@
 import functools
 import itertools
 import sys
-import time
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
 from ...core.budget import Budget, Progress, Status, silent
 from ...core.dynamics import State
 from ...core.errors import RunError
+from .allowance import Allowance
 
 Stop = Literal["found", "impossible", "budget", "interrupted"]
 
 # A move or a goal takes many states at once, so that it can be an array operation.
 Batched = Callable[[Sequence[State]], Iterable[Any]]
 
-_MOVES_A_BATCH = 1 << 15
+_SMALL_BATCH, _LARGE_BATCH = 1 << 11, 1 << 15  # moves
 _BYTES_TO_FILE_A_STATE = 140  # its share of the table, at the moment when that is enlarged
 
 
@@ -39,24 +39,25 @@ def search(
 ) -> Route:
     """Says "impossible" only when it has met every state that the moves lead to."""
     tree = _Tree(start, moves)
-    began, room = time.monotonic(), budget.states
-    width = _MOVES_A_BATCH // max(len(moves), 1) + 1
+    allowance, room = Allowance(budget), budget.states
     try:
         level = [start]
         if tree.any_goal(goal, level):
             return Route("found", (), 1)
         while level:
-            parents, level = level, []
-            for first in range(0, len(parents), width):
+            parents, level, first = level, [], 0
+            while first < len(parents):
                 room = min(room, room_for(parents[first], budget))
-                left = 1 - max(len(tree) / room, (time.monotonic() - began) / budget.seconds)
+                left = min(1 - len(tree) / room, allowance.share_left())
                 if left < 0:
                     return Route("budget", (), len(tree))
                 progress(Status(tree.work, "moves", len(tree), "states", left))
+                width = tree.batch_width(room)
                 fresh = tree.grow(parents[first : first + width])
                 for found in tree.any_goal(goal, fresh):
                     return Route("found", tree.path_to(found), len(tree))
                 level += fresh
+                first += width
     except KeyboardInterrupt:
         return Route("interrupted", (), len(tree))
     return Route("impossible", (), len(tree))
@@ -72,6 +73,11 @@ class _Tree:
 
     def __len__(self) -> int:
         return len(self._parents)
+
+    def batch_width(self, room: int) -> int:
+        """How many states to move at once: few enough not to run far past either limit."""
+        moves = min(max(self.work // 2, _SMALL_BATCH), _LARGE_BATCH, room - len(self))
+        return moves // max(len(self._moves), 1) or 1
 
     def grow(self, states: list[State]) -> list[State]:
         """The new states that lie one move further."""
@@ -108,7 +114,8 @@ class _Tree:
 
 def room_for(state: State, budget: Budget) -> int:
     """How many states like this one a search may hold."""
-    return min(budget.states, (budget.megabytes << 20) // (_BYTES_TO_FILE_A_STATE + _size(state)))
+    fitting = (budget.megabytes << 20) // (_BYTES_TO_FILE_A_STATE + _size(state))
+    return min(budget.states, max(fitting, 1))
 
 
 def _size(value: Any) -> int:

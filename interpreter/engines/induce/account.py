@@ -22,6 +22,12 @@ def check_labels(examples: Examples, spare: int) -> None:
             f"all {len(labels)} examples are {'positive' if labels[0] else 'negative'}; "
             "a concept needs examples of both kinds"
         )
+    rare = sum(labels) <= len(labels) / 2
+    if (count := labels.count(rare)) <= spare:
+        raise InputError(
+            f"the tolerance allows {spare} wrong, so a concept could ignore all {count} "
+            f"{'positive' if rare else 'negative'} examples; lower it, or add such examples"
+        )
     groups: dict[Hashable, list[int]] = {}
     for row, key in enumerate(zip(*map(distinct_rows, examples.inputs.values()), strict=True)):
         groups.setdefault(key, []).append(row)

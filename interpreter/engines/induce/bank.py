@@ -24,6 +24,7 @@ _TERM_WORK = 100  # of keeping a term's recipe and key, whatever its values
 
 class Shortcuts(NamedTuple):
     commutative: frozenset[Operator]  # applied to one order of each pair
+    aligned: frozenset[Operator]  # applied only to lists from one split
     delays: Mapping[Operator, int]  # counted as this many more operators
 
 
@@ -36,15 +37,18 @@ class Bank:
         inputs: Inputs,
         meter: Meter,
         max_depth: int | None,
+        share: float,
         shortcuts: Shortcuts | None = None,
     ) -> None:
+        """`share` is its part of the memory budget."""
         self.vocabulary = vocabulary
         self.height = len(next(iter(inputs.values())))
         self.full = False  # so it grows no more
         self.lossy = False  # it has left out some term that was too large by itself
         self._inputs, self._meter, self._max_depth = inputs, meter, max_depth
-        self._commutative, self._delays = shortcuts or Shortcuts(frozenset(), {})
-        self._memory = meter.memory * (0.5 if shortcuts else 0.2)
+        self._shortcuts = shortcuts or Shortcuts(frozenset(), frozenset(), {})
+        self._delays = self._shortcuts.delays
+        self._memory = meter.memory * share
         self._arity = max((len(o.inputs) for o in vocabulary.operators), default=1)
         self._makers = list(vocabulary.inputs)
         self._first_member = {}
@@ -90,7 +94,7 @@ class Bank:
         """For a deeper bank. A split into many more parts than others make waits its turn."""
         weights = {o: sum(each) / len(each) for o, each in self._split_weights.items()}
         delays = {o: round(log(weights[o] / min(weights.values()), GROWTH)) for o in weights}
-        return Shortcuts(self.vocabulary.facts.commutative, delays)
+        return self._shortcuts._replace(delays=delays)
 
     def grow(self, sort: Sort, size: int, allowance: float) -> bool:
         """Shelve every term up to `size`, unless some level would be more work than allowed."""
@@ -152,9 +156,9 @@ class Bank:
         found = []
         if pairs_lists(operator):
             found.append(from_one_split(shelves[0], shelves[1], self._split_sizes, total))
-        if operator not in self.vocabulary.facts.aligned:
+        if operator not in self._shortcuts.aligned:
             found.append(by_total_size(shelves, total, total))
-        yield from (c.unordered() if operator in self._commutative else c for c in found)
+        yield from (c.unordered() if operator in self._shortcuts.commutative else c for c in found)
 
     def _work(self, operator: Operator) -> float:
         """Of one application, to all the examples."""

@@ -72,8 +72,6 @@ class Concept(Drawable):
     def explain(self, percept: Percept) -> dict[Term, Any]:
         """The value of each of `term.parts()` on one percept; None where it has none."""
         evaluator = self._evaluator(read_inputs([percept]))
-        if self.term in (FALSE, TRUE):
-            return {self.term: self.term == TRUE}
         values = {part: evaluator.value(part) for part in self.term.parts()}
         return {
             part: to_values(value.column)[0] if value.defined is None or value.defined[0] else None

@@ -1,7 +1,7 @@
-"""Climbing from the nearest misses by small edits, to tests far too large to enumerate."""
+"""Small edits: they climb from near misses to tests too large to enumerate, and prune fits."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from ...core.operators import BOOL, Sort, is_list
@@ -14,6 +14,8 @@ _SMALL = 2  # the size of the banked terms that an edit may bring in
 _SMALL_TERMS = 12
 _EDITS = 150  # of one term, at one time
 _LARGEST = 24
+
+Change = Callable[[Term], Iterator[Term]]
 
 
 class Editor:
@@ -30,35 +32,29 @@ class Editor:
             if parent is None or not self._panel.doubt():
                 return
             self._parents.add(parent)
-            edits = [e for e in dict.fromkeys(self._edits(parent)) if e not in self._tried]
-            edits = self._rng.sample(edits, min(len(edits), _EDITS))
-            self._tried.update(edits)
-            self._panel.promote(filter(self._well_formed, edits))
+            self._try(_edits(parent, self._changes))
+
+    def prune(self, fit: Term) -> None:
+        """Try a fit without each of its operators."""
+        self._try(_edits(_thawed(fit), _drops))
+
+    def _try(self, edits: Iterator[Term]) -> None:
+        fresh = [e for e in dict.fromkeys(edits) if e not in self._tried and self._well_formed(e)]
+        fresh = self._rng.sample(fresh, min(len(fresh), _EDITS))
+        self._tried.update(fresh)
+        self._panel.promote(fresh)
 
     def _next_parent(self) -> Term | None:
-        if not len(self._panel.pool):
+        if not self._panel.pool:
             return None
         tests = self._panel.pool.tests.up_to(_LARGEST)
         scores = 2 * self._panel.target.errors(tests.bits).min(axis=0) + tests.sizes
         ranked = map(tests.term, least(scores, len(self._parents) + 1).tolist())
         return next((term for term in ranked if term not in self._parents), None)
 
-    def _edits(self, term: Term) -> Iterator[Term]:
-        """One change at one place, or the same change to every use of a shared part."""
-        yield from self._anywhere(term)
-        uses = Counter(argument for part in term.parts() for argument in part.arguments)
-        for shared in (part for part in uses if uses[part] > 1):
-            yield from (term.replace({shared: new}) for new in self._anywhere(shared))
-
-    def _anywhere(self, term: Term) -> Iterator[Term]:
-        yield from self._here(term)
-        for place, argument in enumerate(term.arguments):
-            before, after = term.arguments[:place], term.arguments[place + 1 :]
-            yield from (term.on(*before, new, *after) for new in self._anywhere(argument))
-
-    def _here(self, term: Term) -> Iterator[Term]:
+    def _changes(self, term: Term) -> Iterator[Term]:
         """Drop, exchange or add an operator, or put a small term in this one's place."""
-        yield from (part for part in term.parts()[:-1] if part.sort == term.sort)
+        yield from _drops(term)
         sorts = tuple(argument.sort for argument in term.arguments)
         for operator, members in self._members.items():
             if operator.output != term.sort:
@@ -90,3 +86,27 @@ class Editor:
             for part in term.parts()
             if part.operator in aligned
         )
+
+
+def _edits(term: Term, change: Change) -> Iterator[Term]:
+    """One change at one place, or the same change to every use of a shared part."""
+    yield from _anywhere(term, change)
+    uses = Counter(argument for part in term.parts() for argument in part.arguments)
+    for shared in (part for part in uses if uses[part] > 1):
+        yield from (term.replace({shared: new}) for new in _anywhere(shared, change))
+
+
+def _anywhere(term: Term, change: Change) -> Iterator[Term]:
+    yield from change(term)
+    for place, argument in enumerate(term.arguments):
+        before, after = term.arguments[:place], term.arguments[place + 1 :]
+        yield from (term.on(*before, new, *after) for new in _anywhere(argument, change))
+
+
+def _drops(term: Term) -> Iterator[Term]:
+    return (part for part in term.parts()[:-1] if part.sort == term.sort)
+
+
+def _thawed(term: Term) -> Term:
+    """With terminals that will be fitted afresh."""
+    return term.on(*map(_thawed, term.arguments))._replace(fitted=None)

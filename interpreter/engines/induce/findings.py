@@ -19,6 +19,7 @@ class Trial(NamedTuple):
     term: Term  # its terminals frozen
     size: int
     wrong: Ints
+    total: bool  # it has a value on every example; if not, it is no concept
 
     @property
     def score(self) -> int:
@@ -37,7 +38,7 @@ class Findings:
     ) -> None:
         self.examples, self.spare, self.max_depth = examples, spare, max_depth
         self.fits: list[Trial] = []  # best first; of equals, the first found
-        self.floor = 0  # no concept of fewer operators fits
+        self.floor = 0  # no concept of fewer operators fits, within the depth limit
         self.covered = ""  # which concepts were all tried, in words
         self.doubtful = False  # the best fit may be luck
         self._wanted, self._commutative = synonyms + 1, commutative
@@ -62,6 +63,11 @@ class Findings:
     def proved(self) -> bool:
         return bool(self.fits) and self.best.size <= self.floor
 
+    @property
+    def smallest(self) -> bool:
+        """Proved even against concepts past the depth limit, none of which is that small."""
+        return self.proved and (self.max_depth is None or self.best.size <= self.max_depth + 1)
+
     def propose(self, term: Term) -> Trial | None:
         """Try a term on every example, unless it is too deep or too large."""
         if self.max_depth is not None and term.depth > self.max_depth:
@@ -72,9 +78,13 @@ class Findings:
                 self._record(self._trials[term])
         return self._trials.get(term)
 
+    def accepts(self, trial: Trial) -> bool:
+        return trial.total and len(trial.wrong) <= self.spare
+
     def _record(self, trial: Trial) -> None:
-        self.nearest = min(self.nearest, trial, key=lambda miss: miss.score)
-        if len(trial.wrong) <= self.spare and not self._repeats_a_fit(trial):
+        if trial.total:
+            self.nearest = min(self.nearest, trial, key=lambda miss: miss.score)
+        if self.accepts(trial) and not self._repeats_a_fit(trial):
             self.fits = sorted([*self.fits, trial], key=lambda fit: fit.score)
 
     def _repeats_a_fit(self, trial: Trial) -> bool:
@@ -87,5 +97,7 @@ class Findings:
         return term.on(), frozenset(keys) if term.operator in self._commutative else tuple(keys)
 
     def _run(self, term: Term) -> Trial:
-        wrong = self._evaluator.holds(term) != self.examples.labels
-        return Trial(self._evaluator.frozen(term), term.size, np.flatnonzero(wrong))
+        value = self._evaluator.value(term)
+        lacking = np.False_ if value.defined is None else ~value.defined
+        wrong = np.flatnonzero((value.column != self.examples.labels) | lacking)
+        return Trial(self._evaluator.frozen(term), term.size, wrong, not lacking.any())

@@ -86,7 +86,7 @@ class Panel:
                 self._nearest = min(self._nearest or guess, guess, key=_score)
             elif guess.size <= self._findings.bound and (term := guess.term()):
                 trial = self._findings.propose(term)
-                if trial and len(trial.wrong) > self._findings.spare:
+                if trial and not self._findings.accepts(trial):
                     self.refutations.append(trial.wrong)
 
     def settle(self) -> None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.columns import nbytes
-from ...core.operators import BOOL, Operator, Sort, is_list
+from ...core.operators import BOOL, Operator, Sort
 from .findings import Findings
 from .meter import Meter, OverBudgetError
 from .shelf import collection_key
@@ -81,7 +81,7 @@ class BreadthFirst:
 
     def _apply(self, operator: Operator, arguments: tuple[_Entry, ...]) -> Iterator[_Entry]:
         terms, values, depths = zip(*arguments, strict=True)
-        if operator in self._vocabulary.facts.aligned and terms[0].split != terms[1].split:
+        if operator in self._vocabulary.facts.aligned and not _equally_long(*values):
             return
         for member in self._vocabulary.members[operator]:
             self._meter.tick(1)
@@ -94,7 +94,7 @@ class BreadthFirst:
         term, column = entry.term, entry.value.column
         if entry.depth == self._findings.max_depth:
             return
-        key = (term.sort, is_list(term.sort) and term.split, collection_key(column))
+        key = (term.sort, collection_key(column))
         if self._seen.get(key, entry.depth + 1) <= entry.depth:
             return
         self._seen[key] = entry.depth
@@ -110,6 +110,10 @@ class BreadthFirst:
                 and self._has_room(operator, entry.depth)
             ):
                 yield from self._apply(operator, (entry,))
+
+
+def _equally_long(left: Value, right: Value) -> bool:
+    return np.array_equal(left.column.lengths, right.column.lengths)
 
 
 def _tuples(

@@ -23,7 +23,7 @@ X, Y = Term("x", BOOL), Term("y", BOOL)
 @dataclass(frozen=True)
 class Facts:
     commutative: frozenset[Operator]
-    aligned: frozenset[Operator]  # undefined on lists of different lengths
+    aligned: frozenset[Operator]  # defined just on lists of equal lengths
     gates: dict[Truths, Term]  # the smallest spelling of each connective, over X and Y
 
 
@@ -46,6 +46,7 @@ def can_probe(sort: Sort) -> bool:
     return can_probe(_item(sort)) if is_list(sort) else sort in (BOOL, INT, MASK)
 
 
+@lru_cache(maxsize=1024)
 def behaviours(test: Term, sort: Sort) -> tuple[bytes, bytes]:
     """What a test of two inputs `x` and `y` does on made-up values, and with them exchanged."""
     x, y = _pair(sort)
@@ -69,7 +70,7 @@ def _needs_equal_lengths(operator: Operator) -> bool:
         return False
     x, y = _pair(operator.inputs[0])[0], _pair(operator.inputs[1])[1]
     defined = call(unapplied(operator), [Value(x), Value(y)], _ROWS).defined
-    return defined is not None and not defined[x.lengths != y.lengths].any()
+    return defined is not None and np.array_equal(defined, x.lengths == y.lengths)
 
 
 def _gates(connectives: list[Operator]) -> dict[Truths, Term]:

@@ -18,6 +18,7 @@ from .vocabulary import Vocabulary
 
 _TESTS_AT_ONCE = 20_000
 _STREAMING = 6  # how much cheaper it is to pass over plain values than to bank them
+_LONE = 20  # tests of one term are few, and cheap beside the banking of their arguments
 _TEST_WORK = 20  # of packing and scoring one test, whatever the examples
 
 
@@ -32,7 +33,7 @@ class Relation:
 def relations_of(vocabulary: Vocabulary) -> list[Relation]:
     """Tests of one term, tests of two, and tests of what an operator makes of two."""
     relations = [
-        Relation(head, (Term("x", sort),), False, share)
+        Relation(head, (Term("x", sort),), False, min(share * _LONE, 1))
         for sort in vocabulary.least_size
         for head, share in _heads(vocabulary, Term("x", sort))
     ]
@@ -152,14 +153,6 @@ class Joiner:
     def _spell(self, relation: Relation, *places: int) -> Term:
         pairs = zip(relation.holes, places, strict=False)
         return relation.template.replace({h: self._bank.term(h.sort, p) for h, p in pairs})
-
-
-def shelved_tests(bank: Bank, size: int) -> Tests:
-    shelf = bank.shelves[BOOL]
-    places = np.flatnonzero(shelf.sizes == size)
-    verdicts = bank.values(BOOL, places) if len(places) else np.zeros(0, np.bool_)
-    bits = pack_rows(verdicts.reshape(len(places), bank.height)).T
-    return Tests.of(bits, shelf.sizes[places], lambda place, _: bank.term(BOOL, place), places)
 
 
 def _uses(template: Term, hole: Term) -> int:

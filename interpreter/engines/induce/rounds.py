@@ -1,6 +1,7 @@
 """The default search: rounds of banking, joining and combining, each with more work allowed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import partial
 from itertools import count
 from math import inf, sqrt
 from random import Random
@@ -9,14 +10,15 @@ import numpy as np
 
 from ...core.boards import Bools, Ints
 from ...core.examples import Inputs, board_words, take_inputs
-from ...core.operators import BOOL, is_list
+from ...core.operators import is_list
 from .bank import GROWTH, Bank, Shortcuts
+from .census import Census
 from .edits import Editor
 from .findings import Findings
 from .logic import Gates, decision_lists, equivalences
 from .meter import Meter
 from .panel import Panel
-from .relations import Joiner, relations_of, shelved_tests
+from .relations import Joiner, relations_of
 from .scout import Shortlist, hard_rows
 from .verdicts import Tests, gathered
 from .vocabulary import Vocabulary
@@ -26,7 +28,6 @@ _COUNTEREXAMPLES = 32
 _FIRST_ALLOWANCE = 60_000  # in elements passed over, for each level and each relation
 _PANEL_ROUNDS = 3
 _DOUBT_PER_ROUND = 4  # a fit in doubt is kept, but more rounds look for a better one
-_NOISE_DOUBT = 4
 _GRAVE_DOUBT = 8
 _PATIENCE = 4
 _EXHAUSTIVE_SHARE = 1 / 16
@@ -36,6 +37,7 @@ _PROOF_ALLOWANCE = 1_000_000
 _LEAST_JOIN = 3  # operators that a join adds to a term
 _WORK_PER_CLIMB = 3_000_000
 _LAST_ROUND = 30
+_SMALL_SHARE, _SCOUT_SHARE = 0.15, 0.4  # of the memory budget
 
 
 class Rounds:
@@ -45,18 +47,16 @@ class Rounds:
         findings: Findings,
         meter: Meter,
         rng: Random,
-        prove: bool,
     ) -> None:
         self._vocabulary, self._findings, self._meter, self._rng = vocabulary, findings, meter, rng
-        self._prove = prove
         self._gates = Gates(vocabulary.facts.gates)
         self._relations = relations_of(vocabulary)
         joined = (hole.sort for r in self._relations if len(r.holes) == 2 for hole in r.holes)
         self._joined_sorts = [sort for sort in dict.fromkeys(joined) if not is_list(sort)]
-        self._fitting = any(operator.fit for operator in vocabulary.operators)
+        self._scale = max(board_words(findings.examples.inputs), 1)
+        self._census = Census(vocabulary, findings, meter, _SMALL_SHARE)
         self._chosen = 0
-        labels = findings.examples.labels
-        self._seat(np.arange(len(labels)) if prove else _balanced(labels, _PANEL, rng))
+        self._seat(_balanced(findings.examples.labels, _PANEL, rng))
 
     def run(self) -> bool:
         """Search until there is no reason to go on. True if no concept can fit."""
@@ -67,6 +67,7 @@ class Rounds:
             self._findings.doubtful = inf > self._panel.doubt() >= _GRAVE_DOUBT
 
     def _run(self) -> bool:
+        self._exhaust(inf, largest=0)  # Boolean inputs are tests as they stand
         number = 0
         while number < _LAST_ROUND:
             allowance = _FIRST_ALLOWANCE * GROWTH**number * self._scale
@@ -76,9 +77,7 @@ class Rounds:
                 number = min(number, _PANEL_ROUNDS - 1)
             elif self._done(number):
                 return False
-            elif self._saturated and not self._decisive and not self._findings.fits:
-                self._seat(np.arange(len(self._findings.examples)))
-            elif self._saturated:
+            elif self._census.finished:
                 return True
             else:
                 number += 1
@@ -90,30 +89,25 @@ class Rounds:
             return False
         if findings.proved and not len(findings.best.wrong):
             return True
-        if self._prove and self._unbeaten and not findings.proved and not self._bank.full:
-            return False
-        doubt = self._panel.doubt() + _NOISE_DOUBT * bool(len(findings.best.wrong))
-        return not doubt or number > _PANEL_ROUNDS + min(doubt // _DOUBT_PER_ROUND, _PATIENCE)
+        doubt = self._panel.doubt()
+        if not doubt:  # a fit that spends its tolerance may hide a better one
+            return number > _PANEL_ROUNDS or not len(findings.best.wrong)
+        return number > _PANEL_ROUNDS + min(doubt // _DOUBT_PER_ROUND, _PATIENCE)
 
     def _seat(self, rows: Ints) -> None:
         self._rows = rows
         self._panel = Panel(self._findings, rows, self._chosen, self._gates, self._meter)
-        self._bank = self._new_bank(self._panel.inputs)
+        facts = self._vocabulary.facts
+        shortcuts = Shortcuts(facts.commutative, facts.aligned, {})
+        self._bank = self._new_bank(self._panel.inputs, _SMALL_SHARE, shortcuts)
         self._joiner = Joiner(self._bank, self._meter)
         self._editor = Editor(self._panel, self._bank, self._rng)
-        self._scale = max(board_words(self._panel.inputs), 1)
-        self._seen = -1
-        self._unbeaten = True
+        self._pool(self._census.levels)
 
-    @property
-    def _saturated(self) -> bool:
-        return self._seen > self._bank.horizon
-
-    @property
-    def _decisive(self) -> bool:
-        """Whether what fails on the panel must fail on all the examples."""
-        same_spare = self._panel.target.spare == self._findings.spare
-        return self._panel.whole or (same_spare and not self._fitting)
+    def _pool(self, counted: Iterable[Tests]) -> None:
+        for tests in counted:
+            if len(tests.sizes):
+                self._panel.add(tests.on_rows(self._rows, len(self._findings.examples)))
 
     def _widen(self, refutations: list[Ints]) -> None:
         self._panel.settle()
@@ -130,8 +124,9 @@ class Rounds:
         else:
             self._seat(np.union1d(self._rows, extra))
 
-    def _new_bank(self, inputs: Inputs, shortcuts: Shortcuts | None = None) -> Bank:
-        return Bank(self._vocabulary, inputs, self._meter, self._findings.max_depth, shortcuts)
+    def _new_bank(self, inputs: Inputs, share: float, shortcuts: Shortcuts) -> Bank:
+        depth = self._findings.max_depth
+        return Bank(self._vocabulary, inputs, self._meter, depth, share, shortcuts)
 
     def _round(self, number: int, allowance: float) -> None:
         panel = self._panel
@@ -143,12 +138,10 @@ class Rounds:
             self._editor.climb(int(allowance / self._scale / _WORK_PER_CLIMB))
         if panel.doubt() or self._findings.bound > _LONE_TEST:
             self._combine(allowance)
-        if self._prove:
-            self._exhaust(allowance)
-        elif self._findings.bound <= _EASILY_PROVED:
-            self._exhaust(max(allowance, _PROOF_ALLOWANCE * self._scale))
-        else:
-            self._exhaust(allowance * _EXHAUSTIVE_SHARE)
+        self._prune()
+        small = self._findings.bound <= _EASILY_PROVED
+        least = _PROOF_ALLOWANCE * self._scale * small
+        self._exhaust(max(allowance * _EXHAUSTIVE_SHARE, least), self._findings.bound - 1)
 
     def _joins(self, bank: Bank, joiner: Joiner, allowance: float) -> Iterator[Tests]:
         for sort in self._joined_sorts:
@@ -165,7 +158,8 @@ class Rounds:
     def _scout(self, allowance: float) -> None:
         panel = self._panel
         rows = hard_rows(panel, self._rng)
-        bank = self._new_bank(take_inputs(panel.inputs, rows), self._bank.shortcuts())
+        inputs = take_inputs(panel.inputs, rows)
+        bank = self._new_bank(inputs, _SCOUT_SHARE, self._bank.shortcuts())
         shortlist = Shortlist(panel, rows, quota=int(sqrt(allowance / self._scale) / 200))
         for tests in self._joins(bank, Joiner(bank, self._meter), allowance):
             shortlist.add(tests)
@@ -174,7 +168,7 @@ class Rounds:
 
     def _combine(self, allowance: float) -> None:
         panel, findings = self._panel, self._findings
-        if not len(panel.pool):
+        if not panel.pool:
             return
         effort = allowance / self._scale
         tests = panel.pool.tests
@@ -182,27 +176,30 @@ class Rounds:
         pairs = list(self._gates.pairs(tests, most, panel.target.yes | panel.target.no))
         everything = gathered([tests, *pairs]).by_size()
         width = min(2 + int(sqrt(effort) / 1000), 12)
-        panel.consider(
-            decision_lists(
-                everything, panel.target, self._gates, width, lambda: findings.bound, self._meter
-            )
+        lists = partial(
+            decision_lists,
+            target=panel.target,
+            gates=self._gates,
+            width=width,
+            bound=lambda: findings.bound,
+            meter=self._meter,
         )
+        panel.consider(lists(everything))
+        # A beam prefers large tests that explain much. Small ones alone may make a shorter list.
+        largest = 1
+        while findings.fits and 3 * largest < min(findings.best.size, _LONE_TEST * 2):
+            panel.consider(lists(everything.up_to(largest)))
+            largest = 2 * largest + 1
         panel.consider(equivalences(everything, panel.target, self._gates, self._rng))
 
-    def _exhaust(self, allowance: float) -> None:
-        """Try every concept of the next few sizes: this is what proves an answer smallest."""
-        findings, panel = self._findings, self._panel
-        while self._seen + 1 < findings.bound and not self._saturated:
-            size = self._seen + 1
-            if not self._bank.grow(BOOL, size, allowance) or self._bank.lossy:
-                return
-            tests = shelved_tests(self._bank, size)
-            panel.add(tests)
-            self._seen = size
-            self._unbeaten &= not (panel.target.errors(tests.bits)[0] <= panel.target.spare).any()
-            findings.covered = f"of up to {size} operators"
-            if self._unbeaten and self._decisive:
-                findings.floor = max(findings.floor, size + 1)
+    def _prune(self) -> None:
+        findings, pruned = self._findings, None
+        while findings.fits and findings.best.size > _EASILY_PROVED and findings.best is not pruned:
+            pruned = findings.best
+            self._editor.prune(pruned.term)
+
+    def _exhaust(self, allowance: float, largest: int) -> None:
+        self._pool(self._census.advance(allowance, largest))
 
 
 def _balanced(labels: Bools, most: int, rng: Random) -> Ints:

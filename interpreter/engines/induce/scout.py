@@ -6,10 +6,10 @@ from random import Random
 
 import numpy as np
 
-from ...core.boards import Bools, Ints, Words, pack_rows
+from ...core.boards import Bools, Ints, Words
 from .logic import ERROR_WEIGHT, Lookup, best_rules
 from .panel import Panel
-from .verdicts import Target, Tests, gathered, least, unpacked
+from .verdicts import Target, Tests, gathered, least, narrowed, unpacked
 
 _EXAMPLES = 48
 _EXAMPLES_PER_ERROR = 10
@@ -41,7 +41,7 @@ def hard_rows(panel: Panel, rng: Random) -> Ints:
 def _faults(panel: Panel) -> Bools:
     """For each test that nearly fits, or nearly makes a sound rule, the examples that it fails."""
     target, height = panel.target, len(panel.labels)
-    if not len(panel.pool):
+    if not panel.pool:
         return np.zeros((0, height), np.bool_)
     bits = panel.pool.tests.bits
     right, wrong = target.rules(bits)
@@ -68,12 +68,12 @@ class Shortlist:
 
     def _pooled(self, most: int) -> Words:
         pool = self._panel.pool
-        bits = pool.tests.bits[:, :most] if len(pool) else self._panel.target.yes
+        bits = pool.tests.bits[:, :most] if pool else self._panel.target.yes
         partners = self._narrowed(bits) ^ self._target.yes
         return np.concatenate([partners, partners ^ (self._target.yes | self._target.no)], axis=1)
 
     def _narrowed(self, bits: Words) -> Words:
-        return pack_rows(unpacked(bits, len(self._panel.labels))[:, self._rows]).T
+        return narrowed(bits, self._rows, len(self._panel.labels))
 
     def add(self, tests: Tests) -> None:
         """Send the tests that fit to the panel at once, and hold those that may be part of one."""
@@ -106,7 +106,7 @@ class Shortlist:
             self._send(held, rest.errors(held.bits).min(axis=0))
 
     def _rests(self) -> Iterator[tuple[int, Target]]:
-        if len(self._panel.pool):
+        if self._panel.pool:
             tests = self._panel.pool.tests
             for _, rule in best_rules(tests, self._panel.target, 1):
                 bits = self._narrowed(tests.bits[:, rule.test, None])

@@ -9,6 +9,7 @@ from ...core.errors import InputError
 from ...core.examples import Examples
 from ...core.operators import OperatorTable
 from .account import account_of, check_labels
+from .census import Census
 from .concept import Concept, Stop
 from .findings import Findings
 from .meter import Meter, OverBudgetError
@@ -21,6 +22,7 @@ _OVERFITTED = (
     "the concept may fit by luck: a far smaller one does nearly as well; "
     "test it on other examples, or add examples or operators"
 )
+_PROOF_SHARE = 0.7  # of the memory budget
 _SYNONYMS = 5  # kept when none are asked for
 
 
@@ -55,9 +57,12 @@ def induce(
         search = (
             BreadthFirst(vocabulary, findings, meter)
             if method == "paper"
-            else Rounds(vocabulary, findings, meter, rng, prove)
+            else Rounds(vocabulary, findings, meter, rng)
         )
         stop = "exhausted" if search.run() else "budget"
+        del search  # a proof may use the memory that it held
+        if prove and findings.fits and not findings.proved:
+            Census(vocabulary, findings, meter, _PROOF_SHARE).prove()
     except OverBudgetError:
         stop = "budget"
     except KeyboardInterrupt:
@@ -69,7 +74,7 @@ def induce(
         term=findings.best.term,
         stop=stop,
         library=table.name,
-        smallest=findings.proved,
+        smallest=findings.smallest,
         disagreements=tuple(findings.best.wrong.tolist()),
         alternatives=tuple(fit.term for fit in findings.fits[1 : 1 + (synonyms or _SYNONYMS)]),
         warnings=vocabulary.warnings + (_OVERFITTED,) * findings.doubtful,

@@ -128,9 +128,9 @@ def _fields(column: Column, edges: Ints, even: bool) -> list[list[Any]]:
                 return [cells, [column.area.tobytes()] * len(cells)]
             return [cells, _cut(column.area.T, edges, even)]
         case Maps():
-            return [
-                part for plane in column.planes.values() for part in _fields(plane, edges, even)
-            ]
+            names = sorted(column.planes)
+            planes = (part for name in names for part in _fields(column.planes[name], edges, even))
+            return [[tuple(names)] * (len(edges) - 1), *planes]
         case Lists():
             items = _fields(column.items, column.offsets[edges], False)
             return [_cut(column.lengths, edges, even), *items]

@@ -173,7 +173,8 @@ class Evaluator:
 
     def value(self, term: Term) -> Value:
         if term.operator is None:
-            return Value(self._inputs[term.name])
+            guess = term in (FALSE, TRUE)
+            return Value(np.full(self._height, term == TRUE) if guess else self._inputs[term.name])
         known = self._values.get(term)
         if known is None:
             arguments = [self.value(argument) for argument in term.arguments]
@@ -186,8 +187,6 @@ class Evaluator:
 
     def holds(self, term: Term) -> Bools:
         """A test's verdict on each row: false where it is undefined."""
-        if term in (FALSE, TRUE):
-            return np.full(self._height, term == TRUE)
         value = self.value(term)
         verdicts: Bools = value.column if value.defined is None else value.column & value.defined
         return verdicts

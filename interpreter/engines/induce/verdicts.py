@@ -40,6 +40,10 @@ class Tests(NamedTuple):
         end = np.searchsorted(self.sizes, size, "right")
         return Tests(self.bits[:, :end], self.sizes[:end], self.recipes[:, :end], self.spellers)
 
+    def on_rows(self, rows: Ints, height: int) -> "Tests":
+        """With their verdicts on some of the `height` examples."""
+        return self._replace(bits=narrowed(self.bits, rows, height))
+
     def keys(self) -> list[bytes]:
         rows = np.ascontiguousarray(self.bits.T)
         return list(rows.view(f"V{8 * len(self.bits)}").ravel().tolist())
@@ -65,6 +69,10 @@ def unpacked(bits: Words, height: int) -> Bools:
     """A row of verdicts for each test."""
     octets = np.ascontiguousarray(bits.T, "<u8").view(np.uint8)
     return np.unpackbits(octets, axis=1, count=height, bitorder="little").view(np.bool_)
+
+
+def narrowed(bits: Words, rows: Ints, height: int) -> Words:
+    return pack_rows(unpacked(bits, height)[:, rows]).T
 
 
 def ones(bits: Words) -> Ints:
@@ -121,11 +129,16 @@ class Pool:
     def __init__(self) -> None:
         self._sizes: dict[bytes, int] = {}
         self._batches: list[Tests] = []
+        self._waiting: list[Tests] = []  # sifted only if they are needed
 
-    def __len__(self) -> int:
-        return len(self._sizes)
+    def __bool__(self) -> bool:
+        return bool(self._batches or self._waiting)
 
     def add(self, tests: Tests) -> None:
+        if len(tests.sizes):
+            self._waiting.append(tests)
+
+    def _sift(self, tests: Tests) -> None:
         tests = tests.by_size()
         known, fresh = self._sizes, []
         for index, (key, size) in enumerate(zip(tests.keys(), tests.sizes.tolist(), strict=True)):
@@ -138,6 +151,9 @@ class Pool:
     @property
     def tests(self) -> Tests:
         """Smallest first."""
+        if self._waiting:
+            self._sift(gathered(self._waiting))
+            self._waiting = []
         if len(self._batches) > 1:
             self._batches = [gathered(self._batches).by_size()]
         return self._batches[0]

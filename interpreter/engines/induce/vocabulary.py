@@ -59,7 +59,9 @@ class Vocabulary:
 def _least_sizes(operators: Sequence[Operator], given: Sequence[Sort]) -> dict[Sort, int]:
     """A lower bound on the size of a term, for each sort that has terms."""
     least = dict.fromkeys(given, 0)
-    for _ in range(len({operator.output for operator in operators})):
+    before: dict[Sort, int] | None = None
+    while least != before:
+        before = dict(least)
         for operator in operators:
             if all(sort in least for sort in operator.inputs):
                 size = 1 + max(least[sort] for sort in operator.inputs)

@@ -23,19 +23,18 @@ from ..prove.verification import Subject
 from ..runtime.box import Box
 from .world import World
 
-MAX_STATES = 200_000
 TIMEOUT = 20.0
 
 _BOX_PARTS = ("actions", "sensors", "act", "sense")
 
 
-def analyse(world: World, max_states: int = MAX_STATES, timeout: float = TIMEOUT) -> Analysis:
+def analyse(world: World, max_states: int | None = None, timeout: float = TIMEOUT) -> Analysis:
     """The world's figures, over all of its starts. Each is exact, or None with a reason."""
     from ..prove import analyst  # loads numpy
 
     if not isinstance(world, World):
         raise InputError(f"only a declared world can be analysed, not a {type(world).__name__}")
-    if not isinstance(max_states, int) or max_states < 1:
+    if max_states is not None and (not isinstance(max_states, int) or max_states < 1):
         raise InputError(f"max_states must be a whole number, at least 1, not {max_states!r}")
     return analyst.analyse(world, max_states, _clock(timeout))
 
@@ -75,7 +74,7 @@ def _subject(world: Any, anywhere: bool) -> Subject | None:
         return Subject(world)
     if isinstance(world, DotMachine):
         return Subject(world, world.state)
-    if not isinstance(world, Box | DotBox):
+    if type(world) not in (Box, DotBox):  # a subclass need not do what its world does
         return None
     afresh = copy.copy(world)
     afresh.reset()

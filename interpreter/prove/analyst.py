@@ -10,7 +10,7 @@ from ..core.dynamics import State
 from ..core.errors import RunError
 from .analysis import FIGURES, Analysis
 from .classes import Classes
-from .effort import Clock, TooHardError
+from .effort import Clock, TooHardError, affordable
 from .induction import Prover
 from .smt import solver, terms
 from .smt.terms import Scalar
@@ -19,6 +19,7 @@ from .starts import other_starts
 from .system import Step, System
 from .worlds import Run, World, can_fail, chooses, described, results, spelt, stepper, wander
 
+_MANY_STATES = 200_000
 _DRAWN_STARTS = 20
 _SAMPLES = 200
 _WALKS, _WALK_LENGTH = 10, 2_000
@@ -26,30 +27,33 @@ _REDUCED_FIGURES = ("distinguishable", "diversity", "permutation")
 _BY_CHANCE = "it has no meaning where a move can have several results"
 
 
-def analyse(world: World, max_states: int, clock: Clock) -> Analysis:
-    analyst = _Analyst(world, max_states, clock)
+def analyse(world: World, max_states: int | None, clock: Clock) -> Analysis:
     try:
-        analyst.work()
-    except BrokenError as broken:
-        return analyst.account_of(broken)
+        return _Analyst(world, max_states, clock).analysis()
     except RunError as failure:
-        return Analysis(
-            safe=False, broken_by=(), failure=f"the world fails as it starts:\n{failure}"
-        )
-    return analyst.found
+        account = f"the world fails as it starts:\n{failure}"
+        return Analysis(safe=False, broken_by=(), failure=account)
 
 
 class _Analyst:
-    def __init__(self, world: World, limit: int, clock: Clock) -> None:
-        self._world, self._limit, self._clock = world, limit, clock
+    def __init__(self, world: World, limit: int | None, clock: Clock) -> None:
+        self._world, self._clock = world, clock
         self._rng = random.Random(0)
-        self._starts: list[State] = []
+        draws = (world.initial(self._rng.choice) for _ in range(_DRAWN_STARTS))
+        self._starts: list[State] = list(dict.fromkeys(draws))
+        self._limit = limit or affordable(_MANY_STATES, self._starts[0])
         self._shortest = False  # whether a failing run is known to be the shortest
         self.found = Analysis()
 
-    def work(self) -> None:
-        draws = (self._world.initial(self._rng.choice) for _ in range(_DRAWN_STARTS))
-        self._starts = list(dict.fromkeys(draws))
+    def analysis(self) -> Analysis:
+        """Raises RunError if a start fails."""
+        try:
+            self._work()
+        except BrokenError as broken:
+            return self._account_of(broken)
+        return self.found
+
+    def _work(self) -> None:
         space = None
         with self._trying("states"):
             space = self._space(self._clock.share(0.5))
@@ -136,7 +140,9 @@ class _Analyst:
         with self._trying("idle_actions"):
             found.idle_actions = self._idle_actions(samples, clock.share(0.1))
         prover = self._prover(clock.share(0.6))
-        self._prove_safe(prover, clock.share(0.25))
+        root = self._safe_before_scrambling(prover.system, clock.share(0.15))
+        if root is None:
+            self._prove_safe(prover, clock.share(0.25))
         found.safe = True
         if self._world.stochastic:
             found.unknown.update(dict.fromkeys(_REDUCED_FIGURES, "the world has chance in it"))
@@ -147,15 +153,28 @@ class _Analyst:
             found.diversity, found.permutation = len(classes.edges), classes.permutation
         with self._trying("strongly_connected"):
             prover.system.clock = stage = clock.share(0.1)
-            self._prove_reversible(prover, stage)
+            if _is_reversible(root or prover, stage):
+                found.permutation = True
+                if root or not chooses(self._world.ir.start):  # one state reaches all the others
+                    found.strongly_connected = True
+
+    def _safety(self, prover: Prover) -> Scalar:
+        return terms.both(prover.outcomes.can_move(), prover.outcomes.can_read(self._read()))
+
+    def _safe_before_scrambling(self, system: System, clock: Clock) -> Prover | None:
+        """A prover for all that the unscrambled state reaches, if none of that can fail."""
+        with contextlib.suppress(TooHardError):
+            if (solved := system.unscrambled()) is not None:
+                reached = wander(self._world, [solved], self._rng)
+                root = Prover(system, [system.at(solved)], reached)
+                if root.proves(self._safety(root), clock):
+                    return root
+        return None
 
     def _prove_safe(self, prover: Prover, clock: Clock) -> None:
-        system = prover.system
-        if system.unscrambled() is None and solver.solve(system.start.fails, clock) is not None:
-            raise RunError("one of its rarer draws makes `start` fail, or breaks an invariant")
-        safe = terms.both(prover.outcomes.can_move(), prover.outcomes.can_read(self._read()))
+        _check_starts(prover.system, clock)
         with contextlib.suppress(TooHardError):
-            if prover.proves(safe, clock.share(0.6)):
+            if prover.proves(self._safety(prover), clock.share(0.6)):
                 return
         if broken := self._shortest_failure(prover, clock):
             raise broken
@@ -164,9 +183,7 @@ class _Analyst:
     def _shortest_failure(self, prover: Prover, clock: Clock) -> BrokenError | None:
         readable = prover.outcomes.can_read(self._read())
         with contextlib.suppress(TooHardError):
-            if run := prover.counterexample(
-                terms.both(prover.outcomes.can_move(), readable), clock
-            ):
+            if run := prover.counterexample(self._safety(prover), clock):
                 # A reading that fails there takes one move fewer than an action that does.
                 sooner = prover.counterexample(readable, clock, longest=len(run.moves))
                 return self._failure_at_end(sooner or run, clock)
@@ -197,23 +214,16 @@ class _Analyst:
 
     def _is_idle(self, prover: Prover, action: str, clock: Clock) -> bool:
         step = prover.system.steps[action]
-        still: Scalar = terms.both(prover.system.meet(step, Step({})), terms.negate(step.rewards))
-        if prover.proves(still, clock):
+        stays = terms.both(prover.system.meet(step, Step({})), terms.negate(step.fails))
+        if prover.proves(terms.both(stays, terms.negate(step.rewards)), clock):
             return True
-        if prover.counterexample(prover.system.meet(step, Step({})), clock):
+        if prover.counterexample(stays, clock):
             return False
         raise TooHardError(f"`{action}` was never seen to do anything")
 
-    def _prove_reversible(self, prover: Prover, clock: Clock) -> None:
-        """Where every action can be undone by repeating it, one start reaches all and back."""
-        if all(prover.is_one_to_one(step, clock) for step in prover.system.steps.values()):
-            self.found.permutation = True
-            if not chooses(self._world.ir.start) or prover.system.unscrambled() is not None:
-                self.found.strongly_connected = True
-
     # Failures
 
-    def account_of(self, broken: BrokenError) -> Analysis:
+    def _account_of(self, broken: BrokenError) -> Analysis:
         if not self._shortest:
             broken = self._shortened(broken)
         start, moves = broken.run
@@ -227,22 +237,30 @@ class _Analyst:
         return Analysis(safe=False, broken_by=moves, broken_from=start, failure=text)
 
     def _shortened(self, broken: BrokenError) -> BrokenError:
-        with contextlib.suppress(TooHardError, RunError):
+        with contextlib.suppress(TooHardError):
             clock = self._clock.share(0.3)
+            starts = other_starts(self._world, (), self._limit, clock)
             try:
-                Space(
-                    self._world,
-                    other_starts(self._world, (), self._limit, clock),
-                    self._limit,
-                    clock,
-                )
+                Space(self._world, starts, self._limit, clock)
             except BrokenError as shortest:
                 self._shortest = True
                 return shortest
         with contextlib.suppress(TooHardError):
             clock = self._clock.share(0.3)
-            return self._shortest_failure(self._prover(clock), clock) or broken
+            prover = self._prover(clock)
+            _check_starts(prover.system, clock)
+            return self._shortest_failure(prover, clock) or broken
         return broken
+
+
+def _check_starts(system: System, clock: Clock) -> None:
+    if solver.solve(system.start.fails, clock) is not None:
+        raise RunError("one of its rarer draws makes `start` fail, or breaks an invariant")
+
+
+def _is_reversible(prover: Prover, clock: Clock) -> bool:
+    """Whether every action is shown to be undone by repeating it."""
+    return all(prover.is_one_to_one(step, clock) for step in prover.system.steps.values())
 
 
 def _acts(world: World, state: State, action: str) -> bool:

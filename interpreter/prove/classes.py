@@ -36,8 +36,9 @@ class Classes:
                 [self._class_of(outcomes.after(action, test)) for action in world.actions]
                 for test in self._tests
             ]
-        except TooHardError:
-            raise TooHardError(f"it is at least {len(self._tests):,}") from None
+        except TooHardError as obstacle:
+            so_far = f"it is at least {len(self._tests):,}, and " if self._tests else ""
+            raise TooHardError(f"{so_far}{obstacle}") from None
 
     @property
     def permutation(self) -> bool:
@@ -54,7 +55,7 @@ class Classes:
         number = self._by_readings.setdefault(self._readings(test), len(self._tests))
         if number == len(self._tests):
             if number >= _MOST_CLASSES:
-                raise TooHardError("there are too many classes")
+                raise TooHardError("no more are counted")
             self._tests.append(test)
             return number
         same = self._outcomes.same(test, self._tests[number])

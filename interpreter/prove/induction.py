@@ -93,12 +93,10 @@ class Prover:
             return set()
         return {claim for claim in claims if found.value(after[claim]) == 0} or set(claims)
 
-    def counterexample(
-        self, claim: Scalar, clock: Clock, longest: int = _LONGEST_RUN
-    ) -> Run | None:
+    def counterexample(self, claim: Scalar, clock: Clock, longest: int | None = None) -> Run | None:
         """The shortest run to a state where the claim is false, if it has at most so many moves."""
         paths = [_Path(self.system, origin) for origin in self._origins]
-        for _ in range(longest + 1):
+        for _ in range((_LONGEST_RUN if longest is None else longest) + 1):
             for path in paths:
                 if run := path.breaking(claim, clock):
                     return run

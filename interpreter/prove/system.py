@@ -72,12 +72,15 @@ class System:
         return shapes.equal(*(tuple(self.given(step.after).values()) for step in (one, other)))
 
     def unscrambled(self) -> State | None:
-        """The one state that every start comes from, if `start` ends in a loop of random moves."""
+        """The one state that every start comes from, if `start` ends in a loop of random moves.
+
+        It keeps the invariants, but no start need lead back to it.
+        """
         *before, loop = self.world.start or (None,)
         if not isinstance(loop, ir.For) or chooses(tuple(before)):
             return None
         first = Execution({}, self.clock)
-        first.run(tuple(before))
+        first.run((*before, *self.world.invariants))
         nodes = list(ir.walk(*loop.body))
         carried = {node.var for node in nodes if isinstance(node, ir.Assign)} & {*first.variables}
         if first.fails or carried - {*self.state} or any(node in loop.vars for node in nodes):

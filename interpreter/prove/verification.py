@@ -13,7 +13,7 @@ from ..core.errors import RunError
 from ..engines.automata.graph import UNKNOWN, Test, UpdateGraph
 from ..engines.automata.machine import Arrival, StateMachine
 from .claims import claim_of, tests_of
-from .effort import Clock, TooHardError
+from .effort import Clock, TooHardError, affordable
 from .induction import Prover
 from .product import Product
 from .smt import terms
@@ -145,6 +145,7 @@ class _Case:
     # Search
 
     def search(self, limit: int, clock: Clock) -> Verdict:
+        limit = affordable(limit, (self._machine.state, self._any_start()))
         product = Product(self._machine, self._world, limit, clock)
         origins: Iterable[_Origin] = self._origins()
         if self._declared and self._start is None:
@@ -217,9 +218,8 @@ class _Case:
         if world is None:
             raise TooHardError("the world has no formulas")
         tests = tests_of(self._machine, clock)
-        for origin in origins:
-            if refuted := self._probe(origin, (), tests, clock):
-                return refuted
+        if refuted := self._probe(origins, (), tests, clock):  # checks the model's values
+            return refuted
         system = System(world.ir, clock)
         start = system.start if self._start is None else system.at(self._start)
         here = [] if self._here is None else [system.at(self._here)]
@@ -229,6 +229,9 @@ class _Case:
         claim = claim_of(self._machine, outcomes, clock)
         readable = outcomes.can_read(world.ir.sensors.values())
         always = terms.every((claim.always, outcomes.can_move(), readable))
+        longer = [test.after(action) for test in tests for action in world.actions]
+        if always != 1 and (refuted := self._probe(origins, (), longer, clock)):
+            return refuted  # far sooner than the solver would give up
         with contextlib.suppress(TooHardError):
             stage = clock.share(0.6)
             if (
@@ -239,26 +242,26 @@ class _Case:
                 return self._proved("induction", values_checked=bool(here))
         if run := prover.counterexample(always, clock):
             origin = origins[0] if run.start == self._here else self._placed(run.start)
-            if refuted := self._probe(origin, run.moves, tests, clock):
+            if refuted := self._probe([origin], run.moves, [*tests, *longer], clock):
                 return refuted
         raise TooHardError("no invariant that was tried is strong enough")
 
     def _probe(
-        self, origin: _Origin, first: Moves, tests: Sequence[Test], clock: Clock
+        self, origins: Sequence[_Origin], first: Moves, tests: Sequence[Test], clock: Clock
     ) -> Verdict | None:
-        """After the first moves, checks each test: at once, and after each action."""
-        follower, box = self._follower(origin), _Walker(self._world, origin.state, self._rng)
-        if found := _follow(follower, box, first):
-            return self._refuted(origin, found)
-        longer = (test.after(action) for test in tests for action in self._world.actions)
-        for test in itertools.chain(tests, longer):
-            clock.check()
-            answer = self._answer(box.state, test)
-            if answer is UNKNOWN or answer != _predicted(self._machine, follower.states[0], test):
-                if found := self._replay(origin, (*first, *test.actions)):
-                    return self._refuted(origin, found)
-                if origin.is_here:
-                    raise TooHardError("the readings may depend on chance")
+        """From each origin, makes the first moves and then checks each test."""
+        for origin in origins:
+            follower, box = self._follower(origin), _Walker(self._world, origin.state, self._rng)
+            if found := _follow(follower, box, first):
+                return self._refuted(origin, found)
+            for test in tests:
+                clock.check()
+                predicted = _predicted(self._machine, follower.states[0], test)
+                if predicted is UNKNOWN or predicted != self._answer(box.state, test):
+                    if found := self._replay(origin, (*first, *test.actions)):
+                        return self._refuted(origin, found)
+                    if origin.is_here:
+                        raise TooHardError("the readings may depend on chance")
         return None
 
     # Verdicts

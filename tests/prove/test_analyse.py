@@ -5,7 +5,7 @@ import pytest
 from tests.prove import models
 from tests.prove.models import declared, library
 from worldsdsl import InputError, RunError, analyse
-from worldsdsl.prove import analyst
+from worldsdsl.prove import analyst, effort
 from worldsdsl.prove.analysis import FIGURES
 
 PATIENT = 600  # seconds; none of these needs them, but a busy machine must not change an answer
@@ -133,6 +133,12 @@ def test_each_missing_figure_has_its_reason():
     assert "states, distinguishable: not known (the world has more than 100 states)" in text
 
 
+def test_fewer_states_are_listed_where_each_is_large(monkeypatch):
+    monkeypatch.setattr(effort, "_MOST_ENTRIES", 4200)
+    found = analyse(library("register", bits=40), timeout=PATIENT)
+    assert (found.unknown["states"], found.diversity) == ("the world has more than 100 states", 80)
+
+
 def test_no_time_gives_no_figures_and_no_error():
     assert analyse(library("grid_world"), timeout=1e-9).diversity is None
 
@@ -142,3 +148,47 @@ def test_bad_arguments_are_named():
     for arguments, message in [((world.start(),), "declared world"), ((world, 0), "max_states")]:
         with pytest.raises(InputError, match=message):
             analyse(*arguments)
+
+
+def test_a_scramble_that_rarely_breaks_an_invariant_is_not_safe():
+    world = declared("""
+        state n: 0..40 = 0
+        def climb(steps: int): n = min(n + steps, 40)
+        start:
+            for _ in 1..20:
+                choose steps in 0..1
+                climb(steps)
+        action up: climb(1)
+        invariant n > 0
+    """)
+    assert analyse(world, 1, PATIENT).safe is False
+
+
+def test_a_scramble_that_cannot_be_undone_does_not_connect_the_starts():
+    world = declared("""
+        state side: 0..2 = 0
+        state turn: mod 3 = 0
+        def pick(way: int): side = way if side == 0 else side
+        start:
+            for _ in 1..2:
+                choose way in 1..2
+                pick(way)
+        action go(way: 1..2): pick(way)
+        action spin: turn += 1
+    """)
+    assert analyse(world, timeout=PATIENT).strongly_connected is False
+    assert analyse(world, 1, PATIENT).strongly_connected is None
+
+
+@pytest.mark.parametrize("reading", ["int(n) / 2 < 1", "count(cells(weights, int(n) / 2))"])
+def test_formulas_do_not_guess_at_floats(reading):
+    world = declared(f"""
+        type Cell = grid(1, 2)
+        const weights: float[Cell] = [0.5, 1.5]
+        state n: mod 5 = 0
+        action up: n += 1
+        sensor shown = {reading}
+    """)
+    assert analyse(world, timeout=PATIENT).diversity == 5
+    found = analyse(world, 1, PATIENT)
+    assert found.diversity is None and "floats" in str(found)

@@ -11,6 +11,7 @@ from worldsdsl.engines.automata.graph import UNKNOWN, UpdateGraph
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
 from worldsdsl.interop.dot import parse_dot
 from worldsdsl.prove import verification
+from worldsdsl.runtime.box import Box
 
 PAPER = {"little_prince": 4, "car_radio": 9, "grid_world": 27, "rubiks_cube": 54}
 HUGE = [("register", {"bits": 40}), ("top_spin", {}), ("calculator", {"depth": 12})]
@@ -278,3 +279,14 @@ def test_bad_arguments_are_named():
     ]:
         with pytest.raises(InputError, match=message):
             verify(*arguments)
+
+
+def test_a_box_that_changes_what_its_world_does_is_a_black_box():
+    class Sticky(Box):
+        def act(self, action):
+            super().act("turn")
+
+    box, graph = box_and_graph("little_prince")
+    sticky = Sticky(box.world, 0)
+    sticky.state = box.state
+    assert verify(graph, sticky).refuted

@@ -13,7 +13,8 @@ from .shapes import DeadEndError, Items, Value
 from .terms import Scalar, Term
 
 _MODULES = {"grids": grids, "lists": lists, "shapes": shapes, "terms": terms}
-_COMPARISONS = ("eq", "lt", "le", "position", "distinct")
+# These may move floats about or count them, and never look at one.
+_BLIND = ("cast", "is_none", "get", "put", "fill", "table", "entries", "list", "len", "flatten")
 
 Variables = dict[ir.Var, Value]
 
@@ -168,7 +169,7 @@ def has_float(type: types.Type) -> bool:
 def _primitive(node: ir.Op) -> Callable[..., Value]:
     if node.type == types.FLOAT:  # stands for any number; no state or reading depends on it
         return lambda *_: 1
-    if node.name in _COMPARISONS and has_float(node.args[0].type):
+    if node.name not in _BLIND and any(has_float(arg.type) for arg in node.args):
         raise TooHardError("the world compares floats")
     on = next(filter(None, (types.grid_of(part.type) for part in (*node.args, node))), None)
     lowering = _lowering(node.name, len(node.args))

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
+from ..core.errors import InputError
 from ..diagnostics.diagnostic import error
 from ..diagnostics.source import Span
 from ..syntax import tree
@@ -12,7 +13,7 @@ from . import calls, expressions, forms, loops, maps, operations, types
 from .convert import as_map, convert, mismatch, unify, unwrap
 from .forms import cast, op, quoted, share
 from .ir import Cond, Const, Expr, Op
-from .scope import Scope
+from .scope import Scope, value_mistake
 from .types import BOOL, DIR, INT, Cell, List, Table, Type
 
 
@@ -57,7 +58,7 @@ class Argument(NamedTuple):
     def neighbours(self) -> Expr:
         count = expressions.constant(self.node, INT, self.scope)
         if count.value not in (4, 8):
-            raise error("a cell has 4 or 8 neighbours", self.span)
+            raise value_mistake("a cell has 4 or 8 neighbours", self.span)
         return count
 
 
@@ -75,7 +76,7 @@ def call(name: str, node: tree.Call, scope: Scope) -> Expr:
     unnamed = tuple(each.value for each in node.arguments if not each.name)
     if name in _TAKE_SEVERAL and len(unnamed) > 1:
         listed = tree.Argument(node.span, None, tree.ListOf(node.span, unnamed))
-        node = node._replace(arguments=(listed, *node.arguments[len(unnamed) :]))
+        node = node._replace(arguments=(listed, *(each for each in node.arguments if each.name)))
     names = rule.__code__.co_varnames[: rule.__code__.co_argcount]
     written = calls.bind(node, names, optional=names[len(names) - len(rule.__defaults__ or ()) :])
     return rule(**{name: Argument(value, scope) for name, value in written.items()})
@@ -195,6 +196,8 @@ def _min(items: Argument, default: Argument | None = None) -> Expr:
 @_builtin
 def _position(items: Argument, item: Argument) -> Expr:
     listed = items.items()
+    if types.is_integer(forms.item_type(listed.type)):  # a number outside their range is absent
+        listed = items.numbers(listed)
     return op(INT, "position", listed, item.of(forms.item_type(listed.type)))
 
 
@@ -343,8 +346,11 @@ def _levels(path: Argument) -> Expr:
     file = beside(path.span, expressions.constant(path.node, types.TEXT, path.scope).value)
     try:
         found = maps.levels_of(path.scope.checker.read(file))
+    except InputError as failure:
+        raise value_mistake(str(failure), path.span) from None
     except ValueError as failure:
-        raise error(str(failure), path.span) from None
+        raise error(f"in {file}, {failure}", path.span) from None
+    path.scope.checker.spend(path.span, sum(map(len, found)))
     if not found:
         raise error(f"{file} holds no level", path.span)
     return Const(List(maps.LEVEL), found)

@@ -58,8 +58,7 @@ def _operators(callee: tree.Expr, scope: Scope) -> list[Closure]:
 
 
 def _in_reach(scope: Scope) -> list[Closure]:
-    entries = [entry for outer in scope.outward() for entry in outer.names.values()]
-    libraries = [entry for entry in entries if isinstance(entry, Operators)]
+    libraries = [library for outer in scope.outward() for library in outer.libraries]
     return list({id(each): each for library in libraries for each in library.closures}.values())
 
 

@@ -81,6 +81,16 @@ def mismatch(given: Type, wanted: Type | str, span: Span) -> DslError:
         hint = "`any(...)` asks whether a mask has a cell"
     elif wanted == BOOL and types.is_integer(given):
         hint = "compare it, as in `!= 0`"
+    elif given == FLOAT and not isinstance(wanted, str) and types.is_integer(wanted):
+        hint = "`//` divides to a whole number"
+    elif given == BOOL and not isinstance(wanted, str) and types.is_number(wanted):
+        hint = "`int(...)` gives 0 or 1"
+    elif given == TEXT and not isinstance(wanted, str) and types.is_mask(wanted):
+        hint = '`cells(MAP, "#")` gives the mask that a map draws'
+    elif isinstance(wanted, Cell) and types.is_integer(given):
+        hint = "write `(row, col)`, or `board[row, col]`"
+    elif isinstance(given, Cell) and wanted == "a table or a list":
+        hint = "a cell has `.row` and `.col`"
     return error(f"expected {wanted}, but {quoted(span)} is {given}", span, hint)
 
 
@@ -115,7 +125,7 @@ def _member(value: Expr, spellings: Sequence[object], wanted: Enum, span: Span) 
     if isinstance(value, Const) and value.type == TEXT:
         if value.value not in spellings:
             title = f"{quoted(span)} is not a member of {wanted}"
-            raise error(title, span, suggest(value.value, wanted.members))
+            raise value_mistake(title, span, suggest(value.value, wanted.members))
         return Const(wanted, spellings.index(value.value))
 
     def look_up(it: Expr) -> Expr:
@@ -215,7 +225,7 @@ def as_map(value: Expr, span: Span, scope: Scope) -> Expr:
     try:
         return maps.map_of(maps.rows_of(drawing) if value.type == TEXT else drawing)
     except ValueError as failure:
-        raise error(str(failure), span) from None
+        raise value_mistake(str(failure), span) from None
 
 
 def on_grid(type: Type, grid: Cell | None) -> Type:
@@ -237,7 +247,9 @@ def fitted(declared: Type, value: Expr, span: Span, scope: Scope) -> Expr:
     if types.grid_of(declared) != ANY_CELL:
         return store(value, declared, span, scope)
     value = as_map(value, span, scope)
-    return convert(value, on_grid(declared, types.grid_of(value.type)), span, scope)
+    value = convert(value, on_grid(declared, types.grid_of(value.type)), span, scope)
+    scope.require_grid(value.type, span)
+    return value
 
 
 def common(left: Type, right: Type) -> Type | None:

@@ -1,6 +1,6 @@
 """Expressions: each gets its type and becomes the intermediate form."""
 
-from ..diagnostics.diagnostic import DslError, did_you_mean, error
+from ..diagnostics.diagnostic import DslError, did_you_mean, error, suggest
 from ..diagnostics.source import Span
 from ..syntax import tree
 from . import builtins, calls, forms, functions, hosts, loops, maps, operations, typenames, types
@@ -31,7 +31,9 @@ _PYTHON_HABITS = {
     "continue": "put the rest of the loop's body under an `if`",
     "zip": "`zip` stands only after `for ... in`",
     "enumerate": "`enumerate` stands only after `for ... in`",
-    "random": "`random` stands alone after the `=` of a state variable or an assignment",
+    "random": "`random` stands alone after the `=` of a variable with a type; or use `choose`",
+    "reward": "write `reward NUMBER`, which adds to this step's reward",
+    "round": "`//` divides to a whole number",
 }
 
 
@@ -83,7 +85,10 @@ def infer(node: tree.Expr, scope: Scope, hint: Type | None = None) -> Expr:
             join = forms.both if node.operator == "and" else forms.either
             return join(expect(node.left, BOOL, scope), expect(node.right, BOOL, scope))
         case tree.Binary():
-            return apply(node.operator, operand(node.left, scope), node.right, node, scope)
+            ring = hint if isinstance(hint, types.Mod) else None
+            return apply(
+                node.operator, operand(node.left, scope, ring), node.right, node, scope, ring
+            )
         case tree.Comparison():
             return _comparison(node, scope)
         case tree.Conditional():
@@ -100,6 +105,8 @@ def infer(node: tree.Expr, scope: Scope, hint: Type | None = None) -> Expr:
             return calls.call(node, scope)
         case tree.TupleOf():
             return _cell(node, scope, hint)
+        case tree.ListOf(items=(tree.ListOf(), *_)) if hint and _is_flat_board(hint):
+            return infer(_joined_rows(node, hint), scope, hint)
         case tree.ListOf():
             items = unify([operand(item, scope, _item_of(hint)) for item in node.items], scope)
             return op(List(items[0].type if items else types.NOTHING), "list", *items)
@@ -112,6 +119,19 @@ def infer(node: tree.Expr, scope: Scope, hint: Type | None = None) -> Expr:
         case tree.Glyph():
             raise error("a comma or a sign is missing before this text", node.glyph.span)
     raise error(f"{quoted(node.span)} is a type, but a value is needed", node.span)
+
+
+def _is_flat_board(type: Type) -> bool:
+    return types.is_board(type) and not isinstance(type.item, Table)
+
+
+def _joined_rows(node: tree.ListOf, board: Type) -> tree.ListOf:
+    grid, entries = types.grid_of(board), list[tree.Expr]()
+    for row in node.items:
+        if grid and not (isinstance(row, tree.ListOf) and len(row.items) == grid.cols):
+            raise value_mistake(f"each row of {board} lists {grid.cols} entries", row.span)
+        entries += row.items if isinstance(row, tree.ListOf) else ()
+    return node._replace(items=tuple(entries))
 
 
 def operand(node: tree.Expr, scope: Scope, hint: Type | None = None) -> operations.Operand:
@@ -144,16 +164,24 @@ def apply(
     right: tree.Expr,
     whole: tree.Binary | tree.Assignment,
     scope: Scope,
+    ring: Type | None = None,
 ) -> Expr:
-    """A binary sign, in an expression or in `+=`."""
+    """A binary sign, in an expression or in `+=`. `ring` is the `mod` that is wanted, if any."""
     moves_a_cell = isinstance(types.plain(left[0].type), Cell) and sign in "+-"
     if moves_a_cell and isinstance(right, tree.TupleOf):
         offsets = _coordinates(right, scope)
         if sign == "-":
             offsets = [operations.unary("-", (each, right.span), scope) for each in offsets]
         return operations.offset(left[0], *offsets)
-    hint = types.DIR if moves_a_cell else None
-    return operations.binary(sign, left, operand(right, scope, hint), whole.span, scope)
+    value = infer(right, scope, types.DIR if moves_a_cell else ring)
+    if isinstance(whole, tree.Assignment):  # only the variable says whether `+=` wraps
+        left, value = (_unwound(left[0]), left[1]), _unwound(value)
+    operations.refuse_unmeant_wrap(sign, ring, left, (value, right.span))
+    return operations.binary(sign, left, (value, right.span), whole.span, scope)
+
+
+def _unwound(value: Expr) -> Expr:
+    return forms.cast(value, INT) if isinstance(value.type, types.Mod) else value
 
 
 def _name(node: tree.Name, scope: Scope, hint: Type | None) -> Expr:
@@ -173,7 +201,8 @@ def _name(node: tree.Name, scope: Scope, hint: Type | None) -> Expr:
             return meaning
         case Members(meanings):
             owners = " and of ".join(str(meaning.type) for meaning in meanings)
-            raise error(f"`{node.text}` is a member of {owners}; say which with a type", node.span)
+            advice = f"say which, as in `{meanings[0].type}.{node.text}`"
+            raise error(f"`{node.text}` is a member of {owners}", node.span, advice)
         case Closure(function) if function.parameters:
             raise error(f"`{node.text}` needs its arguments", node.span)
         case NamedType():
@@ -188,7 +217,7 @@ def unknown(node: tree.Name, scope: Scope, wanted: Type | None = None) -> DslErr
     known = [*scope.visible(), *builtins.BUILTINS, *calls.operator_names(scope)]
     hint = (
         _PYTHON_HABITS.get(node.text)
-        or declared_later(node, scope)
+        or out_of_reach(node, scope)
         or did_you_mean(node.text, members)
         or did_you_mean(node.text, [*known, *(CALLS if scope.place == "experiment" else ())])
     )
@@ -197,18 +226,26 @@ def unknown(node: tree.Name, scope: Scope, wanted: Type | None = None) -> DslErr
     return error(f"`{node.text}` is not declared", node.span, hint)
 
 
-def declared_later(node: tree.Name, scope: Scope) -> str | None:
+def out_of_reach(node: tree.Name, scope: Scope) -> str | None:
+    """A hint, if the name is declared but cannot be used here."""
     for outer in scope.outward():
-        if span := outer.declared_later.get(node.text):
+        declaration = outer.declarations.get(node.text)
+        if isinstance(declaration, tree.Action):
+            return "an action cannot be called; move its statements to a `def`"
+        if isinstance(declaration, tree.Let):
+            return "a `let` lasts until its block ends; declare it above the block"
+        if declaration and (span := declaration.span).start > node.span.start:
             return f"it is declared on line {span.line}, which must come before this use"
     return None
 
 
 def _comparison(node: tree.Comparison, scope: Scope) -> Expr:
     left, right, *others = node.operands
+    if others and isinstance(right, tree.Call | tree.Field | tree.Index | tree.Binary):
+        return _chain(node, scope)
     sign = node.operators[0]
     if sign.endswith("in"):
-        test = _membership(left, right, scope)
+        test = _membership(left, loops.as_list(right), scope)
         test = test if sign == "in" else forms.negate(test)
     else:
         first, second = pair(left, right, scope)
@@ -217,6 +254,15 @@ def _comparison(node: tree.Comparison, scope: Scope) -> Expr:
         return test
     rest = tree.Comparison(node.span, node.operands[1:], node.operators[1:])
     return forms.both(test, _comparison(rest, scope))
+
+
+def _chain(node: tree.Comparison, scope: Scope) -> Expr:
+    """The middle of `a < b < c` is computed once: it may be a whole run of a learner."""
+    left, middle, *others = node.operands
+    name, inner, bindings = tree.Name(middle.span, "the middle"), scope.inner(), forms.Bindings()
+    value = infer(middle, scope)
+    bindings.bind(value, inner.variable(name, value.type, "computed"))
+    return bindings.around(_comparison(node._replace(operands=(left, name, *others)), inner))
 
 
 def _membership(left: tree.Expr, right: tree.Expr, scope: Scope) -> Expr:
@@ -242,7 +288,16 @@ def _membership(left: tree.Expr, right: tree.Expr, scope: Scope) -> Expr:
     return forms.if_present(infer(left, scope), is_inside, forms.FALSE)
 
 
+def _member(type: Enum, name: tree.Name) -> Const:
+    if name.text not in type.members:
+        hint = suggest(name.text, type.members)
+        raise error(f"{type} has no member `{name.text}`", name.span, hint)
+    return Const(type, type.members.index(name.text))
+
+
 def _field(node: tree.Field, scope: Scope) -> Expr:
+    if isinstance(type := typenames.named_type(node.owner, scope), Enum):
+        return _member(type, node.name)
     owner = unwrap(infer(node.owner, scope), node.owner.span)
     if owner.type == maps.LEVEL and is_constant(owner):
         owner = as_map(owner, node.owner.span, scope)
@@ -263,8 +318,7 @@ def keys_of(node: tree.Index, owner: Type) -> tuple[tree.Expr, tree.Index | None
     """The first key, and what is left. `board[r, c]` is `board[(r, c)]`."""
     taken = 1
     first: tree.Expr = node.keys[0]
-    flat = types.is_board(owner) and not isinstance(owner.item, Table)
-    if flat and len(node.keys) == 2:
+    if _is_flat_board(owner) and len(node.keys) == 2:
         span = first.span._replace(end=node.keys[1].span.end)
         taken, first = 2, tree.TupleOf(span, node.keys)
     return first, node._replace(keys=node.keys[taken:]) if node.keys[taken:] else None
@@ -294,13 +348,14 @@ def _entry(owner: Expr, written: tree.Expr, node: tree.Index, scope: Scope) -> E
 def _item(items: Expr, written: tree.Expr, scope: Scope) -> Expr:
     position, count = expect(written, INT, scope), forms.length(items)
 
-    def checked(at: Expr) -> Expr:
+    def checked(given: Expr, at: Expr) -> Expr:
         inside = forms.between(forms.integer(0), at, op(INT, "sub", count, forms.integer(1)))
         message = "there is no item {} in a list of {}"
-        return forms.require(inside, forms.get(items, at), message, written.span, position, count)
+        return forms.require(inside, forms.get(items, at), message, written.span, given, count)
 
-    from_end = isinstance(position, Const) and position.value < 0
-    return forms.share(op(INT, "add", count, position) if from_end else position, checked)
+    if isinstance(position, Const) and position.value < 0:
+        return forms.share(op(INT, "add", count, position), lambda at: checked(position, at))
+    return forms.share(position, lambda at: checked(at, at))
 
 
 def _coordinates(node: tree.TupleOf, scope: Scope) -> list[Expr]:
@@ -312,6 +367,7 @@ def _coordinates(node: tree.TupleOf, scope: Scope) -> list[Expr]:
 def _cell(node: tree.TupleOf, scope: Scope, hint: Type | None) -> Expr:
     row, col = _coordinates(node, scope)
     grid = hint if isinstance(hint, Cell) else _only_grid(node, scope)
+    scope.require_grid(grid, node.span)
     if not (isinstance(row, Const) and isinstance(col, Const)) or grid == types.ANY_CELL:
         return operations.cell_at(grid, row, col)
     if not (0 <= row.value < grid.rows and 0 <= col.value < grid.cols):

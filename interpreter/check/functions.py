@@ -39,7 +39,7 @@ def _entering(closure: Closure, caller: Scope, span: Span) -> Iterator[Scope]:
         title = f"`{closure.function.name.text}` calls itself"
         raise error(title, span, "there is no recursion, so that every step ends")
     scope = closure.scope.inner(caller.place)
-    scope.guessing = caller.guessing
+    scope.guessing, scope.any_grid = caller.guessing, caller.any_grid
     running.append(closure.function)
     try:
         yield scope
@@ -99,6 +99,7 @@ def check_alone(closure: Closure) -> None:
     """Finds the mistakes of a function that nothing may ever call."""
     function = closure.function
     with _entering(closure, closure.scope, function.span) as scope:
+        scope.any_grid = True
         _declare(function.parameters, scope)
         if gives_value(function):
             _result(function, function.body, scope)
@@ -127,13 +128,13 @@ def value_of(body: tree.Block, outer: Scope, hint: Type | None, owner: Span) -> 
     scope, bindings = outer.inner(), forms.Bindings()
     for position, statement in enumerate(body):
         rest = body[position + 1 :]
+        if rest and _ends(statement):
+            raise error("this comes after `return`, so it never runs", rest[0].span)
         match statement:
             case tree.Let():
                 value = expressions.declared(statement.value, statement.type, scope)
                 bindings.bind(value, scope.variable(statement.name, value.type, "a `let`"))
             case tree.Command(word="return"):
-                if rest:
-                    raise error("this comes after `return`, so it never runs", rest[0].span)
                 return bindings.around(expressions.infer(statement.values[0], scope, hint))
             case tree.If():
                 return bindings.around(_branches(statement, rest, scope, hint, owner))
@@ -164,6 +165,7 @@ def operator(closure: Closure) -> ir.Operator:
     """An operator as the table holds it: for any grid, with its `fit` lines apart."""
     function = closure.function
     with _entering(closure, closure.scope, function.span) as scope:
+        scope.any_grid = True
         family = _declare(function.family, scope)
         fitting = scope.inner()
         collections = tuple(

@@ -2,14 +2,23 @@
 
 from typing import NamedTuple
 
-from ..diagnostics.diagnostic import error, suggest
+from ..diagnostics.diagnostic import DslError, error, suggest
 from ..diagnostics.source import Span
 from ..syntax import tree
-from . import calls, expressions, forms, ir, maps, operations, types, worlds
+from . import arguments, calls, expressions, forms, ir, maps, operations, types, worlds
 from .convert import as_map, convert, mismatch
 from .ir import Expr, Host
 from .readings import Sensed
-from .scope import Drawn, Operators, Scope, Variable, WorldTemplate, is_constant
+from .scope import (
+    Drawn,
+    Operators,
+    Scope,
+    ValueMistakeError,
+    Variable,
+    WorldTemplate,
+    check_size,
+    is_constant,
+)
 from .signatures import BOX, CALLS, CONCEPT, CONDITION, EXAMPLES, FIELDS, MODEL, OPERATORS, WORLD
 from .types import BOOL, Record, Type
 
@@ -37,29 +46,30 @@ def declared_thing(entry: WorldTemplate | Operators | Drawn, node: tree.Call, sc
 
 
 def _world(template: WorldTemplate, node: tree.Call, scope: Scope) -> Expr:
-    taken = worlds.parameter_types(template)
-    parameters = zip(taken, template.declaration.parameters, strict=True)
-    optional = [name for name, parameter in parameters if parameter.default is not None]
-    written = calls.bind(node, list(taken), optional)
-    arguments = {name: _world_argument(each, taken[name], scope) for name, each in written.items()}
-    known = {
-        name: scope.constant(
-            as_map(value, written[name].span, scope) if value.type == maps.LEVEL else value,
-            written[name].span,
-        )
-        if is_constant(value)
-        else None
-        for name, value in arguments.items()
-    }
-    instance = worlds.instantiate(template, known)
+    parameters = template.declaration.parameters
+    optional = [each.name.text for each in parameters if each.default is not None]
+    written = calls.bind(node, [each.name.text for each in parameters], optional)
+    passed: dict[str, Expr] = {}
+
+    def known(name: str, type: Type) -> ir.Const | None:
+        span = written[name].span
+        value = passed[name] = _world_argument(written[name], type, scope)
+        if not is_constant(value):
+            return None
+        return scope.constant(as_map(value, span, scope) if type == types.MAP else value, span)
+
+    instance = worlds.instantiate(template, arguments.read(template, written, known))
     type = Record(WORLD.name, instance)
-    return Host(type, "world", tuple(arguments), tuple(arguments.values()), node.span, template)
+    return Host(type, "world", tuple(passed), tuple(passed.values()), node.span, template)
 
 
 def _world_argument(node: tree.Expr, type: Type, scope: Scope) -> Expr:
-    if types.is_integer(type):  # a range may depend on other arguments; the world checks it
-        return expressions.expect(node, types.INT, scope)
-    return expressions.expect(node, maps.LEVEL if type == types.MAP else type, scope)
+    if type != types.MAP:
+        return expressions.expect(node, type, scope)
+    value = expressions.infer(node, scope, maps.LEVEL)
+    if not is_constant(value) and (value.type == types.TEXT or types.is_drawable(value.type)):
+        return value  # read as a map when the experiment runs
+    return convert(value, maps.LEVEL, node.span, scope)
 
 
 def call(name: str, node: tree.Call, scope: Scope) -> Expr:
@@ -67,29 +77,29 @@ def call(name: str, node: tree.Call, scope: Scope) -> Expr:
     signature = CALLS[name]
     parameters = signature.required | signature.optional
     written = calls.bind(node, list(parameters), signature.optional)
-    arguments: dict[str, Expr] = {}
+    passed: dict[str, Expr] = {}
     subject = None  # the world that the call is about
     for parameter in (each for each in parameters if each in written):
         if parameters[parameter] == CONDITION:
-            sensed = Sensed(subject, scope) if _is_machine(arguments) else None
-            arguments[parameter] = _condition(written[parameter], subject, sensed, scope)
+            sensed = Sensed(subject, scope) if _is_machine(passed) else None
+            passed[parameter] = _condition(written[parameter], subject, sensed, scope)
         else:
-            arguments[parameter] = _argument(written[parameter], parameters[parameter], scope)
-            subject = subject or getattr(arguments[parameter].type, "origin", None)
+            passed[parameter] = _argument(written[parameter], parameters[parameter], scope)
+            subject = subject or getattr(passed[parameter].type, "origin", None)
     if CONDITION in signature.optional.values() and subject is not None:
         _check_goal(subject, signature.optional, written, node)
-    if name == "plan" and subject is None and "goal" not in written and _is_machine(arguments):
+    if name == "plan" and subject is None and "goal" not in written and _is_machine(passed):
         raise error(
             "a machine from a file has no `goal`", node.span, 'pass `goal = output == "..."`'
         )
     result = signature.result
     result = Record(result.name, subject) if isinstance(result, Record) else result
-    return Host(result, name, tuple(arguments), tuple(arguments.values()), node.span)
+    return Host(result, name, tuple(passed), tuple(passed.values()), node.span)
 
 
-def _is_machine(arguments: dict[str, Expr]) -> bool:
+def _is_machine(passed: dict[str, Expr]) -> bool:
     """Whether the call is about something that shows only its sensors."""
-    return any(each.type in (MODEL, BOX) for each in arguments.values())
+    return any(each.type in (MODEL, BOX) for each in passed.values())
 
 
 def _check_goal(
@@ -127,20 +137,45 @@ def _condition(
 ) -> Expr:
     inner = worlds.read_in(subject, scope) if subject else scope
     inner = sensed.scope if sensed else inner
-    value = expressions.infer(node, inner)
-    if types.plain(value.type) == CONCEPT:
-        return convert(value, CONCEPT, node.span, inner)
-    test = convert(value, BOOL, node.span, inner)
+    names = [leaf for leaf in tree.leaves(node) if isinstance(leaf, tree.Name)]
+    for name in names if subject else ():
+        changing = name.text in inner.sensors or isinstance(inner.names.get(name.text), Variable)
+        if changing and scope.variable_named(name.text):
+            title = f"`{name.text}` is both the world's and the experiment's"
+            raise error(title, name.span, "give the experiment's variable another name")
+    try:
+        value = expressions.infer(node, inner)
+        if types.plain(value.type) == CONCEPT:
+            return convert(value, CONCEPT, node.span, inner)
+        test = pure_test(value, node.span, inner)
+    except DslError as failure:
+        # The world's true arguments may mend this; the run will tell.
+        if not inner.guessing or (failure.diagnostics and type(failure) is not ValueMistakeError):
+            raise
+        return _quote(node, scope, [name.text for name in names])
     if sensed:
         sensed.require_shown(test, node.span)
+    free = ir.free_vars(test)
+    return _quote(node, scope, [var.name for var in free if scope.variable_named(var.name) is var])
+
+
+def _quote(node: tree.Expr, scope: Scope, names: list[str]) -> Host:
+    """With the values of those names that are the experiment's variables."""
+    used = {name: var for name in sorted(names) if (var := scope.variable_named(name))}
+    return Host(
+        CONDITION, "quote", tuple(used), tuple(used.values()), node.span, Quote(node, scope)
+    )
+
+
+def pure_test(value: Expr, span: Span, scope: Scope) -> Expr:
+    """The value as a test that a world can compute alone."""
+    test = convert(value, BOOL, span, scope)
     for part in ir.walk(test):
         if isinstance(part, Host):
             hint = "compute it first, with `let`"
             raise error(f"{forms.quoted(part.span)} cannot be read inside a world", part.span, hint)
-    outside = {entry.var: name for name, entry in scope.variables().items()}
-    used = sorted(ir.free_vars(test) & outside.keys(), key=outside.__getitem__)
-    names = tuple(outside[var] for var in used)
-    return Host(CONDITION, "quote", names, tuple(used), node.span, Quote(node, scope))
+    check_size(span, test)
+    return test
 
 
 def field(owner: Expr, node: tree.Field) -> Expr:

@@ -3,7 +3,7 @@
 from ..diagnostics.diagnostic import error, suggest
 from ..syntax import tree
 from . import expressions, functions, ir, types
-from .scope import Closure, Operators, Scope
+from .scope import Closure, Operators, Scope, check_depth
 from .types import BOOL, INT, List, Type
 
 _Listed = list[tuple[ir.Operator, Closure]]
@@ -15,7 +15,7 @@ def library(node: tree.Library, scope: Scope) -> Operators:
         with scope.recovering(function.span):
             # Each operator may call those before it.
             inner = scope.inner()
-            inner.names[" earlier"] = _operators(node, listed)
+            inner.libraries.append(_operators(node, listed))
             closure = Closure(function, inner)
             _add(listed, _operator(closure), closure)
     return _operators(node, listed)
@@ -59,6 +59,7 @@ def _signature(operator: ir.Operator) -> tuple[object, ...]:
 
 def _operator(closure: Closure) -> ir.Operator:
     function, operator = closure.function, functions.operator(closure)
+    check_depth(function.name.span, operator.body, *(value for _, value in operator.fits))
     if not function.parameters:
         raise error("an operator needs at least one parameter", function.name.span)
     for written, var in zip(function.parameters, operator.parameters, strict=True):

@@ -12,12 +12,14 @@ from .ir import Const, Each, Expr, Var
 from .scope import Scope, is_constant, value_mistake
 from .types import BOOL, INT, List, Table, Type
 
+_TOO_LONG = f"a loop may have at most {limits.LOOP_LENGTH:,} turns"
 
-def items(node: tree.Expr, scope: Scope, hint: Type | None = None) -> Expr:
+
+def items(node: tree.Expr, scope: Scope) -> Expr:
     """As a list: a type's values, a range, a mask's cells, a table's entries, or a list."""
     if type := typenames.named_type(node, scope):
-        return every_value(type, node.span)
-    value = unwrap(expressions.infer(node, scope, hint and List(hint)), node.span)
+        return every_value(type, node.span, scope)
+    value = unwrap(expressions.infer(as_list(node), scope), node.span)
     if types.is_mask(value.type):
         return op(List(value.type.index), "members", value)
     if isinstance(value.type, Table):
@@ -29,17 +31,23 @@ def items(node: tree.Expr, scope: Scope, hint: Type | None = None) -> Expr:
     return value
 
 
-def every_value(type: Type, span: Span) -> Const:
+def as_list(node: tree.Expr) -> tree.Expr:
+    """Where items are needed, round brackets hold no cell but list them, as in Python."""
+    return tree.ListOf(*node) if isinstance(node, tree.TupleOf) else node
+
+
+def every_value(type: Type, span: Span, scope: Scope) -> Const:
     every = types.values(type)
     if every is None:
         hint = "run over the cells of a mask instead" if type == types.ANY_CELL else None
         raise error(f"the values of {type} cannot be listed", span, hint)
-    return _listed(type, every, span)
+    return _listed(type, every, span, scope)
 
 
-def _listed(type: Type, every: range, span: Span) -> Const:
+def _listed(type: Type, every: range, span: Span, scope: Scope) -> Const:
     if every.stop - every.start > limits.LOOP_LENGTH:
-        raise value_mistake(f"a loop may have at most {limits.LOOP_LENGTH:,} turns", span)
+        raise value_mistake(_TOO_LONG, span)
+    scope.checker.spend(span, len(every))
     return Const(List(type), tuple(every))
 
 
@@ -47,11 +55,13 @@ def interval(node: tree.Interval, scope: Scope) -> Expr:
     low, high = (expressions.expect(end, INT, scope) for end in (node.low, node.high))
     if is_constant(low) and is_constant(high):
         first, last = (scope.constant(end, node.span).value for end in (low, high))
-        return _listed(INT, range(first, last + 1), node.span)
-    width = op(INT, "sub", high, low)
-    short = op(BOOL, "lt", width, forms.integer(limits.LOOP_LENGTH))
-    message = f"a loop may have at most {limits.LOOP_LENGTH:,} turns"
-    return forms.require(short, op(List(INT), "range", low, high), message, node.span)
+        return _listed(INT, range(first, last + 1), node.span, scope)
+
+    def checked(first: Expr, last: Expr) -> Expr:
+        short = op(BOOL, "lt", op(INT, "sub", last, first), forms.integer(limits.LOOP_LENGTH))
+        return forms.require(short, op(List(INT), "range", first, last), _TOO_LONG, node.span)
+
+    return forms.share(low, lambda first: forms.share(high, lambda last: checked(first, last)))
 
 
 Bind = Callable[[Expr], Var]

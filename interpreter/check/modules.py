@@ -1,6 +1,5 @@
 """Whole files: imports, and each declaration in turn."""
 
-import math
 import os
 from pathlib import Path
 from typing import NamedTuple
@@ -26,7 +25,7 @@ from . import (
     types,
     worlds,
 )
-from .scope import Broken, Checker, Drawn, Members, NamedType, Scope, WorldTemplate
+from .scope import Broken, Checker, Drawn, Members, NamedType, Scope, WorldTemplate, check_depth
 
 STDLIB = Path(stdlib.__file__).parent
 
@@ -160,13 +159,16 @@ def _drawn(node: tree.Examples, scope: Scope) -> Drawn:
 
 
 def _experiment(node: tree.Experiment, outer: Scope) -> ir.Experiment:
-    scope, sweep = outer.inner("experiment"), {}
+    scope, sweep, runs = outer.inner("experiment"), {}, 1
     for name, written in node.sweep:
         values = outer.constant(loops.items(written, outer), written.span)
         if not values.value:
             raise error(f"`{name.text}` has no values, so nothing would run", written.span)
         var = scope.variable(name, forms.item_type(values.type), "a parameter")
         sweep[var] = tuple(values.value)
-    if math.prod(map(len, sweep.values())) > limits.SWEEP_RUNS:
-        raise error(f"a sweep may have at most {limits.SWEEP_RUNS:,} runs", node.name.span)
-    return ir.Experiment(node.name.text, sweep, statements.block(node.body, scope), node.name.span)
+        runs *= len(values.value)
+        if runs > limits.SWEEP_RUNS:
+            raise error(f"a sweep may have at most {limits.SWEEP_RUNS:,} runs", node.name.span)
+    body = statements.block(node.body, scope)
+    check_depth(node.name.span, *body)
+    return ir.Experiment(node.name.text, sweep, body, node.name.span)

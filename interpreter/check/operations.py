@@ -29,7 +29,7 @@ def binary(sign: str, left: Operand, right: Operand, span: Span, scope: Scope) -
     if sign == "+" and all(isinstance(kind, List) for kind in kinds):
         first, second = unify([(first, left[1]), (second, right[1])], scope)
         return _joined(first, second, span)
-    raise error(f"`{sign}` cannot join {kinds[0]} and {kinds[1]}", span, _advice(sign, kinds[0]))
+    raise error(f"`{sign}` cannot join {kinds[0]} and {kinds[1]}", span, _advice(sign, *kinds))
 
 
 def _joined(first: Expr, second: Expr, span: Span) -> Expr:
@@ -42,7 +42,11 @@ def _joined(first: Expr, second: Expr, span: Span) -> Expr:
     return share(op(first.type, "flatten", op(List(first.type), "list", first, second)), checked)
 
 
-def _advice(sign: str, left: Type) -> str | None:
+def _advice(sign: str, left: Type, right: Type) -> str | None:
+    if sign in _ARITHMETIC and BOOL in (left, right):
+        return "`int(...)` gives 0 or 1"
+    if sign == "*" and isinstance(left, List):
+        return "one value fills a whole table; for a list write `[x for _ in 1..n]`"
     if sign in _SETS and not types.is_mask(left):
         return f"`{sign}` is for masks; for true and false write `{_SPELT_OUT[sign]}`"
     if isinstance(left, types.Enum) and sign in "+-":
@@ -85,27 +89,47 @@ def turned(member: Expr, by: int) -> Expr:
 def _arithmetic(sign: str, left: Expr, right: Expr, right_span: Span, scope: Scope) -> Expr:
     kind = FLOAT if sign == "/" or FLOAT in (left.type, right.type) else INT
     moduli = {side.type for side in (left, right) if isinstance(side.type, Mod)}
-    unbounded = (
-        sign == "*" and left.type == right.type == INT and not _has_a_small_side(left, right)
-    )
+    unbounded = sign == "*" and kind == INT and not (_is_small(left) and _is_small(right))
     left, right = cast(left, kind), cast(right, kind)
     if sign in ("/", "//", "%"):
         return op(kind, _ARITHMETIC[sign], left, _not_zero(right, right_span))
     result = op(kind, _ARITHMETIC[sign], left, right)
     if kind == INT and len(moduli) == 1:
         return convert(result, moduli.pop(), right_span, scope)
-    return share(result, lambda it: _not_huge(it, right_span)) if unbounded else result
+    return not_huge(result, right_span) if unbounded else result
 
 
-def _has_a_small_side(*sides: Expr) -> bool:
-    return any(isinstance(side, Const) and abs(side.value) < 2**16 for side in sides)
+def _magnitude(number: Expr) -> int | None:
+    if isinstance(number, Const):
+        return None if number.value is None else int(abs(number.value))
+    every = types.values(types.plain(number.type))
+    return max(abs(every[0]), abs(every[-1])) if every else None
 
 
-def _not_huge(product: Expr, span: Span) -> Expr:
-    """Squaring in a loop would soon fill the memory."""
+def _is_small(factor: Expr) -> bool:
+    magnitude = _magnitude(factor)
+    return magnitude is not None and magnitude**2 < limits.LARGEST_INTEGER
+
+
+def refuse_unmeant_wrap(sign: str, wanted: Type | None, *sides: Operand) -> None:
+    """`hour * 60` and `total + hour` are not meant to wrap, unless an hour is wanted."""
+    for (cyclic, span), (other, other_span) in (sides, sides[::-1]):
+        ring, kind = types.plain(cyclic.type), types.plain(other.type)
+        if not isinstance(ring, Mod) or ring == wanted or sign not in ("+", "-", "*"):
+            continue
+        scaled = sign == "*" and kind == INT and isinstance(other, Const)
+        if (scaled or isinstance(kind, types.Range)) and (_magnitude(other) or 0) >= ring.size > 1:
+            title = f"{quoted(span)} is {ring}, so with {quoted(other_span)} this would wrap"
+            hint = f"write `int({span.text})` for the plain number"
+            raise value_mistake(title, span, hint)
+
+
+def not_huge(number: Expr, span: Span) -> Expr:
+    """Growing in a loop, a number would soon fill the memory."""
     low, high = (forms.integer(sign * (limits.LARGEST_INTEGER - 1)) for sign in (-1, 1))
-    message = "this product is too large; the limit is 2^62"
-    return forms.require(forms.between(low, product, high), product, message, span)
+    return share(
+        number, lambda it: forms.require(forms.between(low, it, high), it, limits.TOO_LARGE, span)
+    )
 
 
 def _not_zero(divisor: Expr, span: Span) -> Expr:

@@ -7,7 +7,7 @@ from ..syntax import tree
 from . import expressions, forms, ir
 from .convert import convert, mismatch, unwrap
 from .scope import Closure, Scope, Variable
-from .types import Table, Type
+from .types import List, Table, Type
 
 
 class Place(NamedTuple):
@@ -51,6 +51,9 @@ def place_of(node: tree.Expr, scope: Scope, bindings: forms.Bindings) -> Place:
     place = place_of(node.owner, scope, bindings)
     rest: tree.Index | None = node
     while rest:
+        if isinstance(place.type, List):
+            hint = "build a new list, or give the variable a table's type, such as `int[0..3]`"
+            raise error("a list's items cannot be assigned", node.span, hint)
         if not isinstance(place.type, Table):
             raise mismatch(place.type, "a table", node.owner.span)
         first, rest = expressions.keys_of(rest, place.type)

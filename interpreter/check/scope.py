@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -12,7 +13,9 @@ from ..diagnostics.diagnostic import Diagnostic, DslError, error
 from ..diagnostics.source import Span
 from ..syntax import tree
 from . import ir, limits
-from .types import Type
+from .types import ANY_CELL, INT, Type, grid_of
+
+_MOST_MISTAKES = 30
 
 
 class ValueMistakeError(DslError):
@@ -72,31 +75,51 @@ Entry = (
     ir.Const | Variable | NamedType | Members | Closure | WorldTemplate | Operators | Drawn | Broken
 )
 Place = Literal["module", "world", "start", "action", "experiment"]
+Evaluator = Callable[[ir.Expr, Callable[[int], None]], Any]
 
 
 class Checker:
     """What all scopes of one program share."""
 
-    def __init__(self, evaluate: Callable[[ir.Expr], Any], read: Callable[[Path], str]) -> None:
+    def __init__(self, evaluate: Evaluator, read: Callable[[Path], str]) -> None:
         self.evaluate = evaluate
         self.read = read
         self.mistakes: dict[tuple[str, int], Diagnostic] = {}
         self.calls: list[tree.Function] = []
         self.instances: dict[Any, Any] = {}
-        self.size = 0
+        self.renew()
+
+    def renew(self) -> None:
+        """Before a check that follows the program's own, which must not count against it."""
+        self.size = self._work = 0
+        self.mistakes.clear()
 
     def count(self, span: Span) -> None:
         self.size += 1
         if self.size > limits.EXPANDED_SIZE:
             limit = f"{limits.EXPANDED_SIZE:,} expressions"
-            raise _TooMuchError(
-                Diagnostic(f"this grows past {limit} with its calls written out", span)
-            )
+            raise self.give_up(f"this grows past {limit} with its calls written out", span)
+
+    def spend(self, span: Span, work: int) -> None:
+        self._work += work
+        if self._work > limits.STEPS:
+            title = f"the constants up to here take more than {limits.STEPS:,} operations"
+            raise self.give_up(title, span)
+
+    def note(self, found: Diagnostic) -> None:
+        self.mistakes.setdefault((found.span.source.name, found.span.start), found)
+        if len(self.mistakes) >= _MOST_MISTAKES:
+            raise _TooMuchError(*self._in_order())
+
+    def give_up(self, title: str, span: Span) -> DslError:
+        return _TooMuchError(*self._in_order(), Diagnostic(title, span))
 
     def raise_mistakes(self) -> None:
-        found, self.mistakes = self.mistakes, {}
-        if found:
-            raise DslError(*(found[place] for place in sorted(found)))
+        if self.mistakes:
+            raise DslError(*self._in_order())
+
+    def _in_order(self) -> list[Diagnostic]:
+        return [self.mistakes[place] for place in sorted(self.mistakes)]
 
 
 class Episode(NamedTuple):
@@ -115,11 +138,14 @@ class Scope:
         self.parent = parent
         self.names: dict[str, Entry] = {}
         self.sensors: dict[str, Entry] = {}  # found only where no other name is
-        self.declared_later: dict[str, Span] = {}
+        self.libraries: list[Operators] = []  # whose operators are called by their bare names
+        self.declarations: dict[str, tree.Member | tree.Declaration | tree.Let] = {}  # for hints
         self.place: Place = parent.place if parent else "module"
         self.episode: Episode | None = parent.episode if parent else None
         # With made-up arguments, a world is checked for the mistakes that all arguments have.
         self.guessing: bool = parent.guessing if parent else False
+        # An operator, or a function checked alone, is for whatever grid it will be given.
+        self.any_grid: bool = parent.any_grid if parent else False
 
     def inner(self, place: Place | None = None) -> Scope:
         scope = Scope(self.checker, self)
@@ -137,8 +163,9 @@ class Scope:
         tables = [scope.sensors for scope in scopes] + [scope.names for scope in scopes]
         return {name: entry for table in tables for name, entry in table.items()}
 
-    def variables(self) -> dict[str, Variable]:
-        return {name: each for name, each in self.visible().items() if isinstance(each, Variable)}
+    def variable_named(self, name: str) -> ir.Var | None:
+        entry = next((scope.names[name] for scope in self.outward() if name in scope.names), None)
+        return entry.var if isinstance(entry, Variable) else None
 
     def find(self, name: str) -> Entry | None:
         for table in ("names", "sensors"):
@@ -161,6 +188,8 @@ class Scope:
             )
         elif earlier is not None:
             raise error(f"`{name.text}` is already declared", name.span)
+        if isinstance(entry, Operators):
+            self.libraries.append(entry)
         if name.text != "_":
             self.names[name.text] = entry
 
@@ -176,13 +205,21 @@ class Scope:
             names = sorted(var.name for var in ir.free_vars(expr))
             cause = f"`{names[0]}`" if names else "the run"
             raise error(f"this must be a constant, but it depends on {cause}", span)
-        check_steps(span, expr)
+        check_size(span, expr)
         try:
-            return ir.Const(expr.type, self.checker.evaluate(expr))
-        except ValueError as failure:
-            raise value_mistake(str(failure), span) from None
+            value = self.checker.evaluate(expr, functools.partial(self.checker.spend, span))
+        except _TooMuchError:
+            raise
         except DslError as failure:
             raise ValueMistakeError(*failure.diagnostics) from None
+        if expr.type == INT and abs(value) >= limits.LARGEST_INTEGER:
+            raise value_mistake(limits.TOO_LARGE, span)
+        return ir.Const(expr.type, value)
+
+    def require_grid(self, type: Type, span: Span) -> None:
+        if grid_of(type) == ANY_CELL and not self.any_grid:
+            hint = "declare the grid first, as in `type Cell = grid(5, 5)`"
+            raise error("it is unclear which grid this is on", span, hint)
 
     @contextmanager
     def recovering(self, span: Span, declared: tree.Name | None = None) -> Iterator[None]:
@@ -190,14 +227,15 @@ class Scope:
         try:
             yield
         except RecursionError:
-            raise _TooMuchError(Diagnostic("this is nested too deeply", span)) from None
+            raise self.checker.give_up("this is nested too deeply", span) from None
         except _TooMuchError:
             raise
         except DslError as failure:
+            # Nothing is left out of a program without a word.
+            assert failure.diagnostics or self.checker.mistakes or self.guessing
             if not (self.guessing and isinstance(failure, ValueMistakeError)):
                 for found in failure.diagnostics:
-                    place = (found.span.source.name, found.span.start)
-                    self.checker.mistakes.setdefault(place, found)
+                    self.checker.note(found)
             if declared:
                 self.names.setdefault(declared.text, Broken())
 
@@ -206,6 +244,15 @@ def is_constant(expr: ir.Expr) -> bool:
     return not ir.free_vars(expr) and not any(isinstance(n, ir.Host) for n in ir.walk(expr))
 
 
-def check_steps(span: Span, *nodes: ir.Expr | ir.Stmt) -> None:
+def check_depth(span: Span, *nodes: ir.Expr | ir.Stmt) -> None:
+    depth, loops = limits.depths(*nodes)
+    if depth > limits.DEPTH:
+        raise error(f"this is over {limits.DEPTH} levels deep with its calls written out", span)
+    if loops > limits.LOOP_DEPTH:
+        raise error(f"loops may be nested at most {limits.LOOP_DEPTH} deep", span)
+
+
+def check_size(span: Span, *nodes: ir.Expr | ir.Stmt) -> None:
+    check_depth(span, *nodes)
     if limits.steps(*nodes) > limits.STEPS:
         raise value_mistake(f"the loops here take more than {limits.STEPS:,} operations", span)

@@ -3,7 +3,7 @@
 from ..diagnostics.diagnostic import did_you_mean, error
 from ..diagnostics.source import Span
 from ..syntax import tree
-from . import expressions, forms, functions, hosts, ir, loops, types
+from . import expressions, forms, functions, hosts, ir, limits, loops, operations, typenames, types
 from .convert import convert, mismatch, store
 from .forms import op, quoted
 from .ir import Assign, Const, Expr, Stmt, Var
@@ -19,6 +19,7 @@ _PLACES = {
     "show": ("experiment",),
 }
 _PLACE_NAMES = {"start": "`start`", "action": "an action", "experiment": "an experiment"}
+_DRAW = 30  # writing out one entry's draw costs about as many operations
 
 
 def block(body: tree.Block, outer: Scope) -> ir.Block:
@@ -28,6 +29,7 @@ def block(body: tree.Block, outer: Scope) -> ir.Block:
             node.span, node.name if isinstance(node, tree.Let | tree.Choose) else None
         ):
             result += _statement(node, scope)
+    outer.declarations.update({node.name.text: node for node in body if isinstance(node, tree.Let)})
     return tuple(result)
 
 
@@ -59,6 +61,8 @@ def _check_place(word: str, span: Span, scope: Scope) -> None:
     if word in _PLACES and scope.place not in _PLACES[word]:
         homes = " or ".join(_PLACE_NAMES[place] for place in _PLACES[word])
         raise error(f"`{word}` belongs in {homes}", span)
+    if word in ("reward", "stop") and scope.episode is None:
+        raise error(f"`{word}` belongs in a world", span, "move this procedure into the world")
 
 
 def _local(name: tree.Name, type: Type, scope: Scope) -> Var:
@@ -66,10 +70,16 @@ def _local(name: tree.Name, type: Type, scope: Scope) -> Var:
     if isinstance(hidden, Variable) and hidden.kind == "state":
         hint = "use another name, and assign the state variable with `=`"
         raise error(f"this would hide the state variable `{name.text}`", name.span, hint)
+    if isinstance(hidden, Variable) and hidden.kind == "local" and name.text not in scope.names:
+        hint = f"to change it, write `{name.text} = ...`"
+        raise error(f"this would hide the `{name.text}` above", name.span, hint)
     return scope.variable(name, type, "local")
 
 
 def _let(node: tree.Let, scope: Scope) -> list[Stmt]:
+    if node.type is not None and _is_random(node.value):
+        var = _local(node.name, typenames.resolve(node.type, scope), scope)
+        return assign(Place(var), node.value, scope)
     value = expressions.declared(node.value, node.type, scope)
     return [Assign(_local(node.name, value.type, scope), value)]
 
@@ -85,31 +95,44 @@ def _assignment(node: tree.Assignment, scope: Scope) -> list[Stmt]:
     if isinstance(value.type, types.Optional) and not isinstance(place.type, types.Optional):
         message = f"`{text}` is off the grid, and {quoted(node.target.span)} cannot hold none"
         value = forms.unwrapped(value, message, node.span)
-    return [*bindings.statements(), place.write(convert(value, place.type, node.span, scope))]
+    value = convert(value, place.type, node.span, scope)
+    return [*bindings.statements(), _written(place, value, node.span)]
 
 
 def assign(place: Place, node: tree.Expr, scope: Scope) -> list[Stmt]:
-    if isinstance(node, tree.Name) and node.text == "random":
+    if _is_random(node):
         _check_place("choose", node.span, scope)
         draws: list[Stmt] = []
-        value = _random(place.type, node.span, draws)
+        value = _random(place.type, _options(place.type, node.span, scope), draws)
         return [*draws, place.write(value)]
     value = expressions.infer(node, scope, place.type)
-    return [place.write(store(value, place.type, node.span, scope))]
+    return [_written(place, store(value, place.type, node.span, scope), node.span)]
 
 
-def _random(type: Type, span: Span, draws: list[Stmt], options: Const | None = None) -> Expr:
+def _written(place: Place, value: Expr, span: Span) -> Assign:
+    return place.write(operations.not_huge(value, span) if value.type == types.INT else value)
+
+
+def _is_random(node: tree.Expr) -> bool:
+    return isinstance(node, tree.Name) and node.text == "random"
+
+
+def _random(type: Type, options: Const, draws: list[Stmt]) -> Expr:
     if isinstance(type, Table):
-        shared = None if isinstance(type.item, Table) else _options(type.item, span)
-        entries = [_random(type.item, span, draws, shared) for _ in range(types.size(type))]
+        entries = [_random(type.item, options, draws) for _ in range(types.size(type))]
         return forms.table(type, op(List(type.item), "list", *entries))
     var = Var(type, "drawn")
-    draws.append(ir.Choose(var, options or _options(type, span)))
+    draws.append(ir.Choose(var, options))
     return var
 
 
-def _options(type: Type, span: Span) -> Const:
-    every = loops.every_value(types.plain(type), span).value
+def _options(type: Type, span: Span, scope: Scope) -> Const:
+    """What a plain variable, or each entry of a table, is drawn from."""
+    if isinstance(type, Table):
+        scope.require_grid(type, span)
+        scope.checker.spend(span, limits.entries(type) * _DRAW)
+        return _options(type.item, span, scope)
+    every = loops.every_value(types.plain(type), span, scope).value
     return Const(List(type), (None, *every) if isinstance(type, types.Optional) else every)
 
 

@@ -20,6 +20,7 @@ BUILT_IN: dict[str, Type] = {
     "Mask": types.MASK,
     "Map": types.MAP,
 }
+_NAME_THEM = "write `type Coin = small | large`, and `const worth: int[Coin] = [5, 10]`"
 
 
 def resolve(node: tree.Expr, scope: Scope, name: str = "") -> Type:
@@ -41,7 +42,8 @@ def resolve(node: tree.Expr, scope: Scope, name: str = "") -> Type:
             return _enumeration(node, name, scope)
         case tree.Name():
             return _named(node, scope)
-    raise error(f"{quoted(node.span)} is not a type", node.span)
+    hint = {tree.Literal: "write a range, such as `0..4`", tree.ListOf: _NAME_THEM}.get(type(node))
+    raise error(f"{quoted(node.span)} is not a type", node.span, hint)
 
 
 def named_type(node: tree.Expr, scope: Scope) -> Type | None:
@@ -56,7 +58,7 @@ def _named(node: tree.Name, scope: Scope) -> Type:
     if scope.find(node.text) is not None:
         raise error(f"`{node.text}` is not a type", node.span)
     known = [name for name, entry in scope.visible().items() if isinstance(entry, NamedType)]
-    hint = expressions.declared_later(node, scope) or did_you_mean(node.text, known)
+    hint = expressions.out_of_reach(node, scope) or did_you_mean(node.text, known)
     if node.text in ("str", "string"):
         hint = "list the values, as in `red | green`"
     raise error(f"there is no type `{node.text}`", node.span, hint)
@@ -68,6 +70,8 @@ def _whole(node: tree.Expr, scope: Scope) -> int:
 
 
 def _count(node: tree.Expr, scope: Scope, what: str) -> int:
+    if isinstance(node, tree.OptionalOf):
+        raise error("this type needs brackets here", node.span, "write `(mod 4)?`")
     count = _whole(node, scope)
     if count < 1:
         raise value_mistake(f"{what} must be at least 1, but this is {count}", node.span)
@@ -143,6 +147,7 @@ def _alternatives(node: tree.Expr) -> list[tree.Name | tree.Glyph]:
     if isinstance(node, tree.Name | tree.Glyph):
         return [node]
     hint = "for a table or an optional value, put the members in brackets: `(a | b)[Cell]`"
+    hint = _NAME_THEM if isinstance(node, tree.Literal) else hint
     raise error("a member of an enumeration is a name", node.span, hint)
 
 

@@ -8,13 +8,12 @@ import functools
 import itertools
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from types import SimpleNamespace
 from typing import Any, NoReturn
 
-from ..check import ir, limits, types, values
+from ..check import ir, types, values
 from ..check.primitives import PRIMITIVES
 from ..core.errors import InputError
-from ..diagnostics.diagnostic import Diagnostic, DslError
+from ..diagnostics.diagnostic import Diagnostic
 from ..runtime import lists
 from ..runtime.failure import WorldError
 from ..runtime.grid import grid
@@ -27,7 +26,7 @@ _LARGEST_LOOK_UP = 4096
 class Function:
     """One Python function, written line by line and then compiled."""
 
-    def __init__(self, *parameters: str, doing: str = "", lists: object = lists) -> None:
+    def __init__(self, *parameters: str, doing: str = "") -> None:
         self._header = f"def run({', '.join(parameters)}):"
         self.doing = doing  # for the message of a failure in what is written next
         self._lines: list[str] = []
@@ -154,7 +153,7 @@ class Function:
             case ir.If():
                 self._if(node)
             case ir.For():
-                header = self._loop(node.vars, node.sources)
+                header = self._loop(node)
                 self._forget_changes(node.body)
                 self._suite(f"{header}:", self._lines_of(node.body))
             case ir.Choose():
@@ -162,11 +161,15 @@ class Function:
             case ir.Do():
                 self.line(self.expression(node.value))
 
-    def _loop(self, vars: Sequence[ir.Var], sources: Sequence[ir.Expr]) -> str:
-        codes = ", ".join([self.expression(source) for source in sources])
-        self._names.update(zip(vars, self._fresh, strict=False))
-        names = ", ".join(map(self.name, vars))
-        return f"for {names} in {codes if len(sources) == 1 else f'zip({codes})'}"
+    def _loop(self, node: ir.Each | ir.For) -> str:
+        codes = ", ".join([self.source(node, source) for source in node.sources])
+        self._names.update(zip(node.vars, self._fresh, strict=False))
+        names = ", ".join(map(self.name, node.vars))
+        return f"for {names} in {codes if len(node.sources) == 1 else f'zip({codes})'}"
+
+    def source(self, loop: ir.Each | ir.For, source: ir.Expr) -> str:
+        """What the loop runs over. A subclass may count its turns."""
+        return self.expression(source)
 
     # Expressions
 
@@ -270,7 +273,7 @@ class Function:
         return f"({yes} if {test} else {no})"
 
     def _each(self, node: ir.Each) -> str:
-        header = self._loop(node.vars, node.sources)
+        header = self._loop(node)
         with self._apart() as before_keep:
             keep = self.expression(node.keep) if node.keep else "True"
         with self._apart(keep) as before_item:
@@ -301,9 +304,9 @@ def _table_written(node: ir.Stmt) -> ir.Var | None:
 
 
 def fail(node: ir.Fail, doing: str, *shown: Any) -> NoReturn:
-    message = node.message
-    for expr, value in zip(node.values, shown, strict=True):
-        message = message.replace("{}", values.show(expr.type, value), 1)
+    message, *rest = node.message.split("{}", len(shown))
+    for expr, value, after in zip(node.values, shown, rest, strict=True):
+        message += values.show(expr.type, value) + after
     raise WorldError(Diagnostic(message, node.span), doing)
 
 
@@ -319,27 +322,3 @@ def _primitive(name: str, type: types.Type, takes: tuple[types.Type, ...]) -> Ca
     node = ir.Op(type, name, tuple(ir.Var(each, "") for each in takes))
     function.line(f"return {function.apply(node, parameters)}")
     return function.compile()
-
-
-def _metered_lists() -> object:
-    """The checker counts the turns of all loops but those over computed ranges."""
-    left = limits.STEPS
-
-    def span(low: int, high: int) -> tuple[int, ...]:
-        nonlocal left
-        left -= max(0, high - low)
-        if left < 0:
-            raise ValueError(f"the loops here take more than {limits.STEPS:,} operations")
-        return lists.span(low, high)
-
-    return SimpleNamespace(**vars(lists) | {"span": span})
-
-
-def evaluate(expr: ir.Expr) -> Any:
-    """The value of an expression that has no variables."""
-    function = Function(lists=_metered_lists())
-    function.line(f"return {function.expression(expr)}")
-    try:
-        return function.compile()()
-    except WorldError as failure:
-        raise DslError(failure.diagnostic) from None

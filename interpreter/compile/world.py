@@ -39,6 +39,11 @@ class _OnDemand(dict[str, Made], Generic[Made]):
         return self[name]
 
 
+def _chooses(world: ir.World) -> bool:
+    statements = {statement for body in world.actions.values() for statement in body}
+    return any(isinstance(node, ir.Choose) for node in ir.walk(*statements))
+
+
 class CompiledWorld:
     """A state is a hashable tuple with a value for each state variable."""
 
@@ -67,8 +72,7 @@ class CompiledWorld:
 
     @cached_property
     def stochastic(self) -> bool:
-        bodies = self.ir.actions.values()
-        return any(isinstance(node, ir.Choose) for body in bodies for node in ir.walk(*body))
+        return _chooses(self._checked) and _chooses(self.ir)  # folding may remove every choice
 
     @cached_property
     def batched(self) -> BatchedWorld:

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
+import contextlib
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from ..check import modules
+from ..check import limits, modules
 from ..check.scope import Checker, Operators, WorldTemplate, key
-from ..compile import scalar
+from ..compile import constants
 from ..core.errors import InputError
 from ..core.files import FilePath, read_text
 from ..diagnostics.diagnostic import suggest
@@ -30,11 +31,11 @@ class Program:
         self.path = Path(path)
         self.files = dict(files or {})
         source = Source(str(self.path), self.read(self.path))
-        self.scope, self.experiments = modules.check(source, Checker(scalar.evaluate, self.read))
+        self.scope, self.experiments = modules.check(source, Checker(constants.evaluate, self.read))
 
     def read(self, path: Path) -> str:
         if str(path) not in self.files:
-            self.files[str(path)] = key(read_text(path))
+            self.files[str(path)] = key(_text_of(path))
         return self.files[str(path)]
 
     @property
@@ -62,6 +63,15 @@ class Program:
         if key(name) not in declared:
             raise InputError(f"{self.path} has no {noun} `{name}`; {suggest(name, declared)}")
         return declared[key(name)]
+
+
+def _text_of(path: Path) -> str:
+    if "\0" in str(path):
+        raise InputError("a path cannot hold the character U+0000")
+    with contextlib.suppress(OSError):  # reading names the cause
+        if path.is_char_device() or path.stat().st_size > limits.FILE_BYTES:
+            raise InputError(f"{path} is not a file of at most {limits.FILE_BYTES:,} bytes")
+    return read_text(path)
 
 
 def load(path: FilePath) -> Program:

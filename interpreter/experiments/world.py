@@ -6,8 +6,8 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..check import expressions, ir, maps, types, values, worlds
-from ..check.hosts import Quote
+from ..check import arguments, expressions, ir, maps, types, values, worlds
+from ..check.hosts import Quote, pure_test
 from ..check.scope import WorldTemplate
 from ..compile.world import CompiledWorld
 from ..core.drawable import Drawable
@@ -66,7 +66,9 @@ class World(CompiledWorld, Drawable):
         node, outer = condition.quote
         scope = outer.inner()
         scope.names.update(condition.captured)
-        test = expressions.expect(node, types.BOOL, worlds.read_in(self.instance, scope))
+        scope = worlds.read_in(self.instance, scope)
+        scope.checker.renew()
+        test = pure_test(expressions.infer(node, scope), node.span, scope)
         return self.function_of_state(test, "while testing a label or a goal")
 
     def percept(self, state: State) -> dict[str, Any]:
@@ -81,27 +83,29 @@ class World(CompiledWorld, Drawable):
         }
 
 
-def make_world(template: WorldTemplate, arguments: Mapping[str, Any]) -> World:
-    name, taken = template.declaration.name.text, worlds.parameter_types(template)
-    for parameter in arguments.keys() - taken.keys():
-        raise InputError(f"{name} has no parameter `{parameter}`; {suggest(parameter, taken)}")
-    for parameter, written in zip(taken, template.declaration.parameters, strict=True):
-        if written.default is None and parameter not in arguments:
-            raise InputError(f"{name} needs an argument for `{parameter}`")
-    constants = {}
-    for parameter, value in arguments.items():
+def make_world(template: WorldTemplate, given: Mapping[str, Any]) -> World:
+    world = template.declaration.name.text
+    defaults = {each.name.text: each.default for each in template.declaration.parameters}
+    for name in given.keys() - defaults.keys():
+        raise InputError(f"{world} has no parameter `{name}`; {suggest(name, defaults)}")
+    for name, default in defaults.items():
+        if default is None and name not in given:
+            raise InputError(f"{world} needs an argument for `{name}`")
+
+    def constant(name: str, type: types.Type) -> ir.Const:
         try:
-            constants[parameter] = _constant(taken[parameter], value)
+            return _constant(type, given[name])
         except ValueError as failure:
-            raise InputError(f"the argument `{parameter}` of {name}: {failure}") from None
-    instance = worlds.instantiate(template, constants)
+            raise InputError(f"the argument `{name}` of {world}: {failure}") from None
+
+    template.scope.checker.renew()
+    instance = worlds.instantiate(template, arguments.read(template, given, constant))
     template.scope.checker.raise_mistakes()
     return World(instance)
 
 
 def _constant(type: types.Type, value: Any) -> ir.Const:
     if type != types.MAP:
-        type = types.INT if types.is_integer(type) else type
         return ir.Const(type, values.encode(type, value))
     if isinstance(value, str):
         return maps.map_of(maps.rows_of(value))

@@ -19,6 +19,7 @@ def world_from(program: Program, text: str) -> World:
     if text.isidentifier():
         return program.world(text)
     source, alone = Source(_NAME, _BEFORE + text), Source(_NAME, text)
+    program.scope.checker.renew()
     try:
         return _made(source, program.scope.inner("experiment"))
     except DslError as failure:

@@ -42,7 +42,32 @@ _FOREIGN_SIGNS = {
     ":=": "write `=`",
     "===": "write `==`",
     "...": "a range is written `1..5`",
+    "/=": "write `//=`",
+    "<<": "there are no shifts; multiply instead",
+    ">>": "there are no shifts; divide with `//`",
+    "'''": 'a map is written between `"""`',
 }
+# A pattern for the line up to the token that the parser could not take, a title and a hint.
+_HABITS = [
+    (r'"""[\s\S]*', "text cannot stand on its own here", "a comment starts with `#`"),
+    (
+        r"(.*: *)?return *",
+        "`return` needs a value",
+        "an action cannot end early; use `if`",
+    ),
+    (r".*:\s*(if|for)", "an `if` or a `for` starts a line", "indent it below the `:`"),
+    (r"action [^:]* if", "an action's condition starts with `when`", None),
+    (r"(action|sensor) \w+\(.*\bin", "a parameter takes a type", "write `NAME: TYPE`"),
+    (
+        r"([^(]*: *)?(let )?[a-z][\w.\[\]]* *,",
+        "one name is assigned at a time",
+        "`swap a, b` exchanges two",
+    ),
+    (r".*\[[^\]]*:", "there are no slices", "write `[t[i] for i in 1..2]`"),
+    (r".*= *\{", "there are no sets or dictionaries", "write a list, or a table `int[Colour]`"),
+    (r".*(\b\d+(\.\d+)?[eE]\d*|\b\d+\.| \.)\s*", "a number is written as `2` or `0.5`", None),
+]
+_LONGEST_HABIT = 200
 _STRAY_HINTS = {
     "!": "write `not`",
     ";": "put each statement on a line of its own",
@@ -125,6 +150,13 @@ def _foreign_word(stuck: Stuck) -> Diagnostic | None:
     return None
 
 
+def _habit(stuck: Stuck) -> Diagnostic | None:
+    written = stuck.source.text[stuck.line[0].start_pos : stuck.token.start_pos]
+    written = written[-_LONGEST_HABIT:] + ("" if stuck.token.type in _LAYOUT else stuck.token)
+    found = ((title, hint) for pattern, title, hint in _HABITS if re.fullmatch(pattern, written))
+    return next((stuck.say(*each) for each in found), None)
+
+
 def _unclosed_bracket(stuck: Stuck) -> Diagnostic | None:
     if not stuck.open_brackets:
         return None
@@ -153,6 +185,8 @@ def _misplaced(stuck: Stuck) -> Diagnostic | None:
         return stuck.say(f"`{first}` belongs {_HOMES[first.value]}", "check the indentation", first)
     if "sensor" in stuck.expected and re.match(r"[\w\[\]]+ *[-+]?=", stuck.rest):
         return stuck.say("a statement belongs in an action or in `start`", "check the indentation")
+    if "sensor" in stuck.expected and re.match(r"\w+ *:.*=", stuck.rest):
+        return stuck.say("a variable is declared with `state`", f"write `state {first}: ...`")
     if first.value in ("else", "elif"):
         return stuck.say(f"this `{first}` follows no `if`", "check the indentation", first)
     return None
@@ -220,6 +254,7 @@ _RULES: list[Callable[[Stuck], Diagnostic | None]] = [
     _foreign_word,
     _unclosed_bracket,
     _indentation,
+    _habit,
     _misplaced,
     _misspelt_keyword,
     _missing_part,

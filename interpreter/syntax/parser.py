@@ -2,24 +2,26 @@
 
 import itertools
 import re
-from functools import cache
-from pathlib import Path
 
-from lark import Lark, Token, UnexpectedCharacters, UnexpectedToken
+from lark import Token, UnexpectedCharacters, UnexpectedToken
 from lark.parsers.lalr_interactive_parser import InteractiveParser
 
-from .. import grammar
 from ..diagnostics.diagnostic import Diagnostic, DslError, error
 from ..diagnostics.source import Source, Span
 from . import mistakes, tree
 from .build import build
 from .layout import Layout, span_of
+from .tables import tables
 
 LONGEST_SOURCE = 1_000_000
 MOST_TOKENS = 100_000
 _MOST_MISTAKES = 10
 # A word before one of these is a name, even where it could start a statement.
 _AFTER_A_NAME = re.compile(r"[.\[]| *([-+*/%&|^]*=|[,)\]:])")
+
+
+class _TooLongError(DslError):
+    """No later declaration is looked at."""
 
 
 def parse(source: Source) -> tree.Module:
@@ -31,6 +33,8 @@ def parse(source: Source) -> tree.Module:
     while start is not None and len(found) < _MOST_MISTAKES:
         try:
             module = _parse_from(start, source)
+        except _TooLongError:
+            raise
         except DslError as failure:
             found += failure.diagnostics
             start = _next_declaration(source.text, max(start, found[-1].span.start))
@@ -47,7 +51,7 @@ def _next_declaration(text: str, after: int) -> int | None:
 
 
 def _parse_from(start: int, source: Source) -> tree.Module:
-    parser = _lark().parse_interactive()
+    parser = tables().parse_interactive()
     layout = Layout(source)
     fed: list[Token] = []
     try:
@@ -67,10 +71,10 @@ def _parse_from(start: int, source: Source) -> tree.Module:
 
 def _tokens(start: int, source: Source) -> list[Token]:
     text = " " * start + source.text[start:] + "\n"
-    tokens = list(itertools.islice(_lark().lex(text), MOST_TOKENS))
-    if len(tokens) == MOST_TOKENS:
+    tokens = list(itertools.islice(tables().lex(text), MOST_TOKENS + 1))
+    if len(tokens) > MOST_TOKENS:
         title = f"a file may hold at most {MOST_TOKENS:,} words and signs"
-        raise error(title, span_of(tokens[-1], source))
+        raise _TooLongError(Diagnostic(title, span_of(tokens[-1], source)))
     return tokens
 
 
@@ -90,22 +94,6 @@ def _feed(token: Token, source: Source, parser: InteractiveParser) -> None:
 
 def _spelling(terminal: str) -> str:
     """A keyword or sign as it is typed, or else the terminal's name."""
-    patterns = {each.name: each.pattern for each in _lark().terminals}
+    patterns = {each.name: each.pattern for each in tables().terminals}
     pattern = patterns.get(terminal)
     return pattern.value if pattern and pattern.type == "str" else terminal
-
-
-@cache
-def _lark() -> Lark:
-    text = Path(grammar.__file__).with_name("worlds.lark").read_text(encoding="utf-8")
-    options = {"parser": "lalr", "lexer": "basic", "propagate_positions": True}
-    try:
-        return Lark(text, cache=_cache_file(), **options)
-    except OSError:  # the cache only saves time, so a read-only home is no obstacle
-        return Lark(text, **options)
-
-
-def _cache_file() -> str:
-    from platformdirs import user_cache_path
-
-    return str(user_cache_path("worldsdsl", ensure_exists=True) / "grammar.cache")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from ..diagnostics.source import Span
@@ -315,3 +316,11 @@ Declaration = (
     Import | TypeDefinition | Constant | Function | World | Library | Examples | Experiment
 )
 Module = tuple[Declaration, ...]
+
+
+def leaves(node: object) -> Iterator[Name | Literal]:
+    if isinstance(node, Name | Literal):
+        yield node
+    elif isinstance(node, tuple):
+        for part in node:
+            yield from leaves(part)

@@ -156,6 +156,47 @@ def test_keywords_and_built_ins_can_be_names(world):
     assert after(odd, "start") == {"stop": True, "goal": (0, 2), "count": 1}
 
 
+def test_state_may_be_called_stopped(world):
+    lift = world("state stopped: 0..3 = 2\naction halt: stop")
+    assert after(lift, "halt") == {"stopped": 2, "episode stopped": True}
+
+
+def test_only_the_variable_says_whether_adding_wraps(world):
+    clock = world("""
+        state hour: mod 12 = 11
+        state total: 0..99 = 20
+        action tick:
+            total += hour
+            hour += total
+            hour = hour * 13 + 1
+    """)
+    assert after(clock, "tick") == {"hour": 7, "total": 31}
+
+
+def test_a_local_may_be_drawn_and_a_board_listed_by_rows(world):
+    dice = world("""
+        state board: (0..9)[grid(2, 3)] = [[1, 2, 3], [4, 5, 6]]
+        action roll:
+            let col: 0..2 = random
+            reward board[1, col]
+    """)
+    assert [each.reward for each in dice.outcomes(dice.start().state, "roll")] == [4, 5, 6]
+
+
+def test_a_map_on_one_line_keeps_its_spaces(world):
+    assert after(world('state row: Map = " a "\naction wait: pass')) == {"row": (" a ",)}
+
+
+def test_a_parameter_may_take_its_type_from_another(program):
+    rooms = program("""
+        world Room(size = 8, home: grid(size, size) = (0, 0)):
+            state me: grid(size, size) = home
+            action wait: pass
+    """)
+    assert after(rooms.world("Room", home=(6, 7))) == {"me": (6, 7)}
+    assert after(rooms.world("Room", home=(8, 8), size=9)) == {"me": (8, 8)}
+
+
 def test_names_and_text_never_become_python(world):
     hostile = world("""
         state __import__: bool = true

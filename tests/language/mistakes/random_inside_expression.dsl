@@ -5,4 +5,4 @@ world Lamp:
 #> random_inside_expression.dsl:3:20: error: `random` is not declared
 #>       action up: n = random + 1
 #>                      ^^^^^^
-#>   hint: `random` stands alone after the `=` of a state variable or an assignment
+#>   hint: `random` stands alone after the `=` of a variable with a type; or use `choose`

@@ -8,3 +8,4 @@ world Lamp:
 #> wrong_index.dsl:6:20: error: expected Cell, but `3` is int
 #>       action a: tile[3] = red
 #>                      ^
+#>   hint: write `(row, col)`, or `board[row, col]`

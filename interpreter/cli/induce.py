@@ -85,5 +85,5 @@ def induce(
     else:
         say_lines(lines)
     arguments = {"examples": train, "test": sets.get("test")}
-    outputs.write(outputs.spare(out, concept), concept, file, lines, arguments)
+    outputs.write(out, concept, file, lines, arguments, sound=finished(concept))
     return 0 if finished(concept) else 1

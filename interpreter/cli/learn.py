@@ -109,13 +109,18 @@ def learn(
             say_lines(lines)
         if record and model.stop in ("budget", "interrupted"):
             note(f"to go on from {record}, run this again with --resume")
-        outputs.write(outputs.spare(out, model), model, target or str(command), lines, {}, mealy)
-        verdict = _verified(model, box, seed) if verify and finished(model) else None
+        sound, verdict = finished(model), None
+        try:
+            if verify and sound:
+                verdict = _verified(model, box, seed)
+                sound = not verdict.values["refuted"]
+        finally:  # a proof that is cut short must not cost the model
+            outputs.write(out, model, target or str(command), lines, mealy=mealy, sound=sound)
     if as_json:
         say_json({"seed": seed} | values | ({"verdict": verdict.values} if verdict else {}))
     elif verdict:
         say_lines(verdict.lines)
-    return int(not finished(model) or bool(verdict and verdict.values["refuted"]))
+    return int(not sound)
 
 
 def _verified(model: Any, box: Environment, seed: int) -> Summary:

@@ -105,3 +105,7 @@ def main() -> None:
             "please report it, with what DSL_TRACEBACK=1 prints"
         )
         sys.exit(FAILED)
+    finally:
+        # After a Ctrl-C inside `exec`, even a handled one, `python -m` would kill itself on exit.
+        # The next `exec` makes it forget.
+        exec("")

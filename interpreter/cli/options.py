@@ -88,13 +88,20 @@ def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None] = 
         real = Path(os.path.realpath(path))
         if str(real) in taken:
             raise InputError(f"cannot write {path}: this command uses that file already")
-        if not real.parent.is_dir():
-            raise InputError(f"cannot write {path}: there is no folder {Path(path).parent}")
-        if not os.access(real.parent, os.W_OK):
-            raise InputError(f"cannot write {path}: its folder is read-only")
-        if real.exists() and not real.is_file():
-            raise InputError(f"cannot write {path}: it is not an ordinary file")
+        if obstacle := _obstacle(real):
+            raise InputError(f"cannot write {path}: {obstacle}")
         taken.add(str(real))
+
+
+def _obstacle(path: Path) -> str | None:
+    try:
+        if not path.parent.is_dir():
+            return f"there is no folder {path.parent}"
+        if not os.access(path.parent, os.W_OK):
+            return "its folder is read-only"
+        return "it is not an ordinary file" if path.exists() and not path.is_file() else None
+    except OSError as failure:
+        return failure.strerror
 
 
 def examples(*commands: str) -> str:

@@ -22,14 +22,10 @@ def check(paths: Sequence[str], formats: Sequence[str], inputs: Sequence[str | N
     check_outputs(paths, inputs)
 
 
-def spare(paths: Sequence[str], result: object) -> list[str]:
-    """An unfinished result goes beside an earlier file, never over it."""
-    return [
-        str(path.with_suffix(f".unfinished{path.suffix}"))
-        if path.exists() and not finished(result)
-        else str(path)
-        for path in map(Path, paths)
-    ]
+def spare(name: str, sound: bool) -> str:
+    """A result that is not sound goes beside an earlier file, never over it."""
+    path = Path(name)
+    return name if sound or not path.exists() else str(path.with_suffix(f".failed{path.suffix}"))
 
 
 def write(
@@ -39,9 +35,10 @@ def write(
     lines: list[str],
     arguments: Mapping[str, Any] = {},
     mealy: bool = False,
+    sound: bool = True,
 ) -> None:
     """`title`, `lines` and `arguments` are for a page."""
-    for path in paths:
+    for path in (spare(name, sound) for name in paths):
         match Path(path).suffix.lower():
             case ".json":
                 result.save(path)

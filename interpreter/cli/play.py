@@ -1,5 +1,6 @@
 """`dsl play`."""
 
+import os
 import sys
 from collections.abc import Iterator
 
@@ -8,9 +9,9 @@ import click
 from ..core.errors import InputError
 from . import targets
 from .game import Game
-from .keyboard import play_by_keys, say_game
 from .moves import words_of
 from .options import examples, json_option, seed_option
+from .screen import play_by_keys, say_game
 from .terminal import is_terminal, say, say_json, styled
 
 
@@ -34,7 +35,7 @@ def play(target: str, blind: bool, seed: int, as_json: bool) -> None:
     game = Game(targets.world(target), seed, blind)
     if as_json:
         say_json({"steps": [{"action": word} | game.as_json() for word in _scripted(game)]})
-    elif is_terminal(sys.stdin) and is_terminal(sys.stdout):
+    elif os.name == "posix" and is_terminal(sys.stdin) and is_terminal(sys.stdout):
         play_by_keys(game)
     else:
         for word in _scripted(game):

@@ -5,14 +5,15 @@ from __future__ import annotations
 import os
 from collections.abc import Iterator
 from contextlib import ExitStack, closing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import groupby
+from itertools import groupby, islice
 from typing import Any
 
 import click
 
 from ..core.files import write_text
+from ..experiments.data import gather
 from ..experiments.parcel import Parcel
 from ..experiments.program import Program
 from ..experiments.record import Task, blank, record
@@ -21,6 +22,7 @@ from ..experiments.sweeps import Finished, Runner, sweep, tasks_of
 from ..reports import runs, tables
 from ..reports.runs import Entry, Run
 from .options import OUTPUT, check_outputs, examples, json_option, seed_option
+from .outputs import spare
 from .progress import Meter
 from .targets import load
 from .terminal import note, say_json, say_raw
@@ -74,16 +76,21 @@ def run(file: str, names: tuple[str, ...], **given: Any) -> int:
         raise click.UsageError("--json and --csv - cannot share standard output")
     if options.cluster is not None and options.processes != 1:
         raise click.UsageError("give --jobs or --cluster, not both")
+    if options.cluster == "":
+        raise click.UsageError("--cluster needs the address of a scheduler")
     program = load(file)
-    csv_file = None if options.csv == "-" else options.csv
-    check_outputs([csv_file, options.report, options.results], program.files)
     tasks = tasks_of(jobs(program, list(names), options.seed), drawn=bool(options.report))
+    outputs = [None if options.csv == "-" else options.csv, options.report, options.results]
+    if any(outputs):
+        loaded = [path for each in program.experiments.values() for path in gather(each)]
+        check_outputs(outputs, [*program.files, *loaded])
     if not tasks:
         note(f"{file} has no experiments")
     done = _Session(program, tasks, options).run()
     if options.as_json:
         say_json({"file": file, "runs": [runs.as_json(each, options.timings) for each in done]})
-    _write_files(file, done, options)
+    if done:
+        _write_files(file, done, options)
     return max(({"held": 0, "invalid": 2}.get(each.outcome, 1) for each in done), default=0)
 
 
@@ -119,15 +126,16 @@ class _Session:
 
     def _experiment(self, name: str, tasks: list[Task], results: Iterator[Run]) -> list[Run]:
         self._transcript.begin(name, is_sweep=bool(tasks[0].job.parameters))
-        done = []
-        for task in tasks:
-            try:
-                done.append(next(results))
-            except KeyboardInterrupt:
-                done.append(blank(task.job))
-                done[-1].outcome = "interrupted"
-            if done[-1].outcome == "interrupted":
-                break
+        done: list[Run] = []
+        try:
+            for each in islice(results, len(tasks)):
+                done.append(each)
+                if each.outcome == "interrupted":
+                    break
+        except KeyboardInterrupt:
+            if len(done) == len(tasks):
+                raise
+            done.append(replace(blank(tasks[len(done)].job), outcome="interrupted"))
         self._meter.clear()
         self._transcript.end(done)
         return done
@@ -165,17 +173,21 @@ class _Session:
 
 
 def _write_files(file: str, done: list[Run], options: Options) -> None:
-    """Runs that were cut short, or that gave nothing, do not replace an earlier result."""
-    cut_short = any(each.outcome == "interrupted" for each in done)
-    whole = not cut_short and any(each.entries or each.outcome == "held" for each in done)
-    if options.csv == "-":
-        say_raw(tables.as_csv(tables.everything(done, options.timings)))
-    elif options.csv and whole:
-        write_text(options.csv, tables.as_csv(tables.everything(done, options.timings)))
-    if options.report and whole:
+    """A false expectation is a result like any other; an error or Ctrl-C leaves only a part."""
+    whole = not any(each.error or each.outcome == "interrupted" for each in done)
+
+    def write(name: str, text: str) -> None:
+        path = spare(name, whole)
+        write_text(path, text)
+        note(f"wrote {path}")
+
+    if options.csv:
+        table = tables.as_csv(tables.everything(done, options.timings))
+        if options.csv == "-":
+            say_raw(table)
+        else:
+            write(options.csv, table)
+    if options.report:
         from ..reports.page import report
 
-        write_text(options.report, report(file, done, options.timings))
-    for path in options.csv, options.report:
-        if path and path != "-":
-            note(f"wrote {path}" if whole else f"did not write {path}")
+        write(options.report, report(file, done, options.timings))

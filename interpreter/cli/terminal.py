@@ -3,7 +3,9 @@
 import json
 import os
 import re
+import shutil
 import sys
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any, TextIO
 
@@ -32,8 +34,16 @@ def say(*parts: str, err: bool = False) -> None:
 
 
 def say_lines(lines: Iterable[str], indent: int = 0) -> None:
+    """On a terminal, a long line breaks between words and keeps its indent."""
+    width = shutil.get_terminal_size().columns if is_terminal(sys.stdout) else sys.maxsize
     for line in lines:
-        say(" " * indent, styled(line))
+        text = " " * indent + styled(line)
+        if len(text) > width:
+            hang = " " * (indent + 2)
+            text = textwrap.fill(
+                text, width, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False
+            )
+        say(text)
 
 
 def say_table(

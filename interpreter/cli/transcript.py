@@ -79,6 +79,7 @@ class Silence(Transcript):
 def say_errors(runs: Sequence[Run]) -> None:
     failed = [run for run in runs if run.error]
     for run in failed[:MOST_FAILURES_TOLD]:
-        complain(f"{run.error}\n  in {run.title}")
+        is_placed = f"in the experiment `{run.title}`" in str(run.error)
+        complain(str(run.error) if is_placed else f"{run.error}\n  in {run.title}")
     if len(failed) > MOST_FAILURES_TOLD:
         complain(f"{counted(len(failed) - MOST_FAILURES_TOLD, 'more run')} ended in an error")

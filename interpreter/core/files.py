@@ -1,6 +1,7 @@
 """Reading and writing the user's files."""
 
 import os
+from contextlib import suppress
 from pathlib import Path
 
 from .errors import InputError
@@ -19,10 +20,14 @@ def read_text(path: FilePath) -> str:
 
 def write_text(path: FilePath, text: str) -> None:
     """Replace the file in one step, so that a failure leaves the earlier one whole."""
-    target = Path(path).resolve()
-    draft = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    target = Path(os.path.realpath(path))
+    draft = target.parent / f".worldsdsl-{os.urandom(8).hex()}.tmp"
     try:
-        with draft.open("x", encoding="utf-8", newline="") as file:
+        if target.exists() and not target.is_file():
+            raise InputError(f"cannot write {path}: it is not an ordinary file")
+        with draft.open("x", encoding="utf-8", errors="backslashreplace", newline="") as file:
+            if target.exists():  # a private file stays private
+                draft.chmod(target.stat().st_mode)
             file.write(text)
             file.flush()
             os.fsync(file.fileno())
@@ -30,5 +35,5 @@ def write_text(path: FilePath, text: str) -> None:
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from None
     finally:
-        if draft.exists():
+        with suppress(OSError):
             draft.unlink()

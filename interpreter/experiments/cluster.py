@@ -2,15 +2,18 @@
 
 import logging
 import pickle
+import warnings
 from collections.abc import Callable
 from concurrent.futures import CancelledError
+from importlib import import_module
 from typing import Any
+from uuid import uuid4
 
 from ..core.errors import InputError, RunError
 from .parcel import Parcel
 from .record import Task
 from .sweeps import Finished
-from .workers import as_finished, lost, work
+from .workers import as_finished, lost
 
 CONNECT_SECONDS = 10
 _AHEAD = 2_000
@@ -21,23 +24,37 @@ def on_cluster(
 ) -> Finished:
     """The scheduler gives the runs of a worker that dies to the others."""
     with _connect(address) as client:
-        from distributed import KilledWorker
+        from distributed.client import ClosedClientError
 
-        if not client.nthreads():
-            tell(f"waiting for a worker; start one with `dask worker {address}`")
+        try:
+            if not client.nthreads():
+                tell(f"waiting for a worker; start one with `dask worker {address}`")
+            yield from _submitted(client, parcel, tasks)
+        except (CancelledError, ClosedClientError, OSError):
+            raise RunError(f"the connection to the scheduler at {address} was lost") from None
+        except ImportError as failure:
+            raise InputError(f"a worker of {address} cannot load worldsdsl: {failure}") from None
+
+
+def _submitted(client: Any, parcel: Parcel, tasks: dict[int, Task]) -> Finished:
+    from distributed import KilledWorker
+
+    def by_name(packed: bytes, task: bytes) -> bytes:
+        """A scheduler unpickles each task. This one goes by value, so it needs no worldsdsl."""
+        return bytes(import_module("worldsdsl.experiments.workers").work(packed, task))
+
+    def submit(task: bytes) -> Any:
+        return client.submit(by_name, sent, task, key=f"run-{uuid4().hex}")
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
         # As a task, unlike scattered data, the parcel can be made again if its worker dies.
         sent = client.submit(bytes, pickle.dumps(parcel), pure=False)
-
-        def submit(task: bytes) -> Any:
-            return client.submit(work, sent, task, pure=False)
-
-        for number, future in as_finished(tasks, submit, _AHEAD):
-            try:
-                yield number, pickle.loads(future.result())
-            except KilledWorker:
-                yield number, lost(tasks[number])
-            except (CancelledError, OSError):
-                raise RunError(f"the connection to the scheduler at {address} was lost") from None
+    for number, future in as_finished(tasks, submit, _AHEAD):
+        try:
+            yield number, pickle.loads(future.result())
+        except KilledWorker:
+            yield number, lost(tasks[number])
 
 
 def _connect(address: str) -> Any:

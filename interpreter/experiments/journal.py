@@ -12,15 +12,11 @@ import msgspec
 
 from ..core.errors import InputError
 from ..core.files import FilePath, write_text
+from ..core.stamped import Stamp, decode, decode_stamped, encode
 from ..reports.runs import Run
 from .record import Task
 
-FORMAT, VERSION = "worldsdsl results", 1
-
-
-class _Header(msgspec.Struct):
-    format: str
-    version: int
+KIND, VERSION = "results file", 1
 
 
 class _Line(msgspec.Struct):
@@ -43,9 +39,7 @@ class Journal:
     def keep(self, task: Task, run: Run) -> None:
         """A run that was cut short, or could not read its input, may go better next time."""
         if run.outcome not in ("interrupted", "invalid", "lost"):
-            _append(
-                self._file, msgspec.json.encode(_Line(self._key(task), task.drawn, run)) + b"\n"
-            )
+            _append(self._file, encode(_Line(self._key(task), task.drawn, run)) + b"\n")
 
     def _key(self, task: Task) -> str:
         return hashlib.sha256(f"{self._digest} {task.job!r}".encode()).hexdigest()[:32]
@@ -54,30 +48,24 @@ class Journal:
 @contextmanager
 def open_journal(path: FilePath, digest: str) -> Iterator[Journal]:
     if not Path(path).exists() or not Path(path).stat().st_size:
-        write_text(path, msgspec.json.encode(_Header(FORMAT, VERSION)).decode() + "\n")
+        write_text(path, encode(Stamp(f"worldsdsl {KIND}", VERSION)).decode() + "\n")
     content = Path(path).read_bytes()
     header, *rest = content.splitlines()
     _check(path, header)
     lines = []
     for text in rest:
-        with suppress(msgspec.DecodeError, UnicodeError, RecursionError):  # torn: it is run again
-            lines.append(msgspec.json.decode(text, type=_Line))
+        with suppress(InputError):  # torn: it is run again
+            lines.append(decode(text, _Line))
     with FileIO(path, "a") as file:
         _append(file, b"" if content.endswith(b"\n") else b"\n")
         yield Journal(file, lines, digest)
 
 
 def _check(path: FilePath, line: bytes) -> None:
-    header = None
-    with suppress(msgspec.DecodeError, UnicodeError, RecursionError):
-        header = msgspec.json.decode(line, type=_Header)
-    if header is None or header.format != FORMAT:
-        raise InputError(f"{path} exists and is not a file of results; choose another name")
-    if header.version != VERSION:
-        raise InputError(
-            f"{path} has format version {header.version}, not {VERSION}; "
-            "upgrade worldsdsl, or choose another name"
-        )
+    try:
+        decode_stamped(line, Stamp, KIND, VERSION)
+    except InputError as failure:
+        raise InputError(f"cannot add results to {path}: {failure}") from None
 
 
 def _append(file: FileIO, data: bytes) -> None:

@@ -8,7 +8,7 @@ from typing import Any
 from markupsafe import Markup
 
 from .colours import LIT, symbol_fill
-from .scenes import Scene
+from .scenes import BLANK, Scene
 from .svg import (
     INK,
     MUTED,
@@ -27,7 +27,7 @@ from .svg import (
 )
 from .values import is_board, written
 
-_MASK = "#2f6fb3"
+_MASK, _MARK = "#2f6fb3", "#f6b8cc"
 _MOST_ITEMS = 6
 _SMALLEST_WITH_TEXT = 9
 
@@ -36,7 +36,9 @@ def board(scene: Scene, side: float = 130) -> Picture:
     """About `side` wide or high, whichever is more."""
     rows = len(scene.ground) // scene.cols
     size = max(2, min(26, int(side / max(rows, scene.cols))))
-    colour = {text: symbol_fill(text) for text in set(scene.ground)}
+    colour = {text: symbol_fill(text, scene.legend.get(text, "")) for text in set(scene.ground)}
+    if scene.floor != BLANK:  # so a dot marks something, such as a target
+        colour[BLANK] = _MARK
     parts = [_cells(scene.cols, [colour[text] for text in scene.ground], size)]
     texts = dict(enumerate(scene.ground)) | dict(scene.pieces)
     for cell, text in texts.items():
@@ -45,7 +47,7 @@ def board(scene: Scene, side: float = 130) -> Picture:
             fill = LIT if text == "@" else symbol_fill(text)
             parts.append(tag("circle", cx=x, cy=y, r=size * 0.42, fill=fill, stroke=INK))
         if size >= _SMALLEST_WITH_TEXT and text not in (" ", "#"):
-            text = text if len(text) <= 3 else text[0]
+            text = text[0] if text.isidentifier() else text
             font = min(size * 0.68, 12 * size * 0.85 / max(1, text_width(text)))
             parts.append(text_at(x, y, "·" if text == "." else text, font_size=font))
     return picture(scene.cols * size, rows * size, *parts)

@@ -20,6 +20,7 @@ _WIDTH, _HEIGHT, _LEFT, _BOTTOM = 296, 190, 58, 38
 _MOST_CHARTS = 9
 _MOST_DOTS = 400
 _MOST_TICKS = 6
+_WIDEST_PLAIN_RATIO = 200
 
 
 def sweep_charts(table: Table, parameters: Sequence[str]) -> list[Picture]:
@@ -34,16 +35,23 @@ def sweep_charts(table: Table, parameters: Sequence[str]) -> list[Picture]:
     if not axes:
         return []
     across, apart = axes[0], [name for name in axes[1:2] if counts[name] <= len(LINES)]
+    xs = [row[across] for row in table.rows]
+    xs = xs if all(map(_can_be_placed, xs)) else list(map(brief, xs))
+    lines = ["".join(f"{name} = {brief(row[name])}" for name in apart) for row in table.rows]
+    figures = [name for name in table.columns if name not in parameters and table.is_numeric(name)]
     charts = []
-    for name in table.columns:
-        if name not in parameters and table.is_numeric(name):
-            series = defaultdict(list)
-            for each in (each for each in table.rows if each.get(name) is not None):
-                line = "".join(f"{other} = {brief(each[other])}" for other in apart)
-                x = each[across] if table.is_numeric(across) else brief(each[across])
+    for name in figures[:_MOST_CHARTS]:
+        series = defaultdict(list)
+        for line, x, each in zip(lines, xs, table.rows, strict=True):
+            if each.get(name) is not None:
                 series[line].append((x, each[name]))
+        if all(_can_be_placed(y) for points in series.values() for _, y in points):
             charts.append(chart(series, across, name))
-    return charts[:_MOST_CHARTS]
+    return charts
+
+
+def _can_be_placed(value: Any) -> bool:
+    return type(value) in (int, float) and (value == 0 or 1e-300 < abs(value) < 1e300)
 
 
 def learning_curve(agent: Any) -> Picture:
@@ -52,7 +60,7 @@ def learning_curve(agent: Any) -> Picture:
         return label("no episodes")
     mistakes = {
         "about moves": [(number, episode.rule_mistakes) for number, episode in episodes],
-        "about the goal": [(number, episode.goal_mistakes) for number, episode in episodes],
+        "about rewards": [(number, episode.goal_mistakes) for number, episode in episodes],
     }
     reached = defaultdict(list)
     totals = accumulate(int(episode.reached) for episode in agent.episodes)
@@ -68,8 +76,7 @@ def learning_curve(agent: Any) -> Picture:
 def chart(series: Series, across: str, title: str) -> Picture:
     xs = list(dict.fromkeys(x for points in series.values() for x, _ in points))
     ys = [y for points in series.values() for _, y in points]
-    y_ticks = _ticks(min(0, *ys), max(0, *ys), all(isinstance(y, int) for y in ys))
-    to_y = _scale(y_ticks[0], y_ticks[-1], _HEIGHT - _BOTTOM, 8)
+    to_y, y_ticks = _upward(ys)
     to_x, x_ticks = _across(xs)
     parts = [text_at((_LEFT + _WIDTH) / 2, _HEIGHT - 7, clipped(across, 30), fill=MUTED)]
     for y in y_ticks:
@@ -84,7 +91,19 @@ def chart(series: Series, across: str, title: str) -> Picture:
         dot = picture(8, 8, tag("circle", cx=4, cy=4, r=4, fill=colour))
         keys += [row([dot, label(clipped(name, 30))], 4)] if name else []
     heading = label(clipped(title, 38), font_weight="bold")
-    return column([heading, picture(_WIDTH, _HEIGHT, *parts), wrapped(keys, _WIDTH, 6)])
+    return column([heading, picture(_WIDTH, _HEIGHT, *parts), wrapped(keys, _WIDTH, 10)])
+
+
+def _upward(ys: list[float]) -> tuple[Callable[[float], float], list[float]]:
+    """From zero; or by powers of ten, where small values would be lost beside large ones."""
+    low, high = min(ys), max(ys)
+    if 0 < low < high / _WIDEST_PLAIN_RATIO:
+        first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
+        to_y = _scale(first, last, _HEIGHT - _BOTTOM, 8)
+        powers = range(first, last + 1, math.ceil((last - first) / _MOST_TICKS))
+        return lambda y: to_y(math.log10(y)), [10.0**power for power in powers]
+    ticks = _ticks(min(0, low), max(0, high), all(isinstance(y, int) for y in ys))
+    return _scale(ticks[0], ticks[-1], _HEIGHT - _BOTTOM, 8), ticks
 
 
 def _across(xs: list[Any]) -> tuple[Callable[[Any], float], dict[Any, str]]:

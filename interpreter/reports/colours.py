@@ -1,5 +1,6 @@
 """The colours of values, symbols and lines."""
 
+import re
 from collections.abc import Hashable, Iterable
 from itertools import cycle
 
@@ -33,8 +34,9 @@ def fills(values: Iterable[Hashable]) -> dict[Hashable, str]:
     return {value: _NAMED.get(written(value)) or next(tints) for value in distinct}
 
 
-def symbol_fill(symbol: str) -> str:
-    """The same for a symbol on every board."""
+def symbol_fill(symbol: str, meaning: str = "") -> str:
+    """The same for a symbol on every board. One that means `stop[red]` is red."""
+    symbol = next((word for word in re.findall(r"\w+", meaning) if word in _NAMED), symbol)
     if symbol in (".", " ", "", "-", "_"):
         return "#f5f7fa"
     if symbol == "#":

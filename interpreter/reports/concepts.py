@@ -95,7 +95,9 @@ def example(examples: Examples, row: int, side: float = 96) -> Picture:
     """With its number, counted from 1, and its label."""
     shown = readings(examples, row)
     text, fill = ("positive", GOOD) if examples.labels[row] else ("negative", BAD)
-    return column([value_picture(shown, side), label(f"{row + 1} {text}", fill=fill, font_size=11)])
+    return column(
+        [value_picture(shown, side), label(f"#{row + 1} {text}", fill=fill, font_size=11)]
+    )
 
 
 def gallery(examples: Examples, rows: Iterable[int]) -> Picture:

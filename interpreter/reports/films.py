@@ -1,21 +1,28 @@
 """Pictures of a world's state, and filmstrips of plans and episodes."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
+from ..check import ir
 from ..core.dynamics import State
 from .boards import board, value_picture
 from .scenes import Stage
 from .svg import MUTED, Picture, clipped, column, label, row, wrapped
+from .values import written
 
 MOST_FRAMES = 120
 
 _SIDE = 112
+_MOST_SENSED = 4
 
 
 def state_picture(stage: Stage, state: State, side: float = _SIDE) -> Picture:
-    boards = row([board(scene, side) for scene in stage.scenes(state)])
+    scenes = stage.scenes(state)
+    across = 3 if len(scenes) > 4 else 2
+    side = side if len(scenes) < 3 else side * 1.2 / across
+    drawn = [board(scene, side) for scene in scenes]
+    boards = column([row(drawn[n : n + across], 6) for n in range(0, len(drawn), across)], 6)
     rest = label(*(clipped(f"{name} = {text}") for name, text in stage.rest(state).items()))
     return column([part for part in (boards, rest) if part.height])
 
@@ -26,8 +33,22 @@ def plan_film(plan: Any) -> Picture:
         return film(plan.frames, plan.actions) if plan.frames else label(str(plan))
     world, start = plan.origin
     stage, states = Stage(world), list(accumulate(plan.actions, world.step, initial=start))
-    frames = {n: state_picture(stage, states[n]) for n in _shown(len(states))}
-    return _strip(frames, plan.actions)
+    frames = {
+        n: column([state_picture(stage, states[n]), _sensed(plan.frames[n], world)])
+        for n in _shown(len(states))
+    }
+    legend = {glyph: name for scene in stage.scenes(start) for glyph, name in scene.legend.items()}
+    keys = [label(clipped(f"{glyph} {name}"), fill=MUTED) for glyph, name in legend.items()]
+    strip = _strip(frames, plan.actions)
+    return column([strip, wrapped(keys, gap=18)], 14, align=0) if keys else strip
+
+
+def _sensed(readings: Mapping[str, Any], world: Any) -> Picture:
+    """The readings that the picture of the state does not repeat."""
+    own = {name for name, sensor in world.ir.sensors.items() if not isinstance(sensor, ir.Var)}
+    plain = [name for name in readings if name in own and not isinstance(readings[name], tuple)]
+    lines = (clipped(f"{name} = {written(readings[name])}", 24) for name in plain[:_MOST_SENSED])
+    return label(*lines, fill=MUTED, font_size=11)
 
 
 def film(readings: Sequence[Any], actions: Sequence[str]) -> Picture:
@@ -44,6 +65,6 @@ def _strip(frames: dict[int, Picture], actions: Sequence[str]) -> Picture:
     for number, frame in frames.items():
         if number and number - 1 not in frames:
             strip.append(label("", "…", f"{len(actions) + 1 - len(frames):,} more", fill=MUTED))
-        caption = clipped(f"{number} {actions[number - 1]}" if number else "start", 28)
+        caption = clipped(f"{number}. {actions[number - 1]}" if number else "start", 28)
         strip.append(column([label(caption, fill=MUTED, font_size=11), frame], 2))
     return wrapped(strip)

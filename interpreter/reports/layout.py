@@ -34,7 +34,8 @@ def layered(nodes: Sequence[Node], edges: Sequence[Edge], direction: str = "TB")
 
 def spread(nodes: Sequence[Node], edges: Sequence[Edge]) -> Picture:
     """By springs, with straight edges. For graphs that are too tangled for ranks."""
-    return _drawn(nodes, edges, "neato", overlap="vpsc", sep="+9", pack=40, packmode="array_u3")
+    springs = {"mode": "sgd", "maxiter": 15, "overlap": "vpsc", "sep": "+9"}
+    return _drawn(nodes, edges, "neato", **springs, pack=40, packmode="array_u3")
 
 
 def _drawn(
@@ -58,7 +59,8 @@ def _drawn(
         return [(float(x) - left, top - float(y)) for x, y in pairs]
 
     parts = []
-    for number, edge in enumerate(edges):
+    # Graphviz lets other edges cross the label of a loop, so loops are drawn over them.
+    for number, edge in sorted(enumerate(edges), key=lambda each: each[1].source == each[1].target):
         placed = graph.get_edge(edge.source, edge.target, key=number).attr
         caption = edge.label.around(*points(placed["lp"])[0]) if edge.label else Markup()
         arrow = _arrow(points(placed["pos"]), edge.colour)

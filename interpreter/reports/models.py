@@ -163,9 +163,12 @@ def _caption(texts: Sequence[str], colour: str) -> Picture:
         for line in textwrap.wrap(text, _LABEL_WIDTH, max_lines=2, placeholder=" …")
     ]
     if len(lines) > _MOST_LABEL_LINES:
-        lines = [clipped(texts[0].partition(" / ")[0], _LABEL_WIDTH), f"and {len(texts) - 1} more"]
-    text = label(*lines, fill=colour, stroke=PAPER, stroke_width=3, paint_order="stroke")
-    return picture(text.width, text.height, tag("title", "\n".join(texts)), text.body)
+        outputs = {text.partition(" / ")[2] for text in texts} - {""}
+        shared = [clipped(f"/ {min(outputs)}", _LABEL_WIDTH)] if len(outputs) == 1 else []
+        lines = [f"{len(texts)} actions", *shared]
+    text = label(*lines, fill=colour)
+    backing = tag("rect", width=text.width, height=text.height, fill=PAPER, opacity=0.8)
+    return picture(text.width, text.height, tag("title", "\n".join(texts)), backing, text.body)
 
 
 def _tangle(

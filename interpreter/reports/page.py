@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections import Counter
 from collections.abc import Sequence
 from importlib import resources
 from itertools import groupby
@@ -29,6 +30,12 @@ class _Experiment(NamedTuple):
     @property
     def held(self) -> bool:
         return all(run.outcome == "held" for run in self.runs)
+
+    @property
+    def verdict(self) -> str:
+        counts = Counter(run.outcome for run in self.runs)
+        tally = ", ".join(f"{count:,} {outcome}" for outcome, count in counts.items())
+        return tally if self.table else self.runs[0].outcome
 
 
 def report(title: str, runs: Sequence[Run], timings: bool = False, summary: bool = True) -> str:

@@ -86,7 +86,7 @@ def _mistakes(concept: Concept, examples: Examples, noun: str = "example") -> st
 def _plan(plan: Any, arguments: Arguments, title: str = "The plan") -> str:
     if plan.stop != "found":
         return ""
-    caption = f"{counted(len(plan.actions), 'move')}; each frame shows what the move above it left."
+    caption = f"{counted(len(plan.actions), 'move')}; each frame shows the world after its move."
     return _part("figure", title, caption, films.plan_film(plan))
 
 

@@ -1,8 +1,13 @@
 import json
+import os
+import shlex
+import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack, suppress
 from pathlib import Path
+from subprocess import PIPE
 
 import pytest
 from click.testing import CliRunner
@@ -10,6 +15,7 @@ from click.testing import CliRunner
 from worldsdsl.cli.main import dsl as command
 
 DSL = [sys.executable, "-m", "worldsdsl"]
+PATIENCE = 100  # seconds, for anything that another process does
 
 COUNTER = """\
 world Counter(top = 3):
@@ -18,6 +24,32 @@ world Counter(top = 3):
     action down when n > 0: n -= 1
     sensor full = n == top
     goal n == top
+"""
+
+TOGGLE = """digraph {
+  __start0 -> a
+  a -> b [label="press/on"]; a -> a [label="wait/off"]
+  b -> a [label="press/off"]; b -> b [label="wait/on"]
+}"""
+
+ONE = """\
+operators Own:
+    op Xs(p: Map) -> Mask = cells(p, "x")
+    op One(m: Mask) -> bool = count(m) == 1
+    op Lone(m: Mask) -> bool = count(m) > 0 and count(m) < 2
+"""
+
+LAMP = """\
+import json, os, pathlib, sys, time
+pathlib.Path("pid").write_text(str(os.getpid()))
+print(json.dumps({"protocol": 1, "actions": ["flip", "stay"], "sensors": ["lit"]}), flush=True)
+lit = False
+for line in sys.stdin:
+    time.sleep(float(sys.argv[1]))
+    request = json.loads(line)
+    lit ^= request.get("act") == "flip"
+    value = {"value": lit} if "sense" in request else {}
+    print(json.dumps({"id": request["id"]} | value), flush=True)
 """
 
 
@@ -41,16 +73,42 @@ def saved(name, text):
     return name
 
 
-def started(*arguments, **options):
-    streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-    return subprocess.Popen([*DSL, *arguments], **streams | options)
+@pytest.fixture
+def start():
+    """Starts a process as a shell's foreground job, and leaves none of its group behind."""
+    with ExitStack() as stack:
+
+        def started(*words, **options):
+            pipes = {"stdin": subprocess.DEVNULL, "stdout": PIPE, "stderr": PIPE, "text": True}
+            # A background job ignores SIGINT, and its children would too.
+            before = signal.signal(signal.SIGINT, signal.default_int_handler)
+            try:
+                process = subprocess.Popen(words, start_new_session=True, **pipes | options)
+            finally:
+                signal.signal(signal.SIGINT, before)
+            stack.enter_context(process)
+            stack.callback(_end_group, process)
+            return process
+
+        yield started
 
 
-def wait_until(condition):
-    deadline = time.monotonic() + 60
+def _end_group(process):
+    with suppress(ProcessLookupError):
+        os.killpg(process.pid, signal.SIGKILL)
+
+
+def wait_until(condition, process):
+    deadline = time.monotonic() + PATIENCE
     while not condition():
+        assert process.poll() is None, process.communicate(timeout=PATIENCE)
         assert time.monotonic() < deadline
         time.sleep(0.01)
+
+
+def lamp(delay=0):
+    """The command of a program to learn."""
+    return shlex.join([sys.executable, saved("lamp.py", LAMP), str(delay)])
 
 
 def lines_in(name):

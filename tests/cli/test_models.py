@@ -5,28 +5,13 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 import worldsdsl
-from tests.cli.conftest import COUNTER, dsl, json_of, lines_in, saved
-
-TOGGLE = """digraph {
-  __start0 -> a
-  a -> b [label="press/on"]; a -> a [label="wait/off"]
-  b -> a [label="press/off"]; b -> b [label="wait/on"]
-}"""
-
-PROGRAM = """\
-import json, sys
-print(json.dumps({"actions": ["flip", "stay"], "sensors": ["lit"]}), flush=True)
-lit = False
-for line in sys.stdin:
-    request = json.loads(line)
-    lit ^= request.get("act") == "flip"
-    print(json.dumps({"id": request["id"]} | {"value": lit} if "sense" in request else {"id": request["id"]}), flush=True)
-"""
+from tests.cli.conftest import COUNTER, ONE, TOGGLE, dsl, json_of, lamp, lines_in, saved
 
 
 def test_learn_save_predict_and_verify():
     radio = "std.worlds.car_radio"
-    learned = json_of("learn", radio, "--verify", "-o", "m.json", "-o", "m.dot", "-o", "m.svg")
+    outputs = "-o", "m.json", "-o", "m.dot", "-o", "m.svg"
+    learned = json_of("learn", radio, "--method", "diversity", "--verify", *outputs)
     assert (learned["diversity"], learned["verdict"]["proved"]) == (9, True)
     assert Path("m.dot").read_text().startswith("digraph")
     ElementTree.parse("m.svg")
@@ -48,7 +33,15 @@ def test_an_unfinished_model_goes_beside_an_earlier_one():
     earlier = Path("m.json").read_bytes()
     assert "budget" in dsl("learn", file, "--max-moves", "2", "--out", "m.json", status=1).stdout
     assert Path("m.json").read_bytes() == earlier
-    assert "unfinished" in dsl("predict", "m.unfinished.json", "up", status=1).stderr
+    assert "unfinished" in dsl("predict", "m.failed.json", "up", status=1).stderr
+
+
+def test_a_refuted_model_goes_beside_an_earlier_one():
+    learning = "learn", "std.worlds.lock:Lock(keys = 12)", "--method", "diversity"
+    assert (
+        "refuted" in dsl(*learning, "--verify", "-o", saved("m.json", "earlier"), status=1).stdout
+    )
+    assert Path("m.json").read_text() == "earlier" and Path("m.failed.json").exists()
 
 
 def test_a_dot_file_is_learned_and_compared():
@@ -81,7 +74,7 @@ def test_control_characters_from_a_file_do_not_reach_the_terminal():
 
 
 def test_a_program_is_recorded_and_resumed():
-    command = shlex.join([sys.executable, saved("box.py", PROGRAM)])
+    command = lamp()
     learning = "learn", "--command", command, "--record", "box.trace"
     assert "--resume" in dsl(*learning, "--max-moves", "5", status=1).stderr
     recorded = Path("box.trace").read_bytes()
@@ -112,14 +105,6 @@ def boards(name, flipped=(), label="reward"):
         for n, grid in enumerate(grids)
     ]
     return saved(name, "".join(json.dumps(row) + "\n" for row in rows))
-
-
-ONE = """\
-operators Own:
-    op Xs(p: Map) -> Mask = cells(p, "x")
-    op One(m: Mask) -> bool = count(m) == 1
-    op Lone(m: Mask) -> bool = count(m) > 0 and count(m) < 2
-"""
 
 
 def test_induce_with_own_operators_then_classify():

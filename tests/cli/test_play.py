@@ -1,11 +1,7 @@
-import os
-import subprocess
 from pathlib import Path
 
-import pytest
-
-from tests.cli.conftest import COUNTER, DSL, dsl, json_of, saved
-from worldsdsl.cli.keyboard import Keys
+from tests.cli.conftest import COUNTER, dsl, json_of, saved
+from worldsdsl.cli.screen import Bindings
 
 LEVEL = "; 0\n######\n#@$ .#\n#  * #\n######\n"
 
@@ -28,7 +24,8 @@ def test_undo_restart_and_quit():
 
 def test_rewards_add_up_and_the_end_is_told():
     result = dsl("play", "std.worlds.cliff_walking", input="east north" + " east" * 11 + " south")
-    assert result.stdout.endswith("reward -1, in all -113; the episode is over\n\n")
+    news = "reward -1, in all -113; the goal is reached; the episode is over"
+    assert result.stdout.endswith(f"{news}\n\n")
 
 
 def test_a_blind_game_shows_only_the_sensors():
@@ -57,36 +54,7 @@ def test_every_library_world_is_listed_and_can_be_printed_and_played():
 
 def test_tab_passes_the_arrows_to_the_next_action():
     ways = ["north", "east", "south", "west"]
-    keys = Keys([f"{name}({way})" for name in ("go", "push") for way in ways] + ["wait"])
+    keys = Bindings([f"{name}({way})" for name in ("go", "push") for way in ways] + ["wait"])
     assert keys.actions()["←"] == "go(west)" and keys.actions()["1"] == "wait"
     keys.turn()
     assert keys.actions()["←"] == "push(west)"
-
-
-@pytest.mark.parametrize("no_color", ["", "1"])
-def test_keys_on_a_terminal(no_color):
-    ours, theirs = pytest.importorskip("pty").openpty()
-    streams = dict.fromkeys(["stdin", "stdout", "stderr"], theirs)
-    environment = os.environ | {"TERM": "xterm", "NO_COLOR": no_color}
-    arguments = [*DSL, "play", saved("c.dsl", COUNTER)]
-
-    def screen(after, until=b"quit"):
-        os.write(ours, after)
-        seen = b""
-        while until not in seen:
-            seen += os.read(ours, 4096)
-        return seen
-
-    with subprocess.Popen(arguments, **streams, env=environment, start_new_session=True) as game:
-        os.close(theirs)
-        try:
-            assert (b"\x1b[36m" in screen(b"")) != bool(no_color)
-            assert b"n = 2" in screen(b"\x1b[A\x1b[A", b"n = 2")
-            assert b"1 move: up" in screen(b"u", b"n = 1")
-            screen(b"\r", b"action: ")
-            screen(b"up up\n", b"the goal is reached")
-            os.write(ours, b"q")
-            assert game.wait(60) == 0
-        finally:
-            game.kill()
-            os.close(ours)

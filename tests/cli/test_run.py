@@ -8,6 +8,7 @@ import pytest
 from tests.cli.conftest import COUNTER, dsl, json_of, saved
 from worldsdsl.cli.main import COMMANDS
 
+MANUAL = Path(__file__).parents[2] / "docs" / "command-line.md"
 PRINCE = "from std.worlds.little_prince import LittlePrince\n"
 
 
@@ -100,7 +101,9 @@ def test_the_json_has_its_documented_shape():
 
 
 def test_the_seed_settles_the_output():
-    file = program("show learn(LittlePrince).senses", head="experiment e(i in 1..3):")
+    file = program(
+        "show learn(LittlePrince, method = diversity).senses", head="experiment e(i in 1..3):"
+    )
     first, again, other = (dsl("run", file, "--seed", seed).stdout for seed in "112")
     assert first == again != other
 
@@ -128,12 +131,24 @@ def test_csv_keeps_each_call_of_a_run():
     assert row["learn2.moves"] == row["learn(LittlePrince, seed = 5).moves"]
 
 
-def test_a_run_that_gives_nothing_leaves_earlier_files_alone():
+def test_a_run_that_ends_in_an_error_leaves_earlier_files_alone():
     file = program('show load_dot("absent.dot").states')
     saved("r.html", "earlier"), saved("r.csv", "earlier")
     result = dsl("run", file, "--report", "r.html", "--csv", "r.csv", status=2)
     assert "cannot read absent.dot" in result.stderr
     assert Path("r.html").read_text() == Path("r.csv").read_text() == "earlier"
+    assert "cannot read absent.dot" in Path("r.failed.html").read_text()
+
+
+def test_a_file_that_an_experiment_loads_is_not_written_over():
+    file = program('show load_examples("boards.csv").size')
+    result = dsl("run", file, "--csv", saved("boards.csv", "mine"), status=2)
+    assert "uses that file already" in result.stderr and Path("boards.csv").read_text() == "mine"
+
+
+def test_too_large_a_sweep_is_refused():
+    file = program("show a", head="experiment e(a in 1..1000, b in 1..1000):")
+    assert "at most 100,000 runs" in dsl("run", file, status=2).stderr
 
 
 @pytest.mark.parametrize(
@@ -147,9 +162,10 @@ def test_a_run_that_gives_nothing_leaves_earlier_files_alone():
         (["run", "p.dsl", "--results", "x" * 300], "too long"),
         (["run", "p.dsl", "--json", "--csv", "-"], "cannot share"),
         (["run", "p.dsl", "--jobs", "2", "--cluster", "x"], "not both"),
+        (["run", "p.dsl", "--cluster", ""], "needs the address"),
         (["check", "std.worlds.sokobn"], "did you mean `std.worlds.sokoban`"),
         (["lern"], "did you mean `learn`"),
-        (["play", "p.dsl"], "name one, as in p.dsl:Counter"),
+        (["play", "p.dsl"], "name one, as in p.dsl:"),
         (["play", "p.dsl:Countr"], "did you mean `Counter`"),
         (["play", "p.dsl:Counter(tp = 2)"], "argument:1:9: error"),
         (["play", "p.dsl:Counter(top = "], "never closed"),
@@ -178,5 +194,9 @@ def test_check_tells_of_every_file_and_gives_its_errors_as_json():
 
 
 @pytest.mark.parametrize("name", COMMANDS)
-def test_each_command_has_an_example_in_its_help(name):
-    assert f"\n    dsl {name}" in dsl(name, "--help").stdout
+def test_each_command_has_an_example_and_its_options_are_in_the_manual(name):
+    text = dsl(name, "--help").stdout
+    assert f"\n    dsl {name}" in text
+    section = MANUAL.read_text(encoding="utf-8").split(f"\n## dsl {name}\n")[1].split("\n## ")[0]
+    options = set(re.findall(r"^  (?:-\w, )?(--[\w-]+)", text, re.M)) - {"--help"}
+    assert options <= set(re.findall(r"--[\w-]+", section))

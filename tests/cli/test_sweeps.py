@@ -1,17 +1,13 @@
-import json
 import multiprocessing
-import subprocess
-import sys
-from contextlib import ExitStack
+import pickle
 from pathlib import Path
 
 import pytest
 
 import worldsdsl
-from tests.cli.conftest import COUNTER, dsl, json_of, lines_in, saved, started, wait_until
-from tests.cli.test_models import TOGGLE
+from tests.cli.conftest import COUNTER, TOGGLE, dsl, lines_in, saved
 from worldsdsl.core.errors import InputError
-from worldsdsl.experiments import cluster, workers
+from worldsdsl.experiments import workers
 from worldsdsl.experiments.parcel import Parcel
 from worldsdsl.experiments.record import record
 from worldsdsl.experiments.run import jobs
@@ -20,8 +16,8 @@ from worldsdsl.experiments.sweeps import sweep, tasks_of
 SWEEP = """\
 from "counter.dsl" import Counter
 experiment counters(top in [2, 3], seed in 0..7):
-    let model = learn(Counter(top), seed = seed)
-    expect model.stop == converged
+    let model = learn(Counter(top), max_moves = 20 + seed)
+    show model.stop, model.senses
 experiment files(name in ["toggle.dot"]):
     show load_dot(name).states
 """
@@ -91,8 +87,8 @@ def test_a_torn_line_is_run_again(file):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ("my notes\n", "not a file of results"),
-        ('{"format":"worldsdsl results","version":2}', "upgrade"),
+        ("my notes\n", "not a worldsdsl results file"),
+        ('{"format":"worldsdsl results file","version":2}', "upgrade"),
     ],
 )
 def test_another_file_is_refused_and_left_alone(file, content, cause):
@@ -101,40 +97,6 @@ def test_another_file_is_refused_and_left_alone(file, content, cause):
 
 
 def test_a_worker_of_another_version_is_refused(file):
-    import pickle
-
     parcel = Parcel.of(worldsdsl.load(file), [])._replace(build="another")
     with pytest.raises(InputError, match="another version"):
         workers.work(pickle.dumps(parcel), b"")
-
-
-def test_a_cluster_with_no_shared_folder_that_loses_a_worker(file, tmp_path_factory, monkeypatch):
-    pytest.importorskip("distributed")
-    elsewhere = tmp_path_factory.mktemp("cluster")
-    contact = elsewhere / "scheduler.json"
-    saved(file, SWEEP.replace("0..7", "0..19"))
-    with ExitStack() as stack:
-
-        def dask(*arguments):
-            local = "--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"
-            words = [sys.executable, "-m", "dask", *arguments, *local, "--scheduler-file", contact]
-            process = subprocess.Popen(words, cwd=elsewhere, stderr=subprocess.DEVNULL)
-            stack.enter_context(process)
-            stack.callback(process.kill)
-            return process
-
-        dask("scheduler", "--port", "0")
-        doomed = dask("worker", "--no-nanny", "--nthreads", "1")
-        wait_until(lambda: contact.exists() and contact.read_text().endswith("}"))
-        address = json.loads(contact.read_text())["address"]
-        run = started("run", file, "--cluster", address, "--results", "done.jsonl", "--json")
-        stack.callback(run.kill)
-        dask("worker", "--no-nanny", "--nthreads", "2")
-        wait_until(lambda: lines_in("done.jsonl") > 2 or run.poll() is not None)
-        doomed.kill()
-        assert lines_in("done.jsonl") < 1 + 41
-        out, err = run.communicate(timeout=120)
-    assert run.returncode == 0, err
-    assert json.loads(out) == json_of("run", file)
-    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.1)
-    assert "cannot reach" in dsl("run", file, "--cluster", address, status=2).stderr

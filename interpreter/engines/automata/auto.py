@@ -3,33 +3,40 @@
 import random
 from collections import Counter
 
+from .convert import has_fewer_states, smaller_graph
 from .diversity.learner import DiversityLearner
-from .graph import UpdateGraph
 from .model import Machine
 from .probe import Probe
 from .states.learner import StateLearner
 from .trace import RESET, Trace
 
-HEAD_START = 4_000  # moves; worlds of low diversity are mostly learned by then
-FAVOUR = 20_000  # moves that the state learner gets to itself once there is a reason
+HEAD_START = 300  # moves
+MOVES_PER_CLASS = 12  # the head start lasts while classes are found at this rate,
+CLOSING, MOVES_PER_EDGE = 0.2, 30  # or while the graph is so far closed at no greater cost
 SHORTEST_TURN = 100  # moves
 TURNS = 10  # a turn is at most this many times shorter than the trace
-LEAST_SHARE, MOST_SHARE = 0.25, 0.95  # of the moves, for the state learner
+HOPE = 0.002  # the promise of a model that has not begun to close
+PROTOCOL = 30  # times the claim of states, if the sensors reply to moves
 
 
 class AutoLearner:
-    """The two learners take turns, and the first to converge gives the model."""
+    """The two learners take turns, with most moves for the one whose model is small and closing.
+
+    Test classes get a head start, since they need fewer moves where they work at all. With a
+    reset states do, since only they can use it.
+    """
 
     def __init__(self, probe: Probe, rng: random.Random, use_reset: bool) -> None:
-        self._trace = probe.trace
+        self._trace, self._use_reset = probe.trace, use_reset
         self._diversity = DiversityLearner(probe, rng)
         self._states = StateLearner(probe, rng, use_reset)
-        self._turn: DiversityLearner | StateLearner = self._diversity
-        self._turn_began = self._turn_ends = 0
+        self._turn = self._states if use_reset else self._diversity
+        self._turn_began = probe.trace.now
+        self._turn_ends = probe.trace.now + HEAD_START * (5 if use_reset else 1)
+        self._graph_closure = 0.0
+        self._protocol = False
         self._owed = 0.0  # moves that the state learner is due
-        self._favoured = False
-        if use_reset:
-            self._favour_states()
+        self._decided = False  # for states
 
     @property
     def converged(self) -> bool:
@@ -52,42 +59,59 @@ class AutoLearner:
         return self._turn is self._states
 
     def step(self) -> None:
-        if self._trace.now >= self._turn_ends and not (self.on_states and self.checking):
+        keeps_turn = self._decided or (self.on_states and self.checking)
+        if self._trace.now >= self._turn_ends and not keeps_turn:
             self._next_turn()
         self._turn.step()
-        if self.converged and not self.on_states and _states_are_fewer(self._diversity.machine()):
-            self._turn, self._turn_ends = self._states, _NEVER
+        if self.converged and not self.on_states and has_fewer_states(self._diversity.machine()):
+            self._turn, self._decided = self._states, True
 
     def machine(self) -> Machine:
-        if self.converged or not self._states.experiments:
-            return self._turn.machine()
-        use_states = self._states.closure > 0.5 or not self._diversity.experiments
-        return (self._states if use_states else self._diversity).machine()
+        """Once learned, the smaller form, whoever found it. Only states say where a reset leads."""
+        if not (self.on_states if self.converged else self._states_lead()):
+            return self._diversity.machine()
+        machine = self._states.machine()
+        return (self.converged and not self._use_reset and smaller_graph(machine)) or machine
+
+    def _states_lead(self) -> bool:
+        if not self._states.experiments:
+            return False
+        return self._decided or self._states.checking or self._share_of_states() > 0.5
 
     def _next_turn(self) -> None:
-        now, closure = self._trace.now, self._states.closure
-        share = min(MOST_SHARE, LEAST_SHARE + 2 * closure)
-        self._owed += (now - self._turn_began) * (share - self.on_states)
-        if not self._favoured and self._looks_like_few_states():
-            self._favour_states()
-        due = self._owed > 0 and (now >= HEAD_START or self._favoured)
-        self._turn = self._states if due else self._diversity
+        now = self._trace.now
+        if not self.on_states:
+            self._graph_closure = _closure(self._diversity)
+        if not self._protocol and now < 10 * HEAD_START:
+            self._protocol = _answers_the_move(self._trace)
+        if self._states.experiments:
+            self._owed += (now - self._turn_began) * (self._share_of_states() - self.on_states)
+        elif self._protocol or not self._head_start_lasts():
+            self._owed = HEAD_START
+        self._turn = self._states if self._owed > 0 else self._diversity
         self._turn_began, self._turn_ends = now, now + max(SHORTEST_TURN, now // TURNS)
 
-    def _favour_states(self) -> None:
-        self._favoured = True
-        self._owed += FAVOUR * (1 - LEAST_SHARE)
+    def _head_start_lasts(self) -> bool:
+        allowance = MOVES_PER_CLASS
+        if self._graph_closure >= CLOSING:
+            allowance = MOVES_PER_EDGE * len(self._trace.actions)
+        return self._trace.now < allowance * self._diversity.size
 
-    def _looks_like_few_states(self) -> bool:
-        if self._trace.now >= HEAD_START:
-            return False
-        if _answers_the_move(self._trace):
-            return True
-        whole = self._diversity.checking and self._trace.now >= 3 * SHORTEST_TURN
-        return whole and _states_are_fewer(self._diversity.machine())
+    def _share_of_states(self) -> float:
+        states = _promise(self._states.closure, self._states.size)
+        states *= PROTOCOL if self._protocol else 1
+        return states / (states + _promise(self._graph_closure, self._diversity.size))
 
 
-_NEVER = 1 << 62
+def _promise(closure: float, size: int) -> float:
+    return (HOPE + closure**3) / (size + 10)
+
+
+def _closure(learner: DiversityLearner) -> float:
+    """From 0, while every edge tried finds a new class, to 1, when none is left."""
+    edges = [edge for row in learner.machine().edges for edge in row]
+    spare = len(edges) - learner.size + 1
+    return max(0.0, 1 - edges.count(None) / max(1, spare))
 
 
 def _answers_the_move(trace: Trace) -> bool:
@@ -110,17 +134,3 @@ def _foreign(one: Counter[int], other: Counter[int]) -> bool:
     """Whether much of what one action shows is so absent from the other that it is no accident."""
     unseen = [count for value, count in one.items() if value not in other and count >= 4]
     return (1 - sum(unseen) / one.total()) ** other.total() < 1e-3
-
-
-def _states_are_fewer(graph: UpdateGraph) -> bool:
-    """Whether the graph has fewer states than classes, or is at rest, as in a trap or a lock."""
-    later = sorted({source for row in graph.edges for source in row if source is not None})
-    states, seen = [graph.state], {tuple(graph.state[test] for test in later)}
-    for state in states:
-        for after in (graph.step(state, action) for action in graph.actions):
-            if (key := tuple(after[test] for test in later)) not in seen:
-                seen.add(key)
-                states.append(after)
-        if len(seen) >= max(2, graph.diversity):
-            return False
-    return True

@@ -1,109 +1,157 @@
-"""Telling a box that acts by chance from one that is only complex, without a reset.
+"""Telling a box that acts by chance from one that is only complex.
 
-Repeat one word, and a deterministic box with n states must fall into a cycle within n rounds.
-Readings that keep breaking every earlier pattern show chance, or more states than rounds.
+With a reset, the same moves must give the same readings. Without one, repeat a word: a
+deterministic box with n states, or n test classes, falls into a cycle within n rounds. Readings
+that keep breaking every earlier pattern show chance, or more states than rounds.
 """
 
 import random
 
 from .learner import DeadEndError
 from .probe import Probe
+from .trace import RESET, Trace
 
-FIRST_LOOK = 8_000  # moves; each later look comes when the trace has doubled
-SHARE = 16  # a look costs one move in so many
+FIRST_LOOK = 4_000  # moves; each later look comes when the trace has doubled
+SHARE = 12  # a look costs one move in so many
 LONG_RUN = 10_000  # moves, for a word whose readings look irregular
 FEWEST_ROUNDS = 200
 BREAKS = 6  # in the second half of a run; the bits of a counter make one or two
+EPISODE = 50  # moves after a reset
+SHOWN = 12  # moves in a message
 
 
 class ChanceWatch:
     """Looks for chance now and then, while learning drags on."""
 
-    def __init__(self, probe: Probe, rng: random.Random) -> None:
-        self._probe, self._rng = probe, rng
-        self._due = probe.trace.now + min(FIRST_LOOK, probe.moves_left * 2 // 3)
+    def __init__(self, probe: Probe, rng: random.Random, use_reset: bool) -> None:
+        self._probe, self._rng, self._use_reset = probe, rng, use_reset
+        self._actions = range(len(probe.trace.actions))
+        self._due = probe.trace.now + min(FIRST_LOOK, probe.moves_left // 2)
         self.looked = False
 
     def look_if_due(self) -> None:
         now = self._probe.trace.now
         if now >= max(self._due, 2 * FEWEST_ROUNDS):
-            self.look(max(now, FIRST_LOOK // 2) // SHARE)
+            self.look(now // SHARE)
             self._due = 2 * now
 
     def look(self, moves: int) -> None:
         """Spend about so many moves on it. Raises DeadEndError with the evidence, if any."""
-        actions = range(len(self._probe.trace.actions))
-        words = [[action] for action in actions]
-        words += [self._rng.choices(actions, k=length) for length in (2, 3, 5)]
-        self._rng.shuffle(words)
-        for word in words:
-            run = _Run(self._probe, word)
-            run.extend(moves // len(words))
-            if run.breaks(after=0.25)[0]:
-                self._pursue(run)
+        if self._use_reset:
+            for _ in range(1 + moves // (2 * EPISODE)):
+                began = self._probe.trace.now + 1
+                _read_along(self._probe, [RESET, *self._rng.choices(self._actions, k=EPISODE)])
+                repeat_from_reset(self._probe, began, self._probe.trace.now)
+        else:
+            words = [[action] for action in self._actions]
+            words += [self._rng.choices(self._actions, k=length) for length in (2, 3, 5)]
+            for word in self._rng.sample(words, len(words)):
+                _Run(self._probe, word).examine(moves // len(words))
         self.looked = True
 
-    def _pursue(self, run: "_Run") -> None:
-        """Double the run until it settles into a cycle, or is long enough to be evidence."""
-        # A lone glitch needs a long calm stretch before it can be dismissed.
-        calm = LONG_RUN // 2 if run.glitched() else 0
-        while (more := min(run.moves, self._probe.moves_left)) >= len(run.word):
-            run.extend(more)
-            breaks, _ = run.breaks(after=0.5)
-            if run.moves >= calm and not (run.breaks(after=0.125)[0] if calm else breaks):
-                return
-            if run.moves >= (LONG_RUN if breaks >= BREAKS else 4 * LONG_RUN):
-                break
-        breaks, sensor = run.breaks(after=0.5)
-        if breaks >= BREAKS and run.rounds >= FEWEST_ROUNDS:
-            raise DeadEndError("nondeterministic", run.evidence(breaks, sensor))
+
+def repeat_from_reset(probe: Probe, began: int, ended: int) -> None:
+    """Reset, and make again the moves that followed a reset. Raises if a reading differs."""
+    again = probe.trace.now + 1
+    _read_along(probe, [RESET, *probe.trace.moves[began:ended]])
+    require_same_readings(probe.trace, began, again, ended - began)
+
+
+def require_same_readings(trace: Trace, first: int, second: int, length: int) -> None:
+    """Both times follow a reset, and so many like moves follow both."""
+    for step in range(1, length + 1):
+        one, other = trace.readings[first + step], trace.readings[second + step]
+        for sensor in (s for s in one if one[s] != other.get(s, one[s])):
+            names = [trace.actions[move] for move in trace.moves[first : first + step]]
+            if step > SHOWN:
+                names[:-SHOWN] = [f"the {step - SHOWN:,} moves from move {first + 1:,} on"]
+            raise DeadEndError(
+                "nondeterministic",
+                f"After a reset and then {', '.join(names)}, {trace.sensors[sensor]} was "
+                f"{trace.values[one[sensor]]!r:.80} at move {first + step:,} but "
+                f"{trace.values[other[sensor]]!r:.80} at move {second + step:,}. "
+                "The box is not deterministic, or its reset does not restore the same state.",
+            )
+
+
+def _read_along(probe: Probe, moves: list[int]) -> list[list[int]]:
+    """Every sensor's reading after each move."""
+    rows = []
+    for move in moves:
+        if move == RESET:
+            probe.reset()
+        else:
+            probe.act(move)
+        rows.append([probe.sense(sensor) for sensor in range(len(probe.trace.sensors))])
+    return rows
 
 
 class _Run:
-    """One word, repeated. Each sensor's readings are text, so that `find` can match patterns."""
+    """One word, repeated.
+
+    A text holds one sensor's readings at one place in the word, a letter for each round, so that
+    `find` can match patterns. Mixing the places would multiply their periods.
+    """
 
     def __init__(self, probe: Probe, word: list[int]) -> None:
-        self._probe, self.word = probe, word
+        self._probe, self._word = probe, word
         self._began = probe.trace.now
-        self._texts = [""] * len(probe.trace.sensors)
+        self._texts = [[""] * len(word) for _ in probe.trace.sensors]
+        self._rounds = 0
 
-    @property
-    def moves(self) -> int:
-        return len(self._texts[0])
+    def examine(self, moves: int) -> None:
+        """Double the run until it settles into a cycle, or is long enough to be evidence."""
+        self._extend(max(1, moves // len(self._word)))
+        short, glitched = self._rounds, self._glitched()
+        irregular = self._breaks(after=0.25)[0] > 0
+        while glitched or irregular:
+            more = min(self._rounds, self._probe.moves_left // len(self._word))
+            self._extend(more)
+            moves, (breaks, sensor) = self._rounds * len(self._word), self._breaks(after=0.5)
+            long = moves >= LONG_RUN or (not more and self._rounds >= FEWEST_ROUNDS)
+            if long and breaks >= BREAKS:
+                raise DeadEndError("nondeterministic", self._evidence(breaks, sensor))
+            if moves >= 4 * LONG_RUN or not more:
+                return
+            # A lone glitch is dismissed once it recurs as part of a cycle, or after a long calm.
+            glitched = glitched and not self._recurs(short)
+            calm = moves >= LONG_RUN // 2 and not self._breaks(after=0.125)[0]
+            glitched, irregular = glitched and not calm, breaks > 0
 
-    @property
-    def rounds(self) -> int:
-        return self.moves // len(self.word)
+    def _extend(self, rounds: int) -> None:
+        rows = _read_along(self._probe, self._word * rounds)
+        for sensor, texts in enumerate(self._texts):
+            letters = "".join([chr(row[sensor] % 0x110000) for row in rows])
+            texts[:] = [text + letters[place :: len(texts)] for place, text in enumerate(texts)]
+        self._rounds += rounds
 
-    def extend(self, moves: int) -> None:
-        probe, sensors = self._probe, range(len(self._texts))
-        rows = []
-        for action in self.word * (moves // len(self.word)):
-            probe.act(action)
-            rows.append([chr(probe.sense(sensor) % 0x110000) for sensor in sensors])
-        for sensor in sensors:
-            self._texts[sensor] += "".join(row[sensor] for row in rows)
-
-    def breaks(self, after: float) -> tuple[int, int]:
+    def _breaks(self, after: float) -> tuple[int, int]:
         """The most breaks that a sensor shows after that share of the run, and the sensor."""
-        start = int(self.moves * after)
-        return max((_breaks(text, start), sensor) for sensor, text in enumerate(self._texts))
+        start = int(self._rounds * after)
+        counts = [sum(_breaks(text, start) for text in texts) for texts in self._texts]
+        return max(counts), counts.index(max(counts))
 
-    def glitched(self) -> bool:
+    def _glitched(self) -> bool:
         """Whether some sensor broke its early pattern, and then went back to it."""
-        start = self.moves // 4
-        return start >= 12 and any(
-            _breaks(text, start) and text[-start * 3 // 4 :] in text[:start] for text in self._texts
+        start = self._rounds // 4
+        return start >= 6 and any(
+            _match(text, start) < len(text) - start and text[-start // 2 :] in text[:start]
+            for texts in self._texts
+            for text in texts
         )
 
-    def evidence(self, breaks: int, sensor: int) -> str:
+    def _recurs(self, rounds: int) -> bool:
+        start = rounds // 4
+        return all(text[start:rounds] in text[rounds:] for texts in self._texts for text in texts)
+
+    def _evidence(self, breaks: int, sensor: int) -> str:
         trace = self._probe.trace
-        word = ", ".join(trace.actions[action] for action in self.word)
+        word = ", ".join(trace.actions[action] for action in self._word)
         return (
-            f"From move {self._began:,}, [{word}] was done {self.rounds:,} times in a row, and "
+            f"From move {self._began:,}, [{word}] was done {self._rounds:,} times in a row, and "
             f"{trace.sensors[sensor]} never fell into a cycle: in the second half it broke with "
             f"every earlier pattern {breaks:,} times. So an action or a reading is random, or "
-            f"else the box has over {self.rounds // 2:,} states along those moves alone; "
+            f"else the box has over {self._rounds // 2:,} states along those moves alone; "
             "without a reset the two cannot be told apart."
         )
 
@@ -111,16 +159,19 @@ class _Run:
 def _breaks(text: str, position: int) -> int:
     """How often the longest match with earlier text ends. A value that is new does not count."""
     count = 0
-    while True:
-        length, step = 0, 1
-        while step:
-            end = position + length + step
-            if end <= len(text) and text.find(text[position:end], 0, end - 1) >= 0:
-                length, step = length + step, step * 2
-            else:
-                step //= 2
-        position += length
-        if position >= len(text):
-            return count
+    while (position := position + _match(text, position)) < len(text):
         count += text.find(text[position], 0, position) >= 0
         position += 1
+    return count
+
+
+def _match(text: str, position: int) -> int:
+    """The length of the longest stretch from that position that also begins earlier."""
+    length, step = 0, 1
+    while step:
+        end = position + length + step
+        if end <= len(text) and text.find(text[position:end], 0, end - 1) >= 0:
+            length, step = length + step, step * 2
+        else:
+            step //= 2
+    return length

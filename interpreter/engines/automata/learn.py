@@ -9,7 +9,7 @@ from ...core.budget import Budget, Progress, Status, silent
 from ...core.environment import Environment, Resettable
 from ...core.errors import InputError
 from .auto import AutoLearner
-from .chance import FIRST_LOOK, ChanceWatch
+from .chance import LONG_RUN, ChanceWatch
 from .diversity.learner import DiversityLearner
 from .graph import UpdateGraph
 from .learner import DeadEndError, Learner, UnexplainedError
@@ -54,7 +54,7 @@ def learn(
         learner = DiversityLearner(probe, rng)
     else:
         learner = AutoLearner(probe, rng, use_reset)
-    watch = None if method in PAPER else ChanceWatch(probe, rng)
+    watch = None if method in PAPER else ChanceWatch(probe, rng, use_reset)
     stop, note = _run(learner, probe, watch, progress)
     machine, trace = learner.machine(), probe.trace
     if method == "auto":
@@ -92,7 +92,7 @@ def _converge(
                 progress(Status(reported, "moves", learner.size, _unit(learner), probe.budget_left))
     except UnexplainedError:
         if watch:
-            watch.look(min(FIRST_LOOK, probe.moves_left // 2))
+            watch.look(min(LONG_RUN, probe.moves_left // 2))
         raise
 
 

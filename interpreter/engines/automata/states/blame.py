@@ -15,7 +15,7 @@ from .timeline import Timeline
 from .tree import State, Way
 
 LOOK_BACK = 100  # moves before a conflict that are searched for a guess or a landmark
-SLACK = 30  # moves for which two futures are compared in the hope that they part
+SLACK = 4  # moves for which two futures are compared in the hope that they part
 ATTEMPTS = 4  # at getting to a way to ask it a question
 
 

@@ -6,8 +6,9 @@ guess, by lengthening a landmark, or by splitting a state.
 """
 
 import sys
+from collections import Counter
 
-from ..learner import DeadEndError
+from ..chance import require_same_readings
 from .blame import Conflict, Judge, Lengthen, Question, Retract, Split
 from .homing import Homing, Landmark
 from .record import BLIND, Record, Response, Word
@@ -19,6 +20,7 @@ SHORT_OPENING = 4  # up to this length, starting over costs less than homing in 
 GRACE = 100  # moves for which a state is kept after the last way into it is gone
 MISTAKES = 30  # beyond those in proportion to the states, before starting over
 MARGIN = 3
+PATIENCE = 20  # remedies for one conflict
 
 
 class StartOverError(Exception):
@@ -47,7 +49,8 @@ class Folding:
         self._retracted: set[Way] = set()
         self._deserted: dict[State, int] = {}  # since when
         self._longest_test = len(opening)
-        self._idle_splits = 0
+        self._efforts: Counter[tuple[int, int]] = Counter()
+        self._mistakes = 0
 
     @property
     def state(self) -> State | None:
@@ -170,17 +173,28 @@ class Folding:
         self.timeline.touched[conflict.way] = None
         if not {conflict.first, conflict.second} <= conflict.way.times:
             return
+        self._efforts[conflict.first, conflict.second] += 1
+        if self._efforts[conflict.first, conflict.second] > PATIENCE and conflict.way.source:
+            return self._shelve(conflict)
         match self.judge.remedy(conflict):
             case Retract(guess):
                 self._retract(guess)
             case Lengthen(landmark, word):
                 self._lengthen(landmark, word)
+            case Split(state, time, length) if state.leaf.follows(self._record.word(time, length)):
+                self._shelve(conflict)
             case Split(state, time, length):
                 self._split(state, time, length)
             case Question() as question:
                 self.question = question
             case Conflict(_, first, second, length):
-                raise DeadEndError("nondeterministic", self._record.contrast(first, second, length))
+                require_same_readings(self._record.trace, first, second, length)
+
+    def _shelve(self, conflict: Conflict) -> None:
+        """Give up on a conflict. Its cause will show again, and the final check reads it all."""
+        self.timeline.cut(conflict.first)
+        self.timeline.cut(conflict.second)
+        self._mistakes += 1
 
     def _lengthen(self, landmark: Landmark, word: Word) -> None:
         assert self.homing
@@ -215,6 +229,6 @@ class Folding:
             if len(test.children) == 1 and test is not self._root:
                 test.give_way()
                 self.timeline.touched.update(test.waiting)
-                self._idle_splits += 1
-        if self._idle_splits > MISTAKES + len(self.states):
+                self._mistakes += 1
+        if self._mistakes > MISTAKES + len(self.states):
             self._start_over()

@@ -68,19 +68,6 @@ class Record:
                 return step + 1
         return 0
 
-    def contrast(self, first: int, second: int, length: int) -> str:
-        """Say how the same moves, made after two resets, ended differently."""
-        trace = self.trace
-        one, other = trace.readings[first + length], trace.readings[second + length]
-        sensor = next(sensor for sensor in self._sensors if one[sensor] != other[sensor])
-        moves = ", ".join(trace.actions[move] for move in self.word(first, length))
-        return (
-            f"After a reset and then {moves}, {trace.sensors[sensor]} was "
-            f"{trace.values[one[sensor]]!r:.80} at move {first + length:,} but "
-            f"{trace.values[other[sensor]]!r:.80} at move {second + length:,}. "
-            "The box is not deterministic, or its reset does not always restore the same state."
-        )
-
     def _add(self, move: int, readings: tuple[int, ...]) -> int:
         output = self._numbers.get(readings)
         if output is None:

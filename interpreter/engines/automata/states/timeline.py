@@ -20,6 +20,7 @@ class Timeline:
         self._steps: list[list[Way]] = [[]]
         self._spare: dict[int, list[Way]] = {}  # landmarks that were passed but not needed
         self._marks: dict[int, list[Way]] = {}
+        self._cuts: set[int] = set()
 
     def ways(self, time: int) -> list[Way]:
         return self._marks.get(time, []) + self._steps[time]
@@ -49,6 +50,11 @@ class Timeline:
                 if landmark in marks.get(time, ()):
                     marks[time].remove(landmark)
 
+    def cut(self, time: int) -> None:
+        """Let no transition lead to this moment any more."""
+        self._cuts.add(time)
+        self.follow(time - 1)
+
     def follow(self, time: int, until: int = 0) -> None:
         """Carry the states at `time` forward: to `until`, and then for as long as that is news."""
         moves, steps, marks, spare = self._record.moves, self._steps, self._marks, self._spare
@@ -64,7 +70,7 @@ class Timeline:
             if len(states) > 1:
                 states = list(dict.fromkeys(states))
             move = moves[time]
-            if move >= 0:
+            if move >= 0 and time + 1 not in self._cuts:
                 ways = [state.exits[move] for state in states]
             else:
                 ways = [self.start] if move == RESET else []

@@ -30,6 +30,13 @@ class Node:
             node = node.parent
         return node
 
+    def follows(self, word: Word) -> bool:
+        """Whether a test on the way here begins with that word."""
+        node = self.parent
+        while node and node.word[: len(word)] != word:
+            node = node.parent
+        return node is not None
+
     def drop(self) -> None:
         assert self.parent
         self.parent.children = {r: n for r, n in self.parent.children.items() if n is not self}

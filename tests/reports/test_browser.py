@@ -1,0 +1,151 @@
+"""Reports in headless Chromium. Only local files are opened."""
+
+import random
+import shutil
+from pathlib import Path
+
+import pytest
+
+import worldsdsl
+from tests.cli.conftest import dsl, saved
+from tests.reports.conftest import AWKWARD, Echo, random_machine, texts_of
+
+TOUR = Path(__file__).parents[2] / "worlds.dsl"
+QUIET = [
+    "--disable-background-networking",
+    "--disable-component-update",
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-sync",
+    "--no-first-run",
+]
+LIT = "#ffd24d"
+
+
+@pytest.fixture(scope="module")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api")
+    chromium = shutil.which("chromium") or pytest.skip("needs chromium on the PATH")
+    with (
+        playwright.sync_playwright() as driver,
+        driver.chromium.launch(executable_path=chromium, args=QUIET) as launched,
+    ):
+        yield launched
+
+
+@pytest.fixture
+def visit(browser):
+    """Opens a page, which must ask for nothing else and give no error."""
+    troubles = []
+
+    def opened(path):
+        address = Path(path).resolve().as_uri()
+        page.on("request", lambda asked: asked.url == address or troubles.append(asked.url))
+        page.goto(address)
+        return page
+
+    with browser.new_context(offline=True, viewport={"width": 1320, "height": 900}) as context:
+        page = context.new_page()
+        page.on("pageerror", lambda error: troubles.append(error))
+        page.on("console", lambda message: troubles.append(message.text))
+        yield opened
+    assert troubles == []
+
+
+@pytest.fixture(scope="module")
+def tour_file(browser, tmp_path_factory):
+    path = tmp_path_factory.mktemp("tour") / "tour.html"
+    dsl("run", str(TOUR), "--report", str(path))
+    return path
+
+
+def experiment(page, name):
+    return page.locator(page.locator("nav").get_by_text(name, exact=True).get_attribute("href"))
+
+
+def press(root, name):
+    root.get_by_role("button", name=name, exact=True).first.click()
+
+
+def readings(root):
+    return root.locator(".readings span").all_text_contents()
+
+
+def test_the_tours_model_steps_as_the_world_does(visit, tour_file):
+    page = visit(tour_file)
+    assert page.locator("section.held").count() == len(worldsdsl.load(TOUR).experiments)
+    prince = experiment(page, "little_prince")
+    first, moves = readings(prince), random.Random(0).choices(["forward", "backward", "turn"], k=9)
+    moves += ["forward"] * 3
+    seen = []
+    for move in moves:
+        press(prince, move)
+        seen.append(readings(prince))
+        graph = prince.locator("figure").first
+        assert graph.locator(f'.shape[fill="{LIT}"]').count() == 1
+        volcano = graph.locator('[data-test="0"] .value').text_content()
+        assert f"volcano {volcano}" == seen[-1][0]
+    assert seen in [on_the_planet(place, way, moves) for place in range(4) for way in (1, -1)]
+    press(prince, "Undo")
+    assert readings(prince) == seen[-2]
+    press(prince, "Rewind")
+    assert readings(prince) == first
+
+
+def on_the_planet(place, way, moves):
+    seen = []
+    for move in moves:
+        way *= -1 if move == "turn" else 1
+        place = (place + way * {"forward": 1, "backward": -1, "turn": 0}[move]) % 4
+        seen.append([f"volcano = {place == 1}".lower(), f"rose = {place == 3}".lower()])
+    return seen
+
+
+def test_the_tours_pictures_can_be_chosen_zoomed_and_saved(visit, tour_file):
+    page = visit(tour_file)
+    concept = experiment(page, "one_cluster")
+    for label, value in ("negative", "false"), ("positive", "true"):
+        concept.locator("[data-choose]", has_text=label).last.click()
+        assert concept.locator("[data-example] text:visible").last.text_content() == value
+    cube = experiment(page, "rubiks_cube")
+    picture = cube.locator(".view svg").first
+    width = picture.bounding_box()["width"]
+    press(cube, "Zoom in")
+    assert picture.bounding_box()["width"] == pytest.approx(1.25 * width, abs=2)
+    with page.expect_download() as download:
+        press(cube, "Save SVG")
+    assert "t53" in texts_of(Path(download.value.path()).read_text(encoding="utf-8"))
+    assert page.get_by_text("The plan", exact=True).count() == 1
+    assert page.get_by_text("goals reached so far").count() == 1
+
+
+def test_a_machine_too_large_to_draw_is_still_stepped_in_full(visit):
+    file = random_machine(1000)
+    dsl("export", file, "m.html")
+    page, box = visit("m.html"), worldsdsl.load_dot(file).start()
+    for action in random.Random(1).choices(box.actions, k=10):
+        press(page, action), box.act(action)
+        assert readings(page)[1] == f"output = {box.sense('output')}"
+    press(page, "Reset")
+    assert readings(page)[0] == page.locator(f'g:has(> [fill="{LIT}"]) > text').text_content()
+    page.get_by_label("Filter").fill("i2")
+    assert page.locator(".listing tbody tr").count() == 1
+
+
+def test_awkward_names_stay_text(visit, awkward_model):
+    awkward_model.save("m.json")
+    dsl("export", "m.json", "m.html")
+    page = visit("m.html")
+    for number, name in enumerate(AWKWARD):
+        page.locator(f'[data-action="{number}"]').click()
+        assert readings(page)[-1] == f"{Echo.sensors[0]} = {name}"
+    assert page.title() == "m.json"
+
+
+def test_a_sweeps_table_sorts_by_number(visit):
+    dsl("run", saved("s.dsl", "experiment e(n in [9, 40, 2]): show n * n"), "--report", "s.html")
+    page = visit("s.html")
+    for order in ["4", "81", "1,600"], ["1,600", "81", "4"]:
+        page.locator("th", has_text="n * n").click()
+        assert page.locator("tbody td:nth-child(2)").all_text_contents() == order
+    assert page.locator(".chart circle").count() == 3

@@ -1,0 +1,116 @@
+import math
+import re
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+
+import worldsdsl
+from tests.cli.conftest import COUNTER, ONE, saved
+from tests.reports.conftest import SVG, random_machine, texts_of
+from worldsdsl.reports import models
+from worldsdsl.reports.charts import chart, sweep_charts
+from worldsdsl.reports.tables import Table
+
+
+def library_world(module, **arguments):
+    program = worldsdsl.load(f"std.worlds.{module}")
+    return program.world(program.worlds[0], **arguments)
+
+
+@pytest.fixture(scope="module")
+def prince():
+    return worldsdsl.learn(library_world("little_prince").start(), method="diversity")
+
+
+def test_a_model_draws_itself_in_a_notebook_and_saves_the_same(prince):
+    prince.save_svg("m.svg")
+    assert Path("m.svg").read_text(encoding="utf-8").strip() == prince._repr_svg_()
+    texts = texts_of(prince._repr_svg_())
+    assert {"volcano", "rose", "forward volcano", "forward rose", "turn"} <= set(texts)
+    assert texts.count("= true") == 1
+
+
+def test_each_arrow_runs_from_the_class_that_gives_a_value_to_the_one_that_takes_it(prince):
+    root = ElementTree.fromstring(prince._repr_svg_())
+    centres = {}
+    for group in root.iter(f"{SVG}g"):
+        if (node := group.find("*[@data-test]")) is not None:
+            x, y = numbers_in(group.get("transform"))
+            width, height = (float(node[0].get(side)) for side in ("width", "height"))
+            centres[int(node.get("data-test"))] = x + width / 2, y + height / 2
+    drawn = set()
+    for edge in root.iterfind(".//*[@data-actions]"):
+        curve = numbers_in(edge[0][0].get("d"))
+        ends = [
+            min(centres, key=lambda test, end=end: math.dist(centres[test], end))
+            for end in (curve[:2], curve[-2:])
+        ]
+        drawn |= {(*ends, int(action)) for action in edge.get("data-actions").split()}
+    assert drawn == {
+        (source, target, action)
+        for target, row in enumerate(prince.machine.edges)
+        for action, source in enumerate(row)
+        if source != target
+    }
+
+
+def numbers_in(text):
+    return [float(number) for number in re.findall(r"-?[\d.]+", text)]
+
+
+def test_the_forest_has_every_canonical_and_square_test(prince):
+    texts = texts_of(models.forest(prince.machine).svg)
+    assert len(texts) == 2 + 4 * 3 and "forward forward volcano ≡ rose" in texts
+
+
+def test_a_large_machine_is_cut_and_says_so_the_same_way_each_time():
+    machine = worldsdsl.load_dot(random_machine(300))
+    svg = worldsdsl.draw(machine).svg
+    assert svg.count("data-state=") == models.MOST_NODES
+    assert any(text.startswith("the first 200 of 300 states") for text in texts_of(svg))
+    assert worldsdsl.draw(machine).svg == svg
+
+
+@pytest.mark.parametrize("method", ["diversity", "states"])
+def test_a_model_that_has_hardly_begun_can_be_drawn(method):
+    model = worldsdsl.learn(library_world("car_radio").start(), method=method, max_moves=1)
+    assert texts_of(model._repr_svg_())
+
+
+def test_a_concept_shows_the_value_of_each_part():
+    grids = [["x.", ".."], ["..", ".x"], ["xx", ".."], ["..", ".."]]
+    operators = worldsdsl.load(saved("own.dsl", ONE)).operators("Own")
+    concept = worldsdsl.induce(grids, [True, True, False, False], operators)
+    assert {"P", "Xs", "One"} <= set(texts_of(concept._repr_svg_()))
+    assert "true" in texts_of(worldsdsl.draw(concept, on=grids[0]).svg)
+    assert "false" in texts_of(worldsdsl.draw(concept, on=grids[2]).svg)
+
+
+def test_boards_and_worlds_draw_themselves():
+    assert texts_of(worldsdsl.draw(["AB", ".C"])._repr_svg_()) == ["A", "B", "·", "C"]
+    box = library_world("sokoban").start()
+    assert sorted(set(texts_of(box._repr_svg_()))) == ["$", "@", "·"]
+    puzzle = library_world("sliding_puzzle", rows=4, cols=4)
+    assert set(map(str, range(1, 16))) <= set(texts_of(puzzle._repr_svg_()))
+
+
+def test_a_long_plan_shows_its_two_ends():
+    world = worldsdsl.load(saved("c.dsl", COUNTER)).world("Counter", top=200)
+    texts = texts_of(worldsdsl.plan(world)._repr_svg_())
+    assert texts[:3] == ["start", "n = 0", "full = false"] and "81 more" in texts
+    assert texts[-3:] == ["200. up", "n = 200", "full = true"]
+
+
+def test_values_of_very_different_sizes_go_by_powers_of_ten():
+    texts = texts_of(chart({"": [(1, 3), (2, 5000)]}, "n", "moves").svg)
+    assert {"1", "10", "100", "1,000", "10,000"} <= set(texts)
+
+
+@pytest.mark.parametrize("values", [[0, 0], [-5, 1e-9], [None, 2], [1, 10**400], [5e-324, 0]])
+def test_any_numbers_can_be_swept(values):
+    rows = [{"n": n, "x": value, "y": 1} for n, value in enumerate(values)]
+    for across in "nx":
+        charts = sweep_charts(Table(["n", "x", "y"], rows), [across])
+        assert all(across in texts_of(each.svg) for each in charts)
+        assert charts or values == [0, 0]

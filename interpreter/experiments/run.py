@@ -54,7 +54,7 @@ def run(
 ) -> None:
     """A false `expect` does not end the run. Raises DslError or RunError if it cannot go on."""
     experiment = program.experiments[job.experiment]
-    program.scope.checker.size = 0  # earlier runs do not count against this one's limit
+    program.scope.checker.renew()  # earlier runs do not count against this one's limit
     function = Function("host", "parameters", doing=f"in the experiment `{job.experiment}`")
     function.line(f"{function.packed(list(experiment.sweep))} = parameters")
     function.block(experiment.body)

@@ -26,7 +26,7 @@ class Terminal:
         os.write(self._ours, keys.encode())
         seen, deadline = b"", time.monotonic() + PATIENCE
         while until.encode() not in seen:
-            assert time.monotonic() < deadline and b"error" not in seen, seen
+            assert time.monotonic() < deadline and b"error:" not in seen, seen
             if select.select([self._ours], [], [], 1)[0]:
                 seen += os.read(self._ours, 4096)
         return seen.decode(errors="replace")

@@ -64,7 +64,7 @@ experiment rubiks_cube:
 
 experiment one_cluster:
     let concept = induce(sample(Boxes, 200), Induce2010)
-    expect accuracy(concept, sample(Boxes, 500)) >= 0.99
+    expect accuracy(concept, sample(Boxes, 1000)) >= 0.99
 
 # The paper's F1: the agent is next to some tree. A label is read inside the world.
 
@@ -73,7 +73,7 @@ def f1(p: Map) = beside(cells(p, "A"), cells(p, "T"))
 
 experiment next_to_a_tree:
     let concept = induce(sample(Boxes, 200, label = f1(view)), Induce2010)
-    expect accuracy(concept, sample(Boxes, 500, label = f1(view))) >= 0.99
+    expect accuracy(concept, sample(Boxes, 1000, label = f1(view))) >= 0.99
 
 # The paper's F2: the largest cluster of boxes is next to some tree.
 
@@ -87,7 +87,7 @@ def f2(p: Map) = beside(largest(cells(p, "B")), cells(p, "T"))
 experiment largest_cluster_by_a_tree:
     let yard = Boxes(rows = 8, cols = 8, boxes = 7, trees = 3)
     let concept = induce(sample(yard, 200, label = f2(view)), Induce2010)
-    expect accuracy(concept, sample(yard, 500, label = f2(view))) >= 0.99
+    expect accuracy(concept, sample(yard, 1000, label = f2(view))) >= 0.99
 
 # Operators are text too, and yours run as fast as the paper's. These two see along a line.
 
@@ -99,7 +99,7 @@ def level_with_a_tree(p: Map) = any(a.row == t.row for a in cells(p, "A") for t 
 
 experiment same_row:
     let concept = induce(sample(Boxes, 200, label = level_with_a_tree(view)), Sightlines)
-    expect accuracy(concept, sample(Boxes, 500, label = level_with_a_tree(view))) >= 0.99
+    expect accuracy(concept, sample(Boxes, 1000, label = level_with_a_tree(view))) >= 0.99
 
 
 # PART THREE. Acting on what was learned

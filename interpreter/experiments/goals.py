@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ..check import expressions, ir, types, values
-from ..check.hosts import Quote
+from ..check import expressions, ir, values
+from ..check.hosts import Quote, pure_test
 from ..check.readings import Sensed
 from ..compile import simplify
 from ..compile.scalar import Function
@@ -76,15 +76,9 @@ def texts_in(goal: Goal) -> list[str]:
     """The quoted words that the goal compares readings with."""
     if isinstance(goal, Mapping):
         return [value for value in goal.values() if isinstance(value, str)]
-    return list(_literals(goal.quote.node)) if isinstance(goal, Condition) else []
-
-
-def _literals(node: object) -> Iterator[str]:
-    if isinstance(node, tree.Literal) and isinstance(node.value, str):
-        yield node.value
-    elif isinstance(node, tuple):
-        for part in node:
-            yield from _literals(part)
+    leaves = tree.leaves(goal.quote.node) if isinstance(goal, Condition) else ()
+    literals = (leaf.value for leaf in leaves if isinstance(leaf, tree.Literal))
+    return [value for value in literals if isinstance(value, str)]
 
 
 def _wanted_values(
@@ -165,4 +159,6 @@ def _checked(goal: Condition | None, world: World | None) -> tuple[ir.Expr, Sens
     outer = goal.quote.scope.inner()
     outer.names.update(goal.captured)
     sensed = Sensed(instance, outer)
-    return expressions.expect(goal.quote.node, types.BOOL, sensed.scope), sensed
+    node, scope = goal.quote.node, sensed.scope
+    scope.checker.renew()
+    return pure_test(expressions.infer(node, scope), node.span, scope), sensed

@@ -11,4 +11,6 @@ experiment memory(strategy in Strategy, seed in 0..2):
         Boxes, goal = largest_by_a_tree(view), memory = strategy, capacity = 4, seed = seed
     )
     let exam = examine(learner, Boxes, seed = seed)
-    show learner.kept, learner.rebuilds, sum(learner.mistakes), exam.success
+    let mistakes = sum(learner.mistakes)
+    show learner.kept, learner.rebuilds, mistakes, exam.success
+    expect exam.success >= 0.9

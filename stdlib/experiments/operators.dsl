@@ -14,4 +14,3 @@ experiment needed_operators:
     ]
     let needs = needed(tasks, Induce2010)
     expect len(needs.unsolved) == 0
-    show needs.concepts

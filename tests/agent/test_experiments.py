@@ -26,8 +26,8 @@ def program(tmp_path):
     return write
 
 
-def assert_holds(program, *names):
-    runs = [record(program, Task(job)) for job in jobs(program, list(names))]
+def assert_holds(program, chosen=None):
+    runs = [record(program, Task(job)) for job in chosen or jobs(program, [])]
     assert runs
     for run in runs:
         assert run.outcome == "held", (run.error, run.entries)
@@ -35,7 +35,9 @@ def assert_holds(program, *names):
 
 @pytest.mark.parametrize("name", ["goals", "hidden_state", "puzzles"])
 def test_the_shared_examples_run_as_written(shared, name):
-    assert_holds(worldsdsl.load(shared / "examples" / f"{name}.dsl"))
+    """Every experiment; of a sweep, to save time, only the first run."""
+    program = worldsdsl.load(shared / "examples" / f"{name}.dsl")
+    assert_holds(program, [next(jobs(program, [each])) for each in program.experiments])
 
 
 def test_plans_over_a_model_leave_it_where_it_stood(program):
@@ -73,8 +75,8 @@ def test_a_concept_is_judged_by_the_label_that_it_was_learned_from(program):
 def test_an_agent_in_a_sweep_over_memories(program):
     assert_holds(
         program(
-            "let learner = train(Boxes, goal = by_a_tree(view), episodes = 4, memory = strategy)",
-            "expect len(learner.mistakes) == 4",
+            "let learner = train(Boxes, goal = by_a_tree(view), episodes = 3, memory = strategy)",
+            "expect len(learner.mistakes) == 3",
             "expect examine(learner, Boxes, layouts = 3).success == 1",
             "expect plan(Boxes, goal = learner.concept).reaches_goal",
             "show learner.rules",

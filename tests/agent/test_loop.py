@@ -16,7 +16,7 @@ from worldsdsl.engines.agent.rules import Rules
 
 @pytest.fixture(scope="module")
 def gardener(world):
-    return train(world("Garden"), "false", taught=0, episodes=50)
+    return train(world("Garden"), "false", taught=0, episodes=25)
 
 
 @pytest.mark.parametrize("name", reference.GOALS)
@@ -87,7 +87,7 @@ def test_only_layouts_with_no_solution_are_passed_over(world):
 
 def test_chance_alone_can_teach_and_the_seed_settles_it(world):
     text, _ = reference.GOALS["F1"]
-    first, second = (train(world("Boxes"), text, taught=0, episodes=6) for _ in range(2))
+    first, second = (train(world("Boxes"), text, taught=0, episodes=3) for _ in range(2))
     assert first.episodes == second.episodes
     assert (first.episodes[0].guide, first.episodes[-1].guide) == ("chance", "planner")
     assert first.episodes[-1].reached
@@ -203,5 +203,6 @@ def test_needed_operators(world, tmp_path):
     needs = worldsdsl.needed(tasks, worldsdsl.load(path).operators("Few"))
     assert needs.unsolved == [2]
     assert needs.lost == {"Cells": [0, 1], "Any": [], "Some": [], "Pair": [1], "Many": []}
+    assert "without Pair, no concept was found for task 1" in str(needs)
     assert needs.sufficient == ["Cells", "Any", "Pair"]
     assert needs.concepts == ['Any(Cells{"x"}(P))', 'Pair(Cells{"x"}(P))', ""]

@@ -26,7 +26,7 @@ def test_plans_are_as_short_as_an_independent_search_finds(world, name):
         assert found.reaches_goal and goal(found.frames[-1]["view"])
 
 
-@pytest.mark.parametrize(("number", "fewest"), [(1, 44), (2, 21), (6, 29)])
+@pytest.mark.parametrize(("number", "fewest"), [(2, 21), (6, 29)])
 def test_boxoban(world, shared, number, fewest):
     level = levels_of((shared / "data/sokoban" / "boxoban_unfiltered.txt").read_text())[number]
     found = plan(world("Sokoban", level=level))

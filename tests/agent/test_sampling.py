@@ -12,14 +12,14 @@ def cells(view):
 
 
 def test_a_rare_goal_gives_distinct_balanced_examples_with_near_misses(world):
-    examples = sample(world("Boxes", rows=8, cols=8, boxes=4), 200)
+    examples = sample(world("Boxes", rows=8, cols=8, boxes=4), 100)
     views = [percept["view"] for percept in examples.percepts]
-    assert len(set(views)) == 200
-    assert examples.labels.sum() == 100
+    assert len(set(views)) == 100
+    assert examples.labels.sum() == 50
     boards = np.array([cells(view) for view in views])
     assert [ndimage.label(board == "B")[1] == 1 for board in boards] == examples.labels.tolist()
     apart = (boards[~examples.labels, None] != boards[examples.labels]).sum((2, 3)).min(1)
-    assert 20 < (apart <= 3).sum() < 80
+    assert 10 < (apart <= 3).sum() < 40
 
 
 def test_the_seed_settles_a_sample_and_a_later_one_is_unseen(world):

@@ -58,6 +58,20 @@ def colour_plans(seed):
         yield box.sense(sensor) == colour, len(plan.actions)
 
 
+def cube_plans(rng):
+    """For 20 views: whether the cube came to show it, as soon as a plan over its text would."""
+    cube = worldsdsl.load("std.worlds.rubiks_cube").world("RubiksCube")
+    box, scrambled = cube.start(), cube.start()
+    model = worldsdsl.learn(box, seed=FIRST_SEED)
+    for _ in range(20):
+        for action in rng.choices(cube.actions, k=100):
+            scrambled.act(action)
+        view = {sensor: scrambled.sense(sensor) for sensor in cube.sensors}
+        fewest = len(worldsdsl.plan(cube, view, box=box.fork(0)).actions)
+        plan = worldsdsl.plan(model, view, box=box)
+        yield plan.reaches_goal and len(plan.actions) == fewest, len(plan.actions)
+
+
 def output_plans(path):
     """For each output: whether the true machine gave it, after the fewest inputs possible."""
     box = worldsdsl.load_dot(path).start()
@@ -71,6 +85,7 @@ def output_plans(path):
 
 def models(data, seeds):
     trials = {"Grid World, 5 x 5": [each for seed in seeds[:5] for each in colour_plans(seed)]}
+    trials["Rubik's Cube"] = list(cube_plans(random.Random(FIRST_SEED)))
     for path in sorted(data.glob("automata/MQTT/*.dot")):
         trials[f"MQTT, {path.name.partition('_')[0]}"] = list(output_plans(path))
     yield "Model learned from", "Goals", "Met", "Longest plan"

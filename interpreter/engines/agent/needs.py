@@ -38,7 +38,9 @@ class Needs:
             tasks = ", ".join(map(str, self.lost[name]))
             lines.append(f"without {name}, no concept was found for task {tasks}")
         ending = "enough" if self.stop == "finished" else "interrupted; enough so far"
-        return "\n".join([*lines, f"{ending}: {', '.join(self.sufficient)}"])
+        lines.append(f"{ending}: {', '.join(self.sufficient)}")
+        lines += [f"task {task}: {text}" for task, text in enumerate(self.concepts) if text]
+        return "\n".join(lines)
 
 
 def find_needs(

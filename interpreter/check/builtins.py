@@ -282,12 +282,9 @@ def _mask(cells: Argument) -> Expr:
     grid = types.plain(forms.item_type(listed.type))
     if not isinstance(grid, Cell):
         raise mismatch(value.type, "a cell or a list of cells", cells.span)
-    type = Table(BOOL, grid)
-
-    def alone(cell: Expr) -> Expr:
-        return forms.if_present(cell, lambda it: op(type, "single", it), Const(type, 0))
-
-    return op(type, "union", forms.each(listed, alone)) if listed is value else alone(value)
+    if listed is value:
+        return op(Table(BOOL, grid), "union", forms.each(listed, forms.mask_of))
+    return forms.mask_of(value)
 
 
 @_builtin

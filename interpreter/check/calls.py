@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from ..diagnostics.diagnostic import error, suggest
 from ..syntax import tree
-from . import builtins, expressions, functions, hosts
+from . import builtins, expressions, functions, hosts, naming
 from .forms import quoted
 from .ir import Expr
 from .scope import Closure, Drawn, Operators, Scope, WorldTemplate
@@ -33,13 +33,13 @@ def call(node: tree.Call, scope: Scope) -> Expr:
     if callee.text in CALLS:
         return hosts.call(callee.text, node, scope)
     if entry is None:
-        raise expressions.unknown(callee, scope)
+        raise naming.unknown(callee, scope)
     hint = "a table is read with square brackets" if node.arguments else None
     raise error(f"`{callee.text}` cannot be called", callee.span, hint)
 
 
 def _is_sensor_over_a_builtin(name: str, node: tree.Call, scope: Scope) -> bool:
-    declared = any(name in outer.names for outer in scope.outward())
+    declared = any(name in outer.names for outer in scope.outward)
     return bool(node.arguments) and not declared and name in builtins.BUILTINS
 
 
@@ -58,7 +58,7 @@ def _operators(callee: tree.Expr, scope: Scope) -> list[Closure]:
 
 
 def _in_reach(scope: Scope) -> list[Closure]:
-    libraries = [library for outer in scope.outward() for library in outer.libraries]
+    libraries = [library for outer in scope.outward for library in outer.libraries]
     return list({id(each): each for library in libraries for each in library.closures}.values())
 
 

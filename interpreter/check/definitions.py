@@ -34,8 +34,7 @@ def _refuse_statement_word(node: tree.Function) -> None:
 
 
 def checking(node: _Declaration, scope: Scope) -> AbstractContextManager[None]:
-    if scope.place == "module":
-        scope.checker.size = 0
+    scope.checker.size = 0
     return scope.recovering(node.span, node.name if isinstance(node, _IN_ORDER) else None)
 
 

@@ -148,10 +148,16 @@ def entries(table: Expr) -> Expr:
     assert isinstance(table.type, Table)
     if not types.is_mask(table.type):
         return op(List(table.type.item), "entries", table)
-    return share(table, lambda it: each(every_cell(it), lambda cell: get(it, cell)))
+    return share(table, lambda it: each(_every_cell(it), lambda cell: get(it, cell)))
 
 
-def every_cell(mask: Expr) -> Expr:
+def mask_of(cell: Expr) -> Expr:
+    """Empty for none."""
+    type = Table(BOOL, types.plain(cell.type))
+    return if_present(cell, lambda it: op(type, "single", it), Const(type, 0))
+
+
+def _every_cell(mask: Expr) -> Expr:
     assert isinstance(mask.type, Table)
     everything = op(mask.type, "either", mask, op(mask.type, "complement", mask))
     return op(List(mask.type.index), "members", everything)

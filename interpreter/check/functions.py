@@ -221,7 +221,10 @@ def _accept(
     for parameter in closure.function.parameters:
         argument = arguments[parameter.name.text]
         type = parameter_type(parameter, closure.scope.inner())
-        accepted.append(fitted(type, written[id(argument)], argument.span, caller))
+        value = written[id(argument)]
+        if type == types.MASK and isinstance(types.plain(value.type), types.Cell):
+            value = forms.mask_of(value)  # as `induce` sees a sensor that shows a cell
+        accepted.append(fitted(type, value, argument.span, caller))
     return accepted
 
 

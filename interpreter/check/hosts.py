@@ -1,14 +1,15 @@
 """What only an experiment can do: make worlds, call engines, expect and show."""
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 from ..diagnostics.diagnostic import DslError, error, suggest
 from ..diagnostics.source import Span
 from ..syntax import tree
-from . import arguments, calls, expressions, forms, ir, maps, operations, types, worlds
+from . import arguments, calls, expressions, forms, ir, maps, operations, readings, types, worlds
 from .convert import as_map, convert, mismatch
 from .ir import Expr, Host
-from .readings import Sensed
 from .scope import (
     Drawn,
     Operators,
@@ -81,7 +82,7 @@ def call(name: str, node: tree.Call, scope: Scope) -> Expr:
     subject = None  # the world that the call is about
     for parameter in (each for each in parameters if each in written):
         if parameters[parameter] == CONDITION:
-            sensed = Sensed(subject, scope) if _is_machine(passed) else None
+            sensed = readings.Sensed(subject, scope) if _is_machine(passed) else None
             passed[parameter] = _condition(written[parameter], subject, sensed, scope)
         else:
             passed[parameter] = _argument(written[parameter], parameters[parameter], scope)
@@ -103,7 +104,7 @@ def _is_machine(passed: dict[str, Expr]) -> bool:
 
 
 def _check_goal(
-    subject: "worlds.Instance",
+    subject: worlds.Instance,
     parameters: dict[str, Type | tuple[Type, ...]],
     written: dict[str, tree.Expr],
     node: tree.Call,
@@ -133,7 +134,7 @@ def _is_swept_option(node: tree.Expr, options: types.Enum, scope: Scope) -> bool
 
 
 def _condition(
-    node: tree.Expr, subject: "worlds.Instance | None", sensed: Sensed | None, scope: Scope
+    node: tree.Expr, subject: worlds.Instance | None, sensed: readings.Sensed | None, scope: Scope
 ) -> Expr:
     inner = worlds.read_in(subject, scope) if subject else scope
     inner = sensed.scope if sensed else inner

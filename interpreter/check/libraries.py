@@ -2,7 +2,7 @@
 
 from ..diagnostics.diagnostic import error, suggest
 from ..syntax import tree
-from . import expressions, functions, ir, types
+from . import functions, ir, naming, types
 from .scope import Closure, Operators, Scope, check_depth
 from .types import BOOL, INT, List, Type
 
@@ -31,7 +31,7 @@ def _inherited(node: tree.Library, scope: Scope) -> _Listed:
     for name in node.bases:
         base = scope.find(name.text)
         if base is None:
-            raise expressions.unknown(name, scope)
+            raise naming.unknown(name, scope)
         if not isinstance(base, Operators):
             raise error(f"`{name.text}` is not an operator library", name.span)
         for operator, closure in zip(base.library.operators, base.closures, strict=True):

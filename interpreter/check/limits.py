@@ -7,7 +7,9 @@ from . import ir, types
 TABLE_ENTRIES = 100_000  # in one table, and in all of a world's state
 LOOP_LENGTH = 100_000
 BASIC_ACTIONS = 10_000  # and as many sensors
-EXPANDED_SIZE = 50_000  # expressions in one top-level declaration, its functions written out
+EXPANDED_SIZE = (
+    20_000  # expressions in one declaration, such as an action, its functions written out
+)
 DEPTH = 200  # of one expression or block, its functions written out; the back ends recurse
 LOOP_DEPTH = 20  # Python's own limit
 STEPS = 10_000_000  # operations in one action or sensor, and in all of a program's constants

@@ -3,6 +3,7 @@
 import itertools
 import re
 import textwrap
+import unicodedata
 from collections.abc import Sequence
 
 from . import limits
@@ -68,6 +69,11 @@ def map_of(rows: Sequence[str]) -> Const:
         raise ValueError(_TOO_LARGE)
     if any("\t" in row for row in rows):
         raise ValueError("this map holds a tab, whose width is unknown; use spaces")
+    for symbol in sorted(set("".join(rows))):
+        if unicodedata.category(symbol) in ("Mn", "Cf", "Cc"):
+            raise ValueError(
+                f"this map holds U+{ord(symbol):04X}, which is not seen but takes a cell"
+            )
     if any(len(row) != len(rows[0]) for row in rows):
         raise ValueError("the rows of this map differ in length")
     grid = Cell(len(rows), len(rows[0]))

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from ..diagnostics.diagnostic import error
 from ..syntax import tree
-from . import expressions, forms, ir
+from . import expressions, forms, ir, naming
 from .convert import convert, mismatch, unwrap
 from .scope import Closure, Scope, Variable
 from .types import List, Table, Type
@@ -64,7 +64,7 @@ def place_of(node: tree.Expr, scope: Scope, bindings: forms.Bindings) -> Place:
 def _assignable(node: tree.Name, scope: Scope) -> ir.Var:
     entry = scope.find(node.text)
     if entry is None:
-        mistake = expressions.unknown(node, scope).diagnostics[0]
+        mistake = naming.unknown(node, scope).diagnostics[0]
         raise error(mistake.title, node.span, mistake.hint or "declare it with `state` or `let`")
     if isinstance(entry, Variable) and entry.kind in ("state", "local"):
         entry.var.mutable = True

@@ -136,6 +136,7 @@ class Scope:
     def __init__(self, checker: Checker, parent: Scope | None = None) -> None:
         self.checker = checker
         self.parent = parent
+        self.outward: tuple[Scope, ...] = (self, *parent.outward) if parent else (self,)
         self.names: dict[str, Entry] = {}
         self.sensors: dict[str, Entry] = {}  # found only where no other name is
         self.libraries: list[Operators] = []  # whose operators are called by their bare names
@@ -152,29 +153,27 @@ class Scope:
         scope.place = place or self.place
         return scope
 
-    def outward(self) -> Iterator[Scope]:
-        scope: Scope | None = self
-        while scope:
-            yield scope
-            scope = scope.parent
-
     def visible(self) -> dict[str, Entry]:
-        scopes = list(self.outward())[::-1]
+        scopes = self.outward[::-1]
         tables = [scope.sensors for scope in scopes] + [scope.names for scope in scopes]
         return {name: entry for table in tables for name, entry in table.items()}
 
     def variable_named(self, name: str) -> ir.Var | None:
-        entry = next((scope.names[name] for scope in self.outward() if name in scope.names), None)
+        entry = self._named(name)
         return entry.var if isinstance(entry, Variable) else None
 
     def find(self, name: str) -> Entry | None:
-        for table in ("names", "sensors"):
-            for scope in self.outward():
-                entry: Entry | None = getattr(scope, table).get(name)
-                if isinstance(entry, Broken):
-                    raise DslError
-                if entry is not None:
-                    return entry
+        entry = self._named(name)
+        if entry is None:
+            entry = next((s.sensors[name] for s in self.outward if name in s.sensors), None)
+        if isinstance(entry, Broken):
+            raise DslError
+        return entry
+
+    def _named(self, name: str) -> Entry | None:
+        for scope in self.outward:
+            if name in scope.names:
+                return scope.names[name]
         return None
 
     def declare(self, name: tree.Name, entry: Entry) -> None:

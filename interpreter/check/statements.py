@@ -1,13 +1,26 @@
 """Statements, in actions, `start` blocks, procedures and experiments."""
 
+from __future__ import annotations
+
 from ..diagnostics.diagnostic import did_you_mean, error
 from ..diagnostics.source import Span
 from ..syntax import tree
-from . import expressions, forms, functions, hosts, ir, limits, loops, operations, typenames, types
+from . import (
+    expressions,
+    forms,
+    functions,
+    hosts,
+    ir,
+    limits,
+    loops,
+    operations,
+    places,
+    typenames,
+    types,
+)
 from .convert import convert, mismatch, store
 from .forms import op, quoted
 from .ir import Assign, Const, Expr, Stmt, Var
-from .places import Place, place_of
 from .scope import Closure, Scope, Variable, value_mistake
 from .types import BOOL, FLOAT, List, Table, Type
 
@@ -79,14 +92,14 @@ def _local(name: tree.Name, type: Type, scope: Scope) -> Var:
 def _let(node: tree.Let, scope: Scope) -> list[Stmt]:
     if node.type is not None and _is_random(node.value):
         var = _local(node.name, typenames.resolve(node.type, scope), scope)
-        return assign(Place(var), node.value, scope)
+        return assign(places.Place(var), node.value, scope)
     value = expressions.declared(node.value, node.type, scope)
     return [Assign(_local(node.name, value.type, scope), value)]
 
 
 def _assignment(node: tree.Assignment, scope: Scope) -> list[Stmt]:
     bindings = forms.Bindings()
-    place = place_of(node.target, scope, bindings)
+    place = places.place_of(node.target, scope, bindings)
     if node.operator == "=":
         return [*bindings.statements(), *assign(place, node.value, scope)]
     before = place.read(), node.target.span
@@ -99,7 +112,7 @@ def _assignment(node: tree.Assignment, scope: Scope) -> list[Stmt]:
     return [*bindings.statements(), _written(place, value, node.span)]
 
 
-def assign(place: Place, node: tree.Expr, scope: Scope) -> list[Stmt]:
+def assign(place: places.Place, node: tree.Expr, scope: Scope) -> list[Stmt]:
     if _is_random(node):
         _check_place("choose", node.span, scope)
         draws: list[Stmt] = []
@@ -109,7 +122,7 @@ def assign(place: Place, node: tree.Expr, scope: Scope) -> list[Stmt]:
     return [_written(place, store(value, place.type, node.span, scope), node.span)]
 
 
-def _written(place: Place, value: Expr, span: Span) -> Assign:
+def _written(place: places.Place, value: Expr, span: Span) -> Assign:
     return place.write(operations.not_huge(value, span) if value.type == types.INT else value)
 
 
@@ -159,9 +172,11 @@ def _choose(node: tree.Choose, scope: Scope) -> list[Stmt]:
 def _permute(node: tree.Permute, scope: Scope) -> list[Stmt]:
     bindings = forms.Bindings()
     if node.table is None:
-        cycles = [[place_of(each, scope, bindings) for each in cycle] for cycle in node.cycles]
+        cycles = [
+            [places.place_of(each, scope, bindings) for each in cycle] for cycle in node.cycles
+        ]
     else:
-        table = place_of(node.table, scope, bindings)
+        table = places.place_of(node.table, scope, bindings)
         if not isinstance(table.type, Table):
             raise mismatch(table.type, "a table", node.table.span)
         cycles = [[table.at(each, scope, bindings) for each in cycle] for cycle in node.cycles]
@@ -175,7 +190,7 @@ def _permute(node: tree.Permute, scope: Scope) -> list[Stmt]:
     ]
 
 
-def _cycle(cycles: list[list[Place]], span: Span, scope: Scope) -> list[Stmt]:
+def _cycle(cycles: list[list[places.Place]], span: Span, scope: Scope) -> list[Stmt]:
     moving = forms.Bindings()
     writes = [
         target.write(convert(moving.bind(source.read()), target.type, span, scope))
@@ -185,7 +200,7 @@ def _cycle(cycles: list[list[Place]], span: Span, scope: Scope) -> list[Stmt]:
     return [*moving.statements(), *writes]
 
 
-def _refuse_repeats(node: tree.Permute, cycles: list[list[Place]]) -> None:
+def _refuse_repeats(node: tree.Permute, cycles: list[list[places.Place]]) -> None:
     seen = set()
     for written, cycle in zip(node.cycles, cycles, strict=True):
         if len(cycle) < 2:
@@ -199,7 +214,7 @@ def _refuse_repeats(node: tree.Permute, cycles: list[list[Place]]) -> None:
 
 def _rewrite(node: tree.Rewrite, scope: Scope) -> list[Stmt]:
     bindings = forms.Bindings()
-    place = place_of(node.board, scope, bindings)
+    place = places.place_of(node.board, scope, bindings)
     board = place.type
     if not types.is_board(board) or isinstance(board.item, types.Optional | Table):
         raise mismatch(board, "a table of plain values over a grid", node.board.span)

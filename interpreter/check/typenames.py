@@ -3,7 +3,7 @@
 from ..diagnostics.diagnostic import did_you_mean, error
 from ..diagnostics.source import Span
 from ..syntax import tree
-from . import expressions, limits, types
+from . import expressions, limits, naming, types
 from .forms import quoted
 from .ir import Const
 from .scope import Members, NamedType, Scope, value_mistake
@@ -58,7 +58,7 @@ def _named(node: tree.Name, scope: Scope) -> Type:
     if scope.find(node.text) is not None:
         raise error(f"`{node.text}` is not a type", node.span)
     known = [name for name, entry in scope.visible().items() if isinstance(entry, NamedType)]
-    hint = expressions.out_of_reach(node, scope) or did_you_mean(node.text, known)
+    hint = naming.out_of_reach(node, scope) or did_you_mean(node.text, known)
     if node.text in ("str", "string"):
         hint = "list the values, as in `red | green`"
     raise error(f"there is no type `{node.text}`", node.span, hint)

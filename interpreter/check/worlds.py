@@ -1,5 +1,7 @@
 """Worlds. One is checked for each set of arguments, since its types depend on them."""
 
+from __future__ import annotations
+
 import itertools
 import math
 from collections.abc import Iterator
@@ -15,13 +17,13 @@ from . import (
     forms,
     ir,
     limits,
+    places,
     statements,
     typenames,
     types,
     values,
 )
 from .ir import Assign, Const, Expr, Var
-from .places import Place
 from .scope import (
     Broken,
     Closure,
@@ -246,7 +248,7 @@ def _block(member: tree.Start | tree.Action, scope: Scope) -> ir.Block:
 
 def _first_value(var: Var, member: tree.State, scope: Scope) -> list[ir.Stmt]:
     """A constant is computed now, so that a mistake in it is found before any run."""
-    first = statements.assign(Place(var), member.value, scope)
+    first = statements.assign(places.Place(var), member.value, scope)
     match first:
         case [Assign(value=value)] if is_constant(value):
             return [Assign(var, scope.constant(value, member.value.span))]

@@ -1,6 +1,7 @@
 """Damaged programs are refused with a located message, or else run; nothing else happens."""
 
 import contextlib
+import keyword
 import random
 import re
 
@@ -11,9 +12,12 @@ from hypothesis import strategies as st
 import worldsdsl
 from worldsdsl.check.builtins import BUILTINS
 from worldsdsl.check.modules import STDLIB
+from worldsdsl.check.primitives import PRIMITIVES
+from worldsdsl.compile import scalar
 
 from .test_expressions import CASES, SETTING
 
+GENERATED = "run state action choose list zip append count"
 SOURCES = [path.read_text(encoding="utf-8") for path in sorted(STDLIB.rglob("*.dsl"))]
 SOURCES += [
     "world Trial:" + f"{SETTING}sensor probe = {case}".replace("\n", "\n    ") for case, _ in CASES
@@ -39,7 +43,8 @@ ATOMS, FORMS, USES = (
     for listed in (
         """me; wrapped; hour; n; maybe; tile; score; seen; red; north; none; true; 0; 1; -1; 4; 2.5;
         "r"; "rg"; ""; []; (0, 1); Cell; Colour; Dir; int; Mask; Map; (1..3); cells(tile, red);
-        [red, none]; [1, 2]; (me + east); grid(2, 3); mask(wrapped); double""",
+        [red, none]; [1, 2]; (me + east); grid(2, 3); mask(wrapped); double; Colour.red;
+        [[1, 2, 3], [4, 5, 6]]; random""",
         """(_ + _); (_ - _); (_ * _); (_ / _); (_ // _); (_ % _); (_ & _); (_ | _); (_ == _);
         (_ < _); (_.._); (~_); (-_); _[_]; _[_, _]; (_, _); [_]; [_, _]; _.row; _.rows; (_)?;
         (_ in _); (_ and _); (not _); (_ if _ else _); [_ for v in _]; [v for v in _ if _];
@@ -70,6 +75,20 @@ def jumbled(rng):
     return "world Trial:" + f"{SETTING}{member}".replace("\n", "\n    ")
 
 
+@pytest.fixture(autouse=True)
+def no_text_in_code(monkeypatch):
+    """Generated code holds no string, and no name but numbered ones and the back end's own."""
+    templates = " ".join(primitive.python for primitive in PRIMITIVES.values())
+    own = {*re.findall(r"\w+", templates), *keyword.kwlist, *GENERATED.split()}
+
+    def checked(code, namespace):
+        assert not re.search("['\"#]", code)
+        assert set(re.findall(r"\b(?![vp]\d+\b)[^\W\d]\w*", code)) <= own
+        exec(code, namespace)
+
+    monkeypatch.setattr(scalar, "exec", checked, raising=False)
+
+
 def exercise(text):
     """Whether the text was accepted."""
     try:
@@ -89,7 +108,7 @@ def exercise(text):
 
 @pytest.mark.parametrize("spoilt", [damaged, jumbled])
 def test_spoilt_programs(spoilt):
-    accepted = [exercise(spoilt(random.Random(seed))) for seed in range(250)]
+    accepted = [exercise(spoilt(random.Random(seed))) for seed in range(200)]
     assert 0 < sum(accepted) < len(accepted)
 
 

@@ -223,6 +223,17 @@ def test_a_printed_concept_can_be_pasted_as_a_goal(program):
         assert near.goal(near.start().state) is holds
 
 
+def test_an_operator_takes_a_cell_as_its_mask(program):
+    beside = program("""
+        from std.operators import Induce2010
+        world Beside:
+            state me: grid(1, 3) = (0, 0)
+            action wait: pass
+            sensor near = Put4Neighbors(me) == Put4Neighbors(mask(me))
+    """)
+    assert beside.world("Beside").start().sense("near") is True
+
+
 def test_world_arguments_from_python():
     program = worldsdsl.load("std.worlds.grid_world")
     assert program.world("GridWorld", rows=2).title == "GridWorld(rows = 2, cols = 5)"

@@ -65,6 +65,8 @@ def read_inputs(percepts: Iterable[Percept]) -> Inputs:
     names = list(given[0])
     if not names:
         raise InputError("example 1 has no sensors")
+    for name in {"true", "false"}.intersection(names):
+        raise InputError(f"a sensor cannot be named {name}, which a concept reads as a constant")
     for number, percept in enumerate(given, 1):
         if not isinstance(percept, Mapping) or percept.keys() != given[0].keys():
             raise InputError(f"example {number} does not have the sensors of example 1: {names}")

@@ -12,7 +12,7 @@ from functools import cache
 import numpy as np
 from deap import algorithms, base, gp, tools
 
-from tests.benchmarks.induce_random import DeadEndError, random_term
+from tests.benchmarks.induce_random import Sampler
 from worldsdsl.core.operators import BOOL, MAP
 from worldsdsl.engines.induce.logic import Gates
 from worldsdsl.engines.induce.terms import Evaluator
@@ -44,6 +44,7 @@ class Evolution:
         self.deadline = time.process_time() + seconds
         self.labels, self.evaluator = examples.labels, Evaluator(examples.inputs)
         self.vocabulary = Vocabulary(table, examples.inputs)
+        self.sampler = Sampler(self.vocabulary, random)
         self.gates = Gates(self.vocabulary.facts.gates)
         self.best = (len(self.labels), None)
         self.score = cache(self.score)
@@ -70,12 +71,8 @@ class Evolution:
 
     def grow(self, pset=None, type_=None, most=5):
         sort = self.sorts[type_]
-        while True:
-            try:
-                size = random.randint(1, most)
-                return self.flatten(random_term(self.vocabulary, sort, size, random))
-            except DeadEndError:
-                continue
+        sizes = [size for size in range(1, most + 1) if self.sampler.exists(sort, size)]
+        return self.flatten(self.sampler.term(sort, random.choice(sizes)))
 
     def flatten(self, term):
         node = self.nodes[term.on()]

@@ -1,29 +1,36 @@
 """Small edits: they climb from near misses to tests too large to enumerate, and prune fits."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import partial
 from random import Random
 
-from ...core.operators import BOOL, Sort, is_list
-from .bank import Bank
-from .panel import Panel
-from .terms import Term
-from .verdicts import least
+import numpy as np
 
-_SMALL = 2  # the size of the banked terms that an edit may bring in
-_SMALL_TERMS = 12
+from ...core.boards import Words
+from ...core.operators import BOOL
+from .bank import Bank
+from .meter import Meter
+from .panel import Panel
+from .sweeps import holed, sweep
+from .terms import Term, TooLargeError
+from .verdicts import gathered, least, ones
+
 _EDITS = 150  # of one term, at one time
 _LARGEST = 24
+_CONTENDERS = 4000
+_CROWDING = 12  # added to a score for each such parent
 
 Change = Callable[[Term], Iterator[Term]]
 
 
 class Editor:
-    def __init__(self, panel: Panel, bank: Bank, rng: Random) -> None:
-        self._panel, self._bank, self._rng = panel, bank, rng
+    def __init__(self, panel: Panel, bank: Bank, meter: Meter, rng: Random) -> None:
+        self._panel, self._bank, self._meter, self._rng = panel, bank, meter, rng
         self._members = bank.vocabulary.members
         self._tried: set[Term] = set()
-        self._parents: set[Term] = set()
+        self._parents: list[tuple[Words, int]] = []  # the verdicts and score of each
 
     def climb(self, steps: int) -> None:
         """Edit the best pooled test that is not yet edited, again and again."""
@@ -31,29 +38,52 @@ class Editor:
             parent = self._next_parent()
             if parent is None or not self._panel.doubt():
                 return
-            self._parents.add(parent)
-            self._try(_edits(parent, self._changes))
+            self._panel.promote(self._fresh(_edits(parent, self._changes)))
+            self._sweep(_edits(parent, partial(holed, bank=self._bank)))
 
     def prune(self, fit: Term) -> None:
         """Try a fit without each of its operators."""
-        self._try(_edits(_thawed(fit), _drops))
+        self._panel.see(self._panel.run(self._fresh(_edits(fit.thawed(), _drops))))
 
-    def _try(self, edits: Iterator[Term]) -> None:
+    def _sweep(self, templates: Iterator[Term]) -> None:
+        found = []
+        for template in self._fresh(templates):
+            with suppress(TooLargeError):
+                tried, best = sweep(template, self._bank, self._panel)
+                self._meter.tick(tried)
+                found.append(best)
+        if found:
+            self._panel.add(gathered(found))
+
+    def _fresh(self, edits: Iterator[Term]) -> list[Term]:
         fresh = [e for e in dict.fromkeys(edits) if e not in self._tried and self._well_formed(e)]
         fresh = self._rng.sample(fresh, min(len(fresh), _EDITS))
         self._tried.update(fresh)
-        self._panel.promote(fresh)
+        return fresh
 
     def _next_parent(self) -> Term | None:
+        """A near miss, but not one that errs much as a better, earlier parent did."""
         if not self._panel.pool:
             return None
         tests = self._panel.pool.tests.up_to(_LARGEST)
-        scores = 2 * self._panel.target.errors(tests.bits).min(axis=0) + tests.sizes
-        ranked = map(tests.term, least(scores, len(self._parents) + 1).tolist())
-        return next((term for term in ranked if term not in self._parents), None)
+        errors = self._panel.target.errors(tests.bits).min(axis=0)
+        scores = 4 * errors + 3 * tests.sizes
+        best = least(scores, _CONTENDERS)
+        bits, errors, scores = tests.bits[:, best], errors[best], scores[best]
+        handicaps = np.zeros(len(best))
+        for parent, score in self._parents:
+            apart = ones(bits ^ parent)
+            apart = np.minimum(apart, len(self._panel.labels) - apart)
+            crowding = np.where(apart == 0, np.inf, _CROWDING * (apart < errors))
+            handicaps += np.where(scores >= score, crowding, 0)
+        if np.isinf(handicaps).all():
+            return None
+        chosen = (scores + handicaps).argmin()
+        self._parents.append((bits[:, chosen, None], scores[chosen]))
+        return tests.term(best[chosen])
 
     def _changes(self, term: Term) -> Iterator[Term]:
-        """Drop, exchange or add an operator, or put a small term in this one's place."""
+        """Drop or exchange an operator, or add one of one argument."""
         yield from _drops(term)
         sorts = tuple(argument.sort for argument in term.arguments)
         for operator, members in self._members.items():
@@ -61,23 +91,8 @@ class Editor:
                 continue
             if operator.inputs == sorts:
                 yield from (member.on(*term.arguments) for member in members)
-            if term.sort != BOOL:
-                for arguments in self._around(term, operator.inputs):
-                    yield from (member.on(*arguments) for member in members)
-        if term.sort != BOOL and not is_list(term.sort) and term.size <= _SMALL + 1:
-            yield from self._small(term.sort, _SMALL)
-
-    def _around(self, term: Term, sorts: Sequence[Sort]) -> Iterator[tuple[Term, ...]]:
-        if tuple(sorts) == (term.sort,):
-            yield (term,)
-        elif len(sorts) == 2 and sorts[1] == term.sort and not is_list(sorts[0]):
-            yield from ((other, term) for other in self._small(sorts[0], _SMALL - 1))
-        elif len(sorts) == 2 and sorts[0] == term.sort and not is_list(sorts[1]):
-            yield from ((term, other) for other in self._small(sorts[1], _SMALL - 1))
-
-    def _small(self, sort: Sort, size: int) -> list[Term]:
-        count = int((self._bank.shelves[sort].sizes <= size).sum())
-        return [self._bank.term(sort, place) for place in range(min(count, _SMALL_TERMS))]
+            if operator.inputs == (term.sort,) != (BOOL,):
+                yield from (member.on(term) for member in members)
 
     def _well_formed(self, term: Term) -> bool:
         aligned = self._bank.vocabulary.facts.aligned
@@ -105,8 +120,3 @@ def _anywhere(term: Term, change: Change) -> Iterator[Term]:
 
 def _drops(term: Term) -> Iterator[Term]:
     return (part for part in term.parts()[:-1] if part.sort == term.sort)
-
-
-def _thawed(term: Term) -> Term:
-    """With terminals that will be fitted afresh."""
-    return term.on(*map(_thawed, term.arguments))._replace(fitted=None)

@@ -17,6 +17,7 @@ from .verdicts import Target, Tests, least, ones
 
 ERROR_WEIGHT = 2  # a wrong example is as bad as this many more operators
 _MAX_RULES = 12
+_PAIRED = 64
 _NOISY_LOOKUPS = 12
 _ANSWERS = 4  # from each kind of combination
 
@@ -130,6 +131,7 @@ def decision_lists(
     tests: Tests, target: Target, gates: Gates, width: int, bound: Callable[[], int], meter: Meter
 ) -> Iterator[Guess]:
     """A beam search over lists of rules, which covers `a and b`, `a or (b and c)` and so on."""
+    yield from _two_rules(tests.up_to(bound()), target, partial(gates.decision_list, tests))
     beam = [_Branch(0, 0, (), target)]
     for depth in range(_MAX_RULES):
         children: dict[bytes, _Branch] = {}
@@ -142,6 +144,24 @@ def decision_lists(
                     key = child.rest.yes.tobytes() + child.rest.no.tobytes()
                     children[key] = min(children.get(key, child), child, key=lambda b: b.cost)
         beam = sorted(children.values(), key=lambda b: b.cost)[: max(2 * width >> depth, 1)]
+
+
+def _two_rules(tests: Tests, target: Target, spell: Callable[..., Term | None]) -> Iterator[Guess]:
+    """The best pair of small, sound rules for each label, which a greedy beam may pass over."""
+    sound = rule_costs(tests, target) < _NEVER
+    for label in (0, 1):
+        places, verdicts = (each[:_PAIRED] for each in np.nonzero(sound[:, label].T))
+        if not len(places):
+            continue
+        fired: Words = np.where(verdicts, tests.bits[:, places], ~tests.bits[:, places])
+        either = np.bitwise_or(fired[:, :, None], fired[:, None]).reshape(len(fired), -1)
+        errors = target.errors(either)[1 - label]
+        sizes = np.add.outer(tests.sizes[places], tests.sizes[places]).ravel() + 1
+        best = (sizes + ERROR_WEIGHT * errors).argmin()
+        first, last = divmod(best, len(places))
+        rules = [Rule(places[first], verdicts[first], label)]
+        term = partial(spell, rules, places[last], verdicts[last] ^ label)
+        yield Guess(int(errors[best]), int(sizes[best]), term)
 
 
 def _children(tests: Tests, branch: _Branch, width: int) -> Iterator[_Branch]:

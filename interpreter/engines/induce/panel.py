@@ -32,7 +32,8 @@ class Panel:
         self.pool = Pool()
         self.whole = len(rows) == len(examples)
         self._findings, self._gates, self._meter = findings, gates, meter
-        self._evaluator = Evaluator(self.inputs, memory=meter.memory)
+        self.memory = meter.memory
+        self.evaluator = Evaluator(self.inputs, memory=meter.memory)
         self._fewest_errors = {0: int(min(self.labels.sum(), (~self.labels).sum()))}  # by size
         self._nearest: Guess | None = None
         self.refutations: list[Ints] = []  # for each fit of the panel alone, where it fails
@@ -43,20 +44,22 @@ class Panel:
 
     def promote(self, terms: Iterable[Term]) -> None:
         """Run terms that did well on fewer examples, and pool them."""
+        self.add(self.run(terms))
+
+    def run(self, terms: Iterable[Term]) -> Tests:
+        """Those that have a value on every example."""
         kept, verdicts = [], []
         for term in terms:
             self._meter.tick()
             try:
-                value = self._evaluator.value(term)
+                value = self.evaluator.value(term)
             except TooLargeError:
                 continue
             if value.defined is None or value.defined.all():
                 kept.append(term)
                 verdicts.append(value.column)
-        if kept:
-            sizes = np.array([term.size for term in kept])
-            bits = pack_rows(np.array(verdicts)).T
-            self.add(Tests.of(bits, sizes, lambda index, _: kept[index], np.arange(len(kept))))
+        rows = np.array(verdicts, np.bool_).reshape(len(kept), len(self.labels))
+        return Tests.listed(kept, pack_rows(rows).T)
 
     def see(self, tests: Tests) -> None:
         """Weigh each test, and its negation, as a concept by itself."""

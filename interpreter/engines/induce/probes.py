@@ -9,8 +9,8 @@ from random import Random
 import numpy as np
 
 from ...core.boards import Boards
-from ...core.columns import Column, Lists, equal, where
-from ...core.operators import BOOL, INT, MASK, Operator, OperatorTable, Sort, is_list
+from ...core.columns import Column, Lists, Maps, equal, where
+from ...core.operators import BOOL, INT, MAP, MASK, Operator, OperatorTable, Sort, is_list
 from .terms import Evaluator, Term, Value, call, pairs_lists, unapplied
 
 _ROWS = 256
@@ -52,6 +52,13 @@ def behaviours(test: Term, sort: Sort) -> tuple[bytes, bytes]:
     x, y = _pair(sort)
     plain, swapped = (Evaluator({"x": a, "y": b}, 8).holds(test) for a, b in ((x, y), (y, x)))
     return plain.tobytes(), swapped.tobytes()
+
+
+def fitted_types(terminal: Term) -> list[type]:
+    """Whether each of a terminal's constants is an `int` or a `bool`."""
+    assert terminal.operator is not None
+    arguments = [Value(_pair(sort)[0]) for sort in terminal.operator.inputs]
+    return [type(column[0].item()) for column in call(terminal, arguments, _ROWS).fitted]
 
 
 def _commutes(operator: Operator) -> bool:
@@ -108,6 +115,9 @@ def _column(sort: Sort, rows: int, rng: Random) -> Column:
         lengths = noise[0] % 4
         ground = _column(MASK, rows, rng).cleared()
         return Lists(lengths, _column(_item(sort), int(lengths.sum()), rng), ground)
+    if sort == MAP:
+        mask = _column(MASK, rows, rng)
+        return Maps({".": ~mask, "#": mask})
     if sort == MASK:
         cells = (noise[1:] < noise[0] ** 2 // 256).T.reshape(rows, 4, 4)
         return Boards.from_cells(cells, np.ones((1, 4, 4), np.bool_))

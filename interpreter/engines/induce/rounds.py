@@ -1,7 +1,6 @@
 """The default search: rounds of banking, joining and combining, each with more work allowed."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from itertools import count
 from math import inf, sqrt
 from random import Random
@@ -13,20 +12,22 @@ from ...core.examples import Inputs, board_words, take_inputs
 from ...core.operators import is_list
 from .bank import GROWTH, Bank, Shortcuts
 from .census import Census
+from .combiner import Combiner
 from .edits import Editor
 from .findings import Findings
-from .logic import Gates, decision_lists, equivalences
+from .logic import Gates
 from .meter import Meter
 from .panel import Panel
 from .relations import Joiner, relations_of
 from .scout import Shortlist, hard_rows
-from .verdicts import Tests, gathered
+from .verdicts import Tests
 from .vocabulary import Vocabulary
 
 _PANEL = 224
 _COUNTEREXAMPLES = 32
 _FIRST_ALLOWANCE = 60_000  # in elements passed over, for each level and each relation
 _PANEL_ROUNDS = 3
+_FIRST_CLIMB = 5
 _DOUBT_PER_ROUND = 4  # a fit in doubt is kept, but more rounds look for a better one
 _GRAVE_DOUBT = 8
 _PATIENCE = 4
@@ -35,7 +36,7 @@ _LONE_TEST = 8  # a convincing test of this size is seldom beaten by a combinati
 _EASILY_PROVED = 5
 _PROOF_ALLOWANCE = 1_000_000
 _LEAST_JOIN = 3  # operators that a join adds to a term
-_WORK_PER_CLIMB = 3_000_000
+_WORK_PER_CLIMB = 2_500_000
 _LAST_ROUND = 30
 _SMALL_SHARE, _SCOUT_SHARE = 0.15, 0.4  # of the memory budget
 
@@ -101,7 +102,8 @@ class Rounds:
         shortcuts = Shortcuts(facts.commutative, facts.aligned, {})
         self._bank = self._new_bank(self._panel.inputs, _SMALL_SHARE, shortcuts)
         self._joiner = Joiner(self._bank, self._meter)
-        self._editor = Editor(self._panel, self._bank, self._rng)
+        self._editor = Editor(self._panel, self._bank, self._meter, self._rng)
+        self._combiner = Combiner(self._panel, self._findings, self._gates, self._meter)
         self._pool(self._census.levels)
 
     def _pool(self, counted: Iterable[Tests]) -> None:
@@ -134,14 +136,16 @@ class Rounds:
             for tests in self._joins(self._bank, self._joiner, allowance):
                 panel.add(tests)
         else:
-            self._scout(allowance)
-            self._editor.climb(int(allowance / self._scale / _WORK_PER_CLIMB))
-        if panel.doubt() or self._findings.bound > _LONE_TEST:
-            self._combine(allowance)
-        self._prune()
+            if number >= _FIRST_CLIMB:
+                self._editor.climb(int(allowance / self._scale / _WORK_PER_CLIMB))
+                self._combine(allowance)
+            if panel.doubt() or len(self._findings.best.wrong) or not self._findings.enough:
+                self._scout(allowance)
+        self._combine(allowance)
         small = self._findings.bound <= _EASILY_PROVED
         least = _PROOF_ALLOWANCE * self._scale * small
-        self._exhaust(max(allowance * _EXHAUSTIVE_SHARE, least), self._findings.bound - 1)
+        share = _EXHAUSTIVE_SHARE if self._findings.max_depth is None else 1
+        self._exhaust(max(allowance * share, least), self._findings.bound - 1)
 
     def _joins(self, bank: Bank, joiner: Joiner, allowance: float) -> Iterator[Tests]:
         for sort in self._joined_sorts:
@@ -167,30 +171,9 @@ class Rounds:
             shortlist.promote()
 
     def _combine(self, allowance: float) -> None:
-        panel, findings = self._panel, self._findings
-        if not panel.pool:
-            return
-        effort = allowance / self._scale
-        tests = panel.pool.tests
-        most = min(int(effort / 2000), 30_000)
-        pairs = list(self._gates.pairs(tests, most, panel.target.yes | panel.target.no))
-        everything = gathered([tests, *pairs]).by_size()
-        width = min(2 + int(sqrt(effort) / 1000), 12)
-        lists = partial(
-            decision_lists,
-            target=panel.target,
-            gates=self._gates,
-            width=width,
-            bound=lambda: findings.bound,
-            meter=self._meter,
-        )
-        panel.consider(lists(everything))
-        # A beam prefers large tests that explain much. Small ones alone may make a shorter list.
-        largest = 1
-        while findings.fits and 3 * largest < min(findings.best.size, _LONE_TEST * 2):
-            panel.consider(lists(everything.up_to(largest)))
-            largest = 2 * largest + 1
-        panel.consider(equivalences(everything, panel.target, self._gates, self._rng))
+        if self._panel.pool and (self._panel.doubt() or self._findings.bound > _LONE_TEST):
+            self._combiner.combine(allowance / self._scale, self._rng)
+            self._prune()
 
     def _prune(self) -> None:
         findings, pruned = self._findings, None

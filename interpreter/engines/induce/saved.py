@@ -5,16 +5,19 @@ from typing import Annotated
 import msgspec
 
 from ...core.errors import InputError
+from ...core.examples import MAX_CELLS
 from ...core.files import FilePath, read_text, write_text
 from ...core.operators import BOOL, Constant, Domain, Each, Operator, OperatorTable
 from ...core.stamped import Stamp, decode_stamped, encode
 from .concept import Cause, Concept, Stop
-from .terms import Term
+from .probes import fitted_types
+from .terms import Term, unapplied
 
 VERSION = 1
 MAX_OPERATORS = 250  # in one expression, written out in full
 
 _Count = Annotated[int, msgspec.Meta(ge=0)]
+_Place = Annotated[int, msgspec.Meta(ge=0, le=MAX_CELLS)]
 _Int64 = Annotated[int, msgspec.Meta(ge=-(2**63), le=2**63 - 1)]
 
 
@@ -24,7 +27,7 @@ class _Part(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     name: str
     sort: str
     arguments: tuple[_Count, ...] = ()
-    parameters: tuple[bool | int | str | tuple[int, int], ...] = ()
+    parameters: tuple[bool | int | str | tuple[_Place, _Place], ...] = ()
     fitted: tuple[bool | _Int64, ...] | None = None
 
 
@@ -34,13 +37,23 @@ class _File(Stamp):
     stop: Stop
     smallest: bool
     disagreements: tuple[_Count, ...]
+    warnings: tuple[str, ...]
     account: str
     cause: Cause | None
     candidates: _Count
     terms: Annotated[list[list[_Part]], msgspec.Meta(min_length=1)]  # the concept, then synonyms
 
 
-_FACTS = ("library", "stop", "smallest", "disagreements", "account", "cause", "candidates")
+_FACTS = (
+    "library",
+    "stop",
+    "smallest",
+    "disagreements",
+    "warnings",
+    "account",
+    "cause",
+    "candidates",
+)
 
 
 def save_concept(concept: Concept, path: FilePath) -> None:
@@ -92,11 +105,12 @@ def _rebuild(parts: list[_Part], table: OperatorTable) -> Term:
 
 def _applied(part: _Part, arguments: tuple[Term, ...], table: OperatorTable) -> Term:
     operator = _find(part, tuple(argument.sort for argument in arguments), table)
-    fits = operator.fit is not None
     _require(len(part.parameters) == len(operator.family), f"{part.name} has wrong parameters")
-    _require(fits == (part.fitted is not None), f"{part.name} has wrong fitted constants")
-    parameters = tuple(map(_constant, part.parameters, operator.family))
-    return Term(part.name, part.sort, operator, parameters, arguments, part.fitted)
+    member = unapplied(operator, tuple(map(_constant, part.parameters, operator.family)))
+    given = None if part.fitted is None else list(map(type, part.fitted))
+    wanted = fitted_types(member) if operator.fit else None
+    _require(given == wanted, f"{part.name} has wrong fitted constants")
+    return member.on(*arguments)._replace(fitted=part.fitted)
 
 
 def _find(part: _Part, inputs: tuple[str, ...], table: OperatorTable) -> Operator:

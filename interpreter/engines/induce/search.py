@@ -97,7 +97,7 @@ def _check_options(
         raise InputError(
             f"the timeout must be a positive number of seconds, not {budget.seconds!r}"
         )
-    if budget.megabytes < 1:
+    if not isinstance(budget.megabytes, Real) or not budget.megabytes >= 1:
         raise InputError(f"the memory budget must be at least 1 MB, not {budget.megabytes!r}")
     if max_depth is not None and (not isinstance(max_depth, Integral) or int(max_depth) < 1):
         raise InputError(f"max_depth must be a whole number from 1 up, not {max_depth!r}")

@@ -70,6 +70,10 @@ class Term(NamedTuple):
     def replace(self, terms: Mapping["Term", "Term"]) -> "Term":
         return terms.get(self) or self.on(*(a.replace(terms) for a in self.arguments))
 
+    def thawed(self) -> "Term":
+        """With terminals that will be fitted afresh."""
+        return self.on(*(a.thawed() for a in self.arguments))._replace(fitted=None)
+
 
 FALSE, TRUE = Term("false", BOOL), Term("true", BOOL)  # the guesses before any test is found
 

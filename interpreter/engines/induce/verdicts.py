@@ -24,6 +24,11 @@ class Tests(NamedTuple):
         recipes = np.stack([np.zeros_like(sizes), numbers[0], numbers[-1]])
         return cls(bits, sizes, recipes, [speller])
 
+    @classmethod
+    def listed(cls, terms: Sequence[Term], bits: Words) -> "Tests":
+        sizes = np.array([term.size for term in terms], np.int64)
+        return cls.of(bits, sizes, lambda index, _: terms[index], np.arange(len(terms)))
+
     def term(self, index: int) -> Term:
         speller, first, second = self.recipes[:, index].tolist()
         return self.spellers[int(speller)](first, second)

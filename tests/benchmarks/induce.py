@@ -6,6 +6,7 @@ Times are CPU seconds. Solved is right on all of training and on 99% of 1,000 un
 """
 
 import argparse
+import os
 import random
 import re
 import resource
@@ -20,6 +21,8 @@ from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
+import numpy as np
+
 import worldsdsl
 from tests.benchmarks import concepts
 from tests.benchmarks.induce_deap import evolve
@@ -29,6 +32,12 @@ from worldsdsl.engines.induce.terms import Evaluator
 
 NOISE = 0.02
 REPEATS = 3
+# A child's ru_maxrss starts from its parent's, so the command reports its own peak.
+REPORTING_MAIN = """
+import atexit, runpy
+atexit.register(lambda: print(open("/proc/self/status").read(), flush=True))
+runpy.run_module("worldsdsl", run_name="__main__")
+"""
 
 
 class Result(NamedTuple):
@@ -110,7 +119,7 @@ def peers(options):
         (a.seconds, b.seconds) for a, b in zip(ours, deap, strict=True) if a.solved and b.solved
     ]
     print(
-        f"Peers had {options.limit:g} s a task. Where both solve ({len(both)} concepts), DEAP takes "
+        f"Peers had {options.limit:g} s a task. On the {len(both)} that both solve, DEAP takes "
         f"{sum(b for _, b in both) / sum(a for a, _ in both):.1f} times as long in all, and "
         f"{statistics.geometric_mean(b / a for a, b in both):.1f} times in the geometric mean. "
         f"Peak memory after the default search, the data included: {peak} MB.\n"
@@ -122,15 +131,34 @@ def startup(options):
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder, "f2.jsonl")
         concepts.write(path, concepts.generate(f2, (200,), seed=options.seed)[0])
-        command = [sys.executable, "-m", "worldsdsl", "induce", path]
-        times = [child_seconds(command) for _ in range(5)]
+        times = [command(folder, path)[0] for _ in range(6)][1:]
     print(f"`dsl induce` on F2, from process start: {statistics.median(times):.2f} s.\n")
 
 
-def child_seconds(command):
-    before = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-    subprocess.run(command, check=True, capture_output=True)
-    return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+def command(folder, *arguments):
+    """CPU seconds, clock seconds and peak MB. Bytecode is cached, as in an installed package."""
+    variables = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": folder}
+    line = [sys.executable, "-c", REPORTING_MAIN, "induce", *map(str, arguments)]
+    began, before = time.monotonic(), sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+    output = subprocess.run(line, env=variables, capture_output=True, text=True).stdout
+    assert "train:" in output
+    seconds = sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2]) - before
+    return seconds, time.monotonic() - began, int(re.search(r"VmHWM:\s*(\d+)", output)[1]) >> 10
+
+
+def budgets(options):
+    """Random labels, so that each search runs until its time is up."""
+    rng, rows = random.Random(options.seed), []
+    with tempfile.TemporaryDirectory() as folder:
+        path = Path(folder, "noise.jsonl")
+        for side, count, megabytes in [(8, 400, 50), (8, 20_000, 200), (64, 200, 200)]:
+            grids = np.random.default_rng(options.seed).choice(list("..BT"), (count, side, side))
+            concepts.write(path, [(grid, rng.randrange(2)) for grid in grids])
+            _, idle, least = [command(folder, path, "--timeout", 0.001) for _ in range(2)][1]
+            _, clock, peak = command(folder, path, "--timeout", 10, "--megabytes", megabytes)
+            name = f"{count:,} of {side} x {side}"
+            rows.append((name, f"{clock - idle:.1f}", megabytes, peak - least))
+    table(["Random labels", "Clock seconds, of 10", "MB allowed", "MB used"], rows)
 
 
 def harder(options):
@@ -192,7 +220,9 @@ def drawn(options):
     )
 
 
-SECTIONS = {each.__name__: each for each in (peers, startup, harder, renamed, drawn, variants)}
+SECTIONS = {
+    each.__name__: each for each in (peers, startup, harder, renamed, drawn, variants, budgets)
+}
 
 
 def main():

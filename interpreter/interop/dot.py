@@ -1,21 +1,18 @@
 """Reading Mealy machines from DOT files, in the spellings that published benchmarks use."""
 
-import os
 import re
-import tempfile
-from collections.abc import Hashable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import IO, NamedTuple
+from typing import NamedTuple
 
 from ..core.drawable import Drawable
 from ..core.errors import InputError
 from ..core.files import FilePath, read_text
 from ..engines.automata.machine import Arrival, StateMachine
+from .dot_syntax import Edge, edges_of
 from .dot_text import LINE_BREAK, unescape
 
 SENSOR = "output"
-MAX_CHARACTERS = 50_000_000
 
 
 class DotBox:
@@ -76,12 +73,6 @@ class DotMachine(Drawable):
         return DotBox(self)
 
 
-class _Edge(NamedTuple):
-    source: str
-    target: str
-    label: str
-
-
 class _Reply(NamedTuple):
     target: str
     output: str
@@ -104,53 +95,13 @@ def load_dot(path: FilePath, *, missing_output: str | None = None) -> DotMachine
 
 
 def parse_dot(text: str, *, missing_output: str | None = None) -> DotMachine:
-    edges = _edges(text)
+    edges = edges_of(text)
     arrow = _start_arrow(edges)
     table = _table([edge for edge in edges if edge.source != arrow.source])
     return _reachable(table, arrow.target, missing_output)
 
 
-def _edges(text: str) -> list[_Edge]:
-    import pygraphviz
-
-    if len(text) > MAX_CHARACTERS:
-        raise InputError(f"a DOT file may have at most {MAX_CHARACTERS:,} characters")
-    with tempfile.TemporaryFile() as log:
-        try:
-            with _standard_error_to(log):
-                graph = pygraphviz.AGraph(string=text)
-            edges = [_Edge(str(e[0]), str(e[1]), e.attr["label"] or "") for e in graph.edges()]
-        except pygraphviz.DotError:
-            raise InputError(f"not valid DOT: {_complaint(log) or 'it holds no graph'}") from None
-        except (LookupError, ValueError, TypeError):
-            raise InputError("its `charset` does not fit its text; remove that line") from None
-        if complaint := _complaint(log):  # Graphviz has guessed, or read only a part
-            raise InputError(f"not valid DOT: {complaint}")
-    if not graph.directed:
-        raise InputError("a Mealy machine is a `digraph`, and this is an undirected `graph`")
-    if graph.strict:
-        raise InputError("`strict` drops all but one edge between two states; remove that word")
-    return edges
-
-
-@contextmanager
-def _standard_error_to(file: IO[bytes]) -> Iterator[None]:
-    """Graphviz's parser says what is wrong only there."""
-    original = os.dup(2)
-    try:
-        os.dup2(file.fileno(), 2)
-        yield
-    finally:
-        os.dup2(original, 2)
-        os.close(original)
-
-
-def _complaint(log: IO[bytes]) -> str:
-    log.seek(0)
-    return log.readline(200).decode(errors="replace").partition(": ")[2].strip()
-
-
-def _start_arrow(edges: list[_Edge]) -> _Edge:
+def _start_arrow(edges: list[Edge]) -> Edge:
     """The edge from `__start0`, or else an unlabelled one from a node that nothing leads to."""
     targets = {edge.target for edge in edges}
     arrows = [edge for edge in edges if edge.source.startswith("__start")] or [
@@ -164,7 +115,7 @@ def _start_arrow(edges: list[_Edge]) -> _Edge:
     return arrows[0]
 
 
-def _table(edges: list[_Edge]) -> _Table:
+def _table(edges: list[Edge]) -> _Table:
     table: _Table = {}
     for edge in edges:
         inputs, output = _split(edge)
@@ -181,17 +132,17 @@ def _table(edges: list[_Edge]) -> _Table:
     return table
 
 
-def _split(edge: _Edge) -> tuple[list[str], str]:
+def _split(edge: Edge) -> tuple[list[str], str]:
     """`<a | b<br/>output>` holds several inputs. In `"input/output"` a bar is ordinary text."""
-    if len(parts := re.split(LINE_BREAK, edge.label, maxsplit=1)) == 2:
-        return parts[0].split("|"), parts[1]
+    parts = re.split(LINE_BREAK, edge.label, maxsplit=1)
     name, slash, output = edge.label.partition("/")
-    if not slash:
+    has_tags = edge.html and any("<" in part for part in parts)
+    if has_tags or (not slash and len(parts) == 1):
         raise InputError(
-            f"the edge {edge.source!r} -> {edge.target!r} has the label {edge.label!r}, "
-            'but a Mealy machine needs "input/output"'
+            f"the edge {edge.source!r} -> {edge.target!r} has the label {edge.label!r:.200}, "
+            'but a Mealy machine needs "input/output" or <input<br/>output>'
         )
-    return [name], output
+    return (parts[0].split("|"), parts[1]) if len(parts) == 2 else ([name], output)
 
 
 def _reachable(table: _Table, start: str, missing_output: str | None) -> DotMachine:

@@ -1,4 +1,5 @@
 import random
+import re
 from xml.etree import ElementTree
 
 import pygraphviz
@@ -12,7 +13,7 @@ from tests.boxes.machines import TURNSTILE, graph_of, model_of, outputs
 from worldsdsl.core.errors import InputError
 from worldsdsl.engines.automata.compare import compare
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
-from worldsdsl.interop import dot, dot_export
+from worldsdsl.interop import dot_export, dot_syntax
 from worldsdsl.interop.dot import load_dot, parse_dot
 from worldsdsl.interop.dot_export import save_dot, to_dot
 
@@ -45,6 +46,7 @@ def test_a_file_is_a_box_with_reset():
         TURNSTILE.replace("/", " / ").replace("shut", '"fermé 1"'),
         TURNSTILE.replace('"coin/unlock"', "<coin<BR ALIGN='left'/>unlock>"),
         TURNSTILE.replace("__start0", "init"),
+        TURNSTILE.replace("digraph", "strict DiGraph").replace("}", 'charset="latin1" }'),
         TURNSTILE.replace("}", 'shut -> open [label="coin/unlock"]; legend }'),
     ],
 )
@@ -61,23 +63,55 @@ def test_other_spellings_give_the_same_machine(text, tmp_path):
         ("push/lock", "push", "'open' -> 'shut' has the label 'push'"),
         ("__start0 -> shut;", "", "no state is marked as the start"),
         ("}", "__start0 -> open }", "both 'shut' and 'open'"),
-        ("open -> open", "open -> ->", "not valid DOT: syntax error in line 5"),
-        ("open -> open", "open -> 1x", "not valid DOT: syntax ambiguity"),
-        ("digraph", "strict digraph", "`strict` drops"),
-        ("}", 'charset="nonesuch" }', "charset"),
+        ("open -> open", "open -> ->", "in line 5, expected a name"),
+        ("open -> open", "open -> 1x", "but found '1x"),
+        ("open -> open", "} open -> open", "expected the end of the file"),
+        ("}", "} digraph {}", "expected the end of the file"),
+        ("}", '"oops }', "never closed"),
+        ("}", "{" * 5000, "nested at most 50"),
+        ("}", "{%s} -> {%s} }" % ((" ".join(map(str, range(1001))),) * 2), "1,000,000 edges"),
+        ('"push/lock"', "<<b>push</b>/lock>", "has the label '<b>push"),
         (TURNSTILE, "graph { a -- b }", "undirected"),
-        (TURNSTILE, "", "no graph"),
+        (TURNSTILE, "", "expected `digraph`, but found the end"),
         (TURNSTILE, "digraph { __start0 -> a }", "no transitions"),
     ],
+    ids=lambda text: text[:20],
 )
-def test_a_bad_file_is_refused_with_its_cause(old, new, message, capfd):
+def test_a_bad_file_is_refused_with_its_cause(old, new, message):
     with pytest.raises(InputError, match=message):
         parse_dot(TURNSTILE.replace(old, new))
-    assert capfd.readouterr().err == ""
+
+
+STATEMENTS = [
+    *("@ -> @ %", "@ -> @ -> @ %", "@, @ -> @ % %", "@ -> { @ @ } %", "{ $ $ } -> @ %", "@ %"),
+    *("edge %", "NODE %", "graph %", "label = @", "@:p:n -> @:s %", "subgraph { $; $ }", "{}"),
+]
+FILLINGS = {
+    "@": ["a", "b", '"a"', "é_1", "-1.5", '"x y"', '"a" + "b"', '"node"', "<h>"],
+    "%": [
+        *("[]", "[label=x]", '[color=red; label="i/\\"o\\""]', '[label="a\\\\", label="\\n//"]'),
+        *("[label=<a<br/>b>]", '[label="long\\\nline" xlabel=y]', '[label=""]', '["label"="#"]'),
+    ],
+    " ": [" ", "\n", "\t", " /* -> } */ ", " // ]\n", "\n# 7\n"],
+}
+
+
+@given(st.randoms(use_true_random=True))
+def test_edges_are_read_as_graphviz_reads_them(rng):
+    def fill(template):
+        return re.sub("[@% ]", lambda hole: rng.choice(FILLINGS[hole[0]]), template)
+
+    body = " ".join(rng.choices(STATEMENTS, k=6))
+    while "$" in body:
+        body = body.replace("$", rng.choice(STATEMENTS), 1)
+    text = fill(f"digraph {{ {body} }}")
+    graph = pygraphviz.AGraph(string=text)  # its edges are valid only while it lives
+    theirs = [(*edge, edge.attr["label"] or "") for edge in graph.edges()]
+    assert sorted(edge[:3] for edge in dot_syntax.edges_of(text)) == sorted(theirs)
 
 
 def test_a_huge_file_is_refused(monkeypatch):
-    monkeypatch.setattr(dot, "MAX_CHARACTERS", 100)
+    monkeypatch.setattr(dot_syntax, "MAX_CHARACTERS", 100)
     with pytest.raises(InputError, match="at most 100 characters"):
         parse_dot(TURNSTILE)
 
@@ -90,6 +124,7 @@ def test_a_partial_machine_can_be_completed():
 
 @given(st.text() | st.sampled_from(AWKWARD), st.text() | st.sampled_from(AWKWARD))
 @example("<br", "/>")
+@example("a", "charset=")
 @example("x" * 20_000, 'charset="x"')
 def test_any_names_survive_a_round_trip(action, output):
     box = parse_dot(to_dot(one_state(action, output))).start()

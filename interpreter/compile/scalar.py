@@ -262,6 +262,9 @@ class Function:
             yes = self.expression(node.yes)
         with self._apart(test, False) as before_no:
             no = self.expression(node.no)
+        if before_no and before_no[-1].lstrip().startswith(f"{no} = "):  # so a chain stays flat
+            self._branch(test, [*before_yes, f"{no} = {yes}"], before_no)
+            return no
         if before_yes or before_no:
             name = next(self._fresh)
             self._branch(test, [*before_yes, f"{name} = {yes}"], [*before_no, f"{name} = {no}"])

@@ -111,10 +111,13 @@ def test_nesting_does_not_double_the_work(world, form):
 
 def test_large_programs_within_the_limits_work(world):
     branches = "".join(f"    elif n == {i}: n = {i + 1}\n" for i in range(1, 120))
+    returns = "".join(f"    if x == {i}: return {i + 1}\n" for i in range(180))
     large = world(
+        f"def after(x: int):\n{returns}    return 0\nsensor next = after(n)\n"
         "state n: 0..200 = 118\nstate lit: bool[grid(40, 40)] = random\n"
         f"action up:\n    if n == 0: n = 1\n{branches}sensor sum = {' + '.join(['n'] * 120)}"
     )
     box = large.start()
     box.act("up")
     assert box.sense("sum") == 119 * 120
+    assert box.sense("next") == 120

@@ -132,7 +132,8 @@ def train(context: Context, world: World, seed: int | None = None, **options: An
     from . import agents
 
     agent = agents.train(world, seed=context.seed(seed), progress=context.progress, **options)
-    context.labelled.append((agent.concept, world, options.get("goal")))
+    if agent.concept is not None:
+        context.labelled.append((agent.concept, world, options.get("goal")))
     return agent
 
 

@@ -104,3 +104,13 @@ def test_mistakes_are_found_before_anything_runs(program, call, message):
 def test_the_closing_questions_check():
     assert list(worldsdsl.load("std.experiments.memory").experiments) == ["memory"]
     assert list(worldsdsl.load("std.experiments.operators").experiments) == ["needed_operators"]
+
+
+def test_a_goal_that_an_agent_never_met_does_not_judge_a_later_plan(program):
+    assert_holds(
+        program(
+            "let learner = train(Boxes, goal = false, taught = 0, episodes = 1, wander = 2)",
+            "expect learner.concept == none",
+            "expect plan(Boxes(rows = 5, cols = 5), seed = 1).reaches_goal",
+        )
+    )

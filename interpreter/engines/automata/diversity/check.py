@@ -10,9 +10,9 @@ from .threads import UNREAD
 
 EARLY_READINGS = 10
 READINGS_PER_MOVE = 0.25
-REFUTATIONS = 10.0
+REFUTATIONS = 7.0
 REFUTATIONS_IF_REVERSIBLE = 4.0  # no action loses information, so errors spread and soon show
-RECALLED = 0.5  # the weight of readings from before the final check
+RECALLED = 0.7  # the weight of readings from before the final check
 PATIENCE = 40  # readings for each refutation wanted, after which a rival is deemed out of reach
 DULL = 0.15  # the worth of a reading that cannot refute the least refuted rival
 
@@ -105,7 +105,9 @@ class Check:
         late, early, _ = threads.checks()
         recent = np.argsort(-late)[:MOST_CHECKS]
         _, edges, rows = threads.paths(late[recent], early[recent])
-        edges, rows = np.divmod(np.unique(edges * threads.rows + rows), threads.rows)
+        edges, rows = np.divmod(
+            np.unique(edges * threads.rows + rows, return_index=True)[0], threads.rows
+        )
         for edge in np.flatnonzero(self._merged):
             first, last = np.searchsorted(edges, [edge, edge + 1])
             uses = slice(max(first, last - 32), last)

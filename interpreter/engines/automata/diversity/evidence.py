@@ -102,7 +102,8 @@ class Evidence:
         np.add.at(times, (pair, context), 1)
         each = times * (bits / times.sum(1))[:, None]
         if sketch.lossy:
-            bits = np.minimum(each, CONTEXT_BITS + (each - CONTEXT_BITS) * CONTEXT_SLOPE).sum(1)
+            slope = np.where(sketch.cycling, 1, CONTEXT_SLOPE)
+            bits = np.minimum(each, CONTEXT_BITS + (each - CONTEXT_BITS) * slope).sum(1)
 
         verdicts = self._verdicts[self.leaves]
         self.apart: Flags = verdicts == APART

@@ -6,14 +6,16 @@ import numpy as np
 
 from ..probe import Probe
 from .check import DULL, Check
+from .cycles import longest_cycle
 from .planner import Planner
 from .sketch import Ints, Word
 from .theory import Theory
 from .threads import UNREAD
 
-RAMBLE = 0.2  # the chance of a few random moves after an experiment
+RAMBLE = 0.12  # the chance of a few random moves after an experiment
 RAMBLE_MOVES = 3
 RUNS = 0.25  # the share of the final check's rambles that repeat one action
+MEMORY = 100  # moves, over which the yield of plain experiments is averaged
 
 
 class Explorer:
@@ -22,12 +24,14 @@ class Explorer:
         self.check = Check(theory, probe.trace)
         # By node, and last for OPEN: how many unconfirmed edges its thread's value rests on.
         self._doubt = np.zeros(1)
+        self._rate = 1.0  # what plain experiments have lately told per move
         self.brief()
 
     def brief(self) -> None:
         """Take in the questions that a review has left open."""
         self.check.refresh()
         self._planner = Planner(self._theory, self.check, self._rng)
+        self._may_sweep = not self.check.final and self._theory.sketch.modes == 1
         size = len(self._theory.sketch)
         doubt, self._doubt = self._doubt[:-1][:size], np.zeros(size + 1)
         self._doubt[: len(doubt)] = doubt
@@ -42,12 +46,26 @@ class Explorer:
 
     def experiment(self) -> None:
         self._look(1)
+        if word := self._sweep():
+            self._run(word, DULL)
+            return
         if word := self._planner.audit():
             self._run(word, 0)
-        elif word := self._planner.plan(self._values(), self._doubt):
+        else:
+            word, rate = self._planner.plan(self._values(), self._doubt)
+            self._rate += (rate - self._rate) * min(1, len(word) / MEMORY)
             self._run(word, DULL)
         if not word or self._rng.random() < RAMBLE:
             self._run(self._ramble(), 1)
+
+    def _sweep(self) -> Word:
+        """Once after each review: go round a long cycle, if that beats plain experiments."""
+        cycle = longest_cycle(self._theory.sketch) if self._may_sweep else None
+        self._may_sweep = False
+        if cycle is None:
+            return ()
+        word, rate = self._planner.sweep(*cycle, self._values())
+        return word if rate > self._rate else ()
 
     def _values(self) -> Ints:
         threads = self._theory.threads

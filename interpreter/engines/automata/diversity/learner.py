@@ -7,6 +7,7 @@ import numpy as np
 
 from ..graph import UpdateGraph
 from ..probe import Probe
+from .cycles import Cycle, CycleSearch
 from .explorer import Explorer
 from .modes import find_toggles
 from .result import fits, update_graph
@@ -15,6 +16,7 @@ from .theory import Theory
 
 PAUSE_PER_NODE = 0.25  # moves between reviews
 FIRST_MODE_SEARCH = 1000  # moves
+DEEP = 5  # moves in a test; a sketch with no such test shows no sign of a long cycle
 
 
 class DiversityLearner:
@@ -25,6 +27,7 @@ class DiversityLearner:
         self._misfit = False  # with moments that the threads have forgotten
         self._begin(np.zeros(len(probe.trace.actions), bool))
         self._next_mode_search = float(FIRST_MODE_SEARCH)
+        self._cycles = CycleSearch(probe, rng)
         self.experiments = 0
         self.checking = False  # the graph is whole and fits the trace; the final check is left
         self.converged = False
@@ -43,6 +46,8 @@ class DiversityLearner:
         self._theory.threads.catch_up()
         if self._trace.now >= self._next_mode_search:
             self._look_for_modes()
+        if self._trace.now >= self._cycles.due:
+            self._look_for_cycles()
         theory, threads = self._theory, self._theory.threads
         if threads.contradicted or self._trace.now >= self._next_review:
             theory.review()
@@ -60,8 +65,8 @@ class DiversityLearner:
         """The best graph so far, standing where the box stands."""
         return update_graph(self._settled, self._trace)
 
-    def _begin(self, toggles: Flags) -> None:
-        self._theory = Theory(self._trace, toggles)
+    def _begin(self, toggles: Flags, cycle: Cycle | None = None) -> None:
+        self._theory = Theory(self._trace, toggles, cycle)
         self._explorer = Explorer(self._probe, self._theory, self._rng)
         self._keep_sketch()
         self._reviewed()
@@ -76,6 +81,17 @@ class DiversityLearner:
         # Ctrl-C may come in the middle of a review.
         self._settled = deepcopy(self._theory.sketch)
         self._misfit = False
+
+    def _look_for_cycles(self) -> None:
+        theory, sketch = self._theory, self._theory.sketch
+        if sketch.modes > 1 or 3 * len(theory.leaves) < len(sketch):
+            return
+        if theory.atlas.depth.max() < DEEP:
+            return
+        if cycle := self._cycles.longer_cycle(sketch):
+            self._begin(sketch.toggles, cycle)
+        else:
+            theory.threads.catch_up()
 
     def _look_for_modes(self) -> None:
         theory = self._theory

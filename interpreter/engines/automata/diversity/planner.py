@@ -20,8 +20,9 @@ PLANS = 24
 LONGEST_PREFIX = 6
 PREPARED = 0.4  # the share of plans that first make a leaf's likeliest equal known
 STUBBORN = 40  # comparisons, after which a leaf is tried in quite other circumstances
-AUDITS = 0.05  # the share of experiments that do the same to a merge, where information is lost
+AUDITS = 0.025  # the share of experiments that do the same to a merge, where information is lost
 DETOUR = 0.75  # the chance that such an experiment strays one move further
+READY = 0.8  # the share of a cycle that must be known to do without a first round
 
 SOON_READ = -2  # in a rehearsal, a value that will be known by then
 
@@ -54,27 +55,45 @@ class Planner:
         (edge,) = self._draw(weights, 1)
         return self._shaken(edge, int(sketch.edges[edge]), 10)
 
-    def plan(self, values: Ints, doubt: Floats) -> Word:
+    def sweep(self, action: int, nodes: list[int], values: Ints) -> tuple[Word, float]:
+        """Some moves between two rounds of a cycle, and what that tells per move.
+
+        A round reads every node of the cycle and leaves it known. So the moves in between
+        compare a whole cycle of leaves with a whole cycle of nodes.
+        """
+        rng, whole_round = self._rng, (action,) * len(nodes)
+        words = [tuple(rng.choices(self._actions, k=rng.randint(2, 5))) for _ in range(PLANS)]
+        words += [(action,) for action in self._actions]
+        ready = (values[nodes] != UNREAD).mean() > READY
+        after = values.copy() if ready else np.full_like(values, UNREAD)
+        after[nodes] = SOON_READ
+        told = self._rehearse(words, after, np.zeros(len(values) + 1), read_last=nodes)
+        rates = told / [len(word) + len(nodes) * (2 - ready) for word in words]
+        return (() if ready else whole_round) + words[rates.argmax()] + whole_round, rates.max()
+
+    def plan(self, values: Ints, doubt: Floats) -> tuple[Word, float]:
+        """The next experiment, and what it tells per move."""
         theory, known = self._theory, values != UNREAD
         under_way = self._under_way(known, doubt)
         plans = self._proposals(values, under_way)
         if not plans:
-            return ()
-        worth = self._rehearse([word for _, word in plans], values, under_way)
-        edge, word = plans[int(worth.argmax())]
+            return (), 0
+        words = [word for _, word in plans]
+        rates = self._rehearse(words, values, under_way) / [len(word) for word in words]
+        edge, word = plans[int(rates.argmax())]
         if self._sketch.edges[edge] == OPEN:
             index = theory.index(edge)
             self._interest[index] *= TIRING
             if self._rng.random() < theory.tries[index] / STUBBORN - 0.3:
                 weights = (self._share[index] + 1e-15).tolist()
                 (node,) = self._rng.choices(range(len(weights)), weights)
-                return self._shaken(edge, node, int(theory.tries[index]))
-        return word
+                word = self._shaken(edge, node, int(theory.tries[index]))
+        return word, rates.max()
 
     def _under_way(self, known: Flags, doubt: Floats) -> Floats:
         """For each node, and last for OPEN, what reading the thread that it holds would tell."""
         theory, threads = self._theory, self._theory.threads
-        worth: Floats = doubt * np.append(known, False) * CONFIRMING
+        worth: Floats = doubt * np.concatenate([known, [False]]) * CONFIRMING
         (unread,) = np.nonzero(~known & self._sketch.in_mode(threads.mode))
         if self._check.final:
             worth[unread] = 1
@@ -143,8 +162,14 @@ class Planner:
                 before = (self._rng.choice(np.flatnonzero(sketch.toggles).tolist()), *before)
         return before + self._atlas.word(edge)
 
-    def _rehearse(self, words: list[Word], present: Ints, under_way: Floats) -> Floats:
-        """What each word would tell, per move. Tables have a row for each word."""
+    def _rehearse(
+        self,
+        words: list[Word],
+        present: Ints,
+        under_way: Floats,
+        read_last: list[int] | None = None,
+    ) -> Floats:
+        """What each word would tell. Tables have a row for each word."""
         sketch, count, width = self._sketch, len(words), len(under_way)
         lengths = np.array([len(word) for word in words])
         steps = np.zeros((lengths.max(), count), np.intp)
@@ -153,9 +178,9 @@ class Planner:
         plans = np.arange(count)
         offsets = plans[:, None] * width
         sources = _by_action(sketch.edges % width, width - 1)
-        begins = np.append(sketch.constant >= 0, True)[sources]  # a thread starts anew here
-        values = np.tile(np.append(present, UNREAD), (count, 1))
-        names = np.tile(np.append(self._theory.threads.present(), 0), (count, 1))
+        begins = np.concatenate([sketch.constant >= 0, [True]])[sources]  # a thread starts here
+        values = np.tile(np.concatenate([present, [UNREAD]]), (count, 1))
+        names = np.tile(np.concatenate([self._theory.threads.present(), [0]]), (count, 1))
         worth = np.tile(under_way, (count, 1))
         zest = np.ones((count, sketch.actions))
         total = np.zeros(count)
@@ -174,7 +199,8 @@ class Planner:
                 same = names == names[:, sensor, None]
                 worth = np.maximum(worth - same * told, 0)
                 values[same & (values == UNREAD)] = SOON_READ
-        total /= lengths
+            if read_last:
+                total += worth[:, read_last].sum(1) * (step + 1 == lengths)
         return total
 
     def _gain(self, offsets: Ints) -> Callable[[Ints, Ints, Ints], Floats]:

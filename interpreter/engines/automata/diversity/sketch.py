@@ -1,5 +1,6 @@
 """The update graph as far as it is guessed."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -13,6 +14,7 @@ Edge = tuple[int, int]  # a node t and an action a: the test "a, then t"
 
 OPEN = -1
 EITHER = -1  # the mode of a constant
+MOST_PAIRS = 1 << 22  # of an edge and a node; this bounds memory
 
 
 class Sketch:
@@ -32,10 +34,16 @@ class Sketch:
         self.strikes: Ints = np.zeros((sensors, actions), np.intp)  # times that it was cut
         self.constant: Ints = np.full(sensors, -1)  # a constant node's value
         self.apart: Flags = np.zeros((sensors, sensors), bool)  # nodes seen to differ
+        self.cycling: Flags = np.zeros(actions, bool)  # the action of a cycle added whole
         self.version = 0
 
     def __len__(self) -> int:
         return len(self.edges)
+
+    @property
+    def capacity(self) -> int:
+        """The number of nodes beyond which no more leaves are promoted."""
+        return math.isqrt(MOST_PAIRS // self.actions)
 
     @property
     def lossy(self) -> bool:
@@ -57,6 +65,15 @@ class Sketch:
     def add_constant(self, value: int) -> None:
         node = self._add_node(EITHER)
         self.edges[node], self.support[node], self.constant[node] = node, np.inf, value
+
+    def add_cycle(self, length: int, action: int, sensor: int, support: float) -> None:
+        """Take it that so many of the action leave the sensor as it was."""
+        node = sensor
+        for _ in range(length - 1):
+            self.promote((node, action), np.zeros(len(self), bool))
+            node = len(self) - 1
+        self.merge((node, action), sensor, support)
+        self.cycling[action] = True
 
     def promote(self, leaf: Edge, apart: Flags) -> None:
         """Make a node of a leaf. Its edge is true by definition, so its support is infinite."""
@@ -107,11 +124,11 @@ class Sketch:
         self.version += 1
 
     def _add_node(self, mode: int) -> int:
-        self.mode = np.append(self.mode, mode)
+        self.mode = np.concatenate([self.mode, [mode]])
         self.edges = np.vstack([self.edges, np.full(self.actions, OPEN)])
         self.support = np.vstack([self.support, np.zeros(self.actions)])
         self.strikes = np.vstack([self.strikes, np.zeros(self.actions, np.intp)])
-        self.constant = np.append(self.constant, -1)
+        self.constant = np.concatenate([self.constant, [-1]])
         self.apart = np.pad(self.apart, (0, 1))
         self.version += 1
         return len(self) - 1

@@ -7,12 +7,15 @@ import numpy as np
 from ..trace import Trace
 from .atlas import Atlas
 from .blame import suspects
+from .cycles import Cycle
 from .evidence import Evidence, node_evidence
 from .prior import prior
 from .sketch import OPEN, Edge, Flags, Floats, Sketch
 from .threads import Threads
 
 MERGE_BITS = 5.0  # log odds at which a leaf is taken to equal a node
+FEWEST_MERGE_BITS = 3.5  # in a small sketch, where a wrong merge soon shows
+SWEEP_BITS = 3.0  # more with a long cycle, where hundreds of leaves ripen together
 SURELY_NEW = 0.05  # odds of equalling some node, below which a leaf is taken to be new
 HIDDEN = 0.3  # how much an equal that cannot be compared yet holds a leaf back
 TRUST = 40  # readings, after which words may use a merge even where information is lost
@@ -20,7 +23,6 @@ LIKELY = 0.5  # odds
 FOLD_BITS = 30.0
 FRESH_GROWTH = 1.5  # by which the trace must grow between fresh starts
 MOST_CONSTANTS = 64
-MOST_PAIRS = 1 << 22  # of an edge and a node; this bounds memory
 
 
 class Theory:
@@ -29,9 +31,11 @@ class Theory:
     After `review`, row i of `odds`, `live` and `compatible` is about `leaves[i]`.
     """
 
-    def __init__(self, trace: Trace, toggles: Flags) -> None:
+    def __init__(self, trace: Trace, toggles: Flags, cycle: Cycle | None) -> None:
         self._trace = trace
         self.sketch = Sketch(toggles, len(trace.sensors))
+        self._cycle = cycle
+        self._lay_cycle()
         self.threads = Threads(self.sketch, trace)
         self.atlas = Atlas(self.sketch, 0)
         self._evidence = Evidence(self.sketch, self.threads)
@@ -113,7 +117,8 @@ class Theory:
         best = odds.argmax(1)
         top = np.log2(odds.max(1) + 1e-9)
         rivals = np.log2(1 + (odds * sketch.apart[best]).sum(1))
-        bar = MERGE_BITS * (1 + sketch.strikes.flat[self.leaves])
+        bits = min(max(math.log2(len(sketch)), FEWEST_MERGE_BITS), MERGE_BITS)
+        bar = bits * (1 + sketch.strikes.flat[self.leaves]) + (SWEEP_BITS if self._cycle else 0)
         ready = np.flatnonzero((top - rivals >= bar) | (top >= 3 * bar))
         for index in ready[np.argsort(-top[ready], kind="stable")]:
             leaf = self.leaf(index)
@@ -139,7 +144,7 @@ class Theory:
         fresh = np.flatnonzero(
             (doubt <= SURELY_NEW) & evidence.apart[:, self.sketch.constant >= 0].any(1)
         )
-        if not len(fresh) or self.sketch.edges.size * len(self.sketch) >= MOST_PAIRS:
+        if not len(fresh) or len(self.sketch) >= self.sketch.capacity:
             return False
         index = fresh[np.lexsort((doubt[fresh], self.atlas.depth[parents[fresh]]))[0]]
         self.sketch.promote(self.leaf(index), evidence.apart[index])
@@ -183,8 +188,13 @@ class Theory:
         if muddled and self._trace.now > time:
             self._next_fresh_start = self.contradictions + 8, self._trace.now * FRESH_GROWTH
             self.sketch.clear()
+            self._lay_cycle()
             self._next_fold = 0
             self._rethread()
+
+    def _lay_cycle(self) -> None:
+        if self._cycle:
+            self.sketch.add_cycle(*self._cycle, TRUST)
 
     def _rethread(self) -> None:
         self.sketch.prune()

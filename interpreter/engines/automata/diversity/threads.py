@@ -12,6 +12,7 @@ from .sketch import OPEN, Edge, Flags, Ints, Sketch
 UNREAD = -1
 RECENT = 16  # moves
 MOST_CELLS = 1 << 22
+MOST_USES = 100_000
 LEAST_ROWS = 30_000
 
 
@@ -150,19 +151,26 @@ class Threads:
         return cells[late], cells[early], values[late] != values[early]
 
     def paths(self, late: Ints, early: Ints) -> tuple[Ints, Ints, Ints]:
-        """Each use of an edge on the way between two cells of a thread: pair, edge and row."""
+        """Each use of an edge on the way between two cells of a thread: pair, edge and row.
+
+        To bound the work, long ways are left out, those of the last pairs soonest.
+        """
         sketch, pair = self._sketch, np.arange(len(late))
-        uses = []
+        arrived = np.zeros(len(pair), bool)
+        uses: list[tuple[Ints, Ints, Ints]] = []
         while len(pair):
             rows, nodes = np.divmod(late, self.width)
             going = (late != early) & (sketch.constant[nodes] < 0)
+            arrived[pair] = ~going
+            going &= pair * len(uses) < MOST_USES
             pair, early, rows = pair[going], early[going], rows[going] - 1
             edges = nodes[going] * sketch.actions + self._moves[rows]
             uses.append((pair, edges, rows))
             late = rows * self.width + sketch.edges.ravel()[edges]
             late, early = np.maximum(late, early), np.minimum(late, early)
         pair, edges, rows = map(np.concatenate, zip(*uses, strict=True))
-        return pair, edges, rows
+        whole = arrived[pair]
+        return pair[whole], edges[whole], rows[whole]
 
     def histories(self, rows: Ints, nodes: Ints) -> Ints:
         """Numbers under which agreements with these cells count only once; -1 for no limit.

@@ -1,0 +1,127 @@
+"""Long cycles of tests, each found in one run by the periodicity of section 2.5.
+
+Growing a cycle one test at a time takes a number of moves that is quadratic in its length.
+"""
+
+import random
+from typing import NamedTuple
+
+from ..probe import Probe
+from .sketch import OPEN, Sketch
+
+FIRST_SEARCH = 250  # moves; each later search comes when the trace has doubled
+SHORTEST_CYCLE = 10
+LONG_ENOUGH = 30  # if it is also most of the sketch, the search ends
+OVERLAP = 16  # readings that must come again before a run is called periodic
+WELL_TRIED = 10  # readings
+STIR_PER_NODE = 4  # moves
+
+
+class Cycle(NamedTuple):
+    """Doing the action so many times leaves the sensor as it was."""
+
+    length: int
+    action: int
+    sensor: int
+
+
+class CycleSearch:
+    def __init__(self, probe: Probe, rng: random.Random) -> None:
+        self._probe, self._rng = probe, rng
+        self._actions = range(len(probe.trace.actions))
+        self._sensors = range(len(probe.trace.sensors))
+        self._known: set[int] = set()  # actions whose cycles have all been seen
+        self._longest = 0
+        self.due = FIRST_SEARCH
+
+    def longer_cycle(self, sketch: Sketch) -> Cycle | None:
+        """Repeat each action that may hide a cycle much longer than any found before."""
+        trace = self._probe.trace
+        began, found = trace.now, []
+        actions = [a for a in self._actions if a not in self._known and not _closed(sketch, a)]
+        if self._longest > max(len(sketch) / 2, LONG_ENOUGH):
+            actions = []
+        stir = most_stir = min(began // 4, STIR_PER_NODE * len(sketch))
+        for action in self._rng.sample(actions, len(actions)):
+            if trace.now > 4 * began:
+                break
+            self._stir(stir)
+            texts = self._repeat(action, min(began, sketch.capacity))
+            lengths = [_whole_period(text) for text in texts]
+            found += [Cycle(length, action, sensor) for sensor, length in enumerate(lengths)]
+            if min(lengths) > 1:
+                self._known.add(action)
+            # An action that loses information leaves the world dull, and all tests alike.
+            stir = 0 if all(lengths) else min(2 * len(texts[0]), most_stir)
+        least = max(SHORTEST_CYCLE, 1.5 * self._longest)
+        long = sorted((cycle for cycle in found if cycle.length >= least), reverse=True)
+        cycle = next(filter(self._holds, long[:2]), None)
+        self._longest = cycle.length if cycle else self._longest
+        self.due = 2 * trace.now
+        return cycle
+
+    def _holds(self, cycle: Cycle) -> bool:
+        """Try it in another state, as the first may have had a symmetry of its own."""
+        self._stir(OVERLAP // 2)
+        readings = []
+        for _ in range(cycle.length + OVERLAP):
+            self._probe.act(cycle.action)
+            readings.append(self._probe.sense(cycle.sensor))
+        if readings[:OVERLAP] == readings[-OVERLAP:]:
+            return True
+        self._known.discard(cycle.action)
+        return False
+
+    def _repeat(self, action: int, most_moves: int) -> list[str]:
+        """Each sensor's readings until all come round; as text, so that `rfind` can match them."""
+        texts = [""] * len(self._sensors)
+        while True:
+            for sensor in self._sensors:
+                texts[sensor] += chr(self._probe.sense(sensor) % 0x110000)
+            if len(texts[0]) >= most_moves or all(map(_period, texts)):
+                return texts
+            self._probe.act(action)
+
+    def _stir(self, moves: int) -> None:
+        for action in self._rng.choices(self._actions, k=moves):
+            self._probe.act(action)
+
+
+def longest_cycle(sketch: Sketch) -> tuple[int, list[int]] | None:
+    """The action and the nodes of the sketch's longest cycle through a sensor, if it is long."""
+    cycles = [
+        (action, nodes)
+        for action in range(sketch.actions)
+        for sensor in range(sketch.sensors)
+        if sketch.edges[(nodes := _orbit(sketch, action, sensor))[-1], action] == sensor
+        and len(nodes) >= SHORTEST_CYCLE
+    ]
+    return max(cycles, key=lambda cycle: len(cycle[1]), default=None)
+
+
+def _orbit(sketch: Sketch, action: int, node: int) -> list[int]:
+    """The nodes that repeating the action reads, as far as the sketch goes."""
+    nodes: dict[int, None] = {}
+    while node != OPEN and node not in nodes:
+        nodes[node] = None
+        node = sketch.edges.item(node, action)
+    return list(nodes)
+
+
+def _closed(sketch: Sketch, action: int) -> bool:
+    """Whether well-tried edges already say what repeating the action shows."""
+    orbits = (_orbit(sketch, action, sensor) for sensor in range(sketch.sensors))
+    return all(sketch.support[nodes, action].min() >= WELL_TRIED for nodes in orbits)
+
+
+def _period(text: str) -> int:
+    """How long ago the text last ended as it does now; 0 if it never did."""
+    overlap = max(OVERLAP, len(text) // 3)
+    start = text.rfind(text[-overlap:], 0, len(text) - 1)
+    return 0 if start < 0 else len(text) - overlap - start
+
+
+def _whole_period(text: str) -> int:
+    """The period, if the text has it from its start; else 0."""
+    period = _period(text)
+    return period if text[period:] == text[:-period] else 0

@@ -5,12 +5,11 @@ from __future__ import annotations
 import copy
 import math
 import random
-from collections.abc import Sequence
 from typing import Any, cast
 
 from ..core.environment import Environment
 from ..core.errors import InputError
-from ..engines.automata.compare import placed
+from ..engines.automata.compare import placed, require_same_names
 from ..engines.automata.graph import UpdateGraph
 from ..engines.automata.machine import StateMachine
 from ..engines.automata.model import Model
@@ -57,8 +56,7 @@ def verify(
     machine, subject = placed(model), _subject(world, anywhere)
     if subject is None and not all(hasattr(world, name) for name in _BOX_PARTS):
         raise InputError(f"a model is verified against a world or a box, not {world!r}")
-    _require_same("action", machine.actions, world.actions)
-    _require_same("sensor", machine.sensors, world.sensors)
+    require_same_names(machine, world, "model", "world")
     clock, rng = _clock(timeout), random.Random(seed)
     if subject:
         return verification.verify(machine, subject, clock, rng)
@@ -79,12 +77,6 @@ def _subject(world: Any, anywhere: bool) -> Subject | None:
     afresh = copy.copy(world)
     afresh.reset()
     return Subject(world.world, afresh.state, None if anywhere else world.state)
-
-
-def _require_same(kind: str, modelled: Sequence[str], real: Sequence[str]) -> None:
-    for owner, extra in ("model", {*modelled} - {*real}), ("world", {*real} - {*modelled}):
-        if extra:
-            raise InputError(f"only the {owner} has the {kind} {min(extra)!r}")
 
 
 def _clock(timeout: float) -> Clock:

@@ -20,6 +20,8 @@ DEFAULT_TIMEOUT = 10.0
 MAX_LINE_BYTES = 1_000_000
 _GRACE_SECONDS = 0.5  # for a program to end by itself once its input is closed
 _KEPT_ERROR_BYTES = 2_000
+# Its input ends when this process dies, however that happens. Then it ends the group "$0".
+_WATCHMAN = ("/bin/sh", "-c", 'read -r line; sleep 1; kill -s KILL -- "-$0" 2>/dev/null')
 
 
 class ProcessBox:
@@ -109,6 +111,9 @@ class _Child:
             )
         except OSError as error:
             raise InputError(f"cannot start {words[0]!r}: {error.strerror}") from None
+        self._watchman = subprocess.Popen(
+            [*_WATCHMAN, str(self._process.pid)], stdin=pipe, start_new_session=True
+        )
         assert self._process.stdin and self._process.stdout and self._process.stderr
         self._input, self._output = self._process.stdin, self._process.stdout
         self._log = self._process.stderr
@@ -153,6 +158,8 @@ class _Child:
         finally:
             with suppress(ProcessLookupError, PermissionError):  # the group is empty already
                 os.killpg(self._process.pid, signal.SIGKILL)
+            self._watchman.kill()
+            self._watchman.communicate()
             self._process.wait()
             self._keep_errors(self._log.read(65536))
             self._log.close()

@@ -21,7 +21,7 @@ def script(body, greeting=GREETING):
 
 def gone(pid):
     """An orphan may linger as a zombie until the system reaps it."""
-    for _ in range(100):
+    for _ in range(500):
         status = subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True, text=True)
         if status.stdout.strip()[:1] in ("", "Z"):
             return True
@@ -103,8 +103,11 @@ def test_no_shell_reads_the_command(tmp_path):
     assert not (tmp_path / "made").exists()
 
 
-def test_a_box_that_is_never_closed_ends_with_python(tmp_path):
+@pytest.mark.parametrize(("ending", "status"), [("pass", 0), ("os.kill(os.getpid(), 9)", -9)])
+def test_a_box_that_is_never_closed_ends_with_python(ending, status, tmp_path):
     command = script(f"echo $$ > '{tmp_path / 'pid'}'; echo '{{\"id\": 1}}'; sleep 100")
     code = f"from worldsdsl.interop.process import *; b = ProcessBox({command!r}); b.act('go')"
-    subprocess.run([sys.executable, "-c", code], check=True)
+    assert (
+        subprocess.run([sys.executable, "-c", f"import os; {code}; {ending}"]).returncode == status
+    )
     assert gone((tmp_path / "pid").read_text().strip())

@@ -1,11 +1,12 @@
 """The shortest run on which two models differ, in time polynomial in their sizes."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
-from ...core.dynamics import State
+from ...core.dynamics import Dynamics, State
+from ...core.environment import Environment
 from ...core.errors import InputError
 from .graph import UNKNOWN, UpdateGraph
 from .machine import Arrival, StateMachine
@@ -61,8 +62,7 @@ def compare(first: Standing, second: Standing, origin: Origin | None = None) -> 
     model does not know differs from every known value.
     """
     one, other = placed(first), placed(second)
-    _require_same("action", one.actions, other.actions)
-    _require_same("sensor", one.sensors, other.sensors)
+    require_same_names(one, other, "first model", "second model")
     if origin not in (None, "start", "here", "anywhere"):
         raise InputError(f"the origin is 'start', 'here' or 'anywhere', not {origin!r}")
     if origin == "anywhere":
@@ -74,10 +74,17 @@ def compare(first: Standing, second: Standing, origin: Origin | None = None) -> 
     return _before_moving(one, other) or _by_states(one, other)
 
 
-def _require_same(kind: str, first: Iterable[str], second: Iterable[str]) -> None:
-    for which, extra in ("first", {*first} - {*second}), ("second", {*second} - {*first}):
-        if extra:
-            raise InputError(f"only the {which} model has the {kind} {min(extra)!r}")
+def require_same_names(
+    one: Dynamics, other: Dynamics | Environment, first: str, second: str
+) -> None:
+    """`first` and `second` are what the error calls the two."""
+    for kind, mine, theirs in (
+        ("action", {*one.actions}, {*other.actions}),
+        ("sensor", {*one.sensors}, {*other.sensors}),
+    ):
+        for owner, extra in (first, mine - theirs), (second, theirs - mine):
+            if extra:
+                raise InputError(f"only the {owner} has the {kind} {min(extra)!r}")
 
 
 def _start(machine: _Machine) -> Arrival | None:

@@ -29,6 +29,7 @@ world Shaken:
     type Thing = empty "." | box "B" | quote '"'
     state board: Thing[Cell] = random
     state marks: bool[Cell] = random
+    state here: Cell = random
     state coins: 0..9 = random
     state lamps: bool[0..1] = random
     action shake: coins = random
@@ -37,7 +38,7 @@ world Shaken:
 """
 SENSORS = {
     "a grid": ["view = board"],
-    "several": ["view = board", "a = coins", "spots = marks", "lit(i: 0..1) = lamps[i]"],
+    "several": ["view = board", "a = coins", "spots = marks", "at = here", "lit(i: 0..1) = lamps[i]"],
 }
 
 

@@ -157,8 +157,8 @@ def test_the_memory_budget_holds(method):
     induce(*examples, timeout=0.05)
     tracemalloc.start()
     try:
-        induce(*examples, timeout=1, megabytes=16, method=method)
-        assert tracemalloc.get_traced_memory()[1] < 16 * 2**20
+        induce(*examples, timeout=1, megabytes=32, method=method)
+        assert tracemalloc.get_traced_memory()[1] < 32 * 2**20
     finally:
         tracemalloc.stop()
 
@@ -210,7 +210,7 @@ def test_libraries_are_checked_first():
         ([{"true": 1}, {"true": 2}], [1, 0], {}, "cannot be named true"),
         ([["A"], ["B"]], [1, 0], {"tolerance": 0.5}, "tolerance"),
         ([["A"], ["B"]], [1, 0], {"timeout": 0}, "timeout"),
-        ([["A"], ["B"]], [1, 0], {"megabytes": "1"}, "memory"),
+        ([["A"], ["B"]], [1, 0], {"megabytes": 31}, "memory"),
         ([["A"], ["B"]], [1, 0], {"max_depth": 0}, "max_depth"),
         ([["A"], ["B"]], [1, 0], {"method": "fast"}, "no method 'fast'"),
         ([["A"], ["B"]], [1, 0], {"operators": "Spatial"}, "program.operators"),

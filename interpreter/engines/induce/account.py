@@ -63,10 +63,9 @@ def account_of(stop: Stop, findings: Findings, meter: Meter) -> tuple[Cause | No
 
 
 def _advice(stop: Stop, findings: Findings, candidates: int) -> tuple[Cause, str]:
-    labels = findings.examples.labels
-    wrong, rarer = len(findings.best.wrong), min(labels.sum(), (~labels).sum())
+    wrong, rarer = len(findings.best.wrong), findings.rarer
     if 0 < wrong <= _FEW_ERRORS * rarer:
-        share = -(-1000 * wrong // len(labels)) / 1000
+        share = -(-1000 * wrong // len(findings.examples)) / 1000
         return "examples", (
             "Likely cause: the examples. So few disagree that their labels may be wrong; "
             f"check them, or allow them with a tolerance of {share:g}."

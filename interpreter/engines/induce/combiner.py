@@ -14,6 +14,7 @@ from .verdicts import Target, Tests, gathered, packed
 
 _WORK_PER_PAIR = 2000
 _MOST_PAIRS = 30_000
+_MEMORY_PER_PAIR = 12_000  # of the budget; its gates and their scores take an eighth of that
 _WIDEST_BEAM = 12
 _LARGEST_SHORTENED = 32
 
@@ -24,7 +25,7 @@ class Combiner:
 
     def combine(self, effort: float, rng: Random) -> None:
         panel, findings, gates = self._panel, self._findings, self._gates
-        most = min(int(effort / _WORK_PER_PAIR), _MOST_PAIRS)
+        most = min(int(effort / _WORK_PER_PAIR), _MOST_PAIRS, panel.memory // _MEMORY_PER_PAIR)
         pairs = gates.pairs(panel.pool.tests, most, panel.target.yes | panel.target.no)
         tests = gathered([panel.pool.tests, *pairs]).by_size()
         width = min(2 + int(sqrt(effort) / 1000), _WIDEST_BEAM)

@@ -20,6 +20,7 @@ from .verdicts import gathered, least, ones
 _EDITS = 150  # of one term, at one time
 _LARGEST = 24
 _CONTENDERS = 4000
+_MEMORY_PER_STEP = 1_500_000  # of the budget; the terms that a step leaves take a fifth of that
 _CROWDING = 12  # added to a score for each such parent
 
 Change = Callable[[Term], Iterator[Term]]
@@ -34,7 +35,8 @@ class Editor:
 
     def climb(self, steps: int) -> None:
         """Edit the best pooled test that is not yet edited, again and again."""
-        for _ in range(steps):
+        room = self._panel.memory // _MEMORY_PER_STEP - len(self._parents)
+        for _ in range(min(steps, room)):
             parent = self._next_parent()
             if parent is None or not self._panel.doubt():
                 return

@@ -37,6 +37,7 @@ class Findings:
         memory: int,
     ) -> None:
         self.examples, self.spare, self.max_depth = examples, spare, max_depth
+        self.rarer = int(min(examples.labels.sum(), (~examples.labels).sum()))  # of one label
         self.fits: list[Trial] = []  # best first; of equals, the first found
         self.floor = 0  # no concept of fewer operators fits, within the depth limit
         self.covered = ""  # which concepts were all tried, in words

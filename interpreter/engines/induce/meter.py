@@ -4,6 +4,8 @@ import time
 
 from ...core.budget import Budget, Progress, Status
 
+LEAST_MEGABYTES = 32
+_IN_FLIGHT_MEGABYTES = 24  # for the batches being worked on, whatever the budget
 _REPORT_SECONDS = 0.1
 
 
@@ -25,7 +27,8 @@ class Meter:
 
     @property
     def memory(self) -> int:
-        return self.budget.megabytes * 2**20
+        """The bytes that the search may keep."""
+        return (self.budget.megabytes - _IN_FLIGHT_MEGABYTES) * 2**20
 
     def tick(self, candidates: int = 0, size: int = 0) -> None:
         self.candidates += candidates

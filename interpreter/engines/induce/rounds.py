@@ -31,6 +31,7 @@ _FIRST_CLIMB = 5
 _DOUBT_PER_ROUND = 4  # a fit in doubt is kept, but more rounds look for a better one
 _GRAVE_DOUBT = 8
 _PATIENCE = 4
+_TOO_FEW = 8  # examples of one label, for a longer search to lift a doubt
 _EXHAUSTIVE_SHARE = 1 / 16
 _LONE_TEST = 8  # a convincing test of this size is seldom beaten by a combination
 _EASILY_PROVED = 5
@@ -38,7 +39,7 @@ _PROOF_ALLOWANCE = 1_000_000
 _LEAST_JOIN = 3  # operators that a join adds to a term
 _WORK_PER_CLIMB = 2_500_000
 _LAST_ROUND = 30
-_SMALL_SHARE, _SCOUT_SHARE = 0.15, 0.4  # of the memory budget
+_SMALL_SHARE, _SCOUT_SHARE = 0.12, 0.35  # of the memory budget
 
 
 class Rounds:
@@ -93,6 +94,8 @@ class Rounds:
         doubt = self._panel.doubt()
         if not doubt:  # a fit that spends its tolerance may hide a better one
             return number > _PANEL_ROUNDS or not len(findings.best.wrong)
+        if findings.rarer < _TOO_FEW:
+            return number >= _PANEL_ROUNDS
         return number > _PANEL_ROUNDS + min(doubt // _DOUBT_PER_ROUND, _PATIENCE)
 
     def _seat(self, rows: Ints) -> None:

@@ -17,6 +17,7 @@ _RIVALS = 200  # pooled tests of each kind that the hard examples should refute
 _PARTNERS = 4096  # pooled tests that a scouted one may be equivalent to
 _TWINS = 3  # tests with the same verdicts on the few examples that are worth telling apart
 _HELD = 200_000
+_MEMORY_PER_HELD = 2000  # of the budget; a test takes a tenth of that while it is sorted
 
 
 def hard_rows(panel: Panel, rng: Random) -> Ints:
@@ -62,6 +63,7 @@ class Shortlist:
     def __init__(self, panel: Panel, rows: Ints, quota: int) -> None:
         self._panel, self._rows, self._quota = panel, rows, quota
         self._target = Target.of(panel.labels[rows], panel.target.spare)
+        self._room = min(_HELD, panel.memory // _MEMORY_PER_HELD)
         self._rules: list[Tests] = []
         self._equivalents: list[Tests] = []
         self._partners = Lookup(self._pooled(_PARTNERS))
@@ -86,9 +88,10 @@ class Shortlist:
         scores = (rules.sizes + ERROR_WEIGHT * errors)[fitting]
         self._panel.promote(map(rules.term, fitting[least(scores, self._quota // 2)].tolist()))
         self._rules.append(rules)
-        if sum(len(held.sizes) for held in self._rules) > _HELD:
+        if sum(len(held.sizes) for held in self._rules) > self._room:
             held = gathered(self._rules)
-            self._rules = [held.take(least(self._costs(held, target).min(axis=0), _HELD // 2))]
+            costs = self._costs(held, target).min(axis=0)
+            self._rules = [held.take(least(costs, self._room // 2))]
         equivalents = tests.take(self._partners.find(tests.bits)[1])
         self._equivalents.append(equivalents.take(least(equivalents.sizes, self._quota)))
 

@@ -12,7 +12,7 @@ from .account import account_of, check_labels
 from .census import Census
 from .concept import Concept, Stop
 from .findings import Findings
-from .meter import Meter, OverBudgetError
+from .meter import LEAST_MEGABYTES, Meter, OverBudgetError
 from .paper import BreadthFirst
 from .rounds import Rounds
 from .vocabulary import Vocabulary
@@ -97,8 +97,10 @@ def _check_options(
         raise InputError(
             f"the timeout must be a positive number of seconds, not {budget.seconds!r}"
         )
-    if not isinstance(budget.megabytes, Real) or not budget.megabytes >= 1:
-        raise InputError(f"the memory budget must be at least 1 MB, not {budget.megabytes!r}")
+    if not isinstance(budget.megabytes, Integral) or budget.megabytes < LEAST_MEGABYTES:
+        raise InputError(
+            f"the memory budget must be at least {LEAST_MEGABYTES} MB, not {budget.megabytes!r}"
+        )
     if max_depth is not None and (not isinstance(max_depth, Integral) or int(max_depth) < 1):
         raise InputError(f"max_depth must be a whole number from 1 up, not {max_depth!r}")
     if not isinstance(synonyms, Integral) or int(synonyms) < 0:

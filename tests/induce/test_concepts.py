@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 import worldsdsl
 from tests.benchmarks.induce_random import Sampler
-from tests.induce.support import table, task
+from tests.induce.support import table, task, written
 from worldsdsl import Concept, InputError, induce, load_concept
 from worldsdsl.core.examples import read_inputs
 from worldsdsl.engines.induce.terms import Evaluator
@@ -36,9 +36,14 @@ world Shaken:
 {sensors}
     goal {goal}
 """
+COUNTING = """
+operators Mine:
+    op Next(n: int) -> int = n + 1
+    op Zero(n: int) -> bool = n == 0
+"""
 SENSORS = {
     "a grid": ["view = board"],
-    "several": ["view = board", "a = coins", "spots = marks", "at = here", "lit(i: 0..1) = lamps[i]"],
+    "several": ["view = board", "a = coins", "m = marks", "at = here", "lit(i: 0..1) = lamps[i]"],
 }
 
 
@@ -90,6 +95,17 @@ def test_saved_concepts_round_trip(tmp_path):
         concept.save(path)
         loaded = load_concept(path, spatial)
         assert (loaded, str(loaded)) == (concept, str(concept))
+
+
+@pytest.mark.parametrize("method", ["default", "paper"])
+def test_the_longest_chain_that_can_be_found_can_be_saved(method, tmp_path):
+    counting = written(tmp_path, COUNTING)
+    near, far = (
+        induce([{"n": -n}, {"n": 1}], [1, 0], counting, 1000, method=method) for n in (99, 999)
+    )
+    assert (near.depth, far.stop) == (100, "budget")
+    near.save(tmp_path / "near.json")
+    assert str(load_concept(tmp_path / "near.json", counting)) == str(near)
 
 
 @pytest.fixture(scope="module")

@@ -131,21 +131,15 @@ def test_a_depth_limit_that_hides_a_smaller_concept_gives_no_proof(tmp_path):
         tmp_path,
         """
 operators Mine:
-    op Next(n: int) -> int = n + 1
-    op Half(n: int) -> int = n // 2
-    op Add(a: int, b: int) -> int = a + b
-    op Odd(n: int) -> bool = n % 2 == 1
-    op Same(a: int, b: int) -> bool = a % 4 == b % 4
-    op Or(a: bool, b: bool) -> bool = a or b
+    op Double(n: int) -> int = 2 * n
+    op Sum(a: int, b: int, c: int) -> int = a + b + c
+    op IsEight(n: int) -> bool = n == 8
 """,
     )
-    rows = [{"n": n} for n in range(32)]
-    for labels in ([(n + 1) // 4 % 2 for n in range(32)], [n // 4 % 2 for n in range(32)]):
-        free = induce(rows, labels, table, prove=True)
-        limited = induce(rows, labels, table, prove=True, max_depth=free.depth - 1, timeout=1)
-        assert free.smallest
-        assert limited.depth < free.depth
-        assert not limited.smallest or limited.size == free.size
+    rows, labels = [{"n": n} for n in range(10)], [n == 1 for n in range(10)]
+    free, limited = (induce(rows, labels, table, prove=True, max_depth=d) for d in (None, 3))
+    assert (free.size, free.depth, free.smallest) == (4, 4, True)
+    assert (limited.size, limited.depth, limited.smallest) == (5, 3, False)
 
 
 @pytest.mark.parametrize("name", ["f1", "both_or_neither"])

@@ -13,7 +13,7 @@ from ...core.operators import Operator, Sort, is_list
 from .choices import Choices, by_total_size, from_one_split
 from .meter import Meter
 from .shelf import NO_SPLIT, Batch, Shelf, joined, weight
-from .terms import Term, TooLargeError, Value, call, pairs_lists, splits_up
+from .terms import MAX_ENUMERATED, Term, TooLargeError, Value, call, pairs_lists, splits_up
 from .vocabulary import Vocabulary
 
 BATCH_WORK = 100_000  # elements in one kernel call: enough to hide Python, and still in cache
@@ -104,7 +104,7 @@ class Bank:
         return not self.full
 
     def _add_level(self, sort: Sort, size: int, allowance: float) -> bool:
-        if self._forecast(sort, size) > allowance:
+        if size > MAX_ENUMERATED or self._forecast(sort, size) > allowance:
             return False
         operators = [o for o in self.vocabulary.operators if o.output == sort]
         totals = {o: size - 1 - self._delays.get(o, 0) for o in operators}

@@ -11,7 +11,7 @@ from ...core.operators import BOOL, Operator, Sort
 from .findings import Findings
 from .meter import Meter, OverBudgetError
 from .shelf import collection_key
-from .terms import Term, Value, call
+from .terms import MAX_ENUMERATED, Term, Value, call
 from .vocabulary import Vocabulary
 
 _BYTES_PER_ENTRY = 1000
@@ -55,6 +55,8 @@ class BreadthFirst:
             yield from self._append(_Entry(term, Value(inputs[term.name]), 0))
         depth = 0
         while level := [entry for entry in self._order if entry.depth >= depth]:
+            if depth == MAX_ENUMERATED:
+                raise OverBudgetError
             known = {s: [e for e in queue if e.depth <= depth] for s, queue in self._queues.items()}
             for entry in level:
                 if entry.depth == depth:

@@ -14,7 +14,8 @@ from .probes import fitted_types
 from .terms import Term, unapplied
 
 VERSION = 1
-MAX_OPERATORS = 250  # in one expression, written out in full
+MAX_OPERATORS = 5000  # in one expression, written out in full
+MAX_DEPTH = 150
 
 _Count = Annotated[int, msgspec.Meta(ge=0)]
 _Place = Annotated[int, msgspec.Meta(ge=0, le=MAX_CELLS)]
@@ -93,10 +94,13 @@ def _flatten(term: Term) -> list[_Part]:
 def _rebuild(parts: list[_Part], table: OperatorTable) -> Term:
     terms: list[Term] = []
     lengths: list[int] = []
+    depths: list[int] = []
     for part in parts:
         _require(all(i < len(terms) for i in part.arguments), "a part uses a later one")
         lengths.append(bool(part.arguments) + sum(lengths[i] for i in part.arguments))
         _require(lengths[-1] <= MAX_OPERATORS, f"it has more than {MAX_OPERATORS} operators")
+        depths.append(1 + max((depths[i] for i in part.arguments), default=-1))
+        _require(depths[-1] <= MAX_DEPTH, f"it is more than {MAX_DEPTH} operators deep")
         arguments = tuple(terms[i] for i in part.arguments)
         terms.append(_applied(part, arguments, table) if arguments else Term(part.name, part.sort))
     _require(bool(terms) and terms[-1].sort == BOOL, "its result is not a bool")

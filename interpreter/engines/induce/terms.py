@@ -16,6 +16,7 @@ from ...core.examples import Inputs
 from ...core.operators import BOOL, Constant, Operator, Partial, Sort, is_list
 from .meter import OverBudgetError
 
+MAX_ENUMERATED = 100  # operators in a chain; terms are walked by recursion
 _REMEMBERED_BYTES = 2**24
 _SAMPLE = 4
 _WORKSPACE = 16  # the memory that making a value takes, as a multiple of its own

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from numbers import Number
 
 from ...core.errors import InputError
 
@@ -29,18 +30,29 @@ class Trace:
         self.readings.append({})
 
     def add_reading(self, sensor: int, value: Hashable) -> int:
+        key = type(value), value  # with the type, because True == 1
         try:
-            hash(value)
+            number = self._numbers.get(key)
         except TypeError:
-            raise InputError(
-                f"sensor {self.sensors[sensor]!r} gave a {type(value).__name__}, which is not"
-                " hashable; give a number, a string or a tuple"
+            raise self._refusal(
+                sensor, value, "is not hashable; give a number, a string or a tuple of them"
             ) from None
-        # The type is in the key because True == 1. A NaN equals nothing, not even itself.
-        key = type(value), "NaN" if value != value else value
-        number = self._numbers.setdefault(key, len(self.values))
-        if number == len(self.values):
+        if number is None:
+            if _has_nan(value):
+                raise self._refusal(
+                    sensor, value, "cannot be foretold, as NaN equals nothing; give None for NaN"
+                )
+            number = self._numbers[key] = len(self.values)
             self.values.append(value)
         self.readings[-1][sensor] = number
         self.senses += 1
         return number
+
+    def _refusal(self, sensor: int, value: object, fault: str) -> InputError:
+        return InputError(f"sensor {self.sensors[sensor]!r} gave {value!r:.80}, which {fault}")
+
+
+def _has_nan(value: object) -> bool:
+    if isinstance(value, tuple | frozenset):
+        return any(map(_has_nan, value))
+    return isinstance(value, Number) and bool(value != value)

@@ -10,7 +10,7 @@ from ..probe import Probe
 from .sketch import OPEN, Sketch
 
 FIRST_SEARCH = 250  # moves; each later search comes when the trace has doubled
-SHORTEST_CYCLE = 10
+SHORTEST_CYCLE = 20
 LONG_ENOUGH = 30  # if it is also most of the sketch, the search ends
 OVERLAP = 16  # readings that must come again before a run is called periodic
 WELL_TRIED = 10  # readings
@@ -54,8 +54,8 @@ class CycleSearch:
             # An action that loses information leaves the world dull, and all tests alike.
             stir = 0 if all(lengths) else min(2 * len(texts[0]), most_stir)
         least = max(SHORTEST_CYCLE, 1.5 * self._longest)
-        long = sorted((cycle for cycle in found if cycle.length >= least), reverse=True)
-        cycle = next(filter(self._holds, long[:2]), None)
+        long = [cycle for cycle in found if cycle.length >= least]
+        cycle = max(long) if long and self._holds(max(long)) else None
         self._longest = cycle.length if cycle else self._longest
         self.due = 2 * trace.now
         return cycle

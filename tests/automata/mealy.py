@@ -186,7 +186,12 @@ def reach(world, state):
 
 
 def is_strongly_connected(world):
-    return all(world.state in reach(world, state) for state in reach(world, world.state))
+    """Whether the world can always come back to a state that behaves as the present one."""
+    home = [world.step(world.state, action) for action in world.actions]
+    return all(
+        any([world.step(back, a) for a in world.actions] == home for back in reach(world, state))
+        for state in reach(world, world.state)
+    )
 
 
 class Misread:

@@ -11,11 +11,12 @@ from .states.learner import StateLearner
 from .trace import RESET, Trace
 
 HEAD_START = 300  # moves
-MOVES_PER_CLASS = 12  # the head start lasts while classes are found at this rate,
-CLOSING, MOVES_PER_EDGE = 0.2, 30  # or while the graph is so far closed at no greater cost
+MOVES_PER_CLASS = 14  # the head start lasts while classes are found at this rate,
+CLOSING, MOVES_PER_EDGE = 0.3, 30  # or while the graph is so far closed at no greater cost
 SHORTEST_TURN = 100  # moves
 TURNS = 10  # a turn is at most this many times shorter than the trace
 HOPE = 0.002  # the promise of a model that has not begun to close
+STALE = 60  # moves for each edge, past which a graph that will not close loses its promise
 PROTOCOL = 30  # times the claim of states, if the sensors reply to moves
 
 
@@ -33,7 +34,7 @@ class AutoLearner:
         self._turn = self._states if use_reset else self._diversity
         self._turn_began = probe.trace.now
         self._turn_ends = probe.trace.now + HEAD_START * (5 if use_reset else 1)
-        self._graph_closure = 0.0
+        self._graph_closure, self._graph_moves = 0.0, 0
         self._protocol = False
         self._owed = 0.0  # moves that the state learner is due
         self._decided = False  # for states
@@ -82,10 +83,12 @@ class AutoLearner:
         now = self._trace.now
         if not self.on_states:
             self._graph_closure = _closure(self._diversity)
+            self._graph_moves += now - self._turn_began
         if not self._protocol and now < 10 * HEAD_START:
             self._protocol = _answers_the_move(self._trace)
         if self._states.experiments:
-            self._owed += (now - self._turn_began) * (self._share_of_states() - self.on_states)
+            moves = min(now, self._turn_ends) - self._turn_began  # a check that overran is free
+            self._owed += moves * (self._share_of_states() - self.on_states)
         elif self._protocol or not self._head_start_lasts():
             self._owed = HEAD_START
         self._turn = self._states if self._owed > 0 else self._diversity
@@ -100,7 +103,9 @@ class AutoLearner:
     def _share_of_states(self) -> float:
         states = _promise(self._states.closure, self._states.size)
         states *= PROTOCOL if self._protocol else 1
-        return states / (states + _promise(self._graph_closure, self._diversity.size))
+        classes = self._diversity.size
+        overdue = self._graph_moves / (STALE * (classes + 1) * len(self._trace.actions))
+        return states / (states + _promise(self._graph_closure, classes) / (1 + overdue**2))
 
 
 def _promise(closure: float, size: int) -> float:
@@ -117,14 +122,18 @@ def _closure(learner: DiversityLearner) -> float:
 def _answers_the_move(trace: Trace) -> bool:
     """Whether a sensor shows a reply to the last move, as in a protocol, and not a lasting thing.
 
-    The sign is several actions whose readings vary, but over values that others never show.
+    The sign is values that some actions show and others never do: among several actions whose
+    readings vary, or among most pairs of actions. A few actions that set a value are no sign.
     """
     for sensor in range(len(trace.sensors)):
         after: list[Counter[int]] = [Counter() for _ in trace.actions]
         for move, seen in zip(trace.moves, trace.readings[1:], strict=True):
             if move != RESET and sensor in seen:
                 after[move][seen[sensor]] += 1
-        varied = [counts for counts in after if len(counts) > 1 and counts.total() >= 8]
+        after = [counts for counts in after if counts.total() >= 8]
+        if sum(_foreign(one, other) for one in after for other in after) > len(after) ** 2 * 0.6:
+            return True
+        varied = [counts for counts in after if len(counts) > 1]
         if sum(any(_foreign(one, other) for other in varied) for one in varied) >= 3:
             return True
     return False

@@ -11,11 +11,12 @@ from .learner import DeadEndError
 from .probe import Probe
 from .trace import RESET, Trace
 
-FIRST_LOOK = 4_000  # moves; each later look comes when the trace has doubled
+FIRST_LOOK = 4_000  # moves; each later look waits at least until the trace has doubled
 SHARE = 12  # a look costs one move in so many
 LONG_RUN = 10_000  # moves, for a word whose readings look irregular
 FEWEST_ROUNDS = 200
 BREAKS = 6  # in the second half of a run; the bits of a counter make one or two
+LONGEST_WORD = 20
 EPISODE = 50  # moves after a reset
 SHOWN = 12  # moves in a message
 
@@ -33,7 +34,7 @@ class ChanceWatch:
         now = self._probe.trace.now
         if now >= max(self._due, 2 * FEWEST_ROUNDS):
             self.look(now // SHARE)
-            self._due = 2 * now
+            self._due = max(2 * now, now + SHARE // 2 * (self._probe.trace.now - now))
 
     def look(self, moves: int) -> None:
         """Spend about so many moves on it. Raises DeadEndError with the evidence, if any."""
@@ -43,10 +44,10 @@ class ChanceWatch:
                 _read_along(self._probe, [RESET, *self._rng.choices(self._actions, k=EPISODE)])
                 repeat_from_reset(self._probe, began, self._probe.trace.now)
         else:
-            words = [[action] for action in self._actions]
-            words += [self._rng.choices(self._actions, k=length) for length in (2, 3, 5)]
-            for word in self._rng.sample(words, len(words)):
-                _Run(self._probe, word).examine(moves // len(words))
+            # Many actions show one that is random; a long run of one shows a rare wrong reading.
+            word = self._rng.sample(self._actions, min(LONGEST_WORD, len(self._actions)))
+            _Run(self._probe, word).examine(max(moves // 4, 8 * len(word)))
+            _Run(self._probe, word[:1]).examine(moves * 3 // 4)
         self.looked = True
 
 
@@ -134,7 +135,7 @@ class _Run:
     def _glitched(self) -> bool:
         """Whether some sensor broke its early pattern, and then went back to it."""
         start = self._rounds // 4
-        return start >= 6 and any(
+        return start >= 25 and any(
             _match(text, start) < len(text) - start and text[-start // 2 :] in text[:start]
             for texts in self._texts
             for text in texts

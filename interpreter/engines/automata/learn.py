@@ -3,6 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from numbers import Real
 
 from ...core.budget import Budget, Progress, Status, silent
@@ -28,6 +29,8 @@ PAPER: dict[str, Callable[[Probe, random.Random, float], Learner]] = {
 }
 METHODS = ("auto", "diversity", "states", *PAPER)
 REPORT_EVERY = 50  # moves
+ITEM_BYTES = 600  # for a move, a distinct value or a transition, with all that is kept of it
+READING_BYTES = 60
 
 
 def learn(
@@ -55,67 +58,75 @@ def learn(
     else:
         learner = AutoLearner(probe, rng, use_reset)
     watch = None if method in PAPER else ChanceWatch(probe, rng, use_reset)
-    stop, note = _run(learner, probe, watch, progress)
+    stop, note = _Run(learner, probe, watch, progress, budget.megabytes).finish()
     machine, trace = learner.machine(), probe.trace
     if method == "auto":
         method = "diversity" if isinstance(machine, UpdateGraph) else "states"
     return Model(machine, stop, method, trace.now, trace.senses, learner.experiments, note)
 
 
-def _run(
-    learner: Learner, probe: Probe, watch: ChanceWatch | None, progress: Progress
-) -> tuple[Stop, str]:
-    try:
-        _converge(learner, probe, watch, progress)
-    except DeadEndError as end:
-        return end.stop, str(end)
-    except BudgetSpentError:
-        return "budget", _budget_note(learner, probe, watch)
-    except KeyboardInterrupt:
-        return "interrupted", "Learning was interrupted; this is the best model so far."
-    return "converged", ""
+@dataclass
+class _Run:
+    learner: Learner
+    probe: Probe
+    watch: ChanceWatch | None
+    progress: Progress
+    megabytes: int
 
+    def finish(self) -> tuple[Stop, str]:
+        try:
+            self._converge()
+        except DeadEndError as end:
+            return end.stop, str(end)
+        except BudgetSpentError:
+            return "budget", self._budget_note()
+        except KeyboardInterrupt:
+            return "interrupted", "Learning was interrupted; this is the best model so far."
+        return "converged", ""
 
-def _converge(
-    learner: Learner, probe: Probe, watch: ChanceWatch | None, progress: Progress
-) -> None:
-    reported = -REPORT_EVERY
-    try:
-        while not learner.converged:
-            if watch and not _is_checking(learner):
-                watch.look_if_due()
-            learner.step()
-            if not learner.converged:
+    def _converge(self) -> None:
+        learner, probe, reported = self.learner, self.probe, -REPORT_EVERY
+        try:
+            while not learner.converged:
                 probe.check_budget()
-            if probe.trace.now >= reported + REPORT_EVERY:
-                reported = probe.trace.now
-                progress(Status(reported, "moves", learner.size, _unit(learner), probe.budget_left))
-    except UnexplainedError:
-        if watch:
-            watch.look(min(LONG_RUN, probe.moves_left // 2))
-        raise
+                if self._memory_is_spent():
+                    raise BudgetSpentError
+                if self.watch and not self._checking:
+                    self.watch.look_if_due()
+                learner.step()
+                if probe.trace.now >= reported + REPORT_EVERY:
+                    reported, left = probe.trace.now, probe.budget_left
+                    self.progress(Status(reported, "moves", learner.size, self._unit, left))
+        except UnexplainedError:
+            if self.watch:
+                self.watch.look(min(LONG_RUN, probe.moves_left // 2))
+            raise
 
+    @property
+    def _checking(self) -> bool:
+        return getattr(self.learner, "checking", False)
 
-def _is_checking(learner: Learner) -> bool:
-    return getattr(learner, "checking", False)
+    @property
+    def _unit(self) -> str:
+        on_states = isinstance(self.learner, AutoLearner) and self.learner.on_states
+        return "states" if on_states or isinstance(self.learner, StateLearner) else "classes"
 
+    def _memory_is_spent(self) -> bool:
+        trace = self.probe.trace
+        items = trace.now + len(trace.values) + self.learner.size * len(trace.actions)
+        return items * ITEM_BYTES + trace.senses * READING_BYTES > self.megabytes << 20
 
-def _unit(learner: Learner) -> str:
-    on_states = isinstance(learner, AutoLearner) and learner.on_states
-    return "states" if on_states or isinstance(learner, StateLearner) else "classes"
-
-
-def _budget_note(learner: Learner, probe: Probe, watch: ChanceWatch | None) -> str:
-    spent = f"The {'time' if probe.moves_left > 0 else 'moves'} ran out"
-    if _is_checking(learner):
-        return f"{spent} in the final check. The model fits all that was seen, but may be wrong."
-    chance = (
-        "Repeating each action showed no chance at work, but a" if watch and watch.looked else "A"
-    )
-    return (
-        f"{spent} before the model was whole. {chance} box that is too complex for this budget "
-        "cannot be told apart from one that is now and then random."
-    )
+    def _budget_note(self) -> str:
+        short = "memory" if self._memory_is_spent() else "time"
+        spent = f"The {short if self.probe.moves_left > 0 else 'moves'} ran out"
+        if self._checking:
+            return f"{spent} in the final check. The model fits what was seen, but may be wrong."
+        looked = self.watch and self.watch.looked
+        return (
+            f"{spent} before the model was whole. "
+            f"{'Repeating moves showed no chance at work, but a' if looked else 'A'} box that is "
+            "too complex for this budget cannot be told apart from one that is now and then random."
+        )
 
 
 def check_request(
@@ -125,8 +136,9 @@ def check_request(
     _check_box(box, use_reset)
     if method not in METHODS:
         raise InputError(f"method is one of {', '.join(METHODS)}, not {method!r}")
-    if max_states and method not in ("auto", "states"):
-        raise InputError(f"max_states needs method auto or states, not {method}")
+    for option, given in ("max_states", max_states), ("use_reset", use_reset):
+        if given and method not in ("auto", "states"):
+            raise InputError(f"{option} needs method auto or states, not {method}")
     if not (isinstance(tolerance, Real) and 0 < tolerance < 1):
         raise InputError(f"tolerance is a chance between 0 and 1, not {tolerance!r}")
 

@@ -2,15 +2,17 @@
 
 import itertools
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 
 from ..trace import RESET
 from .record import Record, Word
 from .routes import routes
 from .table import Table
 
-WANDER = 0.75  # the chance of one more move between a transition and the test of where it led
+WANDER = 0.8  # the chance of one more move between a transition and the test of where it led
 BUSY = 0.6  # the share of such moves that are chosen to change the state
+DAWDLE = 0.35  # the share of tests that first make every move that seems to change nothing
+DOOMED = 0.2  # the share of rounds that test a move into a state with no way out
 AFRESH = 0.3  # the share of tests that begin with a reset, where there is one
 
 
@@ -24,9 +26,9 @@ class Check:
     def __init__(self, record: Record, rng: random.Random, table: Table, start: int | None) -> None:
         self._record, self._rng = record, rng
         self.table, self.start = table, start
-        self.state = 0
+        self.state = self.rounds = 0
         self._actions = range(record.width)
-        sinks = [set(row) == {state} for state, row in enumerate(table.targets)]
+        self._sinks = sinks = [set(row) == {state} for state, row in enumerate(table.targets)]
         self._busy = [
             [action for action, target in enumerate(row) if target != state and not sinks[target]]
             for state, row in enumerate(table.targets)
@@ -38,10 +40,15 @@ class Check:
     def round(self) -> Iterator[None]:
         """Take each transition once, wander a little, and see that the state is as expected."""
         rng = self._rng
-        todo = [rng.sample(self._actions, len(self._actions)) for _ in self.table.targets]
+        todo = [self._worth_testing(row) for row in self.table.targets]
+        self.rounds += 1
         while self._go_to_any(todo, afresh=rng.random() < AFRESH):
+            row = self.table.targets[self.state]
+            if self.rounds > 1 and rng.random() < DAWDLE:
+                loops = [action for action in self._actions if row[action] == self.state]
+                self._follow(rng.sample(loops, len(loops)))
             self._follow([todo[self.state].pop()])
-            while rng.random() < WANDER:
+            while rng.random() < (WANDER / 2 if self._sinks[self.state] else WANDER):
                 self._follow([self._wandering_move()])
             self._follow(rng.choice(self.table.tests[self.state] or [[]]))
             yield
@@ -60,22 +67,31 @@ class Check:
             yield
 
     def exhaust(self, extra: int) -> Iterator[None]:
-        """Each transition, then each word of `extra` moves, then each test: the W-method."""
-        for state in range(len(self.table.targets)):
-            goal = [[other] * (other == state) for other in range(len(self.table.targets))]
-            words = list(itertools.product(self._actions, repeat=extra + 1))
-            self._rng.shuffle(words)
+        """Each state, then each word of `extra` moves, then each test: the W-method.
+
+        Its proof needs each state to be reached from a reset, always by the same route.
+        """
+        words = list(itertools.product(self._actions, repeat=extra))
+        self._rng.shuffle(words)
+        targets = self.table.targets
+        for state, route in routes(self.start or 0, lambda here: enumerate(targets[here])):
             for word in words:
                 for test in self.table.tests[self._after(state, word)] or [[]]:
-                    if self._go_to_any(goal, afresh=True):
-                        self._follow([*word, *test])
+                    if self.start is not None:
+                        self._follow([RESET, *route, *word, *test])
+                    else:
+                        self.retrace([*word, *test], state)
                     yield
 
     def retrace(self, word: Word, state: int) -> None:
-        if self._go_to_any(
-            [[other] * (other == state) for other in range(len(self.table.targets))]
-        ):
+        if self._go_to_any([other == state for other in range(len(self.table.targets))]):
             self._follow(word)
+
+    def _worth_testing(self, row: Sequence[int]) -> Word:
+        shuffled = self._rng.sample(self._actions, len(row))
+        if not self.rounds or len(self._sinks) == 1:
+            return shuffled
+        return [a for a in shuffled if not self._sinks[row[a]] or self._rng.random() < DOOMED]
 
     def _after(self, state: int, word: Iterable[int]) -> int:
         for action in word:
@@ -88,7 +104,7 @@ class Check:
         busy = self._busy[self.state]
         return self._rng.choice(busy if busy and self._rng.random() < BUSY else self._actions)
 
-    def _go_to_any(self, todo: list[Word], afresh: bool = False) -> bool:
+    def _go_to_any(self, todo: Sequence[object], afresh: bool = False) -> bool:
         """Go to the nearest state that has something to do, if one is within reach."""
         if afresh and self.start is not None and self._record.moves[-1] != RESET:
             self._follow([RESET])

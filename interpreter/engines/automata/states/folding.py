@@ -175,7 +175,8 @@ class Folding:
             return
         self._efforts[conflict.first, conflict.second] += 1
         if self._efforts[conflict.first, conflict.second] > PATIENCE and conflict.way.source:
-            return self._shelve(conflict)
+            self._shelve(conflict)
+            return
         match self.judge.remedy(conflict):
             case Retract(guess):
                 self._retract(guess)

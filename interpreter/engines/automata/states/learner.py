@@ -1,8 +1,10 @@
 """The learner of Mealy machines."""
 
 import random
+from bisect import bisect
 from collections.abc import Iterable, Iterator
 
+from ..chance import repeat_from_reset
 from ..graph import UNKNOWN
 from ..learner import DeadEndError, UnexplainedError
 from ..machine import LOST, Arrival, Output, StateMachine
@@ -18,6 +20,7 @@ from .table import minimise
 from .tree import State
 
 ROUNDS = 4  # of the final check, at least
+ROUNDS_WITH_RESET = 7  # such a box has one-way paths, which a round takes less often
 LEAST_CHECK = 1000  # moves
 SILENT_CHECK = 60_000  # moves, for a box whose readings have never changed
 CAUTION = 4  # the check is this many times as long as the longest that ended in a surprise
@@ -57,7 +60,7 @@ class StateLearner:
     def closure(self) -> float:
         """From 0, while every transition tried finds a new state, to 1, when none is left."""
         states = self._folding.states
-        settled = sum(not way.pending for state in states for way in state.exits)
+        settled = sum(way.target is not None for state in states for way in state.exits)
         spare = len(states) * (self._record.width - 1)
         return 1.0 if self._check else max(0, settled - len(states)) / max(1, spare)
 
@@ -149,12 +152,14 @@ class StateLearner:
 
     def _final_check(self, check: Check) -> Iterator[None]:
         record = self._record
-        silent = len(record.readings) < 2
-        least = SILENT_CHECK if silent else max(LEAST_CHECK, CAUTION * self._longest_check)
-        rounds = 0
-        while rounds < ROUNDS or record.now < self._check_began + least:
+        least = max(LEAST_CHECK, CAUTION * self._longest_check)
+        if self._max_states:
+            least = LEAST_CHECK
+        elif len(record.readings) < 2:
+            least = SILENT_CHECK
+        rounds = ROUNDS_WITH_RESET if self._use_reset else ROUNDS
+        while check.rounds < rounds or record.now < self._check_began + least:
             yield from check.round()
-            rounds += 1
         yield from check.pairs()
         if self._max_states:
             yield from self._look_for_more_states(check, self._max_states)
@@ -162,11 +167,11 @@ class StateLearner:
 
     def _look_for_more_states(self, check: Check, bound: int) -> Iterator[None]:
         cost = 0
-        for extra in range(bound - self.size + 1):
-            if cost * self._record.width > self._record.probe.moves_left:
+        for extra in range(bound - self.size + 2):
+            if extra > 1 and cost * self._record.width > self._record.probe.moves_left:
                 raise DeadEndError(
                     "budget",
-                    f"The model passed every test for a box of up to {self.size + extra - 1} "
+                    f"The model passed every test for a box of up to {self.size + extra - 2} "
                     f"states. Each further state up to max_states={bound} multiplies the moves "
                     f"by {self._record.width}, and the budget does not allow the next.",
                 )
@@ -178,12 +183,17 @@ class StateLearner:
         """Early moves may show states that the check never met. Try to meet them again."""
         trace = self._record.trace
         misfits = replay(self._transitions(), check.start, trace).misfits
-        for end in dict.fromkeys(misfits[:5] + misfits[-5:]):
-            word = trace.moves[max(0, end - RETRACE) : end]
-            for state in range(self.size):
-                check.retrace([move for move in word if move != RESET or self._use_reset], state)
-        if misfits:
-            raise UnexplainedError(_trap_note(self.size, misfits[-1], self._use_reset))
+        if self._use_reset:
+            resets = [time for time, move in enumerate(trace.moves, 1) if move == RESET]
+            for end in (time for time in misfits if time > resets[0]):
+                repeat_from_reset(self._record.probe, resets[bisect(resets, end) - 1], end)
+                raise SurpriseError
+        elif misfits:
+            for end in dict.fromkeys(misfits[:5] + misfits[-5:]):
+                word = [move for move in trace.moves[max(0, end - RETRACE) : end] if move != RESET]
+                for state in range(self.size):
+                    check.retrace(word, state)
+            raise UnexplainedError(_trap_note(self.size, misfits[-1]))
 
     def machine(self) -> StateMachine:
         """The best machine so far, standing where the box stands."""
@@ -231,7 +241,7 @@ class StateLearner:
         return [
             [
                 (numbers[way.target], readings[way.output])
-                if way.target and way.output >= 0
+                if way.target in numbers and way.output >= 0
                 else None
                 for way in state.exits
             ]
@@ -240,14 +250,8 @@ class StateLearner:
         ]
 
 
-def _trap_note(states: int, time: int, use_reset: bool) -> str:
+def _trap_note(states: int, time: int) -> str:
     part = f"{states} states" if states > 1 else "one state"
-    if use_reset:
-        return (
-            f"The model, of {part}, passed its check but does not explain the reading at move "
-            f"{time:,}, which did not come again. A wrong reading and a state that a reset does "
-            "not restore cannot be told apart here."
-        )
     return (
         f"The box seems to have fallen into a trap: {part} that it cannot leave. The model covers "
         f"those, and passed its check there. What the box did up to move {time:,} is not in the "

@@ -28,9 +28,8 @@ def minimise(targets: Rows, outputs: Rows) -> tuple[Table, list[int]]:
     return table, merged
 
 
-Path = list[
-    tuple[int, Word]
-]  # the blocks that a state has been in, each with the word that made it
+# The blocks that a state has been in, each with the word that made it.
+Path = list[tuple[int, Word]]
 
 
 def _splitting_paths(targets: Rows, outputs: Rows) -> list[Path]:

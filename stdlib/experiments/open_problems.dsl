@@ -1,0 +1,45 @@
+# The five open problems that close the 1987 paper, in its order.
+
+from std.worlds.grid_world import GridWorld
+from std.worlds.lock import Lock
+from std.worlds.spinning_grid import SpinningGrid
+from std.worlds.switched_radio import SwitchedRadio
+from std.worlds.walled_room import WalledRoom
+
+# On a grid that is not square, no test shows which axis the robot faces along.
+
+experiment anisotropy:
+    let oblong = GridWorld(rows = 2, cols = 3)
+    let model = learn(oblong)
+    show model.diversity, model.moves
+    expect model.diversity == 64
+    expect verify(model, oblong).proved
+
+# No exact model exists, and the learner says so.
+
+experiment random_effects:
+    let model = learn(SpinningGrid)
+    show model.moves
+    expect model.stop == nondeterministic
+
+# A step does nothing against a wall.
+
+experiment conditional_effects:
+    let model = learn(WalledRoom)
+    show model.diversity, model.moves
+    expect verify(model, WalledRoom).proved
+
+# While the radio is off, no button works.
+
+experiment global_switch:
+    let model = learn(SwitchedRadio)
+    show model.diversity, model.moves
+    expect verify(model, SwitchedRadio).proved
+
+# The lock shows nothing until all 8 keys are right. The bound says how far to look.
+
+experiment hard_to_reach:
+    let model = learn(Lock, max_states = 9)
+    show model.states, model.moves
+    expect model.states == 9
+    expect verify(model, Lock).proved

@@ -1,0 +1,132 @@
+"""Boxes with no exact model in reach: chance, traps, too many states. And the open problems."""
+
+import random
+import re
+
+import pytest
+from click.testing import CliRunner
+
+import worldsdsl
+from worldsdsl.cli.main import dsl
+from worldsdsl.core.budget import Budget
+from worldsdsl.engines.automata.chance import ChanceWatch
+from worldsdsl.engines.automata.learn import learn
+from worldsdsl.engines.automata.probe import Probe
+
+from . import mealy, worlds
+
+
+class Odometer(worlds.World):
+    actions, sensors = ("tick", "skip"), ("shown",)
+
+    def __init__(self, show):
+        self.state, self._show = 0, show
+
+    def reset(self):
+        self.state = 0
+
+    def step(self, state, action):
+        return state + (1 if action == "tick" else 3)
+
+    def read(self, state, sensor):
+        return self._show(state)
+
+
+def scrambled(number):
+    return random.Random(number).random() < 0.5
+
+
+def fuse():
+    """Two states that take turns, until the move that blows the fuse leads to a pair for good."""
+    rows = [[(1, "a"), (0, "b")], [(0, "c"), (2, "bang")], [(3, "x")] * 2, [(2, "y")] * 2]
+    return mealy.Mealy(("step", "push"), rows)
+
+
+def test_a_random_action_is_shown_by_a_run_that_never_cycles():
+    box = worldsdsl.load("std.worlds.spinning_grid").world("SpinningGrid").start(0)
+    model = worldsdsl.learn(box, max_moves=3_000)
+    assert model.stop == "nondeterministic"
+    assert re.search(r"spin.*colour never fell into a cycle", model.note)
+
+
+def test_rare_wrong_readings_without_a_reset():
+    model = worldsdsl.learn(mealy.Misread(mealy.random_mealy(10)), method="states")
+    assert model.stop == "nondeterministic"
+    assert "cannot be told apart" in model.note
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rare_wrong_readings_with_a_reset_give_two_runs_that_differ(seed):
+    model = worldsdsl.learn(mealy.Misread(mealy.Lift(), seed=seed), seed=seed, use_reset=True)
+    assert model.stop == "nondeterministic"
+    assert re.match(r"After a reset and then .* was .* at move .* but .* at move", model.note)
+
+
+@pytest.mark.parametrize("use_reset", [False, True])
+@pytest.mark.parametrize("wrong_at", [3, 200, 900])
+def test_one_wrong_reading_is_never_converged(wrong_at, use_reset):
+    world = mealy.random_mealy(4)
+    readings, sense = iter(range(10**9)), world.sense
+    world.sense = lambda s: (sense(s) + 1) % 3 if next(readings) == wrong_at else sense(s)
+    model = worldsdsl.learn(world, method="states", use_reset=use_reset, max_moves=6_000)
+    assert model.stop == ("nondeterministic" if use_reset else "budget")
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: worlds.permutation_world(93, 4),
+        worlds.RubiksCube,
+        lambda: Odometer(lambda n: n),
+        lambda: Odometer(lambda n: n % 6_000),
+        lambda: Odometer(lambda n: n % 700 == 0),
+    ],
+)
+def test_long_cycles_are_not_taken_for_chance(make):
+    probe = Probe(make(), Budget())
+    ChanceWatch(probe, random.Random(0), use_reset=False).look(2_000)
+    assert probe.trace.now < 30_000
+
+
+def test_too_many_states_end_as_budget():
+    model = worldsdsl.learn(worlds.GridWorld(), method="states", max_moves=3_000)
+    assert model.stop == "budget"
+    assert "cannot be told apart" in model.note
+
+
+def test_a_reset_tells_a_scrambler_from_chance():
+    without = worldsdsl.learn(Odometer(scrambled), method="states", max_moves=1_500)
+    assert without.stop == "nondeterministic"
+    assert "without a reset the two cannot be told apart" in without.note
+    model = worldsdsl.learn(Odometer(scrambled), method="states", max_moves=1_500, use_reset=True)
+    assert model.stop == "budget"
+
+
+def test_memory_is_a_budget_too():
+    model = learn(
+        worlds.RubiksCube(), method="states", budget=Budget(megabytes=1), rng=random.Random(0)
+    )
+    assert model.stop == "budget"
+    assert "memory ran out" in model.note
+
+
+@pytest.mark.parametrize("method", ["auto", "states"])
+def test_a_trap_gets_an_account_and_a_model_of_its_inside(method):
+    world = fuse()
+    model = worldsdsl.learn(world, method=method)
+    assert (model.stop, model.states) == ("budget", 2)
+    assert "fallen into a trap: 2 states" in model.note
+    assert worlds.is_exact(model, world)
+
+
+def test_a_reset_leads_out_of_the_trap():
+    world = fuse()
+    model = worldsdsl.learn(world, use_reset=True)
+    assert (model.stop, model.states) == ("converged", 4)
+    assert mealy.is_exact_from_reset(model, world)
+
+
+def test_the_open_problems_of_1987():
+    result = CliRunner().invoke(dsl, ["run", "std.experiments.open_problems"])
+    assert result.exit_code == 0, result.output
+    assert "7 of 7 expectations held" in result.output

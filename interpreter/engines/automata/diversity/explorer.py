@@ -12,7 +12,7 @@ from .sketch import Ints, Word
 from .theory import Theory
 from .threads import UNREAD
 
-RAMBLE = 0.12  # the chance of a few random moves after an experiment
+RAMBLE = 0.2  # the chance of a few random moves after an experiment
 RAMBLE_MOVES = 3
 RUNS = 0.25  # the share of the final check's rambles that repeat one action
 MEMORY = 100  # moves, over which the yield of plain experiments is averaged

@@ -14,7 +14,8 @@ from .sketch import OPEN, Edge, Flags, Floats, Sketch
 from .threads import Threads
 
 MERGE_BITS = 5.0  # log odds at which a leaf is taken to equal a node
-FEWEST_MERGE_BITS = 3.5  # in a small sketch, where a wrong merge soon shows
+HASTY_BITS = 3.5  # in a small lossy sketch, where a merge is cheaper to try out than to earn
+SMALL = 15  # nodes
 SWEEP_BITS = 3.0  # more with a long cycle, where hundreds of leaves ripen together
 SURELY_NEW = 0.05  # odds of equalling some node, below which a leaf is taken to be new
 HIDDEN = 0.3  # how much an equal that cannot be compared yet holds a leaf back
@@ -117,7 +118,7 @@ class Theory:
         best = odds.argmax(1)
         top = np.log2(odds.max(1) + 1e-9)
         rivals = np.log2(1 + (odds * sketch.apart[best]).sum(1))
-        bits = min(max(math.log2(len(sketch)), FEWEST_MERGE_BITS), MERGE_BITS)
+        bits = HASTY_BITS if self.lossy and len(sketch) <= SMALL else MERGE_BITS
         bar = bits * (1 + sketch.strikes.flat[self.leaves]) + (SWEEP_BITS if self._cycle else 0)
         ready = np.flatnonzero((top - rivals >= bar) | (top >= 3 * bar))
         for index in ready[np.argsort(-top[ready], kind="stable")]:

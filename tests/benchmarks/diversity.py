@@ -13,7 +13,7 @@ from typing import NamedTuple
 import worldsdsl
 from tests.automata import worlds
 
-FIRST_SEED = 5000  # the learner was developed on seeds below 1,000
+FIRST_SEED = 7000  # the learner was developed on other seeds
 DECLARED = {
     "Little Prince": ("little_prince", "LittlePrince", {}),
     "Car Radio": ("car_radio", "CarRadio", {}),

@@ -9,6 +9,7 @@ from .theory import Theory
 from .threads import UNREAD
 
 EARLY_READINGS = 10
+EARLY_READINGS_IF_REVERSIBLE = 5
 READINGS_PER_MOVE = 0.25
 REFUTATIONS = 7.0
 REFUTATIONS_IF_REVERSIBLE = 4.0  # no action loses information, so errors spread and soon show
@@ -41,7 +42,8 @@ class Check:
         self._fixed: list[bool] = (sketch.constant >= 0).tolist()
         self._merged: Flags = np.isfinite(sketch.support) & (sketch.edges != OPEN)
         moves_each = self._trace.now / (self._merged.sum() + len(theory.leaves) + 1)
-        self._early = max(EARLY_READINGS + theory.caution, READINGS_PER_MOVE * moves_each)
+        readings = EARLY_READINGS if theory.lossy else EARLY_READINGS_IF_REVERSIBLE
+        self._early = max(readings + theory.caution, READINGS_PER_MOVE * moves_each)
         self.need: Flags = self._merged & (sketch.support < self._early)
         if self.final:
             self._begin_final()

@@ -13,7 +13,7 @@ from .theory import SURELY_NEW, Theory
 from .threads import UNREAD
 
 CONFIRMING = 0.2  # the worth of confirming an edge, against 1 for a comparison that a leaf needs
-TIP_INTEREST = 3.0  # other questions wait on the tip of a repetition
+TIP_INTEREST = 2.0  # other questions wait on the tip of a repetition
 TIRING = 0.7  # what is left of the interest in a leaf after each experiment on it
 REPEATING = 0.6  # what is left of an action's worth each time that it recurs in a word
 PLANS = 24

@@ -5,7 +5,6 @@ import numpy as np
 from .sketch import OPEN, Flags, Floats, Ints, Sketch
 
 MOST_RULES = 1000
-MOST_BACK = 3  # edges
 SCEPTICISM = 2.0
 
 
@@ -47,7 +46,7 @@ def _by_kind(sketch: Sketch, sensor: Ints, leaves: Ints) -> Floats:
 def _by_rule(sketch: Sketch, leaves: Ints) -> Floats:
     """Actions often obey rules everywhere: one undoes another, two commute, one changes little.
 
-    A rule says: go back along up to three edges, then forward along up to two. Its odds for an
+    A rule says: go back along one edge or none, then forward along up to two. Its odds for an
     action are its hits against its misses among the edges that are settled.
     """
     size, actions = sketch.edges.shape
@@ -80,10 +79,7 @@ def _walks(sketch: Sketch) -> tuple[Ints, Ints, Floats]:
     source, action = np.nonzero(sketch.edges != nodes[:, None])
     starts[sketch.edges[source, action], action + 1] = source
     starts[:size, 0] = nodes
-    backs = [starts[:size, 1:]]
-    while len(backs) < MOST_BACK and backs[-1].shape[1] * actions**3 <= MOST_RULES // 2:
-        backs.append(starts[backs[-1], 1:].reshape(size, -1))
-    ends = [np.hstack([nodes[:, None], *backs])]
+    ends = [starts[:size]]
     uses = [np.full((2, *ends[0].shape), OPEN)]
     for step in range(2):
         if ends[-1].shape[1] * actions > MOST_RULES:

@@ -1,6 +1,7 @@
 """Conclusions from the trace: which tests to merge, to tell apart, and to think again on."""
 
 import math
+from bisect import bisect
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from .threads import Threads
 
 MERGE_BITS = 5.0  # log odds at which a leaf is taken to equal a node
 HASTY_BITS = 3.5  # in a small lossy sketch, where a merge is cheaper to try out than to earn
-SMALL = 15  # nodes
+SMALL = 15  # nodes; a sketch is small once it has stayed so for as many moves a node
 SWEEP_BITS = 3.0  # more with a long cycle, where hundreds of leaves ripen together
 SURELY_NEW = 0.05  # odds of equalling some node, below which a leaf is taken to be new
 HIDDEN = 0.3  # how much an equal that cannot be compared yet holds a leaf back
@@ -23,6 +24,7 @@ TRUST = 40  # readings, after which words may use a merge even where information
 LIKELY = 0.5  # odds
 FOLD_BITS = 30.0
 FRESH_GROWTH = 1.5  # by which the trace must grow between fresh starts
+FORGIVEN = 3  # by which the trace must grow for a reversible world to be trusted again
 MOST_CONSTANTS = 64
 
 
@@ -40,7 +42,7 @@ class Theory:
         self.threads = Threads(self.sketch, trace)
         self.atlas = Atlas(self.sketch, 0)
         self._evidence = Evidence(self.sketch, self.threads)
-        self.contradictions = 0
+        self._misled: list[int] = []  # the time of each contradiction
         self.counts: Floats = np.zeros((len(trace.sensors), 0))  # readings by sensor and value
         self._counted = 0
         self._prior_version = -1
@@ -66,8 +68,13 @@ class Theory:
 
     @property
     def caution(self) -> float:
-        """Bits of distrust, in a world that has misled before."""
-        return math.log2(1 + self.contradictions)
+        """Bits of distrust, in a world that has misled before. An orderly start is forgiven."""
+        early = 0 if self.lossy else bisect(self._misled, self._trace.now / FORGIVEN)
+        return math.log2(1 + self.contradictions - early)
+
+    @property
+    def contradictions(self) -> int:
+        return len(self._misled)
 
     def leaf(self, index: int) -> Edge:
         return divmod(int(self.leaves[index]), self.sketch.actions)
@@ -118,7 +125,8 @@ class Theory:
         best = odds.argmax(1)
         top = np.log2(odds.max(1) + 1e-9)
         rivals = np.log2(1 + (odds * sketch.apart[best]).sum(1))
-        bits = HASTY_BITS if self.lossy and len(sketch) <= SMALL else MERGE_BITS
+        small = len(sketch) <= min(SMALL, self._trace.now / SMALL)
+        bits = HASTY_BITS if self.lossy and small else MERGE_BITS
         bar = bits * (1 + sketch.strikes.flat[self.leaves]) + (SWEEP_BITS if self._cycle else 0)
         ready = np.flatnonzero((top - rivals >= bar) | (top >= 3 * bar))
         for index in ready[np.argsort(-top[ready], kind="stable")]:
@@ -174,7 +182,7 @@ class Theory:
         return bool(gone)
 
     def _repair(self) -> None:
-        self.contradictions += 1
+        self._misled.append(self._trace.now)
         edges = suspects(self.sketch, self.threads)
         for edge in edges:
             self.sketch.support[edge] /= 2

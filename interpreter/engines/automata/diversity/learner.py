@@ -42,6 +42,11 @@ class DiversityLearner:
         """How many merges later readings have refuted."""
         return self._theory.contradictions
 
+    @property
+    def has_long_cycle(self) -> bool:
+        """Whether leaves are being compared by the cycle, so that many will close all at once."""
+        return bool(self._theory.sketch.cycling.any())
+
     def step(self) -> None:
         self._theory.threads.catch_up()
         if self._trace.now >= self._next_mode_search:

@@ -60,10 +60,12 @@ class Judge:
         self._depth = depth
         self._attempts: Counter[tuple[Way, tuple[int, ...]]] = Counter()
         self._tried: set[tuple[int, int]] = set()
+        self._endings: dict[Landmark, list[State]] = {}
 
     def remedy(self, conflict: Conflict) -> Retract | Lengthen | Split | Question | Conflict:
         """A conflict comes back if it goes all the way to a reset, and so has no remedy."""
         self._tried.clear()
+        self._endings.clear()
         while state := conflict.way.source:
             found = self._step_back(state, conflict)
             if not isinstance(found, Conflict):
@@ -106,23 +108,35 @@ class Judge:
         if partings := {self._record.parting(other, time, SLACK) for other in landmark.times} - {0}:
             return Lengthen(landmark, self._record.word(time, min(partings)))
         assert landmark.target
-        for state in self._states:
-            _, rival = self._replay(state, time - len(landmark.history), time)
-            if rival and rival is not landmark.target and self._replay(rival, time, end)[0]:
+        if landmark not in self._endings:
+            self._endings[landmark] = self._ends(time - len(landmark.history), time)
+        for rival in self._endings[landmark]:
+            if rival is not landmark.target and self._fits(rival, time, end):
                 return Lengthen(landmark, rival.leaf.fork(landmark.target.leaf).word)
         return None
 
-    def _replay(self, state: State, start: int, end: int) -> tuple[bool, State | None]:
-        """Whether that stretch of the trace could begin in the state, and where it would end."""
-        moves, outputs = self._record.moves, self._record.outputs
+    def _ends(self, start: int, end: int) -> list[State]:
+        """The states in which that stretch of the trace could end."""
+        states = list(self._states)
         for time in range(start, end):
-            way = state.exits[moves[time]]
-            if way.times and way.output != outputs[time + 1]:
-                return False, None
+            move, output = self._record.moves[time], self._record.outputs[time + 1]
+            states = [
+                way.target
+                for state in states
+                if (way := state.exits[move]).output == output and way.target
+            ]
+        return states
+
+    def _fits(self, state: State, start: int, end: int) -> bool:
+        """Whether that stretch of the trace could begin in the state."""
+        for time in range(start, end):
+            way = state.exits[self._record.moves[time]]
+            if way.times and way.output != self._record.outputs[time + 1]:
+                return False
             if way.target is None:
-                return True, None
+                break
             state = way.target
-        return True, state
+        return True
 
     def _against_proof(self, way: Way, time: int, length: int) -> Conflict | None:
         found = (self._compare(way, other, time, length + SLACK) for other in way.proof)

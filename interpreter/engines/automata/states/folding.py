@@ -19,7 +19,8 @@ TRUSTED_DEPTH = 1  # without a reset, how far back the road to a way is chosen
 SHORT_OPENING = 4  # up to this length, starting over costs less than homing in stages
 GRACE = 100  # moves for which a state is kept after the last way into it is gone
 MISTAKES = 30  # beyond those in proportion to the states, before starting over
-MARGIN = 3
+CROWDED, MARGIN = 1.15, 3  # responses to the opening, for each response to all but its last move
+YOUNG = 25  # moves for each state; later, starting over loses more than a longer opening gains
 PATIENCE = 20  # remedies for one conflict
 
 
@@ -78,7 +79,7 @@ class Folding:
         self._start_over()
 
     def _start_over(self) -> None:
-        raise StartOverError(self._root.word, 2 * len(self._root.word) + 1)
+        raise StartOverError(self._root.word, len(self._root.word) * 5 // 4 + 2)
 
     def _mark(self) -> None:
         for landmark, time in self.homing.sightings() if self.homing else ():
@@ -142,10 +143,10 @@ class Folding:
             way.wait_for(self._root)
         self.states[state] = None
         self._deserted[state] = self._record.now
-        if parent is self._root:
+        if parent is self._root and self._record.now < YOUNG * (len(self.states) + 100):
             # While the opening's last move still tells many states apart, more moves would too.
             self._stems.add(response[:-1])
-            if len(parent.children) > 1.3 * len(self._stems) + MARGIN:
+            if len(parent.children) > CROWDED * len(self._stems) + MARGIN:
                 self._start_over()
         return leaf
 

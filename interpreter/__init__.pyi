@@ -26,6 +26,7 @@ from .experiments.world import World as World
 from .interop.dot import load_dot as load_dot
 from .interop.dot_export import save_dot as save_dot
 from .interop.examples import load_examples as load_examples
+from .interop.examples import load_unlabelled as load_unlabelled
 from .interop.gym_box import GymBox as GymBox
 from .interop.process import ProcessBox as ProcessBox
 from .reports.pictures import draw as draw

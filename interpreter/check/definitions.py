@@ -22,6 +22,7 @@ def hoist(declarations: Iterable[_Declaration], scope: Scope) -> None:
                 _refuse_statement_word(node)
             elif isinstance(node, tree.World):
                 scope.declare(node.name, WorldTemplate(node, scope))
+                scope.declarations[node.name.text] = node
             elif isinstance(node, _IN_ORDER | tree.Sensor | tree.Action):
                 scope.declarations.setdefault(node.name.text, node)
 

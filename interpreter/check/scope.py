@@ -140,7 +140,7 @@ class Scope:
         self.names: dict[str, Entry] = {}
         self.sensors: dict[str, Entry] = {}  # found only where no other name is
         self.libraries: list[Operators] = []  # whose operators are called by their bare names
-        self.declarations: dict[str, tree.Member | tree.Declaration | tree.Let] = {}  # for hints
+        self.declarations: dict[str, tree.Member | tree.Declaration | tree.Let] = {}  # not imports
         self.place: Place = parent.place if parent else "module"
         self.episode: Episode | None = parent.episode if parent else None
         # With made-up arguments, a world is checked for the mistakes that all arguments have.

@@ -94,8 +94,12 @@ CALLS = {
     "needed": Signature(
         NEEDS, {"tasks": List(EXAMPLES)}, {"operators": OPERATORS, "timeout": FLOAT, "seed": INT}
     ),
-    "load_dot": Signature(BOX, {"path": TEXT}, {}),
-    "load_examples": Signature(EXAMPLES, {"path": TEXT}, {}),
+    "load_dot": Signature(BOX, {"path": TEXT}, {"missing_output": TEXT}),
+    "load_examples": Signature(
+        EXAMPLES,
+        {"path": TEXT},
+        {"label": TEXT, "positive": TEXT, "shape": List(INT), "sensors": BOOL},
+    ),
     "accuracy": Signature(FLOAT, {"of": (CONCEPT, MODEL), "on": (EXAMPLES, WORLD)}, {"moves": INT}),
 }
 

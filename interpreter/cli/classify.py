@@ -1,35 +1,65 @@
 """`dsl classify`."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..core.errors import InputError
 from ..reports.summaries import score
 from ..reports.values import written
 from . import targets
-from .layouts import layout_options, reader
+from .layouts import layout_options, reader, warn_of_absent_symbols
 from .options import examples, json_option, operators_option
 from .terminal import note, say, say_json
 
+if TYPE_CHECKING:
+    from ..core.examples import Examples
 
-@click.command(epilog=examples("classify wins.json boards.csv --operators lines.dsl:Lines"))
+
+@click.command(
+    epilog=examples(
+        "classify wins.json boards.csv --operators lines.dsl:Lines",
+        "classify wins.json new.csv --unlabelled",
+    )
+)
 @click.argument("saved", metavar="CONCEPT")
 @click.argument("file", metavar="EXAMPLES")
 @operators_option
+@click.option("--unlabelled", is_flag=True, help="The file has no labels, so give no score.")
 @layout_options
 @json_option
-def classify(saved: str, file: str, operators: str | None, as_json: bool, **layout: Any) -> None:
+def classify(
+    saved: str, file: str, operators: str | None, unlabelled: bool, as_json: bool, **layout: Any
+) -> None:
     """Ask a saved concept about each example.
 
     Give the operators that the concept was learned with.
     """
+    from ..core.examples import read_inputs
     from ..experiments.concepts import load_concept
+    from ..interop.examples import load_unlabelled
 
     concept = load_concept(saved, targets.operators(operators) if operators else None)
-    labelled = reader(layout)(file)
-    verdicts, ([line], values, _) = concept.predict(labelled), score(concept, labelled)
+    if unlabelled:
+        percepts = load_unlabelled(file, layout["label"], layout["shape"], layout["sensors"])
+        inputs, line, values = read_inputs(percepts), None, {"size": len(percepts)}
+    else:
+        labelled = _labelled(file, layout)
+        inputs, ([line], values, _) = labelled.inputs, score(concept, labelled)
+    verdicts = concept.holds(inputs).tolist()
+    warn_of_absent_symbols(concept, inputs, file)
     if as_json:
-        say_json(values | {"predictions": verdicts})
+        say_json({"right": None, "accuracy": None} | values | {"predictions": verdicts})
     else:
         say("\n".join(map(written, verdicts)))
-        note(line)
+        if line:
+            note(line)
+
+
+def _labelled(file: str, layout: dict[str, Any]) -> Examples:
+    try:
+        return reader(layout)(file)
+    except InputError as error:
+        raise InputError(f"{error}\n  hint: for a file with no labels, give --unlabelled") from None

@@ -6,7 +6,7 @@ import click
 
 from ..reports.summaries import concept_summary, finished, score
 from . import outputs, targets
-from .layouts import layout_options, reader
+from .layouts import layout_options, reader, warn_of_absent_symbols
 from .options import (
     COUNT,
     OUTPUT,
@@ -68,11 +68,11 @@ def induce(
     table = targets.operators(operators) if operators else None
     train = sets["train"]
     with Meter() as meter:
-        concept = concepts.induce(
-            train.percepts, train.labels, table, progress=meter, **given(options)
-        )
+        concept = concepts.induce(train, operators=table, progress=meter, **given(options))
     for warning in concept.warnings:
         note(f"warning: {warning}")
+    if test is not None:
+        warn_of_absent_symbols(concept, sets["test"].inputs, test)
     lines, values, _ = concept_summary(concept, warnings=False)
     if options["synonyms"]:
         values["synonyms"] = concept.synonyms

@@ -9,9 +9,11 @@ from typing import TYPE_CHECKING, Any, TypeVar
 import click
 
 from . import targets
+from .terminal import note
 
 if TYPE_CHECKING:
-    from ..core.examples import Examples
+    from ..core.examples import Examples, Inputs
+    from ..engines.induce.concept import Concept
 
 Command = TypeVar("Command", bound=Callable[..., Any])
 
@@ -50,3 +52,22 @@ def reader(options: dict[str, Any]) -> Callable[[str], Examples]:
         return targets.drawn(target) if is_program else load_examples(target, **layout)
 
     return read
+
+
+def warn_of_absent_symbols(concept: Concept, inputs: Inputs, file: str) -> None:
+    """Boards written with X for x, or 1 for x, would get verdicts that mean nothing."""
+    from ..core.columns import Maps
+    from ..core.operators import Each
+
+    held = {
+        symbol for column in inputs.values() if isinstance(column, Maps) for symbol in column.planes
+    }
+    sought = {
+        str(value)
+        for part in concept.term.parts()
+        if part.operator
+        for value, domain in zip(part.parameters, part.operator.family, strict=True)
+        if domain is Each.SYMBOL
+    }
+    for symbol in sorted(sought - held):
+        note(f"warning: the concept looks for {symbol!r}, which no example in {file} holds")

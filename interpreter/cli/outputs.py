@@ -17,9 +17,14 @@ CONCEPT_FORMATS = (".json", ".svg", ".html")
 
 def check(paths: Sequence[str], formats: Sequence[str], inputs: Sequence[str | None]) -> None:
     for path in paths:
-        if Path(path).suffix.lower() not in formats:
-            raise InputError(f"cannot write {path}: its name must end in {', '.join(formats)}")
+        check_name(path, formats)
     check_outputs(paths, inputs)
+
+
+def check_name(path: str | None, formats: Sequence[str]) -> None:
+    """This also keeps a slip such as `--report *.dsl` from replacing a program."""
+    if path is not None and Path(path).suffix.lower() not in formats:
+        raise InputError(f"cannot write {path}: its name must end in {', '.join(formats)}")
 
 
 def spare(name: str, sound: bool) -> str:

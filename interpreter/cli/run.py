@@ -22,7 +22,7 @@ from ..experiments.sweeps import Finished, Runner, sweep, tasks_of
 from ..reports import runs, tables
 from ..reports.runs import Entry, Run
 from .options import OUTPUT, check_outputs, examples, json_option, seed_option
-from .outputs import spare
+from .outputs import check_name, spare
 from .progress import Meter
 from .targets import load
 from .terminal import note, say_json, say_raw
@@ -84,6 +84,8 @@ def run(file: str, names: tuple[str, ...], **given: Any) -> int:
     if any(outputs):
         loaded = [path for each in program.experiments.values() for path in gather(each)]
         check_outputs(outputs, [*program.files, *loaded])
+        check_name(outputs[0], [".csv"])
+        check_name(options.report, [".html"])
     if not tasks:
         note(f"{file} has no experiments")
     done = _Session(program, tasks, options).run()

@@ -9,7 +9,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from ..check.modules import standard_modules
 from ..check.scope import Drawn
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import suggest
@@ -27,9 +26,8 @@ _NAMED = re.compile(r"(.+?):(\w+\s*(?:\(.*)?)", re.DOTALL)
 
 
 def load(file: str) -> Program:
-    known = standard_modules()
-    if file.startswith("std.") and file not in known and not os.path.lexists(file):
-        raise InputError(f"there is no module `{file}`; {suggest(file, known)}")
+    if is_dot(file) or Path(file).suffix.lower() in (".json", ".jsonl", ".csv"):
+        raise InputError(f"{file} is given where a .dsl program belongs; see --help")
     return program.load(file)
 
 
@@ -42,7 +40,9 @@ def _split(target: str) -> tuple[str, str | None]:
     return (named[1], named[2]) if named else (target, None)
 
 
-def _only(names: list[str], noun: str, target: str) -> str:
+def _only(loaded: Program, names: list[str], noun: str, target: str) -> str:
+    """What a file declares goes before what it imports."""
+    names = [name for name in names if name in loaded.scope.declarations] or names
     if not names:
         raise InputError(f"{target} declares no {noun}")
     if len(names) > 1:
@@ -56,7 +56,7 @@ def _only(names: list[str], noun: str, target: str) -> str:
 def operators(target: str) -> OperatorTable:
     file, name = _split(target)
     loaded = load(file)
-    return loaded.operators(name or _only(loaded.libraries, "operator library", file))
+    return loaded.operators(name or _only(loaded, loaded.libraries, "operator library", file))
 
 
 def world(target: str) -> World:
@@ -64,15 +64,16 @@ def world(target: str) -> World:
 
     file, written = _split(target)
     loaded = load(file)
-    return world_from(loaded, written or _only(loaded.worlds, "world", file))
+    return world_from(loaded, written or _only(loaded, loaded.worlds, "world", file))
 
 
 def drawn(target: str) -> Examples:
     from ..experiments import calls
 
     file, name = _split(target)
-    sets = {n: each for n, each in load(file).scope.names.items() if isinstance(each, Drawn)}
-    name = name or _only(list(sets), "set of examples", file)
+    loaded = load(file)
+    sets = {n: each for n, each in loaded.scope.names.items() if isinstance(each, Drawn)}
+    name = name or _only(loaded, list(sets), "set of examples", file)
     if name not in sets:
         raise InputError(f"{file} has no examples `{name}`; {suggest(name, sets)}")
     return calls.drawn(sets[name])

@@ -99,6 +99,11 @@ def _readings(name: object, values: list[Any]) -> NDArray[Any] | list[_Grid]:
     for number, kind in enumerate(kinds, 1):
         if kind != kinds[0]:
             raise InputError(f"{name} is {kinds[0]} in example 1 but {kind} in example {number}")
+    if kinds[0] not in ("a bool", "an int", "a name", "a grid"):
+        raise InputError(
+            f"{name} is {values[0]!r} in example 1; a sensor is a whole number, a bool, a name "
+            "or a grid"
+        )
     if kinds[0] == "a bool":
         return np.array(values, np.bool_)
     if kinds[0] == "an int":
@@ -115,6 +120,8 @@ def _kind(value: object) -> str:
         return "a bool"
     if isinstance(value, int | np.integer):
         return "an int"
+    if isinstance(value, str):
+        return "a name"
     return "a grid" if isinstance(value, Sequence | np.ndarray) else f"a {type(value).__name__}"
 
 
@@ -125,14 +132,16 @@ def _grid(rows: Any, place: str, masks: bool = False) -> _Grid:
         widths = set(map(len, rows))
         if len(widths) == 1 and 0 not in widths:
             return _Grid((len(rows), *widths), "".join(rows))
-    cells = rows if isinstance(rows, np.ndarray) else _array(rows, place)
+    cells = rows if isinstance(rows, np.ndarray) else _array(rows, place, masks)
     if not cells.size:
         raise InputError(f"{place} is an empty grid")
     return _Grid(cells.shape, _symbols(cells, place, masks).reshape(-1))
 
 
-def _array(rows: Any, place: str) -> NDArray[Any]:
+def _array(rows: Any, place: str, masks: bool) -> NDArray[Any]:
     advice = f"{place} is not a grid: give a list of equal-length strings or a 2-D array"
+    if not masks:
+        advice += ", or a dict of sensor readings"
     if isinstance(rows, str) or not isinstance(rows, Sequence):
         raise InputError(advice)
     for number, row in enumerate(rows, 1):
@@ -155,7 +164,7 @@ def _symbols(cells: NDArray[Any], place: str, masks: bool) -> NDArray[Any]:
     if kind == "f" and not (np.isfinite(cells) & (cells == np.floor(cells))).all():
         raise InputError(f"{place} holds a number that is not whole; cells are symbols")
     if kind == "O":
-        return _symbols(_array(cells.tolist(), place).astype(str), place, masks)
+        return _symbols(_array(cells.tolist(), place, masks).astype(str), place, masks)
     return cells.astype(np.int64) if kind in "biuf" else cells.astype(str)
 
 

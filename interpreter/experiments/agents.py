@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Literal, get_args
 
 from ..check import ir, types
+from ..core.arguments import require, whole
 from ..core.budget import Progress, Status, silent
 from ..core.drawable import Drawable
 from ..core.errors import InputError, RunError
@@ -84,9 +85,13 @@ def train(
     A planner that knows the world and the goal guides the first `taught`, unless `script` gives
     the moves of each taught episode.
     """
+    require(world, World, "an agent trains in a declared world")
+    seed = whole("seed", seed)
     _check_counts(episodes=episodes, taught=taught, wander=wander, capacity=capacity)
     if memory not in get_args(Strategy):
         raise InputError(f"there is no memory `{memory}`; {suggest(memory, get_args(Strategy))}")
+    if any(isinstance(episode, str) for episode in script or ()):
+        raise InputError("a script is a list of episodes, and each is a list of actions")
     for action in itertools.chain(*script or ()):
         if action not in world.actions:
             raise InputError(f"there is no action `{action}`; {suggest(action, world.actions)}")
@@ -133,6 +138,8 @@ def examine(
 
     A layout is new to the agent, does not start at the goal, and is not known to be unsolvable.
     """
+    require(agent, Agent, "the first argument is an agent from train")
+    require(world, World, "an agent is examined in a declared world")
     _check_counts(layouts=layouts)
     if set(world.actions) != agent.rules.of.keys():
         raise InputError(f"{world.name} does not have the actions that the agent learned")
@@ -164,7 +171,7 @@ def examine(
 def _check_counts(**counts: int) -> None:
     for name, count in counts.items():
         least = 0 if name in ("taught", "wander") else 1
-        if count < least:
+        if whole(name, count) < least:
             raise InputError(f"{name} must be at least {least}, not {count}")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 from random import Random
 
+from ..core.arguments import whole
 from ..core.budget import Budget, Progress, silent
 from ..core.errors import InputError
 from ..core.examples import Examples, Percept
@@ -15,8 +16,8 @@ from .program import load
 
 
 def induce(
-    grids: Iterable[Percept],
-    rewards: Iterable[object],
+    grids: Iterable[Percept] | Examples,
+    rewards: Iterable[object] | None = None,
     operators: OperatorTable | None = None,
     timeout: float = 20,
     tolerance: float = 0.0,
@@ -32,13 +33,14 @@ def induce(
     """Learn a concept that is true of the grids whose reward is 1 and false of the others.
 
     A grid is a list of equal-length strings or a 2-D array; a dict of sensor readings serves too.
+    `Examples`, as from `sample` or `load_examples`, bring their own rewards.
     The operators are those of the 2010 paper unless `program.operators(NAME)` gives others.
     """
     return search.induce(
-        Examples.of(grids, rewards),
-        _table(operators),
+        _examples(grids, rewards),
+        table_or_default(operators),
         budget=Budget(seconds=timeout, megabytes=megabytes),
-        rng=Random(seed),
+        rng=Random(whole("seed", seed)),
         progress=progress,
         tolerance=tolerance,
         method=method,
@@ -52,10 +54,20 @@ def load_concept(path: FilePath, operators: OperatorTable | None = None) -> Conc
     """Read a saved concept. Give the operators that it was learned with."""
     from ..engines.induce import saved
 
-    return saved.load_concept(path, _table(operators))
+    return saved.load_concept(path, table_or_default(operators))
 
 
-def _table(operators: object) -> OperatorTable:
+def _examples(grids: Iterable[Percept] | Examples, rewards: Iterable[object] | None) -> Examples:
+    if isinstance(grids, Examples):
+        if rewards is not None:
+            raise InputError("Examples hold their own rewards; give a library as operators=")
+        return grids
+    if rewards is None:
+        raise InputError("give grids and their rewards, or Examples from sample or load_examples")
+    return Examples.of(grids, rewards)
+
+
+def table_or_default(operators: object) -> OperatorTable:
     if operators is None:
         return _paper_operators()
     if not isinstance(operators, OperatorTable):

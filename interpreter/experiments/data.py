@@ -15,18 +15,19 @@ Data = Mapping[str, bytes]
 LOADERS = {"load_dot": "..interop.dot", "load_examples": "..interop.examples"}
 
 
-def load(call: ir.Host, name: str, sent: Data | None) -> Any:
+def load(call: ir.Host, arguments: Mapping[str, Any], sent: Data | None) -> Any:
     loader = getattr(import_module(LOADERS[call.name], __package__), call.name)
-    path = beside(call.span, name)
+    options = dict(arguments)
+    path = beside(call.span, options.pop("path"))
     if sent is None:
-        return loader(path)
+        return loader(path, **options)
     if str(path) not in sent:
         raise InputError(f"cannot read {path}: no such file, or not a readable one")
     with TemporaryDirectory() as folder:
         copy = Path(folder, path.name)
         copy.write_bytes(sent[str(path)])
         try:
-            return loader(copy)
+            return loader(copy, **options)
         except InputError as failure:
             raise InputError(str(failure).replace(str(copy), str(path))) from None
 

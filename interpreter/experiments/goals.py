@@ -72,10 +72,10 @@ def _condition(text: str, world: World | None) -> Condition:
     raise InputError("a goal is one expression")
 
 
-def texts_in(goal: Goal) -> list[str]:
-    """The quoted words that the goal compares readings with."""
+def values_in(goal: Goal) -> list[str | int]:
+    """The quoted words, or in a mapping also the numbers, that the goal wants to be shown."""
     if isinstance(goal, Mapping):
-        return [value for value in goal.values() if isinstance(value, str)]
+        return [value for value in goal.values() if isinstance(value, str | int)]
     leaves = tree.leaves(goal.quote.node) if isinstance(goal, Condition) else ()
     literals = (leaf.value for leaf in leaves if isinstance(leaf, tree.Literal))
     return [value for value in literals if isinstance(value, str)]

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
+from ..core.arguments import require
 from ..core.budget import Progress, silent
 from ..core.errors import InputError
 from ..core.examples import Examples
 from ..core.operators import OperatorTable
 from ..engines.agent.needs import Needs, Solution, find_needs
 from . import concepts
-from .program import load
 
 
 def needed(
@@ -20,13 +20,16 @@ def needed(
     progress: Progress = silent,
 ) -> Needs:
     """Leaves out each operator in turn, then finds a minimal set. `timeout` is for each search."""
+    require(tasks, Sequence, "the tasks are a list of Examples")
+    for task in tasks:
+        require(task, Examples, "each task is Examples, from sample or load_examples")
     if not tasks:
         raise InputError("there are no tasks")
-    whole = operators or load("std.operators").operators("Induce2010")
+    whole = concepts.table_or_default(operators)
 
     def solve(task: Examples, table: OperatorTable) -> Solution | None:
         try:
-            concept = concepts.induce(task.percepts, task.labels, table, timeout, seed=seed)
+            concept = concepts.induce(task, operators=table, timeout=timeout, seed=seed)
         except InputError:
             if table.operators == whole.operators:
                 raise

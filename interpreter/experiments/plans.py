@@ -18,7 +18,7 @@ from ..engines.automata.machine import StateMachine
 from ..engines.automata.model import Model
 from ..interop.dot import DotBox, DotMachine
 from ..runtime.box import Box
-from .goals import Goal, goal_test, is_concept, texts_in
+from .goals import Goal, goal_test, is_concept, values_in
 from .percepts import Readings, readings_of
 from .world import World
 
@@ -156,13 +156,19 @@ def _unheard(goal: Goal, machine: object) -> list[str]:
     """A machine's outputs are not declared, so a misspelt one shows only as a missing plan."""
     if isinstance(machine, StateMachine):
         arrivals = (each for row in machine.transitions for each in row if each)
-        shown = {str(value) for arrival in arrivals for value in arrival.output}
+        shown = {value for arrival in arrivals for value in arrival.output}
     elif isinstance(machine, UpdateGraph):
-        shown = set(map(str, machine.state))
+        shown = set(machine.state)
     else:
         return []
-    unheard = (word for word in texts_in(goal) if word not in shown)
-    return [f"nothing shows `{word}`: {suggest(word, sorted(shown))}" for word in unheard]
+    spelled = {str(value): value for value in shown}
+    return [
+        f"nothing shows {value!r}: did you mean {spelled[str(value)]!r}?"
+        if str(value) in spelled
+        else f"nothing shows `{value}`: {suggest(str(value), sorted(spelled))}"
+        for value in values_in(goal)
+        if value not in shown
+    ]
 
 
 def _frames(system: Dynamics, state: State, actions: Sequence[str]) -> list[Readings]:

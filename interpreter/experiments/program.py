@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+import os
 from collections.abc import Mapping
 from functools import cache
 from pathlib import Path
@@ -76,7 +77,10 @@ def _text_of(path: Path) -> str:
 
 def load(path: FilePath) -> Program:
     """Reads and checks a `.dsl` file, or a standard module such as "std.operators"."""
-    return _standard(path) if path in modules.standard_modules() else Program(path)
+    name, known = str(path), modules.standard_modules()
+    if name.startswith("std.") and name not in known and not os.path.lexists(name):
+        raise InputError(f"there is no module `{name}`; {suggest(name, known)}")
+    return _standard(path) if path in known else Program(path)
 
 
 @cache

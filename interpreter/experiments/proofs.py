@@ -7,6 +7,7 @@ import math
 import random
 from typing import Any, cast
 
+from ..core.arguments import whole
 from ..core.environment import Environment
 from ..core.errors import InputError
 from ..engines.automata.compare import placed, require_same_names
@@ -33,8 +34,8 @@ def analyse(world: World, max_states: int | None = None, timeout: float = TIMEOU
 
     if not isinstance(world, World):
         raise InputError(f"only a declared world can be analysed, not a {type(world).__name__}")
-    if max_states is not None and (not isinstance(max_states, int) or max_states < 1):
-        raise InputError(f"max_states must be a whole number, at least 1, not {max_states!r}")
+    if max_states is not None:
+        max_states = whole("max_states", max_states, least=1)
     return analyst.analyse(world, max_states, _clock(timeout))
 
 
@@ -57,7 +58,7 @@ def verify(
     if subject is None and not all(hasattr(world, name) for name in _BOX_PARTS):
         raise InputError(f"a model is verified against a world or a box, not {world!r}")
     require_same_names(machine, world, "model", "world")
-    clock, rng = _clock(timeout), random.Random(seed)
+    clock, rng = _clock(timeout), random.Random(whole("seed", seed))
     if subject:
         return verification.verify(machine, subject, clock, rng)
     verdict, state = trial.try_on_box(machine, cast(Environment, world), anywhere, clock, rng)

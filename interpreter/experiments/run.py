@@ -109,7 +109,7 @@ class _Host:
         self._context.span = node.span
         started = time.perf_counter()
         if node.name in data.LOADERS:
-            value = data.load(node, arguments["path"], self._sent)
+            value = data.load(node, arguments, self._sent)
         else:
             value = getattr(calls, node.name)(self._context, **arguments)
         self._listener(

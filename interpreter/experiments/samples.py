@@ -4,6 +4,7 @@ import random
 from collections.abc import Hashable
 from dataclasses import replace
 
+from ..core.arguments import require, whole
 from ..core.budget import Budget, Progress, silent
 from ..core.dynamics import State
 from ..core.errors import InputError
@@ -33,6 +34,8 @@ def sample(
 
     Calls that share one set as `seen` never give the same example twice.
     """
+    require(world, World, "a sample is drawn from a declared world")
+    count = whole("count", count)
     if not 2 <= count <= MAX_EXAMPLES:
         raise InputError(f"a sample has from 2 to {MAX_EXAMPLES:,} examples, not {count:,}")
     percept, test = percept_of(world), goal_test(label, world, world)
@@ -48,7 +51,7 @@ def sample(
         count,
         lambda state: any(test([state])),
         view,
-        rng=random.Random(seed),
+        rng=random.Random(whole("seed", seed)),
         budget=budget,
         progress=progress,
         seen=seen,

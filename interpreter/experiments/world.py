@@ -71,17 +71,6 @@ class World(CompiledWorld, Drawable):
         test = pure_test(expressions.infer(node, scope), node.span, scope)
         return self.function_of_state(test, "while testing a label or a goal")
 
-    def percept(self, state: State) -> dict[str, Any]:
-        """What the sensors show, as an example for `induce`."""
-        return {name: reader(state) for name, reader in self._perceivers.items()}
-
-    @cached_property
-    def _perceivers(self) -> dict[str, Callable[[State], Any]]:
-        return {
-            name: self.function_of_state(value, f"while reading `{name}`")
-            for name, value in self.instance.world.sensors.items()
-        }
-
 
 def make_world(template: WorldTemplate, given: Mapping[str, Any]) -> World:
     world = template.declaration.name.text

@@ -17,13 +17,18 @@ MAX_BYTES = 2**30
 
 def read_npz(path: FilePath, layout: Layout) -> list[Row]:
     arrays = _arrays(path)
-    label = label_name(list(arrays), layout, "the file") or _only_vector(arrays)
-    labels = arrays.pop(label)
+    label = label_name(list(arrays), layout, "the file")
+    if label is None and not layout.labelled:
+        labels = np.zeros(max((len(array) for array in arrays.values() if array.ndim), default=0))
+    else:
+        label = label or _only_vector(arrays)
+        labels = arrays.pop(label)
     if labels.ndim == 0 or labels.size != len(labels):
         raise InputError(f"{label} has shape {labels.shape}; it should hold one label an example")
     for name, array in arrays.items():
         if array.shape[:1] != labels.shape[:1]:
-            raise InputError(f"{name} has shape {array.shape}, but there are {len(labels)} labels")
+            counted = f"{len(labels)} {'labels' if label else 'examples'}"
+            raise InputError(f"{name} has shape {array.shape}, but there are {counted}")
     return [
         Row(f"example {number + 1}", _percept(arrays, number, layout), value)
         for number, value in enumerate(labels.reshape(-1).tolist())

@@ -4,9 +4,7 @@ import json
 from typing import Any
 
 from ..core.errors import InputError
-from .example_rows import Layout, Row, drawn, label_name, named
-
-PERCEPT_NAMES = ("grid", "board", "percept", "sensors")
+from .example_rows import PERCEPT_NAMES, Layout, Row, drawn, label_name, named
 
 
 def read_json_lines(text: str, layout: Layout) -> list[Row]:
@@ -39,11 +37,11 @@ def _row(record: Any, place: str, layout: Layout) -> Row:
     if not isinstance(record, dict):
         raise InputError(f'{place} is not an object such as {{"grid": ["A.", ".T"], "reward": 1}}')
     label = label_name(list(record), layout, place)
-    if label is None:
+    if label is None and layout.labelled:
         raise InputError(f'{place} has no "reward" or "label"; name the field with --label')
     fields = {name: value for name, value in record.items() if name != label}
     holders = named(list(fields), PERCEPT_NAMES)
     percept = fields[holders[0]] if len(holders) == 1 and not layout.sensors else fields
     if isinstance(percept, str):
         percept = drawn(percept, layout, place)
-    return Row(place, percept, record[label])
+    return Row(place, percept, record.get(label))

@@ -11,6 +11,7 @@ from ..core.errors import InputError
 from ..core.examples import Percept
 
 LABEL_NAMES = ("reward", "rewards", "label", "labels", "class")
+PERCEPT_NAMES = ("grid", "board", "percept", "sensors")
 POSITIVE = ("1", "+1", "true", "t", "yes", "y", "positive", "pos", "+")
 NEGATIVE = ("0", "-1", "false", "f", "no", "n", "negative", "neg", "-")
 DECIMAL = re.compile(r"[-+]?[0-9]{1,18}(\.[0-9]+|,00?|(\.[0-9]+)?[eE][-+][0-9]{1,2})")
@@ -23,6 +24,7 @@ class Layout(NamedTuple):
     positive: str | None = None  # the label that counts as true; all others are then false
     shape: tuple[int, int] | None = None  # of a board that is written flat and is not square
     sensors: bool = False  # the columns of a table are sensors, not the cells of a board
+    labelled: bool = True  # if not, no column is taken for the label unless its name says so
 
 
 class Row(NamedTuple):
@@ -38,7 +40,7 @@ def named(names: Sequence[str], wanted: Sequence[str]) -> list[str]:
 def label_name(names: Sequence[str], layout: Layout, place: str) -> str | None:
     """The name that was asked for, or else the one customary name among them."""
     if layout.label is not None:
-        found = named(names, [layout.label.strip().lower()])
+        found = named(names, [str(layout.label).strip().lower()])
         if not found:
             raise InputError(f"{place} has no {layout.label!r}; it has {', '.join(names)}")
     else:
@@ -72,6 +74,9 @@ def truths(rows: Sequence[Row], positive: str | None) -> list[bool]:
                 "positive and negative, or name the label that counts as true with --positive"
             )
     if positive is not None:
+        if spelling(positive) not in words and len(set(words)) > 1:
+            some = ", ".join(sorted(set(words))[:10])
+            raise InputError(f"no example has the label {positive!r}; they have {some}")
         return [word == spelling(positive) for word in words]
     negatives = sorted(set(words) & set(NEGATIVE))
     if len(negatives) > 1 and negatives[0].startswith("-"):  # a third class, or a blank
@@ -87,9 +92,8 @@ def folded(cells: Sequence[Any], layout: Layout, place: str) -> list[Sequence[An
     """A flat board as rows."""
     rows, cols = layout.shape or (isqrt(len(cells)),) * 2
     if rows * cols != len(cells) or min(rows, cols) < 1:
-        wanted = (
-            f"{rows} x {cols}" if layout.shape else "square; drop other columns, or give --shape"
-        )
+        advice = "drop other columns, or give --shape or --sensors"
+        wanted = f"{rows} x {cols}" if layout.shape else f"square; {advice}"
         raise InputError(f"{place} has a board of {len(cells)} cells, which is not {wanted}")
     return [cells[start : start + cols] for start in range(0, len(cells), cols)]
 

@@ -3,6 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import Any
 
+from ..core.arguments import require, whole
 from ..core.errors import InputError
 from ..core.stamped import require_distinct
 from ..engines.automata.values import frozen
@@ -18,8 +19,10 @@ class GymBox:
     sensors = ("observation", "reward", "terminated")
 
     def __init__(self, env: Any, seed: int = 0, actions: Sequence[str] | None = None) -> None:
+        from gymnasium import Env
         from gymnasium.spaces import Discrete
 
+        require(env, Env, "GymBox takes an environment, as from gymnasium.make")
         space = env.action_space
         if not isinstance(space, Discrete):
             raise InputError(f"a black box needs a Discrete action space, not {space}")
@@ -30,7 +33,7 @@ class GymBox:
         require_distinct("action", self.actions)
         self._numbers = dict(zip(self.actions, numbers, strict=True))
         self._env = env
-        self._seed = seed
+        self._seed = whole("seed", seed, least=0)
         self.reset()
 
     def reset(self) -> None:

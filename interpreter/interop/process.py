@@ -13,6 +13,7 @@ from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from typing import Self
 
+from ..core.arguments import require
 from ..core.errors import InputError, RunError
 from .protocol import ProtocolError, read_greeting, read_reply, read_value, request
 
@@ -89,6 +90,7 @@ class ProcessBox:
 
 
 def _words(command: str | Sequence[str]) -> list[str]:
+    require(command, Sequence, "a command is a list of words, or one string")
     try:
         words = shlex.split(command) if isinstance(command, str) else [*map(str, command)]
     except ValueError as error:

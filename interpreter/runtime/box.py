@@ -5,6 +5,7 @@ import random
 from collections.abc import Hashable
 from typing import Generic, TypeVar
 
+from ..core.arguments import whole
 from ..core.drawable import Drawable
 from ..core.dynamics import Declared
 from ..core.errors import RunError
@@ -18,7 +19,7 @@ class Box(Drawable, Generic[World]):
     def __init__(self, world: World, seed: int) -> None:
         self.world = world
         self.actions, self.sensors = world.actions, world.sensors
-        self._choose = random.Random(seed).choice
+        self._choose = random.Random(whole("seed", seed)).choice
         self._start = world.initial(self._choose)
         self.reset()
 

@@ -165,7 +165,6 @@ def test_too_large_a_sweep_is_refused():
         (["run", "p.dsl", "--cluster", ""], "needs the address"),
         (["check", "std.worlds.sokobn"], "did you mean `std.worlds.sokoban`"),
         (["lern"], "did you mean `learn`"),
-        (["play", "p.dsl"], "name one, as in p.dsl:"),
         (["play", "p.dsl:Countr"], "did you mean `Counter`"),
         (["play", "p.dsl:Counter(tp = 2)"], "argument:1:9: error"),
         (["play", "p.dsl:Counter(top = "], "never closed"),

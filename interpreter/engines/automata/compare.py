@@ -49,8 +49,11 @@ def placed(model: Standing) -> _Machine:
     """The bare machine, with its `state` where the model now stands."""
     if isinstance(model, UpdateGraph | StateMachine):
         return model
-    assert isinstance(model.machine, UpdateGraph | StateMachine)
-    return replace(model.machine, state=model.state)
+    machine = getattr(model, "machine", None)
+    if not isinstance(machine, UpdateGraph | StateMachine):
+        kind = type(model).__name__
+        raise InputError(f"expected a model from learn, load_model or load_dot, not {kind}")
+    return replace(machine, state=model.state)
 
 
 def compare(first: Standing, second: Standing, origin: Origin | None = None) -> Difference | None:

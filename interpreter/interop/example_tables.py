@@ -35,7 +35,7 @@ class Line(NamedTuple):
 
 
 def read_csv(text: str, layout: Layout) -> list[Row]:
-    lines = _table(text)
+    lines = _table(text, layout)
     if not lines:
         return []
     first = lines[0]
@@ -60,13 +60,16 @@ def read_csv(text: str, layout: Layout) -> list[Row]:
     ]
 
 
-def _table(text: str) -> list[Line]:
+def _table(text: str, layout: Layout) -> list[Line]:
     """The lines that hold data or a header, all of one width."""
     sample = text[:20_000]
     separator = max(SEPARATORS, key=lambda separator: _fit(_split(sample, separator)))
     lines = _split(text, separator)
     width = _width(lines)
-    lines = list(dropwhile(lambda line: _is_title(line.fields, width), lines))
+    lasts = Counter(spelling(line.fields[width - 1]) for line in lines if line.fields[width - 1 :])
+    repeated = (last for last, count in lasts.items() if count > 1)
+    labels = {*POSITIVE, *NEGATIVE, spelling(layout.positive), *repeated}
+    lines = list(dropwhile(lambda line: _is_title(line.fields, width, labels), lines))
     for place, fields in lines:
         if len(fields) < width or any(fields[width:]):
             raise InputError(f"{place} has {len(fields)} fields, but most lines have {width}")
@@ -97,10 +100,10 @@ def _width(lines: list[Line]) -> int:
     return width
 
 
-def _is_title(fields: list[str], width: int) -> bool:
+def _is_title(fields: list[str], width: int, labels: set[str]) -> bool:
+    """A board that is nearly empty is known by its label."""
     filled = [field for field in fields if field]
-    has_label = any(fields[width - 1 : width]) or spelling(filled[-1]) in POSITIVE + NEGATIVE
-    return len(filled) <= min(3, width // 2) and not has_label
+    return len(filled) <= min(3, width // 2) and spelling(filled[-1]) not in labels
 
 
 def _is_header(lines: list[Line], layout: Layout) -> bool:

@@ -76,7 +76,7 @@ def test_boards_in_other_symbols_get_a_warning(concept):
 
 
 def test_a_sparse_first_board_is_not_a_title():
-    file = saved("t.csv", "x,,,,win\nx,o,x,o,loss\no,x,o,x,win\n")
+    file = saved("t.csv", "Cells,,,,Result\nx,,,,win\nx,o,x,o,loss\no,x,o,x,win\n")
     assert worldsdsl.load_examples(file, positive="win").labels.tolist() == [True, False, True]
     with pytest.raises(InputError, match="no example has the label 'won'"):
         worldsdsl.load_examples(file, positive="won")

@@ -200,13 +200,21 @@ def variants(options):
         "2% of labels flipped": lambda c: measure(*flipped(*task(c, seed), seed), tolerance=NOISE),
         "16 x 16": lambda c: measure(*task(c, seed, side=16), limit=60),
     }
+    table(["The 24 concepts", "Solved", "Seconds", "Missed"], map(all_24, runs, runs.values()))
 
-    def row(name):
-        results = {concept.name: runs[name](concept) for concept in concepts.CONCEPTS}
-        missed = [f"{key} ({r.accuracy:.1%})" for key, r in results.items() if not r.solved]
-        return name, *total(results.values()), ", ".join(missed)
 
-    table(["The 24 concepts", "Solved", "Seconds", "Missed"], map(row, runs))
+def all_24(name, run):
+    results = {concept.name: run(concept) for concept in concepts.CONCEPTS}
+    missed = [f"{key} ({r.accuracy:.1%})" for key, r in results.items() if not r.solved]
+    return name, *total(results.values()), ", ".join(missed)
+
+
+def seeds(options):
+    rows = (
+        all_24(seed, lambda concept, seed=seed: measure(*task(concept, seed)))
+        for seed in range(options.seed, options.seed + 5)
+    )
+    table(["Seed", "Solved", "Seconds", "Missed"], rows)
 
 
 def drawn(options):
@@ -221,7 +229,8 @@ def drawn(options):
 
 
 SECTIONS = {
-    each.__name__: each for each in (peers, startup, harder, renamed, drawn, variants, budgets)
+    each.__name__: each
+    for each in (peers, seeds, startup, harder, renamed, drawn, variants, budgets)
 }
 
 

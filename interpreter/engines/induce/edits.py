@@ -34,14 +34,16 @@ class Editor:
         self._parents: list[tuple[Words, int]] = []  # the verdicts and score of each
 
     def climb(self, steps: int) -> None:
-        """Edit the best pooled test that is not yet edited, again and again."""
+        """Edit the best pooled test that is not yet edited, until a fit is beyond doubt."""
         room = self._panel.memory // _MEMORY_PER_STEP - len(self._parents)
         for _ in range(min(steps, room)):
             parent = self._next_parent()
-            if parent is None or not self._panel.doubt():
+            if parent is None:
                 return
             self._panel.promote(self._fresh(_edits(parent, self._changes)))
             self._sweep(_edits(parent, partial(holed, bank=self._bank)))
+            if not self._panel.doubt():
+                return
 
     def prune(self, fit: Term) -> None:
         """Try a fit without each of its operators."""

@@ -34,6 +34,7 @@ _PATIENCE = 4
 _TOO_FEW = 8  # examples of one label, for a longer search to lift a doubt
 _EXHAUSTIVE_SHARE = 1 / 16
 _LONE_TEST = 8  # a convincing test of this size is seldom beaten by a combination
+_NEAR_MISS = 0.1  # the share of examples that it gets wrong
 _EASILY_PROVED = 5
 _PROOF_ALLOWANCE = 1_000_000
 _LEAST_JOIN = 3  # operators that a join adds to a term
@@ -145,10 +146,21 @@ class Rounds:
             if panel.doubt() or len(self._findings.best.wrong) or not self._findings.enough:
                 self._scout(allowance)
         self._combine(allowance)
+        if self._patched:
+            self._editor.climb(1)
         small = self._findings.bound <= _EASILY_PROVED
         least = _PROOF_ALLOWANCE * self._scale * small
         share = _EXHAUSTIVE_SHARE if self._findings.max_depth is None else 1
         self._exhaust(max(allowance * share, least), self._findings.bound - 1)
+
+    @property
+    def _patched(self) -> bool:
+        """A combination fits, but one test nearly does, so an edit of that may fit better."""
+        panel = self._panel
+        if panel.doubt() or not panel.pool or self._findings.best.size <= _LONE_TEST:
+            return False
+        errors = int(panel.target.errors(panel.pool.tests.bits).min())
+        return panel.target.spare < errors <= _NEAR_MISS * len(panel.labels)
 
     def _joins(self, bank: Bank, joiner: Joiner, allowance: float) -> Iterator[Tests]:
         for sort in self._joined_sorts:

@@ -25,6 +25,7 @@ from worldsdsl.engines.automata.paper.simple import SimpleLearner
 from worldsdsl.engines.automata.probe import BudgetSpentError, Probe
 
 FIRST_SEED = 1000  # the methods were developed on seeds below 100
+PATIENT = 3600  # seconds on the learners' own clocks
 HW_CHECK = 1_000  # random moves; about as long as the shortest final check of the paper methods
 WORLDS = {
     "Little Prince (4)": worlds.LittlePrince,
@@ -49,9 +50,23 @@ class Run(NamedTuple):
     seconds: float
 
 
+class Rationed(worlds.Counting):
+    """One budget for every method, in CPU time, so that a busy machine changes no result."""
+
+    def __init__(self, world, budget):
+        super().__init__(world)
+        self.most_moves, self.deadline = budget.moves, time.process_time() + budget.seconds
+
+    def act(self, action):
+        late = self.moves % 64 == 0 and time.process_time() > self.deadline
+        if late or self.moves >= self.most_moves:
+            raise BudgetSpentError
+        super().act(action)
+
+
 def by_the_paper(kind):
-    def learn(box, seed, budget):
-        learner = kind(Probe(box, budget), random.Random(seed))
+    def learn(box, seed):
+        learner = kind(Probe(box, Budget(seconds=PATIENT)), random.Random(seed))
         while not learner.converged:
             learner.step()
         return [learner.machine()], learner.check_moves, learner.experiments
@@ -59,18 +74,17 @@ def by_the_paper(kind):
     return learn
 
 
-def by_default(box, seed, budget):
-    model = worldsdsl.learn(box, seed=seed, max_moves=budget.moves, timeout=budget.seconds)
+def by_default(box, seed):
+    model = worldsdsl.learn(box, seed=seed, timeout=PATIENT)
     if model.stop != "converged":
         raise BudgetSpentError
     return [model], None, model.experiments
 
 
 class Sul(SUL):
-    def __init__(self, box, budget):
+    def __init__(self, box):
         super().__init__()
-        self.box, self.budget = box, budget
-        self.deadline = time.process_time() + budget.seconds
+        self.box = box
 
     def pre(self):
         pass
@@ -79,18 +93,15 @@ class Sul(SUL):
         pass
 
     def step(self, letter):
-        late = self.box.moves % 256 == 0 and time.process_time() > self.deadline
-        if late or self.box.moves >= self.budget.moves:
-            raise BudgetSpentError
         self.box.act(letter)
         self.output = tuple(self.box.sense(sensor) for sensor in self.box.sensors)
         return (self.output,)  # hW unwraps a tuple of one
 
 
-def by_hw(box, seed, budget):
+def by_hw(box, seed):
     """Its model counts as exact if it is so from any one of its states."""
     random.seed(seed)
-    sul, oracle = Sul(box, budget), RandomhWOracle(num_testing_steps=HW_CHECK)
+    sul, oracle = Sul(box), RandomhWOracle(num_testing_steps=HW_CHECK)
     mealy = run_hW([*box.actions], sul, oracle, "mealy", False, print_level=0)
     number = {state: node for node, state in enumerate(mealy.states)}
     rows = [
@@ -111,10 +122,10 @@ METHODS = {
 
 
 def measure(method, world, seed, budget):
-    box, began = worlds.Counting(world), time.process_time()
+    box, began = Rationed(world, budget), time.process_time()
     models, check_moves, experiments, verdict = [], None, None, "WRONG"
     try:
-        models, check_moves, experiments = METHODS[method](box, seed, budget)
+        models, check_moves, experiments = METHODS[method](box, seed)
     except BudgetSpentError:
         verdict = "no model"
     except InputError:
@@ -196,7 +207,7 @@ def main():
     parser.add_argument("--full", action="store_true", help="more seeds and a larger budget")
     full = parser.parse_args().full
     budget = Budget(moves=2_000_000, seconds=60) if full else Budget(moves=600_000, seconds=5)
-    print(f"Medians. Each run may take {budget.moves:,} moves and {budget.seconds} s.")
+    print(f"Medians. Each run may take {budget.moves:,} moves and {budget.seconds} CPU s.")
     table_1(20 if full else 5, budget)
     growth([5, 10, 20, 40, 80, 160][: 6 if full else 5], 5 if full else 3, budget)
 

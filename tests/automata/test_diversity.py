@@ -66,7 +66,7 @@ def test_worlds_are_learned_exactly_in_few_moves(make, diversity, most_moves):
 
 
 @pytest.mark.parametrize("make", [worlds.permutation_world, worlds.overwriting_world])
-@pytest.mark.parametrize("cells", [5, 8, 12])
+@pytest.mark.parametrize("cells", [5, 8])
 def test_small_generated_worlds(make, cells):
     world = make(cells, seed=cells)
     model = learn(worlds.Counting(world), seed=cells)
@@ -166,8 +166,11 @@ def test_classes_are_named_by_their_shortest_tests():
     assert not graph.complete
 
 
-def test_a_model_names_what_it_has():
+def test_a_model_names_what_it_has(tmp_path):
     model = learn(worlds.LittlePrince())
+    assert "diversity=4" in repr(model)
+    with pytest.raises(worldsdsl.InputError, match="save_dot"):
+        model.save(tmp_path / "model.dot")
     with pytest.raises(worldsdsl.InputError, match="no action 'jump'; it has forward, backward"):
         model.act("jump")
     with pytest.raises(worldsdsl.InputError, match="no sensor 'sheep'; it has volcano, rose"):

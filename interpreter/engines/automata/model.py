@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Literal, Protocol
 
 from ...core.drawable import Drawable
@@ -11,6 +12,8 @@ from ...core.files import FilePath
 from .graph import UpdateGraph
 
 Stop = Literal["converged", "budget", "nondeterministic", "interrupted"]
+
+_OTHER_WRITERS = {".dot": "worldsdsl.save_dot", ".svg": "save_svg"}
 
 
 class Machine(Dynamics, Protocol):
@@ -25,17 +28,25 @@ class Machine(Dynamics, Protocol):
 class Model(Drawable):
     """An Environment that stands where the box stood when learning stopped."""
 
-    machine: Machine = field(repr=False)
+    machine: Machine
     stop: Stop
     method: str
     moves: int
     senses: int
     experiments: int = 0
     note: str = ""  # in plain words, what a run that did not converge did and did not learn
-    state: State = field(init=False, repr=False)
+    state: State = field(init=False)
 
     def __post_init__(self) -> None:
         self.state = self.machine.state
+
+    def __repr__(self) -> str:
+        size = f"states={self.states}" if self.diversity is None else f"diversity={self.diversity}"
+        note = f", note={self.note!r}" if self.note else ""
+        return (
+            f"Model(stop={self.stop!r}, method={self.method!r}, {size}, moves={self.moves}, "
+            f"senses={self.senses}{note})"
+        )
 
     @property
     def actions(self) -> Sequence[str]:
@@ -65,8 +76,11 @@ class Model(Drawable):
         return self.machine.read(self.state, sensor)
 
     def save(self, path: FilePath) -> None:
+        """Write versioned JSON, for `load_model`."""
         from .saved import save_model
 
+        if other := _OTHER_WRITERS.get(Path(path).suffix.lower()):
+            raise InputError(f"save writes JSON; for {path}, use {other}")
         save_model(self, path)
 
 

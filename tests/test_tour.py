@@ -15,9 +15,11 @@ def test_the_tour_learns_both_papers_worlds(tmp_path):
     command = [sys.executable, "-m", "worldsdsl", "run", TOUR]
     done = subprocess.run(command, capture_output=True, text=True, cwd=tmp_path)
     assert done.returncode == 0, done.stdout + done.stderr
-    assert re.findall(r"diversity (\d+), from", done.stdout) == ["4", "9", "27", "54"]
+    assert re.findall(r"diversity (\d+), from", done.stdout)[:4] == ["4", "9", "27", "54"]
     assert "canonical tests: volcano, rose, forward volcano, forward rose" in done.stdout
-    assert "SplitToGroups4" in done.stdout
+    assert done.stdout.count("proved: the model foresees every reading") == 4
+    assert done.stdout.count("right on 1,000 examples") == 4
+    assert "SplitToGroups4" in done.stdout and "mistakes about moves" in done.stdout
 
 
 @pytest.mark.parametrize(

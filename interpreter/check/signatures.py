@@ -131,7 +131,7 @@ FIELDS: dict[Type, dict[str, Type]] = {
     },
     PLAN: {
         "stop": _one_of("found", "impossible", "budget", "interrupted"),
-        "actions": List(TEXT),
+        "actions": Optional(List(TEXT)),
         "states": INT,
         "reaches_goal": BOOL,
     },

@@ -5,7 +5,7 @@ from __future__ import annotations
 import itertools
 import random
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, get_args
 
 from ..check import ir, types
@@ -160,7 +160,8 @@ def examine(
             if not reached and not world.stochastic and school.route(start).stop == "impossible":
                 unsolvable += 1
             else:
-                plans.append(Plan(*route, reached, "the goal", frames, origin=(world, start.state)))
+                tried = Plan(*route, reached, "the goal", frames, origin=(world, start.state))
+                plans.append(tried if route.stop == "found" else replace(tried, actions=None))
     except SpentError:
         return Exam(plans, unsolvable, "budget")
     except KeyboardInterrupt:

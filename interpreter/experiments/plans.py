@@ -26,7 +26,7 @@ from .world import World
 @dataclass(frozen=True)
 class Plan(Drawable):
     stop: planner.Stop
-    actions: tuple[str, ...]
+    actions: tuple[str, ...] | None  # None unless found, or it would pass for a plan of no moves
     states: int  # met by the search
     reaches_goal: bool | None  # in the true world; None if there was none to try it in
     judged_by: str = ""
@@ -36,7 +36,7 @@ class Plan(Drawable):
 
     def __str__(self) -> str:
         searched = f"{self.states:,} state{'s' * (self.states != 1)}"
-        if self.stop == "found":
+        if self.actions is not None:
             moves = " ".join(self.actions) or "no move is needed"
             outcome = {True: "it meets", False: "it does NOT meet", None: ""}[self.reaches_goal]
             tried = f"replayed, {outcome} {self.judged_by}" if outcome else "not replayed"
@@ -138,7 +138,7 @@ def _no_plan(route: planner.Route, subject: Any, goal: Goal, tried: bool) -> Pla
         notes.insert(0, "this is so in the model, which may be wrong about the world")
     elif route.stop == "impossible" and is_concept(goal):
         notes.insert(0, "this is so for the concept, which may be wrong about the goal")
-    return Plan(*route, reached, note="; ".join(notes))
+    return Plan(route.stop, None, route.states, reached, note="; ".join(notes))
 
 
 def _is_unfinished(subject: Any) -> bool:

@@ -29,8 +29,10 @@ def state_picture(stage: Stage, state: State, side: float = _SIDE) -> Picture:
 
 def plan_film(plan: Any) -> Picture:
     """In a declared world, its whole state; otherwise what the sensors show."""
+    if plan.actions is None:
+        return label(str(plan))
     if plan.origin is None or plan.origin[0].stochastic:
-        return film(plan.frames, plan.actions) if plan.frames else label(str(plan))
+        return film(plan.frames, plan.actions)
     world, start = plan.origin
     stage, states = Stage(world), list(accumulate(plan.actions, world.step, initial=start))
     frames = {

@@ -114,3 +114,11 @@ def test_a_goal_that_an_agent_never_met_does_not_judge_a_later_plan(program):
             "expect plan(Boxes(rows = 5, cols = 5), seed = 1).reaches_goal",
         )
     )
+
+
+def test_a_plan_that_does_not_exist_is_not_a_short_one(program):
+    nowhere = "plan(LittlePrince, goal = volcano and rose).actions"
+    trial = program(f"expect {nowhere} == none", f"expect len({nowhere}) <= 5")
+    run = record(trial, Task(next(jobs(trial, []))))
+    assert run.outcome == "crashed" and "none" in run.error
+    assert [entry.ok for entry in run.entries if entry.kind == "expect"] == [True]

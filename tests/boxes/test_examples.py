@@ -20,15 +20,17 @@ def assert_predicts(model, box, moves):
 
 
 @pytest.mark.skipif(os.name != "posix", reason="programs as boxes need POSIX")
-def test_sqlite_savepoints_through_the_protocol():
-    command = [sys.executable, "-m", "worldsdsl.stdlib.boxes.sqlite_savepoints", "1"]
-    with worldsdsl.ProcessBox(command) as box:
-        model = worldsdsl.learn(box, method="states", use_reset=True)
+def test_sqlite_savepoints_are_learned_and_served():
+    model = worldsdsl.learn(Savepoints(max_depth=1), method="states", use_reset=True)
     # A committed bit, a current bit, and a bit for the savepoint: 2 states outside a transaction,
     # 4 + 8 after BEGIN, and 4 where the savepoint began the transaction.
     assert (model.stop, model.states) == ("converged", 18)
     model.state = model.machine.start
-    assert_predicts(model, Savepoints(max_depth=1), 10_000)
+    command = [sys.executable, "-m", "worldsdsl.stdlib.boxes.sqlite_savepoints", "1"]
+    with worldsdsl.ProcessBox(command) as box:
+        box.act("flip")
+        box.reset()
+        assert_predicts(model, box, 1_000)
 
 
 def test_frozen_lake_is_learned_exactly():

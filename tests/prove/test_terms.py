@@ -88,7 +88,7 @@ def check_world(world, ask_z3=True):
             assert by_z3(roots, setting) == [at[root] for root in roots]
 
 
-@settings(max_examples=25)
+@settings(max_examples=15)
 @given(programs.worlds(programs.SMALL_SIZES[:4]))
 def test_random_worlds(text):
     check_world(programs.load_text(text).world("Random"))

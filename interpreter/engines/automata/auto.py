@@ -16,6 +16,7 @@ CLOSING, MOVES_PER_EDGE = 0.3, 30  # or while the graph is so far closed at no g
 SHORTEST_TURN = 100  # moves
 TURNS = 10  # a turn is at most this many times shorter than the trace
 HOPE = 0.002  # the promise of a model that has not begun to close
+LARGE, STALLED = 128, 0.08  # a graph of so many classes, so little closed, has stalled
 STALE = 60  # moves for each edge, past which a graph that will not close loses its promise
 PROTOCOL = 30  # times the claim of states, if the sensors reply to moves
 
@@ -91,8 +92,11 @@ class AutoLearner:
             self._owed += moves * (self._share_of_states() - self.on_states)
         elif self._protocol or not self._head_start_lasts():
             self._owed = HEAD_START
-        self._turn = self._states if self._owed > 0 else self._diversity
-        self._turn_began, self._turn_ends = now, now + max(SHORTEST_TURN, now // TURNS)
+        # A turn of the graph learner begins by reading all new moves, so it must earn a whole one.
+        length = max(SHORTEST_TURN, now // TURNS)
+        due = self._owed > (-length if self.on_states else 0)
+        self._turn = self._states if due else self._diversity
+        self._turn_began, self._turn_ends = now, now + length
 
     def _head_start_lasts(self) -> bool:
         allowance = MOVES_PER_CLASS
@@ -101,10 +105,15 @@ class AutoLearner:
         return self._trace.now < allowance * self._diversity.size
 
     def _share_of_states(self) -> float:
-        states = _promise(self._states.closure, self._states.size)
-        states *= PROTOCOL if self._protocol else 1
-        classes = self._diversity.size
-        overdue = self._graph_moves / (STALE * (classes + 1) * len(self._trace.actions))
+        classes, width = self._diversity.size, len(self._trace.actions)
+        coverage = self._states.coverage
+        if classes > LARGE and self._graph_closure < STALLED:
+            # Long before a large machine closes, states that come again show that it will.
+            closure = min(1.0, 2 * coverage)
+        else:
+            closure = max(0.0, coverage * width - 1) / max(1, width - 1)
+        states = _promise(closure, self._states.size) * (PROTOCOL if self._protocol else 1)
+        overdue = self._graph_moves / (STALE * (classes + 1) * width)
         return states / (states + _promise(self._graph_closure, classes) / (1 + overdue**2))
 
 

@@ -57,12 +57,10 @@ class StateLearner:
         return self._check is not None
 
     @property
-    def closure(self) -> float:
-        """From 0, while every transition tried finds a new state, to 1, when none is left."""
-        states = self._folding.states
-        settled = sum(way.target is not None for state in states for way in state.exits)
-        spare = len(states) * (self._record.width - 1)
-        return 1.0 if self._check else max(0, settled - len(states)) / max(1, spare)
+    def coverage(self) -> float:
+        """The share of transitions whose end is known."""
+        known = [way.target is not None for state in self._folding.states for way in state.exits]
+        return 1.0 if self._check else sum(known) / max(1, len(known))
 
     def step(self) -> None:
         self.experiments += 1

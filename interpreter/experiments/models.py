@@ -2,9 +2,10 @@
 
 import random
 from functools import partial
-from numbers import Integral, Real
+from numbers import Real
 from typing import Literal
 
+from ..core.arguments import whole
 from ..core.budget import Budget, Progress, silent
 from ..core.environment import Environment
 from ..core.errors import InputError
@@ -34,14 +35,16 @@ def learn(
     far. `tolerance` is the chance of error that the 1987 paper's methods allow themselves.
     `record` names a file that gets every observation, and `resume` goes on from that file.
     """
+    if not callable(progress):
+        raise InputError(f"progress is a function that takes a status, not {progress!r}")
     run = partial(
         engine.learn,
         method=method,
         budget=_budget(max_moves, timeout),
-        rng=random.Random(_whole("seed", seed)),
+        rng=random.Random(whole("seed", seed)),
         progress=progress,
         use_reset=use_reset,
-        max_states=None if max_states is None else _whole("max_states", max_states, least=1),
+        max_states=None if max_states is None else whole("max_states", max_states, least=1),
         tolerance=tolerance,
     )
     if record is None:
@@ -58,13 +61,5 @@ def learn(
 def _budget(max_moves: int | None, timeout: float | None) -> Budget:
     if timeout is not None and not (isinstance(timeout, Real) and timeout > 0):
         raise InputError(f"timeout is a number of seconds above 0, not {timeout!r}")
-    moves = Budget.moves if max_moves is None else _whole("max_moves", max_moves, least=0)
+    moves = Budget.moves if max_moves is None else whole("max_moves", max_moves, least=0)
     return Budget(moves=moves, seconds=timeout or Budget.seconds)
-
-
-def _whole(name: str, value: object, least: int | None = None) -> int:
-    if not isinstance(value, Integral):
-        raise InputError(f"{name} is a whole number, not {value!r}")
-    if least is not None and int(value) < least:
-        raise InputError(f"{name} is at least {least}, not {value}")
-    return int(value)

@@ -142,6 +142,7 @@ def test_a_recorded_run_resumes(method, resume, tmp_path):
         ({"max_states": 0}, "max_states is at least 1"),
         ({"max_states": 5, "method": "many"}, "max_states needs"),
         ({"tolerance": 1}, "tolerance"),
+        ({"progress": True}, "progress is a function"),
         ({"resume": True}, "resume needs record"),
     ],
 )

@@ -44,7 +44,7 @@ def fuse():
 
 def test_a_random_action_is_shown_by_a_run_that_never_cycles():
     box = worldsdsl.load("std.worlds.spinning_grid").world("SpinningGrid").start(0)
-    model = worldsdsl.learn(box, max_moves=3_000)
+    model = worldsdsl.learn(box, method="states", max_moves=3_000)
     assert model.stop == "nondeterministic"
     assert re.search(r"spin.*colour never fell into a cycle", model.note)
 

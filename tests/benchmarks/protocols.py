@@ -26,7 +26,7 @@ from worldsdsl.engines.automata.states.learner import StateLearner
 
 from .table1 import heading, row
 
-FIRST_SEED = 1000  # the learners were developed on lower seeds
+FIRST_SEED = 2000  # the learners were developed on lower seeds
 FOLDER = Path(__file__).resolve().parents[3] / "shared/data/automata"
 # Moves until first right without a reset, median of 3, for the better of AALpy's and SIMPA's hW.
 # They were measured once: SIMPA is a Java program, and AALpy's hW takes minutes on the large ones.
@@ -155,7 +155,7 @@ def without_reset(files, seeds):
     shares, everything = [], []
     for name, make in makers.items():
         size = len(make(seed=0).rows)
-        count = seeds if size < 200 else min(seeds, 3)
+        count = min(seeds, {200: 3, 1000: 1}.get(size, seeds))
         first = median(repeat(first_right, make, count))
         states, auto = (repeat(ours, make, count, method=m) for m in ("states", "auto"))
         shares += [first / HW[name]] if name in HW else []

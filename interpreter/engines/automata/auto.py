@@ -18,6 +18,7 @@ TURNS = 10  # a turn is at most this many times shorter than the trace
 HOPE = 0.002  # the promise of a model that has not begun to close
 LARGE, STALLED = 128, 0.08  # a graph of so many classes, so little closed, has stalled
 STALE = 60  # moves for each edge, past which a graph that will not close loses its promise
+REPLIES = 5  # a sensor with fewer values can seem to reply by accident
 PROTOCOL = 30  # times the claim of states, if the sensors reply to moves
 
 
@@ -100,7 +101,7 @@ class AutoLearner:
 
     def _head_start_lasts(self) -> bool:
         allowance = MOVES_PER_CLASS
-        if self._graph_closure >= CLOSING:
+        if self._graph_closure >= CLOSING or self._diversity.has_long_cycle:
             allowance = MOVES_PER_EDGE * len(self._trace.actions)
         return self._trace.now < allowance * self._diversity.size
 
@@ -139,6 +140,8 @@ def _answers_the_move(trace: Trace) -> bool:
         for move, seen in zip(trace.moves, trace.readings[1:], strict=True):
             if move != RESET and sensor in seen:
                 after[move][seen[sensor]] += 1
+        if len(set().union(*after)) < REPLIES:
+            continue
         after = [counts for counts in after if counts.total() >= 8]
         if sum(_foreign(one, other) for one in after for other in after) > len(after) ** 2 * 0.6:
             return True

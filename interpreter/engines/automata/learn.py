@@ -60,6 +60,8 @@ def learn(
     watch = None if method in PAPER else ChanceWatch(probe, rng, use_reset)
     stop, note = _Run(learner, probe, watch, progress, budget.megabytes).finish()
     machine, trace = learner.machine(), probe.trace
+    if stop == "converged" and max_states and learner.size > max_states:
+        note = f"The box has at least {learner.size} states, so max_states={max_states} is too low."
     if method == "auto":
         method = "diversity" if isinstance(machine, UpdateGraph) else "states"
     return Model(machine, stop, method, trace.now, trace.senses, learner.experiments, note)

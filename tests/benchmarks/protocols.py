@@ -186,7 +186,7 @@ def with_reset(files, seeds):
 def by_default(makers, seeds):
     heading("World", "Exact", "Moves", "Senses", "CPU s")
     for name, make in makers.items():
-        runs = repeat(ours, make, seeds)
+        runs = repeat(ours, make, seeds, max_moves=60_000)
         counts = (f"{middle(runs, field):,.0f}" for field in ("moves", "senses"))
         row(name, exact(runs), *counts, f"{middle(runs, 'seconds'):.2f}")
 

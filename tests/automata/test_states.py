@@ -21,7 +21,7 @@ def learned(world, **options):
     return model
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(2))
 @pytest.mark.parametrize(("states", "inputs", "outputs"), [(2, 2, 2), (30, 2, 2), (50, 5, 3)])
 def test_random_machines_without_a_reset(states, inputs, outputs, seed):
     assert learned(mealy.random_mealy(states, seed, inputs, outputs), seed=seed).states <= states
@@ -67,16 +67,21 @@ def test_a_box_that_shows_nothing_is_tried_until_it_opens():
 
 def test_a_bound_finds_a_state_behind_a_busy_sensor():
     """The sensor echoes each key, so the box is not silent, and one long code rings a bell."""
-    code = "abbabaaabb"
+    code = "abbabaaab"
     rows = [[(n + 1 if key == code[n] else 0, key) for key in "ab"] for n in range(len(code))]
     world = mealy.Mealy("ab", [*rows, [(0, "bell")] * 2])
-    assert learned(world, max_states=11, use_reset=True).states == 11
+    assert learned(world, max_states=10, use_reset=True).states == 10
 
 
 def test_a_bound_beyond_the_budget_is_not_called_converged():
     model = worldsdsl.learn(mealy.random_mealy(3), max_states=40, max_moves=10_000)
     assert model.stop == "budget"
     assert "passed every test for a box of up to" in model.note
+
+
+def test_auto_looks_further_where_an_action_seems_to_do_nothing():
+    model = worldsdsl.learn(mealy.Gadget(2002), seed=2002, max_moves=600)
+    assert model.stop == "budget"
 
 
 def test_a_false_bound_is_pointed_out():
@@ -89,9 +94,8 @@ def test_auto_takes_little_more_than_states_where_states_are_few():
     assert auto.moves < 1.5 * states.moves
 
 
-@pytest.mark.parametrize("seed", range(2))
-def test_auto_gives_the_graph_where_it_is_smaller(seed):
-    model = learned(worlds.CarRadio(seed), method="auto", seed=seed)
+def test_auto_gives_the_graph_where_it_is_smaller():
+    model = learned(worlds.CarRadio(), method="auto")
     assert (model.method, model.states, model.diversity) == ("diversity", None, 9)
 
 

@@ -7,7 +7,11 @@ from .machine import StateMachine
 
 
 def has_fewer_states(graph: UpdateGraph) -> bool:
-    """Whether the graph has fewer states than classes, or is at rest, as in a trap or a lock."""
+    """Whether the graph has fewer states than classes, or is at rest, as in a trap or a lock.
+
+    A tie counts if some action seems to do nothing, which hints at states that are still hidden.
+    """
+    idle = tuple(range(graph.diversity)) in zip(*graph.edges, strict=True)
     later = sorted({source for row in graph.edges for source in row if source is not None})
     states, seen = [graph.state], {tuple(graph.state[test] for test in later)}
     for state in states:
@@ -15,7 +19,7 @@ def has_fewer_states(graph: UpdateGraph) -> bool:
             if (key := tuple(after[test] for test in later)) not in seen:
                 seen.add(key)
                 states.append(after)
-        if len(seen) >= max(2, graph.diversity):
+        if len(seen) >= max(2, graph.diversity + idle):
             return False
     return True
 

@@ -196,6 +196,17 @@ def test_libraries_are_checked_first():
         "CountTVal(Mask) -> int is of no use: no route leads from its result to bool",
         "MaxComponent(list[Mask]) -> list[bool] can never apply: nothing gives a list[Mask]",
     )
+    warnings = induce([{"s": 0}, {"s": 3}], [0, 1]).warnings
+    assert sum("nothing gives a Mask" in warning for warning in warnings) == 1
+
+
+def test_slips_with_a_concept_are_named(tmp_path):
+    grids = [["x"], ["o"]]
+    concept = induce(grids, [1, 0])
+    with pytest.raises(InputError, match="takes Examples"):
+        concept.accuracy(grids)
+    with pytest.raises(InputError, match="use save_svg"):
+        concept.save(tmp_path / "concept.svg")
 
 
 @pytest.mark.parametrize(

@@ -2,9 +2,9 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Literal, Protocol
 
+from ...core.arguments import require_fit_for_json
 from ...core.drawable import Drawable
 from ...core.dynamics import Dynamics, State
 from ...core.errors import InputError
@@ -12,8 +12,6 @@ from ...core.files import FilePath
 from .graph import UpdateGraph
 
 Stop = Literal["converged", "budget", "nondeterministic", "interrupted"]
-
-_OTHER_WRITERS = {".dot": "worldsdsl.save_dot", ".svg": "save_svg"}
 
 
 class Machine(Dynamics, Protocol):
@@ -79,8 +77,7 @@ class Model(Drawable):
         """Write versioned JSON, for `load_model`."""
         from .saved import save_model
 
-        if other := _OTHER_WRITERS.get(Path(path).suffix.lower()):
-            raise InputError(f"save writes JSON; for {path}, use {other}")
+        require_fit_for_json(path)
         save_model(self, path)
 
 

@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 import numpy as np
 
+from ...core.arguments import require, require_fit_for_json
 from ...core.boards import Bools
 from ...core.columns import to_values
 from ...core.drawable import Drawable
@@ -67,6 +68,7 @@ class Concept(Drawable):
         return np.concatenate([self._evaluator(part).holds(self.term) for part in parts])
 
     def accuracy(self, examples: Examples) -> float:
+        require(examples, Examples, "accuracy takes Examples, such as Examples.of(grids, labels)")
         return float(np.mean(self.holds(examples.inputs) == examples.labels))
 
     def explain(self, percept: Percept) -> dict[Term, Any]:
@@ -81,6 +83,7 @@ class Concept(Drawable):
     def save(self, path: FilePath) -> None:
         from .saved import save_concept
 
+        require_fit_for_json(path)
         save_concept(self, path)
 
     def _evaluator(self, inputs: Inputs) -> Evaluator:

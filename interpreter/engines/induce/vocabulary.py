@@ -45,12 +45,16 @@ class Vocabulary:
         self.facts = facts_of(table)
 
     def _warnings(self, table: OperatorTable) -> Iterable[str]:
+        idle: dict[Sort, list[str]] = {}
         for operator in table.operators:
             missing = [sort for sort in operator.inputs if sort not in self.least_size]
             if missing:
-                yield f"{operator.signature} can never apply: nothing gives a {missing[0]}"
+                idle.setdefault(missing[0], []).append(operator.signature)
             elif operator.output not in self.steps_to_bool:
                 yield f"{operator.signature} is of no use: no route leads from its result to bool"
+        for sort, (first, *others) in idle.items():
+            named = f"{first} and {len(others)} more" if others else first
+            yield f"{named} can never apply: nothing gives a {sort}"
         for term in self.inputs:
             if term.sort not in self.steps_to_bool:
                 yield f"the input {term.name} is of no use: no route leads from {term.sort} to bool"

@@ -26,6 +26,7 @@ FOLD_BITS = 30.0
 FRESH_GROWTH = 1.5  # by which the trace must grow between fresh starts
 FORGIVEN = 3  # by which the trace must grow for a reversible world to be trusted again
 MOST_CONSTANTS = 64
+MOST_WEIGHED = 10_000_000  # pairs in one review, so that the time limit is soon heeded
 
 
 class Theory:
@@ -53,6 +54,7 @@ class Theory:
     def review(self) -> None:
         self._start_afresh_if_muddled()
         self._count_readings()
+        weighed = 0
         while True:
             while self.threads.contradicted:
                 self._repair()
@@ -63,8 +65,9 @@ class Theory:
             if self._fold():
                 continue
             self._weigh()
-            if not (self._merge() or self._promote()):
+            if weighed > MOST_WEIGHED or not (self._merge() or self._promote()):
                 return
+            weighed += self.odds.size
 
     @property
     def caution(self) -> float:

@@ -84,6 +84,22 @@ def test_auto_looks_further_where_an_action_seems_to_do_nothing():
     assert model.stop == "budget"
 
 
+def test_a_twin_of_a_known_state_is_found():
+    assert learned(mealy.Gadget(5080), method="auto", seed=5080).states == 12
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_a_twin_behind_one_idle_move_that_another_undoes(seed):
+    """Five steps in, `h` arms an alarm and `i` disarms it. It rings on `a` and then `b`."""
+    idle = "cdefghi"
+    rows = [[(n + 1, n), (0, n), *[(n, "")] * len(idle)] for n in range(6)]
+    rows += [[(0, 6), (0, 6), *[(6, "")] * len(idle)]]
+    rows[5][-2] = 7, ""
+    rows += [[(8, 5), (0, 5), *[(7, "")] * (len(idle) - 1), (5, "")]]
+    rows += [[(0, 6), (0, "ring"), *[(6, "")] * len(idle)]]
+    assert learned(mealy.Mealy("ab" + idle, rows), use_reset=True, seed=seed).states == 9
+
+
 def test_a_false_bound_is_pointed_out():
     assert "max_states=2 is too low" in learned(mealy.random_mealy(5), max_states=2).note
 

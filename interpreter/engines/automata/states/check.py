@@ -3,6 +3,7 @@
 import itertools
 import random
 from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from ..trace import RESET
 from .record import Record, Word
@@ -10,10 +11,20 @@ from .routes import routes
 from .table import Table
 
 WANDER = 0.8  # the chance of one more move between a transition and the test of where it led
-BUSY = 0.6  # the share of such moves that are chosen to change the state
 DAWDLE = 0.35  # the share of tests that first make every move that seems to change nothing
 DOOMED = 0.2  # the share of rounds that test a move into a state with no way out
 AFRESH = 0.3  # the share of tests that begin with a reset, where there is one
+
+
+class Style(NamedTuple):
+    busy: float  # the share of wandering moves that are chosen to change the state
+    tests: int  # in a row, after the wandering
+
+
+BRISK = Style(busy=0.6, tests=1)
+# A missed state is mostly the twin of a known one. Moves that seem idle lead to it, and it may
+# pass the first test, and show only in a state that comes after it.
+PATIENT = Style(busy=0.1, tests=2)
 
 
 class SurpriseError(Exception):
@@ -37,20 +48,19 @@ class Check:
         self._untried = [[set(self._actions) for _ in row] for row in table.targets]
         self._next_untried: set[int] = set()
 
-    def round(self) -> Iterator[None]:
+    def round(self, style: Style) -> Iterator[None]:
         """Take each transition once, wander a little, and see that the state is as expected."""
         rng = self._rng
         todo = [self._worth_testing(row) for row in self.table.targets]
         self.rounds += 1
         while self._go_to_any(todo, afresh=rng.random() < AFRESH):
-            row = self.table.targets[self.state]
             if self.rounds > 1 and rng.random() < DAWDLE:
-                loops = [action for action in self._actions if row[action] == self.state]
-                self._follow(rng.sample(loops, len(loops)))
+                self._follow(self._idle_moves(self.state))
             self._follow([todo[self.state].pop()])
             while rng.random() < (WANDER / 2 if self._sinks[self.state] else WANDER):
-                self._follow([self._wandering_move()])
-            self._follow(rng.choice(self.table.tests[self.state] or [[]]))
+                self._follow([self._wandering_move(style)])
+            for _ in range(style.tests):
+                self._follow(rng.choice(self.table.tests[self.state] or [[]]))
             yield
 
     def pairs(self) -> Iterator[None]:
@@ -63,7 +73,22 @@ class Check:
                 continue
             self._follow([action])
             while self._next_untried:
-                self._follow([self._wandering_move()])
+                self._follow([self._wandering_move(BRISK)])
+            yield
+
+    def detours(self) -> Iterator[None]:
+        """In each state, every move that seems idle, and then each pair of moves that do not.
+
+        The idle moves come in both orders, since one of them may undo what another did.
+        """
+        todo: list[list[Word]] = []
+        for state, row in enumerate(self.table.targets):
+            idle = self._idle_moves(state)
+            orders = [idle, idle[::-1]][: len(idle)]
+            pairs = [(a, b) for a in self._busy[state] for b in self._leaving_moves(row[a])]
+            todo.append([[*order, *pair] for order in orders for pair in pairs])
+        while self._go_to_any(todo):
+            self._follow(todo[self.state].pop())
             yield
 
     def exhaust(self, extra: int) -> Iterator[None]:
@@ -87,6 +112,14 @@ class Check:
         if self._go_to_any([other == state for other in range(len(self.table.targets))]):
             self._follow(word)
 
+    def _idle_moves(self, state: int) -> Word:
+        """Those that seem to leave the state as it is, shuffled."""
+        loops = [a for a, target in enumerate(self.table.targets[state]) if target == state]
+        return self._rng.sample(loops, len(loops))
+
+    def _leaving_moves(self, state: int) -> Word:
+        return [a for a, target in enumerate(self.table.targets[state]) if target != state]
+
     def _worth_testing(self, row: Sequence[int]) -> Word:
         shuffled = self._rng.sample(self._actions, len(row))
         if not self.rounds or len(self._sinks) == 1:
@@ -98,11 +131,11 @@ class Check:
             state = self.table.targets[state][action]
         return state
 
-    def _wandering_move(self) -> int:
+    def _wandering_move(self, style: Style) -> int:
         if self._next_untried:
             return self._rng.choice(sorted(self._next_untried))
         busy = self._busy[self.state]
-        return self._rng.choice(busy if busy and self._rng.random() < BUSY else self._actions)
+        return self._rng.choice(busy if busy and self._rng.random() < style.busy else self._actions)
 
     def _go_to_any(self, todo: Sequence[object], afresh: bool = False) -> bool:
         """Go to the nearest state that has something to do, if one is within reach."""

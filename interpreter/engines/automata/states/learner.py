@@ -5,13 +5,14 @@ from bisect import bisect
 from collections.abc import Iterable, Iterator
 
 from ..chance import repeat_from_reset
+from ..convert import smaller_graph
 from ..graph import UNKNOWN
 from ..learner import DeadEndError, UnexplainedError
 from ..machine import LOST, Arrival, Output, StateMachine
 from ..probe import Probe
 from ..trace import RESET
 from .blame import Question
-from .check import Check, SurpriseError
+from .check import BRISK, PATIENT, Check, SurpriseError
 from .folding import Folding, StartOverError
 from .record import Record, Word
 from .replay import Transitions, replay
@@ -20,10 +21,11 @@ from .table import minimise
 from .tree import State
 
 ROUNDS = 4  # of the final check, at least
-ROUNDS_WITH_RESET = 7  # such a box has one-way paths, which a round takes less often
+ROUNDS_WITH_RESET = 3  # of longer tests
 LEAST_CHECK = 1000  # moves
 SILENT_CHECK = 60_000  # moves, for a box whose readings have never changed
 CAUTION = 4  # the check is this many times as long as the longest that ended in a surprise
+TWIN_SEARCH = 30_000  # moves, at most
 RETRACE = 30  # moves before a reading that the machine cannot explain, which are tried again
 RECENT = 200  # moves from which an unfinished machine works out where it stands
 
@@ -43,7 +45,8 @@ class StateLearner:
         self._folding = self._fold([], 1 if use_reset else 0)
         self._check: Check | None = None
         self._tests: Iterator[None] = iter(())
-        self._check_began = self._longest_check = 0
+        self._check_began = 0
+        self._failed_checks = [0]  # the moves that each took to find a mistake
         self.experiments = 0
         self.converged = False
 
@@ -145,23 +148,41 @@ class StateLearner:
         except StopIteration:
             self.converged = True
         except SurpriseError:
-            self._longest_check = max(self._longest_check, self._record.now - self._check_began)
+            self._failed_checks.append(self._record.now - self._check_began)
             self._check = None
 
     def _final_check(self, check: Check) -> Iterator[None]:
         record = self._record
-        least = max(LEAST_CHECK, CAUTION * self._longest_check)
+        least = max(LEAST_CHECK, CAUTION * max(self._failed_checks))
         if self._max_states:
             least = LEAST_CHECK
         elif len(record.readings) < 2:
             least = SILENT_CHECK
-        rounds = ROUNDS_WITH_RESET if self._use_reset else ROUNDS
+        rounds, style = (ROUNDS_WITH_RESET, PATIENT) if self._use_reset else (ROUNDS, BRISK)
         while check.rounds < rounds or record.now < self._check_began + least:
-            yield from check.round()
+            yield from check.round(style)
         yield from check.pairs()
         if self._max_states:
             yield from self._look_for_more_states(check, self._max_states)
+        elif self._may_hide_twins(check):
+            yield from self._look_for_twins(check)
         self._explain_trace(check)
+
+    def _may_hide_twins(self, check: Check) -> bool:
+        """Fewer classes than states is an order that a machine with a state missing would lack."""
+        if self._use_reset:
+            return True
+        graph = smaller_graph(self._machine({check.state}))
+        return len(self._record.readings) > 1 and not (graph and graph.diversity < self.size)
+
+    def _look_for_twins(self, check: Check) -> Iterator[None]:
+        """A box that was slow to show its states is the likeliest to have more."""
+        record = self._record
+        effort = sum(self._failed_checks) if self._use_reset else record.now
+        yield from check.detours()
+        end = record.now + min(effort, TWIN_SEARCH)
+        while record.now < end:
+            yield from check.round(PATIENT)
 
     def _look_for_more_states(self, check: Check, bound: int) -> Iterator[None]:
         cost = 0
@@ -195,11 +216,14 @@ class StateLearner:
 
     def machine(self) -> StateMachine:
         """The best machine so far, standing where the box stands."""
-        trace, transitions, start = self._record.trace, self._transitions(), self._start()
+        trace = self._record.trace
         if self._check and self._record.now == trace.now and self.converged:
-            places = {self._check.state}
-        else:
-            places = replay(transitions, start, trace, max(0, trace.now - RECENT)).states
+            return self._machine({self._check.state})
+        since = max(0, trace.now - RECENT)
+        return self._machine(replay(self._transitions(), self._start(), trace, since).states)
+
+    def _machine(self, places: set[int]) -> StateMachine:
+        trace, transitions, start = self._record.trace, self._transitions(), self._start()
         resets = [trace.readings[t] for t, move in enumerate(trace.moves, 1) if move == RESET]
         return StateMachine(
             trace.actions,

@@ -6,31 +6,39 @@ python -m tests.benchmarks.protocols [--folder DOT_FILES] [--seeds N] [PART...]
 import argparse
 import random
 import time
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from functools import partial
+from math import inf
 from pathlib import Path
 from statistics import geometric_mean, median
 from typing import NamedTuple
 
 from aalpy.base import SUL
-from aalpy.learning_algs import run_KV, run_Lsharp, run_Lstar
+from aalpy.learning_algs import run_hW, run_KV, run_Lsharp, run_Lstar
+from aalpy.learning_algs.resetless.resetless_oracles import RandomhWOracle
 from aalpy.oracles import RandomWMethodEqOracle, RandomWpMethodEqOracle
 
 import worldsdsl
 from tests.automata import mealy, worlds
 from worldsdsl.core.budget import Budget
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
-from worldsdsl.engines.automata.probe import Probe
+from worldsdsl.engines.automata.probe import BudgetSpentError, Probe
 from worldsdsl.engines.automata.states.learner import StateLearner
 
+from . import table1
 from .table1 import heading, row
 
-FIRST_SEED = 2000  # the learners were developed on lower seeds
+FIRST_SEED = 6000  # the learners were developed on other seeds
 FOLDER = Path(__file__).resolve().parents[3] / "shared/data/automata"
+HW_BUDGET = Budget(moves=100_000, seconds=3)  # CPU seconds
+HW_CHECK = 20_000  # random moves, so that hW seldom stops at a wrong machine
+TIMEOUT = 10  # seconds, for an everyday world
+PROGRAMS = 50
 # Moves until first right without a reset, median of 3, for the better of AALpy's and SIMPA's hW.
 # They were measured once: SIMPA is a Java program, and AALpy's hW takes minutes on the large ones.
-HW = {
+RECORDED = {
     "nRF52832": 891,
     "CC2640R2-no-feature-req": 1_695,
     "VerneMQ": 7_242,
@@ -52,19 +60,12 @@ EVERYDAY = {
     "Walled room, 5 x 5": mealy.WalledRoom,
     "Lift, 3 floors": mealy.Lift,
     "Lock, 8 digits": mealy.Lock,
-    "Random programs": mealy.Gadget,
-}
-TABLE_1 = {
-    "Little Prince": worlds.LittlePrince,
-    "Car Radio": worlds.CarRadio,
-    "Grid World": worlds.GridWorld,
-    "Rubik's Cube": worlds.RubiksCube,
-    "16-bit register": worlds.Register,
 }
 
 
 class Run(NamedTuple):
     exact: bool
+    converged: bool
     moves: int
     senses: int
     seconds: float
@@ -80,10 +81,16 @@ def ours(world, seed, **options):
     box, began = Counting(world), time.process_time()
     model = worldsdsl.learn(box, seed=seed, **options)
     seconds = time.process_time() - began
-    exact = model.stop == "converged" and worlds.is_exact(model, world)
+    converged = model.stop == "converged"
+    exact = converged and worlds.is_exact(model, world)
     if options.get("use_reset"):
         exact = exact and mealy.is_exact_from_reset(model, world)
-    return Run(exact, box.moves, box.senses, seconds)
+    return Run(exact, converged, box.moves, box.senses, seconds)
+
+
+def is_right_somewhere(machine, world):
+    places = (Arrival(node, (world.sense("output"),)) for node in range(machine.states))
+    return any(worlds.is_exact(replace(machine, state=place), world) for place in places)
 
 
 def first_right(world, seed):
@@ -93,13 +100,42 @@ def first_right(world, seed):
     was_checking = False
     while not learner.converged:
         learner.step()
-        if learner.checking and not was_checking:
-            machine, shown = learner.machine(), (world.sense("output"),)
-            places = (Arrival(node, shown) for node in range(machine.states))
-            if any(worlds.is_exact(replace(machine, state=place), world) for place in places):
-                return box.moves
+        if learner.checking and not was_checking and is_right_somewhere(learner.machine(), world):
+            return box.moves
         was_checking = learner.checking
-    return float("inf")
+    return inf
+
+
+class Referee(RandomhWOracle):
+    """Stops hW at its first exact hypothesis."""
+
+    def __init__(self, world):
+        super().__init__(num_testing_steps=HW_CHECK)
+        self.world, self.right = world, False
+
+    def find_cex(self, hypothesis):
+        self.right = is_right_somewhere(from_aalpy(hypothesis, self.world), self.world)
+        if self.right:
+            raise BudgetSpentError
+        return super().find_cex(hypothesis)
+
+
+def hw_first_right(world, seed):
+    random.seed(seed)
+    box, referee = table1.Rationed(world, HW_BUDGET), Referee(world)
+    with suppress(BudgetSpentError):
+        run_hW([*box.actions], Sul(box), referee, "mealy", False, print_level=0)
+    return box.moves if referee.right else inf
+
+
+def from_aalpy(found, world):
+    number = {state: node for node, state in enumerate(found.states)}
+    rows = [
+        [Arrival(number[state.transitions[a]], (state.output_fun[a],)) for a in world.actions]
+        for state in found.states
+    ]
+    start = Arrival(number.get(found.initial_state, 0), (None,))
+    return StateMachine(world.actions, world.sensors, rows, start)
 
 
 class Sul(SUL):
@@ -108,7 +144,8 @@ class Sul(SUL):
         self.box = box
 
     def pre(self):
-        self.box.reset()
+        if hasattr(self.box, "reset"):  # hW is given none
+            self.box.reset()
 
     def post(self):
         pass
@@ -124,15 +161,9 @@ def aalpy(world, seed, peer):
     (run, oracle), sul, inputs = PEERS[peer], Sul(box), [*box.actions]
     found = run(inputs, sul, oracle(inputs, sul), "mealy", print_level=0)
     seconds = time.process_time() - began
-    number = {state: node for node, state in enumerate(found.states)}
-    rows = [
-        [Arrival(number[state.transitions[a]], (state.output_fun[a],)) for a in inputs]
-        for state in found.states
-    ]
-    start = Arrival(number[found.initial_state], (None,))
     world.reset()
-    exact = worlds.is_exact(StateMachine(inputs, box.sensors, rows, start), world)
-    return Run(exact, box.moves, box.senses, seconds)
+    exact = worlds.is_exact(from_aalpy(found, world), world)
+    return Run(exact, True, box.moves, box.senses, seconds)
 
 
 def repeat(measure, make, seeds, **options):
@@ -147,68 +178,112 @@ def exact(runs):
     return f"{sum(run.exact for run in runs)}/{len(runs)}"
 
 
+def moves(count):
+    return f"{count:,.0f}" if count < inf else "not done"
+
+
 def without_reset(files, seeds):
     makers = {name: make for name, make in files.items() if mealy.is_strongly_connected(make(0))}
     makers |= {f"random {size:,}": partial(mealy.random_mealy, size) for size in (50, 200, 1000)}
-    columns = "`states`, all moves", "`auto`, all moves", "Ratio", "`auto` exact", "`auto` CPU s"
-    heading("Machine (states)", "Better hW, first right", "Ours, first right", *columns)
-    shares, everything = [], []
+    heading("Machine (states)", "AALpy hW", "Better hW, recorded", "Ours", "Ratio")
+    ratios = {}
     for name, make in makers.items():
         size = len(make(seed=0).rows)
-        count = min(seeds, {200: 3, 1000: 1}.get(size, seeds))
-        first = median(repeat(first_right, make, count))
+        first = median(repeat(first_right, make, fewer(seeds, size)))
+        live = median(repeat(hw_first_right, make, seeds)) if size <= 50 else inf
+        if (peer := min(live, RECORDED.get(name, inf))) < inf:
+            ratios[name] = first / peer
+        row(
+            f"{name} ({size})",
+            moves(live) if size <= 50 else "not run",
+            moves(RECORDED[name]) if name in RECORDED else "",
+            moves(first),
+            f"{ratios[name]:.2f}" if name in ratios else "",
+        )
+    recorded = geometric_mean(ratios[name] for name in RECORDED if name in ratios)
+    overall = geometric_mean(ratios.values())
+    print(f"\nGeometric mean: {overall:.2f}; of the rows with a recorded figure, {recorded:.2f}.")
+    by_method(makers, seeds)
+
+
+def by_method(makers, seeds):
+    """`diversity` has one run, and as many moves as `states` needed."""
+    heading("Machine (states)", "`states`", "`diversity`", "`auto`", "Ratio", "Exact", "CPU s")
+    for name, make in makers.items():
+        size = len(make(seed=0).rows)
+        count = fewer(seeds, size)
         states, auto = (repeat(ours, make, count, method=m) for m in ("states", "auto"))
-        shares += [first / HW[name]] if name in HW else []
-        everything += auto
-        counts = [f"{x:,.0f}" for x in (first, middle(states), middle(auto))]
-        ratio, seconds = f"{middle(auto) / middle(states):.2f}", f"{middle(auto, 'seconds'):.2f}"
-        peer = f"{HW[name]:,}" if name in HW else ""
-        row(f"{name} ({size})", peer, *counts, ratio, exact(auto), seconds)
-    print(f"\nFirst right: {geometric_mean(shares):.2f} of hW's moves. Exact: {exact(everything)}.")
+        best, graph = middle(states), "not run"
+        if (name in RECORDED and size <= 50) or size <= 3:
+            (run,) = repeat(ours, make, 1, method="diversity", max_moves=int(best), timeout=TIMEOUT)
+            graph = moves(run.moves) if run.exact else f"not exact at {run.moves:,}"
+            best = min(best, run.moves if run.exact else inf)
+        cells = moves(middle(states)), graph, moves(middle(auto)), f"{middle(auto) / best:.2f}"
+        row(f"{name} ({size})", *cells, exact(auto), f"{middle(auto, 'seconds'):.2f}")
 
 
-def with_reset(files, seeds):
+def fewer(seeds, size):
+    return min(seeds, {200: 3, 1000: 1}.get(size, seeds))
+
+
+def with_reset(groups, seeds):
     learners = {"`auto`": partial(ours, use_reset=True)}
     learners |= {peer: partial(aalpy, peer=peer) for peer in PEERS}
-    heading("Machine (states)", *learners)
+    heading("Machines (states)", *learners)
     totals = {name: [] for name in learners}
-    for file, make in files.items():
-        results = {name: repeat(learner, make, seeds) for name, learner in learners.items()}
-        cells = (f"{middle(runs):,.0f} ({exact(runs)})" for runs in results.values())
-        row(f"{file} ({len(make(0).rows)})", *cells)
+
+    def cell(runs):
+        return f"{sum(run.moves for run in runs) // seeds:,} ({exact(runs)})"
+
+    for group, makers in groups.items():
+        results = {
+            name: [run for make in makers for run in repeat(learner, make, seeds)]
+            for name, learner in learners.items()
+        }
+        sizes = [len(make(0).rows) for make in makers]
+        span = f"{min(sizes)} to {max(sizes)}" if sizes[1:] else sizes[0]
+        row(f"{group} ({span})", *map(cell, results.values()))
         for name, runs in results.items():
             totals[name] += runs
-    sums = (f"{sum(r.moves for r in runs) // seeds:,} ({exact(runs)})" for runs in totals.values())
-    row("**Sum of means**", *sums)
+    row("**All**", *map(cell, totals.values()))
     row("CPU s", *(f"{sum(r.seconds for r in runs) / seeds:.1f}" for runs in totals.values()))
 
 
-def by_default(makers, seeds):
-    heading("World", "Exact", "Moves", "Senses", "CPU s")
-    for name, make in makers.items():
-        runs = repeat(ours, make, seeds, max_moves=60_000)
-        counts = (f"{middle(runs, field):,.0f}" for field in ("moves", "senses"))
-        row(name, exact(runs), *counts, f"{middle(runs, 'seconds'):.2f}")
+def everyday(seeds):
+    heading("World", "Exact", "Wrong yet converged", "Moves", "Senses", "CPU s")
+    for name, make in (EVERYDAY | {"Random programs": mealy.Gadget}).items():
+        runs = repeat(ours, make, seeds if name in EVERYDAY else PROGRAMS, timeout=TIMEOUT)
+        wrong = sum(run.converged and not run.exact for run in runs)
+        counts = (moves(middle(runs, field)) for field in ("moves", "senses"))
+        row(name, exact(runs), wrong, *counts, f"{middle(runs, 'seconds'):.2f}")
 
 
 def read_files(folder):
-    """For each file, a function from a seed to a fresh box."""
+    """For each file's path, a function from a seed to a fresh box."""
     if not (paths := sorted(folder.rglob("*.dot"))):
         raise SystemExit(f"no DOT files in {folder}; give AALpy's DotModels with --folder")
-    found = {path.stem.split("__")[0]: mealy.from_dot(worldsdsl.load_dot(path)) for path in paths}
-    return {name: lambda seed, world=world: copy(world) for name, world in found.items()}
+    found = {path: mealy.from_dot(worldsdsl.load_dot(path)) for path in paths}
+    return {path: lambda seed, world=world: copy(world) for path, world in found.items()}
 
 
 def main():
     def files(servers):
-        return {n: f for n, f in read_files(args.folder).items() if ("tcp_server" in n) == servers}
+        found = read_files(args.folder).items()
+        return {path: make for path, make in found if ("tcp_server" in path.stem) == servers}
+
+    def by_name(found):
+        return {path.stem.split("__")[0]: make for path, make in found.items()}
+
+    def grouped(found, key):
+        return {key(path): [found[p] for p in found if key(p) == key(path)] for path in found}
 
     parts = {
-        "no-reset": lambda: without_reset(files(False), args.seeds or 10),
-        "reset": lambda: with_reset(files(False), args.seeds or 5),
-        "servers": lambda: with_reset(files(True), args.seeds or 3),
-        "everyday": lambda: by_default(EVERYDAY, args.seeds or 10),
-        "table1": lambda: by_default(TABLE_1, args.seeds or 20),
+        "no-reset": lambda: without_reset(by_name(files(False)), args.seeds or 5),
+        "reset": lambda: with_reset(
+            grouped(files(False), lambda p: p.parent.name), args.seeds or 5
+        ),
+        "servers": lambda: with_reset(grouped(files(True), lambda p: p.stem), args.seeds or 3),
+        "everyday": lambda: everyday(args.seeds or 5),
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", metavar="PART", help=", ".join(parts))

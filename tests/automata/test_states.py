@@ -148,3 +148,12 @@ def test_resuming_with_resets_keeps_what_was_learned(tmp_path):
     worldsdsl.learn(mealy.VendingMachine(), max_moves=1_000, **options)
     world = mealy.VendingMachine()
     assert is_exact_from_reset(learned(world, resume=True, **options), world)
+
+
+def test_an_input_that_cycles_through_all_states_does_not_hold_auto_to_graphs():
+    rng = random.Random(71)
+    rows = [
+        [(rng.randrange(30) if key else (node + 1) % 30, rng.randrange(4)) for key in range(5)]
+        for node in range(30)
+    ]
+    assert learned(mealy.Mealy("abcde", rows), method="auto", max_moves=30_000).states == 30

@@ -101,9 +101,10 @@ class AutoLearner:
 
     def _head_start_lasts(self) -> bool:
         allowance = MOVES_PER_CLASS
-        if self._graph_closure >= CLOSING or self._diversity.has_long_cycle:
+        if self._graph_closure >= CLOSING or self._diversity.is_one_cycle:
             allowance = MOVES_PER_EDGE * len(self._trace.actions)
-        return self._trace.now < allowance * self._diversity.size
+        # A graph that grows without end must not keep the states waiting for ever.
+        return self._trace.now < allowance * min(self._diversity.size, LARGE)
 
     def _share_of_states(self) -> float:
         classes, width = self._diversity.size, len(self._trace.actions)

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..graph import UpdateGraph
 from ..probe import Probe
-from .cycles import Cycle, CycleSearch
+from .cycles import Cycle, CycleSearch, longest_cycle
 from .explorer import Explorer
 from .modes import find_toggles
 from .result import fits, update_graph
@@ -16,6 +16,7 @@ from .theory import Theory
 
 PAUSE_PER_NODE = 0.25  # moves between reviews
 FIRST_MODE_SEARCH = 1000  # moves
+NEARLY_ALL = 0.9
 DEEP = 5  # moves in a test; a sketch with no such test shows no sign of a long cycle
 
 
@@ -43,9 +44,11 @@ class DiversityLearner:
         return self._theory.contradictions
 
     @property
-    def has_long_cycle(self) -> bool:
-        """Whether leaves are being compared by the cycle, so that many will close all at once."""
-        return bool(self._theory.sketch.cycling.any())
+    def is_one_cycle(self) -> bool:
+        """Whether nearly all classes lie on one cycle, so that the leaves may all close at once."""
+        sketch = self._theory.sketch
+        cycle = longest_cycle(sketch) if sketch.cycling.any() else None
+        return cycle is not None and len(cycle[1]) >= NEARLY_ALL * self.size
 
     def step(self) -> None:
         self._theory.threads.catch_up()

@@ -34,8 +34,9 @@ FIRST_SEED = 6000  # the learners were developed on other seeds
 FOLDER = Path(__file__).resolve().parents[3] / "shared/data/automata"
 HW_BUDGET = Budget(moves=100_000, seconds=3)  # CPU seconds
 HW_CHECK = 20_000  # random moves, so that hW seldom stops at a wrong machine
-TIMEOUT = 10  # seconds, for an everyday world
+TIMEOUT = 10  # seconds, for an everyday world and for `diversity`
 PROGRAMS = 50
+SMALL = 11  # states; on larger machines `diversity` is run once
 # Moves until first right without a reset, median of 3, for the better of AALpy's and SIMPA's hW.
 # They were measured once: SIMPA is a Java program, and AALpy's hW takes minutes on the large ones.
 RECORDED = {
@@ -207,17 +208,18 @@ def without_reset(files, seeds):
 
 
 def by_method(makers, seeds):
-    """`diversity` has one run, and as many moves as `states` needed."""
+    """`diversity` is given as many moves as `states` needed. A run that is not exact never ends."""
     heading("Machine (states)", "`states`", "`diversity`", "`auto`", "Ratio", "Exact", "CPU s")
     for name, make in makers.items():
         size = len(make(seed=0).rows)
         count = fewer(seeds, size)
         states, auto = (repeat(ours, make, count, method=m) for m in ("states", "auto"))
         best, graph = middle(states), "not run"
-        if (name in RECORDED and size <= 50) or size <= 3:
-            (run,) = repeat(ours, make, 1, method="diversity", max_moves=int(best), timeout=TIMEOUT)
-            graph = moves(run.moves) if run.exact else f"not exact at {run.moves:,}"
-            best = min(best, run.moves if run.exact else inf)
+        if size <= 50:
+            limits = {"max_moves": int(best), "timeout": TIMEOUT}
+            runs = repeat(ours, make, seeds if size <= SMALL else 1, method="diversity", **limits)
+            needed = median(run.moves if run.exact else inf for run in runs)
+            best, graph = min(best, needed), f"{moves(needed)} ({exact(runs)})"
         cells = moves(middle(states)), graph, moves(middle(auto)), f"{middle(auto) / best:.2f}"
         row(f"{name} ({size})", *cells, exact(auto), f"{middle(auto, 'seconds'):.2f}")
 

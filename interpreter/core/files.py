@@ -19,16 +19,20 @@ def read_text(path: FilePath) -> str:
 
 
 def write_text(path: FilePath, text: str) -> None:
+    write_bytes(path, text.encode(errors="backslashreplace"))
+
+
+def write_bytes(path: FilePath, content: bytes) -> None:
     """Replace the file in one step, so that a failure leaves the earlier one whole."""
     target = Path(os.path.realpath(path))
     draft = target.parent / f".worldsdsl-{os.urandom(8).hex()}.tmp"
     try:
         if target.exists() and not target.is_file():
             raise InputError(f"cannot write {path}: it is not an ordinary file")
-        with draft.open("x", encoding="utf-8", errors="backslashreplace", newline="") as file:
+        with draft.open("xb") as file:
             if target.exists():  # a private file stays private
                 draft.chmod(target.stat().st_mode)
-            file.write(text)
+            file.write(content)
             file.flush()
             os.fsync(file.fileno())
         draft.replace(target)

@@ -6,7 +6,6 @@ leave a mix of their tables. Here the file appears in one step, and zlib's check
 
 import contextlib
 import io
-import os
 import sys
 import zlib
 from functools import cache
@@ -16,6 +15,8 @@ import lark
 from platformdirs import user_cache_path
 
 from .. import grammar
+from ..core.errors import InputError
+from ..core.files import write_bytes
 
 
 @cache
@@ -27,7 +28,8 @@ def tables() -> lark.Lark:
         return lark.Lark.load(io.BytesIO(zlib.decompress(file.read_bytes())))
     except (OSError, zlib.error):
         built = _build(text.decode())
-    with contextlib.suppress(OSError):  # it only saves time, so a read-only home is no obstacle
+    # It only saves time, so a read-only home is no obstacle.
+    with contextlib.suppress(OSError, InputError):
         _keep(built, file)
     return built
 
@@ -40,9 +42,4 @@ def _keep(built: lark.Lark, file: Path) -> None:
     saved = io.BytesIO()
     built.save(saved)
     file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-    draft = file.with_name(f"{file.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(zlib.compress(saved.getvalue()))
-        draft.replace(file)
-    finally:
-        draft.unlink(missing_ok=True)
+    write_bytes(file, zlib.compress(saved.getvalue()))

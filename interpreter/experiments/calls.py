@@ -100,8 +100,7 @@ def induce(
     from . import concepts
 
     concept = concepts.induce(
-        examples.percepts,
-        examples.labels,
+        examples,
         seed=context.seed(seed),
         progress=context.progress,
         **options,

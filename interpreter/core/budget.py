@@ -1,7 +1,8 @@
 """What an engine may spend, and how it tells of its progress."""
 
+import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -12,6 +13,32 @@ class Budget:
     states: int = 5_000_000
     seconds: float = 300.0
     megabytes: int = 1024
+
+
+class BudgetSpentError(Exception):
+    """Raised in place of the step that the budget does not allow."""
+
+
+class Allowance:
+    """One budget, shared by the many steps of a job."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self._deadline = time.monotonic() + budget.seconds
+
+    def share_left(self, moves: int = 0) -> float:
+        """Of the time or of the moves, whichever is less."""
+        seconds = self._deadline - time.monotonic()
+        return min(seconds / self.budget.seconds, 1 - moves / max(self.budget.moves, 1))
+
+    def check(self, moves: int = 0) -> None:
+        if moves >= self.budget.moves or time.monotonic() >= self._deadline:
+            raise BudgetSpentError
+
+    def remaining(self, moves: int = 0) -> Budget:
+        """The budget for the next step. Raises BudgetSpentError if there is none."""
+        self.check(moves)
+        return replace(self.budget, seconds=max(self._deadline - time.monotonic(), 1e-9))
 
 
 @dataclass(frozen=True)

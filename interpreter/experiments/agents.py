@@ -10,14 +10,13 @@ from typing import Literal, get_args
 
 from ..check import ir, types
 from ..core.arguments import require, whole
-from ..core.budget import Progress, Status, silent
+from ..core.budget import Allowance, BudgetSpentError, Progress, Status, silent
 from ..core.drawable import Drawable
 from ..core.errors import InputError, RunError
 from ..core.examples import Examples
 from ..core.operators import OperatorTable
 from ..diagnostics.diagnostic import suggest
 from ..engines.agent import loop, planner
-from ..engines.agent.allowance import Allowance, SpentError
 from ..engines.agent.memory import Memory, Strategy
 from ..engines.agent.rules import Grid, Rules
 from ..engines.induce.concept import Concept
@@ -107,7 +106,7 @@ def train(
 
     def induce(seen: Examples) -> Concept:
         seconds = min(_SECONDS_A_CONCEPT, allowance.remaining().seconds)
-        return concepts.induce(seen.percepts, seen.labels, operators, seconds, seed=seed)
+        return concepts.induce(seen, operators=operators, timeout=seconds, seed=seed)
 
     agent = Agent(_no_rules(world), Memory(memory, capacity), induce)
     agent.goal = goal
@@ -162,7 +161,7 @@ def examine(
             else:
                 tried = Plan(*route, reached, "the goal", frames, origin=(world, start.state))
                 plans.append(tried if route.stop == "found" else replace(tried, actions=None))
-    except SpentError:
+    except BudgetSpentError:
         return Exam(plans, unsolvable, "budget")
     except KeyboardInterrupt:
         return Exam(plans, unsolvable, "interrupted")
@@ -181,7 +180,7 @@ def _heeded(route: planner.Route, allowance: Allowance) -> planner.Route:
     if route.stop == "interrupted":
         raise KeyboardInterrupt
     if route.stop == "budget" and allowance.share_left() <= 0:
-        raise SpentError
+        raise BudgetSpentError
     return route
 
 

@@ -5,10 +5,9 @@ import pytest
 import worldsdsl
 from tests.agent import reference
 from worldsdsl import InputError, examine, train
-from worldsdsl.core.budget import Budget
+from worldsdsl.core.budget import Allowance, Budget
 from worldsdsl.core.examples import Examples
 from worldsdsl.engines.agent import loop
-from worldsdsl.engines.agent.allowance import Allowance
 from worldsdsl.engines.agent.memory import Memory
 from worldsdsl.engines.agent.rule_learning import Trial, change_between, induce_rules
 from worldsdsl.engines.agent.rules import Rules

@@ -22,9 +22,9 @@ from aalpy.oracles import RandomWMethodEqOracle, RandomWpMethodEqOracle
 
 import worldsdsl
 from tests.automata import mealy, worlds
-from worldsdsl.core.budget import Budget
+from worldsdsl.core.budget import Budget, BudgetSpentError
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
-from worldsdsl.engines.automata.probe import BudgetSpentError, Probe
+from worldsdsl.engines.automata.probe import Probe
 from worldsdsl.engines.automata.states.learner import StateLearner
 
 from . import table1

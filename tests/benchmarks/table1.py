@@ -16,13 +16,13 @@ from aalpy.learning_algs.resetless.resetless_oracles import RandomhWOracle
 
 import worldsdsl
 from tests.automata import worlds
-from worldsdsl.core.budget import Budget
+from worldsdsl.core.budget import Budget, BudgetSpentError
 from worldsdsl.core.errors import InputError
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
 from worldsdsl.engines.automata.paper.many import ManyLearner
 from worldsdsl.engines.automata.paper.permutation import PermutationLearner
 from worldsdsl.engines.automata.paper.simple import SimpleLearner
-from worldsdsl.engines.automata.probe import BudgetSpentError, Probe
+from worldsdsl.engines.automata.probe import Probe
 
 FIRST_SEED = 1000  # the methods were developed on seeds below 100
 PATIENT = 3600  # seconds on the learners' own clocks

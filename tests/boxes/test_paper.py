@@ -4,13 +4,13 @@ import pytest
 
 from tests.automata import worlds
 from tests.automata.worlds import CarRadio, GridWorld, LittlePrince, RubiksCube, is_exact
-from worldsdsl.core.budget import Budget
+from worldsdsl.core.budget import Budget, BudgetSpentError
 from worldsdsl.core.errors import InputError
 from worldsdsl.engines.automata.paper.many import ManyLearner
 from worldsdsl.engines.automata.paper.permutation import PermutationLearner
 from worldsdsl.engines.automata.paper.sensations import Sensations
 from worldsdsl.engines.automata.paper.simple import SimpleLearner
-from worldsdsl.engines.automata.probe import BudgetSpentError, Probe
+from worldsdsl.engines.automata.probe import Probe
 
 ALL = [SimpleLearner, PermutationLearner, ManyLearner]
 

@@ -8,11 +8,10 @@ from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
 from ...core.boards import Bools
-from ...core.budget import Budget, Progress, Status, silent
+from ...core.budget import Allowance, Budget, BudgetSpentError, Progress, Status, silent
 from ...core.errors import InputError
 from ...core.examples import GRID, Examples, Inputs
 from . import planner
-from .allowance import Allowance, SpentError
 from .memory import Memory
 from .rule_learning import Trial, change_between, induce_rules
 from .rules import Grid, Imagined, Rules, maps_of
@@ -217,7 +216,7 @@ def train(
     try:
         for lesson in lessons:
             _Visit(agent, lesson, remaining).live(wander, rng)
-    except SpentError:
+    except BudgetSpentError:
         agent.stop = "budget"
     except KeyboardInterrupt:
         agent.stop = "interrupted"

@@ -6,10 +6,9 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, Literal, NamedTuple
 
-from ...core.budget import Budget, Progress, Status, silent
+from ...core.budget import Allowance, Budget, Progress, Status, silent
 from ...core.dynamics import State
 from ...core.errors import RunError
-from .allowance import Allowance
 
 Stop = Literal["found", "impossible", "budget", "interrupted"]
 

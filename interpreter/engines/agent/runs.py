@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from ...core.budget import Allowance, BudgetSpentError
 from ...core.dynamics import Declared, State
 from ...core.errors import RunError
-from .allowance import Allowance, SpentError
 from .planner import room_for
 
 _LONGEST_WALK = 80
@@ -57,9 +57,8 @@ class Runs:
         return self._allowance.share_left(self.work)
 
     def label(self, run: Run) -> bool:
-        """Raises SpentError at the end of the budget."""
-        if self.left <= 0:
-            raise SpentError
+        """Raises BudgetSpentError at the end of the budget."""
+        self._allowance.check(self.work)
         self.work += 1
         try:
             return self._label(run.state)
@@ -102,7 +101,7 @@ class Runs:
         while waiting:
             yield (run := waiting.popleft())
             if len(known) > room:
-                raise SpentError
+                raise BudgetSpentError
             for action in self.world.actions:
                 try:
                     outcomes = self.world.outcomes(run.state, action)

@@ -10,9 +10,8 @@ import random
 from collections.abc import Callable, Collection, Hashable, Iterator
 from typing import Literal, NamedTuple
 
-from ...core.budget import Budget, Progress, Status, silent
+from ...core.budget import Allowance, Budget, BudgetSpentError, Progress, Status, silent
 from ...core.dynamics import Declared, State
-from .allowance import Allowance, SpentError
 from .runs import Run, Runs
 
 Stop = Literal["filled", "exhausted", "budget", "ambiguous"]
@@ -65,7 +64,7 @@ def sample(
             sampler.advance()
             progress(Status(runs.work, "moves", len(taken), "examples", runs.left))
         rng.shuffle(taken)
-    except SpentError:
+    except BudgetSpentError:
         stop = "budget"
     except _StopError as stopped:
         stop = stopped.stop

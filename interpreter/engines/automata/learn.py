@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from numbers import Real
 
-from ...core.budget import Budget, Progress, Status, silent
+from ...core.budget import Budget, BudgetSpentError, Progress, Status, silent
 from ...core.environment import Environment, Resettable
 from ...core.errors import InputError
 from .auto import AutoLearner
@@ -18,7 +18,7 @@ from .model import Model, Stop
 from .paper.many import ManyLearner
 from .paper.permutation import PermutationLearner
 from .paper.simple import SimpleLearner
-from .probe import BudgetSpentError, Probe
+from .probe import Probe
 from .states.learner import StateLearner
 from .trace import Trace
 

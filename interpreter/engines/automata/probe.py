@@ -1,35 +1,26 @@
 """A learner's only way to the box: every move and reading goes into the trace."""
 
-import time
-
-from ...core.budget import Budget
+from ...core.budget import Allowance, Budget
 from ...core.environment import Environment, Resettable
 from .trace import RESET, Trace
-
-
-class BudgetSpentError(Exception):
-    """Raised in place of the move that the budget does not allow."""
 
 
 class Probe:
     def __init__(self, box: Environment, budget: Budget, trace: Trace | None = None) -> None:
         self._box = box
-        self._budget = budget
-        self._deadline = time.monotonic() + budget.seconds
+        self._allowance = Allowance(budget)
         self.trace = trace or Trace(tuple(box.actions), tuple(box.sensors))
 
     @property
     def budget_left(self) -> float:
-        moves = 1 - self.trace.now / max(self._budget.moves, 1)
-        return max(0.0, min(moves, (self._deadline - time.monotonic()) / self._budget.seconds))
+        return max(0.0, self._allowance.share_left(self.trace.now))
 
     @property
     def moves_left(self) -> int:
-        return self._budget.moves - self.trace.now
+        return self._allowance.budget.moves - self.trace.now
 
     def check_budget(self) -> None:
-        if self.trace.now >= self._budget.moves or time.monotonic() > self._deadline:
-            raise BudgetSpentError
+        self._allowance.check(self.trace.now)
 
     def act(self, action: int) -> None:
         self.check_budget()

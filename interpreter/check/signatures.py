@@ -43,6 +43,7 @@ CALLS = {
             "max_moves": INT,
             "max_states": INT,
             "use_reset": BOOL,
+            "check": INT,
             "timeout": FLOAT,
             "tolerance": FLOAT,
         },
@@ -62,7 +63,9 @@ CALLS = {
             "seed": INT,
         },
     ),
-    "verify": Signature(VERDICT, {"model": MODEL, "world": (WORLD, BOX)}, {"timeout": FLOAT}),
+    "verify": Signature(
+        VERDICT, {"model": MODEL, "world": (WORLD, BOX)}, {"timeout": FLOAT, "check": INT}
+    ),
     "analyse": Signature(ANALYSIS, {"world": WORLD}, {"max_states": INT, "timeout": FLOAT}),
     "plan": Signature(
         PLAN,
@@ -110,11 +113,15 @@ FIELDS: dict[Type, dict[str, Type]] = {
     BOX: {"actions": List(TEXT), "sensors": List(TEXT), "states": INT},
     WORLD: {"actions": List(TEXT), "sensors": List(TEXT)},
     MODEL: {
-        "stop": _one_of("converged", "budget", "nondeterministic", "interrupted"),
+        "stop": _one_of(
+            "converged", "budget", "trapped", "nondeterministic", "refuted", "interrupted"
+        ),
         "method": TEXT,
         "diversity": Optional(INT),
         "states": Optional(INT),
         "moves": INT,
+        "check_moves": INT,
+        "resets": INT,
         "senses": INT,
         "experiments": INT,
     },
@@ -130,7 +137,7 @@ FIELDS: dict[Type, dict[str, Type]] = {
         "broken_by": Optional(List(TEXT)),
     },
     PLAN: {
-        "stop": _one_of("found", "impossible", "budget", "interrupted"),
+        "stop": _one_of("found", "needs_reset", "impossible", "budget", "interrupted"),
         "actions": Optional(List(TEXT)),
         "states": INT,
         "reaches_goal": BOOL,
@@ -153,5 +160,8 @@ FIELDS: dict[Type, dict[str, Type]] = {
         "concepts": List(TEXT),
     },
     EXAMPLES: {"size": INT},
-    CONCEPT: {"stop": _one_of("solved", "budget", "exhausted", "interrupted"), "size": INT},
+    CONCEPT: {
+        "stop": _one_of("solved", "unsure", "budget", "exhausted", "interrupted"),
+        "size": INT,
+    },
 }

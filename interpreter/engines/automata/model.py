@@ -11,7 +11,7 @@ from ...core.errors import InputError
 from ...core.files import FilePath
 from .graph import UpdateGraph
 
-Stop = Literal["converged", "budget", "nondeterministic", "interrupted"]
+Stop = Literal["converged", "budget", "trapped", "nondeterministic", "refuted", "interrupted"]
 
 
 class Machine(Dynamics, Protocol):
@@ -24,7 +24,7 @@ class Machine(Dynamics, Protocol):
 
 @dataclass
 class Model(Drawable):
-    """An Environment that stands where the box stood when learning stopped."""
+    """An Environment that stands where learning left the box: at the start, if it was reset."""
 
     machine: Machine
     stop: Stop
@@ -33,6 +33,9 @@ class Model(Drawable):
     senses: int
     experiments: int = 0
     note: str = ""  # in plain words, what a run that did not converge did and did not learn
+    check_moves: int = 0  # those of `moves` that came after the model last changed
+    resets: int = 0
+    coverage: str = ""  # what the final check covered, in one line
     state: State = field(init=False)
 
     def __post_init__(self) -> None:
@@ -72,6 +75,13 @@ class Model(Drawable):
         """The predicted reading. An unfinished model may answer UNKNOWN."""
         _require("sensor", sensor, self.sensors)
         return self.machine.read(self.state, sensor)
+
+    def reset(self) -> None:
+        """Go to where the box's reset leads."""
+        start = getattr(self.machine, "start", None)
+        if start is None:
+            raise InputError("the model has no start, since it was not learned with use_reset")
+        self.state = start
 
     def save(self, path: FilePath) -> None:
         """Write versioned JSON, for `load_model`."""

@@ -34,14 +34,17 @@ def decode(text: str | bytes, shape: type[T]) -> T:
 
 
 def decode_stamped(text: str | bytes, shape: type[T], kind: str, version: int) -> T:
-    """The stamp is read first, since a newer version may have quite another shape."""
+    """`shape` must fit every version up to `version`.
+
+    The stamp is read first, since a newer version may have quite another shape.
+    """
     try:
         stamp = decode(text, Stamp)
     except InputError as error:
         raise InputError(f"not a worldsdsl {kind}, or a damaged one ({error})") from None
     if stamp.format != f"worldsdsl {kind}":
         raise InputError(f"not a worldsdsl {kind}: its format is {stamp.format!r:.80}")
-    if stamp.version != version:
+    if not 1 <= stamp.version <= version:
         advice = "; upgrade worldsdsl to read this newer file" if stamp.version > version else ""
         raise InputError(f"the {kind} has format version {stamp.version}, not {version}{advice}")
     try:

@@ -42,6 +42,13 @@ def test_a_model_comes_back_standing_where_it_was_saved(path):
     assert (loaded.stop, loaded.moves, loaded.senses, loaded.note) == ("converged", 12, 7, "fine")
 
 
+def test_the_account_of_the_check_is_kept(path):
+    model = showing(1)
+    model.stop, model.check_moves, model.resets, model.coverage = "trapped", 9, 4, "every move"
+    model.save(path)
+    assert load_model(path) == model
+
+
 @pytest.mark.parametrize(
     "machine",
     [
@@ -92,7 +99,8 @@ def test_other_values_are_refused_and_the_earlier_file_is_kept(value, path):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        ({"version": 2, "machine": 0}, "version 2, not 1; upgrade"),
+        ({"version": 3, "machine": 0}, "version 3, not 2; upgrade"),
+        ({"version": 0}, "version 0, not 2"),
         ({"format": "worldsdsl trace"}, "not a worldsdsl model"),
         ({"stop": "bored"}, "damaged.*stop"),
         ({"actions": ["a", "a"]}, "'a' is named twice"),

@@ -14,7 +14,7 @@ from .machine import LOST, Arrival, StateMachine
 from .model import Model, Stop
 from .values import from_json, to_json
 
-VERSION = 1
+VERSION = 2
 
 _Count = Annotated[int, msgspec.Meta(ge=0)]
 _Arrival = tuple[Annotated[int, msgspec.Meta(ge=LOST)], list[Any]]
@@ -42,6 +42,10 @@ class _File(Stamp):
     actions: tuple[str, ...]
     sensors: tuple[str, ...]
     machine: _Graph | _Machine
+    # Version 1 lacks the rest.
+    check_moves: _Count = 0
+    resets: _Count = 0
+    coverage: str = ""
 
 
 def save_model(model: Model, path: FilePath) -> None:
@@ -58,6 +62,9 @@ def save_model(model: Model, path: FilePath) -> None:
         actions=tuple(model.actions),
         sensors=tuple(model.sensors),
         machine=_pack(placed(model)),
+        check_moves=model.check_moves,
+        resets=model.resets,
+        coverage=model.coverage,
     )
     write_text(path, encode(file).decode() + "\n")
 
@@ -76,8 +83,18 @@ def parse_model(text: str) -> Model:
         machine = _unpack(file)
     except InputError as error:
         raise InputError(f"the model is damaged: {error}") from None
-    counts = file.moves, file.senses, file.experiments
-    return Model(machine, file.stop, file.method, *counts, file.note)
+    return Model(
+        machine,
+        stop=file.stop,
+        method=file.method,
+        moves=file.moves,
+        senses=file.senses,
+        experiments=file.experiments,
+        note=file.note,
+        check_moves=file.check_moves,
+        resets=file.resets,
+        coverage=file.coverage,
+    )
 
 
 def _pack(machine: UpdateGraph | StateMachine) -> _Graph | _Machine:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, Literal
 
 from ..core.budget import Budget, Progress, silent
 from ..core.drawable import Drawable
@@ -13,7 +13,8 @@ from ..core.environment import Environment
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import suggest
 from ..engines.agent import planner
-from ..engines.automata.graph import UpdateGraph
+from ..engines.automata.compare import placed
+from ..engines.automata.graph import UNKNOWN, UpdateGraph
 from ..engines.automata.machine import StateMachine
 from ..engines.automata.model import Model
 from ..interop.dot import DotBox, DotMachine
@@ -25,8 +26,8 @@ from .world import World
 
 @dataclass(frozen=True)
 class Plan(Drawable):
-    stop: planner.Stop
-    actions: tuple[str, ...] | None  # None unless found, or it would pass for a plan of no moves
+    stop: planner.Stop | Literal["needs_reset"]
+    actions: tuple[str, ...] | None  # None if there is no plan, or it would pass for an empty one
     states: int  # met by the search
     reaches_goal: bool | None  # in the true world; None if there was none to try it in
     judged_by: str = ""
@@ -36,8 +37,13 @@ class Plan(Drawable):
 
     def __str__(self) -> str:
         searched = f"{self.states:,} state{'s' * (self.states != 1)}"
-        if self.actions is not None:
-            moves = " ".join(self.actions) or "no move is needed"
+        moves = " ".join(self.actions or ()) or "no move is needed"
+        if self.stop == "needs_reset":
+            summary = (
+                f"after a reset, {moves} (not replayed); the model does not stand at its start, "
+                "and has no way to the goal from where it stands"
+            )
+        elif self.stop == "found":
             outcome = {True: "it meets", False: "it does NOT meet", None: ""}[self.reaches_goal]
             tried = f"replayed, {outcome} {self.judged_by}" if outcome else "not replayed"
             summary = f"{moves} ({tried})"
@@ -66,7 +72,8 @@ def plan(
     The plan starts where `box` stands and is carried out on it; a model is moved along with its
     box. With no box, a world or a machine starts afresh, and a model's plan is not tried.
     Where the plan ends is judged by `truth`, or else by the goal; but a concept only stands for
-    a goal, so it gives way to the world's own.
+    a goal, so it gives way to the world's own. If a model has a way only from its start, the plan
+    stops as `needs_reset`, and nothing is moved.
     """
     budget = search_budget(max_states, timeout)
     if not isinstance(subject, Model | World | DotMachine):
@@ -81,9 +88,15 @@ def plan(
     test = goal_test(goal, system, world)
     judge = _Judge(goal, truth, box) if box is not None else None
     route = planner.search(start, moves_of(system), test, budget, progress)
-    if route.stop != "found":
-        return _no_plan(route, subject, goal, tried=box is not None)
     note = "the model is unfinished, so a shorter plan may exist" * _is_unfinished(subject)
+    reached = None if box is None else False
+    if route.stop == "impossible" and (home := _start_elsewhere(subject)):
+        route = planner.search(home, moves_of(system), test, budget, progress)
+        if route.stop == "found":
+            frames = _frames(system, home, route.actions)
+            return Plan("needs_reset", *route[1:], reached, frames=frames, note=note)
+    if route.stop != "found":
+        return _no_plan(route, subject, goal, reached)
     if judge is None:
         return Plan(*route, None, frames=_frames(system, start, route.actions), note=note)
     origin = (box.world, box.state) if isinstance(box, Box) else None
@@ -128,8 +141,13 @@ def moves_of(system: Dynamics) -> dict[str, planner.Batched]:
     return dict(zip(system.actions, map(planner.one_by_one, steps), strict=True))
 
 
-def _no_plan(route: planner.Route, subject: Any, goal: Goal, tried: bool) -> Plan:
-    reached = False if tried else None
+def _start_elsewhere(subject: Any) -> State:
+    """A model's start, unless it has none or stands there."""
+    start = getattr(subject.machine, "start", None) if isinstance(subject, Model) else None
+    return start if start and start != subject.state else None
+
+
+def _no_plan(route: planner.Route, subject: Any, goal: Goal, reached: bool | None) -> Plan:
     notes = _unheard(goal, getattr(subject, "machine", None))
     if route.stop == "impossible" and _is_unfinished(subject):
         route = route._replace(stop="budget")
@@ -144,12 +162,11 @@ def _no_plan(route: planner.Route, subject: Any, goal: Goal, tried: bool) -> Pla
 def _is_unfinished(subject: Any) -> bool:
     if not isinstance(subject, Model):
         return False
-    machine = subject.machine
-    if isinstance(machine, UpdateGraph) and not machine.complete:
-        return True
-    return subject.stop != "converged" or (
-        isinstance(machine, StateMachine) and bool(machine.missing)
-    )
+    machine = placed(subject)
+    if isinstance(machine, UpdateGraph):
+        return subject.stop != "converged" or not machine.complete
+    arrivals = [machine.state, *(each for row in machine.transitions for each in row)]
+    return subject.stop != "converged" or any(not a or UNKNOWN in a.output for a in arrivals)
 
 
 def _unheard(goal: Goal, machine: object) -> list[str]:

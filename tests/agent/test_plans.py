@@ -1,4 +1,5 @@
 import functools
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -8,10 +9,13 @@ from scipy.sparse.csgraph import shortest_path
 import worldsdsl
 from tests.agent import reference
 from tests.automata.worlds import GridWorld
+from tests.boxes.machines import model_of, outputs
 from worldsdsl import DslError, InputError, RunError, plan
 from worldsdsl.check.maps import levels_of
 from worldsdsl.core.budget import Budget
 from worldsdsl.engines.agent import planner
+from worldsdsl.engines.automata.graph import UNKNOWN
+from worldsdsl.engines.automata.machine import Arrival, StateMachine
 from worldsdsl.interop.dot import parse_dot
 
 
@@ -169,3 +173,22 @@ def test_a_model_of_mqtt_gives_the_shortest_inputs_to_every_output(shared):
 def test_bad_input_is_named(world, name, arguments, failure, message):
     with pytest.raises(failure, match=message):
         plan(world(name), **arguments)
+
+
+def test_a_model_saved_in_a_dead_end_asks_for_a_reset():
+    model = worldsdsl.load_model(Path(__file__).parents[1] / "boxes/version1/smtp_no_auth.json")
+    stood = model.state
+    found = plan(model, {"output": "354+250"})
+    assert (found.stop, len(found.actions), model.state) == ("needs_reset", 4, stood)
+    assert str(found).startswith(f"after a reset, {' '.join(found.actions)}")
+    assert plan(model, {"output": "999"}).stop == "impossible"
+    model.reset()
+    assert plan(model, {"output": "354+250"}).actions == found.actions
+    assert outputs(model, found.actions)[-1] == "354+250"
+
+
+@pytest.mark.parametrize("gap", [None, Arrival(0, (UNKNOWN,))])
+def test_what_a_model_does_not_know_may_hold_the_goal(gap):
+    dark = Arrival(0, ("dark",))
+    model = model_of(StateMachine(("a", "b"), ("lamp",), ((dark, gap),), dark))
+    assert plan(model, {"lamp": "lit"}).stop == "budget"

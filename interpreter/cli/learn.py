@@ -2,19 +2,21 @@
 
 from __future__ import annotations
 
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from ..check.signatures import VERDICT
 from ..core.environment import Environment
-from ..reports.summaries import Summary, finished, model_summary, summarise
+from ..reports.summaries import finished, model_summary, summarise
 from . import outputs, targets
 from .options import (
     COUNT,
     OUTPUT,
     SECONDS,
     Amount,
+    as_flags,
+    check_option,
     check_outputs,
     choice_of,
     command_option,
@@ -27,12 +29,21 @@ from .options import (
     seed_option,
 )
 from .progress import Meter
-from .terminal import note, say_json, say_lines
+from .terminal import note, say_json, say_lines, warnings_as_notes
+
+if TYPE_CHECKING:
+    from ..engines.automata.model import Model
+    from ..prove.verdict import Verdict
+
+_STOPPED = (
+    "The world ran `stop`, after which no move changes anything, so the model may hold only that "
+    "ending. Learn it with --reset."
+)
 
 
 @click.command(
     epilog=examples(
-        "learn 'std.worlds.grid_world:GridWorld(rows = 4, cols = 4)' --verify",
+        "learn 'std.worlds.grid_world:GridWorld(rows = 4, cols = 4)'",
         "learn tcp.dot --reset --out tcp.json --out tcp.html",
         "learn --command 'python device.py' --record device.trace --out device.json",
     )
@@ -43,9 +54,16 @@ from .terminal import note, say_json, say_lines
     "-o", "--out", type=OUTPUT, multiple=True, help="Write the model: .json, .dot, .svg or .html."
 )
 @mealy_option
-@click.option("--verify", is_flag=True, help="Then prove or test the model.")
+@click.option(
+    "--verify/--no-verify",
+    default=None,
+    help="Then prove the model, or test it on a program. [default: prove a world or a DOT file]",
+)
 @click.option("--method", type=choice_of("learn", "method"), help="[default: auto]")
-@click.option("--reset", "use_reset", is_flag=True, help="Use the box's reset.")
+@click.option(
+    "--reset/--no-reset", "use_reset", default=None, help="Use the box's reset. [default: no]"
+)
+@check_option
 @click.option("--max-moves", type=COUNT, metavar="N", help="[default: 2,000,000]")
 @click.option("--timeout", type=SECONDS, metavar="SECONDS", help="[default: 300]")
 @click.option("--max-states", type=COUNT, metavar="N", help="A known bound on the box's states.")
@@ -79,7 +97,7 @@ def learn(
     command: str | None,
     out: tuple[str, ...],
     mealy: bool,
-    verify: bool,
+    verify: bool | None,
     reply_timeout: float,
     missing_output: str | None,
     seed: int,
@@ -100,30 +118,44 @@ def learn(
     with (
         targets.subject(target, command, reply_timeout, missing_output) as subject,
         Meter() as meter,
+        warnings_as_notes(as_flags),
     ):
         box = subject.start(seed) if target else subject
         model = models.learn(box, seed, progress=meter, **given(options))
         meter.clear()
-        lines, values, _ = model_summary(model)
+        model.note = as_flags(model.note)
+        if not options["use_reset"] and _has_stopped(box) and model.stop in ("converged", "budget"):
+            model.stop, model.note = "trapped", _STOPPED
         if not as_json:
-            say_lines(lines)
+            say_lines(model_summary(model).lines)
         if record and model.stop in ("budget", "interrupted"):
             note(f"to go on from {record}, run this again with --resume")
         sound, verdict = finished(model), None
         try:
-            if verify and sound:
+            if sound and (bool(target) if verify is None else verify):
                 verdict = _verified(model, box, seed)
-                sound = not verdict.values["refuted"]
+                sound = not verdict.refuted
         finally:  # a proof that is cut short must not cost the model
+            lines, values, _ = model_summary(model)
+            lines += str(verdict).splitlines() if verdict and not verdict.refuted else []
             outputs.write(out, model, target or str(command), lines, mealy=mealy, sound=sound)
     if as_json:
-        say_json({"seed": seed} | values | ({"verdict": verdict.values} if verdict else {}))
+        judged = {"verdict": summarise(VERDICT, verdict).values} if verdict else {}
+        say_json({"seed": seed} | values | judged)
     elif verdict:
-        say_lines(verdict.lines)
-    return int(not sound)
+        say_lines(str(verdict).splitlines())
+    return int(not (sound and finished(verdict)))
 
 
-def _verified(model: Any, box: Environment, seed: int) -> Summary:
+def _has_stopped(box: Environment) -> bool:
+    return getattr(box, "stopped", False)
+
+
+def _verified(model: Model, box: Environment, seed: int) -> Verdict:
+    """A model that is refuted says so from then on, in its files too."""
     from ..experiments.proofs import verify
 
-    return summarise(VERDICT, verify(model, box, seed=seed))
+    verdict = verify(model, box, seed=seed)
+    if verdict.refuted:
+        model.stop, model.note = "refuted", str(verdict)
+    return verdict

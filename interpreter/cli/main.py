@@ -13,7 +13,7 @@ import click
 from ..core.errors import InputError, RunError
 from ..diagnostics.diagnostic import DslError, suggest
 from .options import examples
-from .terminal import complain, note
+from .terminal import complain, note, warnings_as_notes
 
 FAILED, BAD_INPUT = 1, 2
 
@@ -48,7 +48,8 @@ class _Commands(click.Group):
         """A subcommand returns its exit status, or None for 0."""
         status = FAILED
         try:
-            status = super().invoke(ctx) or 0
+            with warnings_as_notes():
+                status = super().invoke(ctx) or 0
         except (DslError, InputError) as failure:
             complain(str(failure))
             status = BAD_INPUT

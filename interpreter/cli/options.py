@@ -2,6 +2,7 @@
 
 import math
 import os
+import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -56,6 +57,12 @@ reply_option = click.option(
     metavar="SECONDS",
     help="How long the program may take to answer. [default: 10]",
 )
+check_option = click.option(
+    "--check",
+    type=click.IntRange(min=0),
+    metavar="N",
+    help="Moves that the conformance check may spend; 0 is a short check.",
+)
 
 
 operators_option = click.option(
@@ -79,6 +86,14 @@ def choice_of(call: str, parameter: str) -> click.Choice[str]:
 def given(options: Mapping[str, Any]) -> dict[str, Any]:
     """Those left out keep the defaults of the Python call."""
     return {name: value for name, value in options.items() if value is not None}
+
+
+def as_flags(text: str) -> str:
+    """Advice that names the arguments of a Python call, worded for the command line."""
+    text = re.sub(r"\buse_reset ?= ?[Ff]alse", "--no-reset", text)
+    text = re.sub(r"\buse_reset( ?= ?[Tt]rue)?", "--reset", text)
+    text = re.sub(r"\bcheck=", "--check ", text)
+    return re.sub(r"\bmax_(moves|states)(=?)", lambda m: f"--max-{m[1]}{' ' * len(m[2])}", text)
 
 
 def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None] = ()) -> None:

@@ -20,11 +20,15 @@ from .terminal import note, say_json, say_table
 )
 @click.argument("path", metavar="MODEL")
 @click.argument("names", nargs=-1, metavar="[ACTION]...")
-@click.option("--reset", is_flag=True, help="Begin where a reset leads, not where learning ended.")
+@click.option(
+    "--reset/--here",
+    default=None,
+    help="Begin at the start, or where the model was saved. [default: the start, if it has one]",
+)
 @missing_output_option
 @json_option
 def predict(
-    path: str, names: tuple[str, ...], reset: bool, missing_output: str | None, as_json: bool
+    path: str, names: tuple[str, ...], reset: bool | None, missing_output: str | None, as_json: bool
 ) -> int:
     """Ask a saved model what will be sensed after each action.
 
@@ -33,9 +37,10 @@ def predict(
     model = targets.model(path, missing_output)
     machine = model.machine
     actions = [action_named(name, machine.actions) for name in names]
-    states: list[Any] = [getattr(machine, "start", None) if reset else model.state]
-    if states[0] is None:
+    start = None if reset is False else getattr(machine, "start", None)
+    if reset and start is None:
         raise InputError(f"{path} was not learned with a reset, so it has no start")
+    states: list[Any] = [start or model.state]
     for action in actions:
         states.append(machine.step(states[-1], action))
     readings = [{name: machine.read(state, name) for name in machine.sensors} for state in states]
@@ -43,9 +48,10 @@ def predict(
     stop = getattr(model, "stop", "converged")
     if as_json:
         shown = [{"action": action, "sensors": plain(each)} for action, each in steps]
-        say_json({"stop": stop, "steps": shown})
+        say_json({"stop": stop, "from": "start" if start else "here", "steps": shown})
     else:
-        rows = [[action or "(now)", *map(written, each.values())] for action, each in steps]
+        first = "(start)" if start else "(now)"
+        rows = [[action or first, *map(written, each.values())] for action, each in steps]
         say_table(["action", *machine.sensors], rows)
     if stop != "converged":
         note(f"warning: this model is unfinished ({stop}), so it may be wrong")

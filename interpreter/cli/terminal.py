@@ -6,7 +6,9 @@ import re
 import shutil
 import sys
 import textwrap
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, TextIO
 
 import click
@@ -72,6 +74,15 @@ def say_json(document: dict[str, Any]) -> None:
 
 def note(text: str) -> None:
     say(styled(text, dim=True), err=True)
+
+
+@contextmanager
+def warnings_as_notes(reword: Callable[[str], str] = str) -> Iterator[None]:
+    """Each is shown at once, without Python's file name and line."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", UserWarning)
+        warnings.showwarning = lambda message, *_, **__: note(f"note: {reword(str(message))}")
+        yield
 
 
 def complain(message: str) -> None:

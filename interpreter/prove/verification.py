@@ -21,7 +21,7 @@ from .starts import other_starts
 from .system import System
 from .trial import Follower, Machine, aimed_moves, until
 from .verdict import Mismatch, Verdict, failed
-from .worlds import Moves, World, chooses, described, is_stochastic, stepper, wander
+from .worlds import Moves, World, chooses, described, is_silent, is_stochastic, stepper, wander
 
 _FEW_STATES, _MANY_STATES = 600, 1_000_000
 _FEW_MOVES, _MANY_MOVES = 2_000, 200_000
@@ -73,6 +73,12 @@ def _predicted(machine: Machine, state: State, test: Test) -> Hashable:
     return UNKNOWN if source is None else state[source]
 
 
+def _moving_tests(graph: UpdateGraph) -> list[Test]:
+    """A test for each class: one that makes a move, if the class has any."""
+    moving = {each.target: each.test for each in reversed(graph.forest) if each.test.actions}
+    return [moving.get(number, test) for number, test in enumerate(graph.tests)]
+
+
 def verify(machine: Machine, subject: Subject, clock: Clock, rng: random.Random) -> Verdict:
     """Tries what is quick before what is slow."""
     case = _Case(machine, subject, rng)
@@ -117,8 +123,21 @@ class _Case:
 
     def _origins(self) -> list[_Origin]:
         """Where the box stands, and a start."""
-        here = _Origin(self._here, [self._machine.state], is_here=True)
-        return [*([] if self._here is None else [here]), self._placed(self._any_start())]
+        here = [] if self._here is None else [self._paired(self._here, self._machine.state, True)]
+        return [*here, self._placed(self._any_start())]
+
+    def _paired(self, state: State, placing: State, is_here: bool = False) -> _Origin:
+        """A Mealy machine has no output before its first move, so it takes the other side's."""
+        if is_silent(self._world, state):
+            state = Arrival(state.node, self._readings(self._machine, placing))
+        elif is_silent(self._machine, placing):
+            placing = Arrival(placing.node, self._readings(self._world, state))
+        return _Origin(state, [placing], is_here)
+
+    def _readings(self, system: Dynamics, state: State) -> tuple[Hashable, ...]:
+        with contextlib.suppress(RunError):  # it shows again when the model is compared
+            return tuple(system.read(state, sensor) for sensor in self._machine.sensors)
+        return (UNKNOWN,) * len(system.sensors)
 
     def _any_start(self) -> State:
         if self._declared and self._start is None:
@@ -128,10 +147,11 @@ class _Case:
     def _place(self, start: State) -> _Origin:
         machine = self._machine
         if isinstance(machine, UpdateGraph):
-            return _Origin(start, [tuple(self._answer(start, test) for test in machine.tests)])
+            tests = _moving_tests(machine) if is_silent(self._world, start) else machine.tests
+            return self._paired(start, tuple(self._answer(start, test) for test in tests))
         if machine.start is not None:
-            return _Origin(start, [machine.start])
-        shown = tuple(self._answer(start, Test((), sensor)) for sensor in machine.sensors)
+            return self._paired(start, machine.start)
+        shown = self._readings(self._world, start)
         return _Origin(start, [Arrival(node, shown) for node in range(machine.states)])
 
     def _answer(self, state: State, test: Test) -> Hashable:
@@ -155,7 +175,7 @@ class _Case:
             if found := product.mismatch((placing, origin.state) for placing in origin.placings):
                 return self._refuted(origin, found[1], self._holds_here(product))
         mine = self._machine.state
-        if all(state != mine for state, _ in product.exact):
+        if not is_silent(self._machine, mine) and all(state != mine for state, _ in product.exact):
             found = product.mismatch([(mine, state) for _, state in product.exact])
             if found:
                 (_, state), mismatch = found

@@ -3,11 +3,12 @@
 import itertools
 import random
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from typing import NamedTuple, Protocol, runtime_checkable
+from typing import NamedTuple, Protocol, cast, runtime_checkable
 
 from ..check import ir as form
 from ..core.dynamics import Declared, Dynamics, State
 from ..core.errors import RunError
+from ..engines.automata.machine import Arrival, StateMachine
 from ..runtime.chance import every_way
 from .effort import TooHardError
 
@@ -35,6 +36,14 @@ class Run(NamedTuple):
 
 def is_stochastic(world: Dynamics) -> bool:
     return getattr(world, "stochastic", False)
+
+
+def is_silent(system: Dynamics, state: State) -> bool:
+    """Whether it is a Mealy machine before its first move: it shows None, as no move does."""
+    if not isinstance(state, Arrival) or state.output != (None,):
+        return False
+    rows = cast(StateMachine, getattr(system, "machine", system)).transitions
+    return not any(arrival and arrival.output == (None,) for row in rows for arrival in row)
 
 
 def results(world: World, state: State, action: str) -> list[tuple[State, float]]:

@@ -1,6 +1,7 @@
 """The part of a report that shows one result, as HTML."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from functools import cache
 from typing import Any
 
@@ -53,6 +54,7 @@ def _model(model: Any, arguments: Arguments) -> str:
     if isinstance(machine, UpdateGraph):
         pictures = models.update_graph(machine), models.forest(machine)
         return _part("update_graph", stepper(machine), *pictures)
+    machine = replace(machine, state=machine.start or machine.state)
     names = models.state_names(model)
     data = stepper(machine) | {"names": names}
     return _part("state_machine", data, models.state_machine(machine, names))
@@ -84,8 +86,10 @@ def _mistakes(concept: Concept, examples: Examples, noun: str = "example") -> st
 
 
 def _plan(plan: Any, arguments: Arguments, title: str = "The plan") -> str:
-    if plan.stop != "found":
+    if plan.actions is None:
         return ""
+    if plan.stop == "needs_reset":
+        title += ", after a reset"
     caption = f"{counted(len(plan.actions), 'move')}; each frame shows the world after its move."
     return _part("figure", title, caption, films.plan_film(plan))
 

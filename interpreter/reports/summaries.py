@@ -30,6 +30,8 @@ UNFINISHED = {
     "budget": "the budget was spent",
     "exhausted": "the search was exhausted",
     "nondeterministic": "the box is not deterministic",
+    "trapped": "the box fell into a trap",
+    "refuted": "the model was refuted",
     "interrupted": "interrupted",
 }
 
@@ -61,14 +63,17 @@ def model_summary(model: Model) -> Summary:
         if model.diversity is None
         else f"diversity {model.diversity:,}"
     )
-    cost = f"{counted(model.moves, 'move')} and {counted(model.senses, 'sense')}"
+    resets = f", {counted(model.resets, 'reset')}" if model.resets else ""
+    cost = f"{counted(model.moves, 'move')}{resets} and {counted(model.senses, 'sense')}"
     ending = "" if finished(model) else f"; unfinished: {UNFINISHED[model.stop]}"
     lines = [f"{size}, from {cost}{ending}", *model.note.splitlines()]
+    if model.coverage:
+        lines.append(f"the check, {model.check_moves:,} of those moves: {model.coverage}")
     tests = getattr(model.machine, "tests", ())
     if 0 < len(tests) <= MOST_TESTS_LISTED:
         lines.append(f"canonical tests: {listed(tests)}")
-    values = _fields(MODEL, model) | {"note": model.note}
-    return Summary(lines, values, ["diversity", "states", "moves", "senses"])
+    values = _fields(MODEL, model) | {"note": model.note, "coverage": model.coverage}
+    return Summary(lines, values, ["diversity", "states", "moves", "check_moves", "senses"])
 
 
 def concept_summary(concept: Concept, warnings: bool = True) -> Summary:
@@ -106,7 +111,7 @@ def accuracy_summary(share: float, on: Any) -> Summary:
 
 
 def _plan(plan: Any) -> Summary:
-    length = len(plan.actions) if plan.stop == "found" else None
+    length = None if plan.actions is None else len(plan.actions)
     values = _fields(PLAN, plan) | {"length": length}
     return Summary(str(plan).splitlines(), values, ["length", "states"])
 

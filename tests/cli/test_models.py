@@ -1,11 +1,15 @@
 import json
 import shlex
 import sys
+import warnings
 from pathlib import Path
 from xml.etree import ElementTree
 
+import pytest
+
 import worldsdsl
 from tests.cli.conftest import COUNTER, ONE, TOGGLE, dsl, json_of, lamp, lines_in, saved
+from worldsdsl.experiments import models
 
 
 def test_learn_save_predict_and_verify():
@@ -123,3 +127,68 @@ def test_induce_with_wrong_labels():
     arguments = "induce", boards("train.jsonl", [3]), "--operators", saved("own.dsl", ONE)
     assert "Likely cause" in dsl(*arguments, status=1).stdout
     assert json_of(*arguments, "--tolerance", "0.1")["disagreements"] == [4]
+
+
+FUSE = """\
+world Fuse:
+    state n: 0..3 = 0
+    action burn:
+        n += 1
+        if n == 3: stop
+    sensor left = 3 - n
+"""
+
+
+def test_a_world_or_a_dot_file_is_verified_unless_that_is_turned_off():
+    for target in saved("c.dsl", COUNTER), saved("t.dot", TOGGLE):
+        assert json_of("learn", target)["verdict"]["proved"]
+        assert "verdict" not in json_of("learn", target, "--no-verify")
+
+
+def test_a_world_that_has_stopped_is_no_success():
+    file = saved("fuse.dsl", FUSE)
+    for options in [], ["--no-verify"]:
+        learned = json_of("learn", file, *options, status=1)
+        assert learned["stop"] == "trapped" and "--reset" in learned["note"]
+    assert json_of("learn", file, "--reset")["verdict"]["proved"]
+
+
+@pytest.mark.parametrize("options", [[], ["--reset"], ["--method", "diversity"]])
+@pytest.mark.parametrize("outputs", ["ab", "abc", "aab", "a"])
+def test_a_mealy_file_has_no_output_before_its_first_move(outputs, options):
+    edges = (
+        f's{n} -> s{(n + 1) % len(outputs)} [label="press/{x}"]\n' for n, x in enumerate(outputs)
+    )
+    file = saved("ring.dot", f"digraph {{ __start0 -> s0\n{''.join(edges)} }}")
+    assert json_of("learn", file, "-o", "m.json", *options)["verdict"]["proved"]
+    assert json_of("verify", "m.json", file)["proved"]
+    other = saved(
+        "other.dot", Path(file).read_text().replace('s1 [label="press/a', 's1 [label="press/z')
+    )
+    if len(set(outputs)) < len(outputs):
+        assert json_of("verify", "m.json", other, status=1)["refuted"]
+
+
+def test_a_mealy_file_is_a_model_of_a_world_that_shows_something_at_first():
+    world = """\
+world Lamp:
+    type Output = on | off
+    state lit: bool = false
+    action press: lit = not lit
+    action wait: pass
+    sensor output = on if lit else off
+"""
+    model = saved("t.dot", TOGGLE)
+    assert json_of("verify", model, saved("lamp.dsl", world))["proved"]
+    lit = saved("lit.dsl", world.replace("= false", "= true"))
+    assert json_of("verify", model, lit, status=1)["moves"] == ["press"]
+
+
+def test_a_warning_is_one_plain_note_that_names_the_flag(monkeypatch):
+    def warning_learn(box, seed, **options):
+        warnings.warn("pass use_reset=True, or use_reset=False", stacklevel=1)
+        return learn(box, seed, **options)
+
+    learn = models.learn
+    monkeypatch.setattr(models, "learn", warning_learn)
+    assert dsl("learn", saved("c.dsl", COUNTER)).stderr == "note: pass --reset, or --no-reset\n"

@@ -1,22 +1,20 @@
-"""Reading Mealy machines from DOT files, in the spellings that published benchmarks use."""
+"""Reading Mealy machines, Moore machines and DFAs from DOT files."""
 
-import re
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from ..core.drawable import Drawable
 from ..core.errors import InputError
 from ..core.files import FilePath, read_text
+from ..engines.automata.compare import SENSOR
 from ..engines.automata.machine import Arrival, StateMachine
-from .dot_syntax import Edge, edges_of
-from .dot_text import LINE_BREAK, unescape
-
-SENSOR = "output"
+from .dot_labels import Reading, Transition, read_labels
+from .dot_syntax import Edge, graph_of
 
 
 class DotBox:
-    """A DOT machine as a black box. `output` shows the last move's output; None before any."""
+    """A DOT machine as a black box. `output` shows the last move's output, or the state's."""
 
     def __init__(self, world: "DotMachine") -> None:
         self.actions = world.actions
@@ -44,6 +42,7 @@ class DotMachine(Drawable):
 
     machine: StateMachine
     names: tuple[str, ...]  # the file's name for each node
+    holds_text: ClassVar[bool] = True  # so `compare` takes 200 and "200" for the same
 
     @property
     def actions(self) -> Sequence[str]:
@@ -82,7 +81,7 @@ _Table = dict[tuple[str, str], _Reply]  # by state and input
 
 
 def load_dot(path: FilePath, *, missing_output: str | None = None) -> DotMachine:
-    """Read a Mealy machine.
+    """Read a Mealy machine, a Moore machine or a DFA.
 
     A partial machine is refused unless `missing_output` is given: then an input that a state
     lacks gives that output and changes nothing.
@@ -95,10 +94,10 @@ def load_dot(path: FilePath, *, missing_output: str | None = None) -> DotMachine
 
 
 def parse_dot(text: str, *, missing_output: str | None = None) -> DotMachine:
-    edges = edges_of(text)
+    nodes, edges = graph_of(text)
     arrow = _start_arrow(edges)
-    table = _table([edge for edge in edges if edge.source != arrow.source])
-    return _reachable(table, arrow.target, missing_output)
+    reading = read_labels([edge for edge in edges if edge.source != arrow.source], nodes)
+    return _reachable(reading, arrow.target, missing_output)
 
 
 def _start_arrow(edges: list[Edge]) -> Edge:
@@ -115,37 +114,23 @@ def _start_arrow(edges: list[Edge]) -> Edge:
     return arrows[0]
 
 
-def _table(edges: list[Edge]) -> _Table:
+def _table(transitions: list[Transition]) -> _Table:
     table: _Table = {}
-    for edge in edges:
-        inputs, output = _split(edge)
-        reply = _Reply(edge.target, unescape(output))
-        for name in map(unescape, inputs):
-            if (other := table.setdefault((edge.source, name), reply)) != reply:
-                raise InputError(
-                    f"the machine is nondeterministic: in state {edge.source!r}, input {name!r} "
-                    f"gives {other.output!r} and leads to {other.target!r}, "
-                    f"but also gives {reply.output!r} and leads to {reply.target!r}"
-                )
+    for source, name, output, target in transitions:
+        reply = _Reply(target, output)
+        if (other := table.setdefault((source, name), reply)) != reply:
+            raise InputError(
+                f"the machine is nondeterministic: in state {source!r}, input {name!r} "
+                f"gives {other.output!r} and leads to {other.target!r}, "
+                f"but also gives {output!r} and leads to {target!r}"
+            )
     if not table:
         raise InputError('it has no transitions, such as `s0 -> s1 [label="input/output"]`')
     return table
 
 
-def _split(edge: Edge) -> tuple[list[str], str]:
-    """`<a | b<br/>output>` holds several inputs. In `"input/output"` a bar is ordinary text."""
-    parts = re.split(LINE_BREAK, edge.label, maxsplit=1)
-    name, slash, output = edge.label.partition("/")
-    has_tags = edge.html and any("<" in part for part in parts)
-    if has_tags or (not slash and len(parts) == 1):
-        raise InputError(
-            f"the edge {edge.source!r} -> {edge.target!r} has the label {edge.label!r:.200}, "
-            'but a Mealy machine needs "input/output" or <input<br/>output>'
-        )
-    return (parts[0].split("|"), parts[1]) if len(parts) == 2 else ([name], output)
-
-
-def _reachable(table: _Table, start: str, missing_output: str | None) -> DotMachine:
+def _reachable(reading: Reading, start: str, missing_output: str | None) -> DotMachine:
+    table = _table(reading.transitions)
     inputs = tuple(sorted({name for _, name in table}))
 
     def reply_to(state: str, name: str) -> _Reply:
@@ -153,7 +138,8 @@ def _reachable(table: _Table, start: str, missing_output: str | None) -> DotMach
             return reply
         if missing_output is None:
             raise InputError(
-                f"the machine is partial: state {state!r} has no transition for input {name!r}"
+                f"the {reading.kind} is partial: state {state!r} has no transition for input "
+                f"{name!r}"
             )
         return _Reply(state, missing_output)
 
@@ -164,5 +150,5 @@ def _reachable(table: _Table, start: str, missing_output: str | None) -> DotMach
             if numbers.setdefault(target, len(names)) == len(names):
                 names.append(target)
         rows.append(tuple(Arrival(numbers[target], (output,)) for target, output in replies))
-    first = Arrival(0, (None,))
+    first = Arrival(0, (reading.outputs.get(start),))
     return DotMachine(StateMachine(inputs, (SENSOR,), tuple(rows), first, first), tuple(names))

@@ -1,22 +1,28 @@
-"""Writing models as DOT: update graphs to look at, and Mealy machines that other tools load."""
+"""Writing models as DOT: update graphs to look at, and machines that other tools load."""
 
 from collections.abc import Iterable, Iterator
 
 from ..core.errors import InputError
 from ..core.files import FilePath, write_text
-from ..engines.automata.compare import Standing, placed
+from ..engines.automata.compare import Standing, output_text, placed
 from ..engines.automata.graph import UpdateGraph, Values
-from ..engines.automata.machine import LOST, Arrival, Output, StateMachine
-from .dot_text import escape
+from ..engines.automata.machine import LOST, Arrival, StateMachine
+from .dot_labels import mealy_transitions
+from .dot_syntax import Edge
+from .dot_text import escape, unescape
 
 MAX_MEALY_STATES = 20_000
 
 
 def to_dot(model: Standing, *, mealy: bool = False) -> str:
-    """The model's own graph. With `mealy`, an update graph is unfolded into its states."""
+    """The model's own graph. With `mealy`, always a Mealy machine.
+
+    AALpy cuts a Mealy label at its first slash, so `GET /a` reaches it only in a Moore machine.
+    """
     machine = placed(model)
     if isinstance(machine, StateMachine):
-        return _digraph(_mealy_lines(machine))
+        moore = not mealy and any("/" in action for action in machine.actions)
+        return _digraph(_moore_lines(machine) if moore else _mealy_lines(machine))
     return _digraph(_mealy_lines(_unfold(machine)) if mealy else _update_graph_lines(machine))
 
 
@@ -41,25 +47,71 @@ def _update_graph_lines(graph: UpdateGraph) -> Iterator[str]:
 
 def _mealy_lines(machine: StateMachine) -> Iterator[str]:
     """One statement a line, and a label on every node: AALpy's reader needs both."""
-    first = (machine.start or machine.state).node
-    if first == LOST:
-        raise InputError("the model does not know which state it is in, so it has no start state")
+    first = _first(machine).node
     for node in range(machine.states):
         yield f's{node} [label="s{node}"]'
-    inputs = [escape(action).replace("/", "&#47;") for action in machine.actions]
-    for node, row in enumerate(machine.transitions):
-        for name, arrival in zip(inputs, row, strict=True):
+    for source, target, label, _ in _mealy_edges(machine):
+        yield f'{source} -> {target} [label="{label}"]'
+    yield from _start_lines(first)
+
+
+def _mealy_edges(machine: StateMachine) -> list[Edge]:
+    """A slash in an output stays as it is, unless the file would then be misread."""
+    inputs = [_without_slashes(escape(action)) for action in machine.actions]
+    moves = [
+        (f"s{node}", f"s{arrival.node}", name, escape(output_text(machine.sensors, arrival.output)))
+        for node, row in enumerate(machine.transitions)
+        for name, arrival in zip(inputs, row, strict=True)
+        if arrival is not None
+    ]
+    edges = [Edge(s, t, f"{name}/{output}", False) for s, t, name, output in moves]
+    outputs = [output for *_, output in moves]
+    if not any("/" in output for output in outputs) or _reads_back(edges, outputs):
+        return edges
+    return [Edge(s, t, f"{name}/{_without_slashes(out)}", False) for s, t, name, out in moves]
+
+
+def _without_slashes(label: str) -> str:
+    return label.replace("/", "&#47;")
+
+
+def _reads_back(edges: list[Edge], outputs: list[str]) -> bool:
+    try:
+        return [each.output for each in mealy_transitions(edges)] == list(map(unescape, outputs))
+    except InputError:
+        return False
+
+
+def _moore_lines(machine: StateMachine) -> Iterator[str]:
+    """A state for each node and each output with which it is reached."""
+    reached = (arrival for row in machine.transitions for arrival in row if arrival is not None)
+
+    def state(arrival: Arrival) -> tuple[int, str]:
+        return arrival.node, output_text(machine.sensors, arrival.output)
+
+    states = dict.fromkeys(map(state, (_first(machine), *reached)))
+    numbers = {each: number for number, each in enumerate(states)}
+    yield 'comment="A Moore machine, since an input holds a slash"'
+    for (_, output), number in numbers.items():
+        text = escape(output).replace("->", "-&#62;")  # AALpy would take the line for an edge
+        yield f's{number} [label="s{number}|{text}", shape=box, style=rounded]'
+    for (node, _), number in numbers.items():
+        for action, arrival in zip(machine.actions, machine.transitions[node], strict=True):
             if arrival is not None:
-                output = escape(_output_text(machine, arrival.output))
-                yield f's{node} -> s{arrival.node} [label="{name}/{output}"]'
+                yield f's{number} -> s{numbers[state(arrival)]} [label="{escape(action)}"]'
+    yield from _start_lines(0)
+
+
+def _first(machine: StateMachine) -> Arrival:
+    first = machine.start or machine.state
+    if first.node == LOST:
+        raise InputError("the model does not know which state it is in, so it has no start state")
+    return first
+
+
+def _start_lines(first: int) -> Iterator[str]:
     yield '__start0 [label="", shape=none]'
     yield f'__start0 -> s{first} [label=""]'
-
-
-def _output_text(machine: StateMachine, output: Output) -> str:
-    if len(output) == 1:
-        return str(output[0])
-    return ", ".join(f"{name}={value}" for name, value in zip(machine.sensors, output, strict=True))
 
 
 def _unfold(graph: UpdateGraph) -> StateMachine:

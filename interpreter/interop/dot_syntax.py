@@ -1,4 +1,4 @@
-"""The labelled edges of a DOT file, by the grammar in Graphviz's manual.
+"""The nodes and edges of a DOT file, by the grammar in Graphviz's manual.
 
 Graphviz's own reader ignores all that follows the first graph, and can crash on damaged files.
 """
@@ -34,13 +34,28 @@ class Edge(NamedTuple):
     html: bool  # whether the label stood in angle brackets
 
 
+class Node(NamedTuple):
+    label: str
+    shape: str
+
+
+class Graph(NamedTuple):
+    nodes: dict[str, Node]
+    edges: list[Edge]
+
+
 class _Token(NamedTuple):
     kind: str  # one of _IDS, a keyword, a sign, or "" at the end
     text: str
     offset: int
 
 
-def edges_of(text: str) -> list[Edge]:
+_Attributes = dict[str, _Token]
+_Defaults = dict[str, _Attributes]  # under "node", "edge" and "graph"
+_UNSET = _Token("word", "", 0)
+
+
+def graph_of(text: str) -> Graph:
     if len(text) > MAX_CHARACTERS:
         raise InputError(f"a DOT file may have at most {MAX_CHARACTERS:,} characters")
     return _Parser(text).graph()
@@ -74,17 +89,22 @@ class _Parser:
         self._text, self._tokens = text, _tokens(text)
         self._next = next(self._tokens)
         self._edges: list[Edge] = []
+        self._known: dict[str, _Attributes] = {}  # by node
 
-    def graph(self) -> list[Edge]:
+    def graph(self) -> Graph:
         self._accept("strict")
         if self._accept("graph"):
-            raise InputError("a Mealy machine is a `digraph`, and this is an undirected `graph`")
+            raise InputError("a machine is a `digraph`, and this is an undirected `graph`")
         self._expect("`digraph`", "digraph")
-        self._block(_Token("word", "", 0), depth=0)
+        self._block({"node": {}, "edge": {}, "graph": {}}, depth=0)
         self._expect("the end of the file, since the graph is closed", "")
-        return self._edges
+        nodes = {
+            name: Node(given.get("label", _UNSET).text, given.get("shape", _UNSET).text)
+            for name, given in self._known.items()
+        }
+        return Graph(nodes, self._edges)
 
-    def _block(self, label: _Token, depth: int) -> list[str]:
+    def _block(self, defaults: _Defaults, depth: int) -> list[str]:
         """An optional name, then statements in braces. Gives the nodes that they mention."""
         if depth > MAX_DEPTH:
             raise InputError(f"subgraphs may be nested at most {MAX_DEPTH} deep")
@@ -93,25 +113,29 @@ class _Parser:
         self._expect("`{`", "{")
         nodes: list[str] = []
         while not self._accept("}"):
-            if self._accept("edge"):
-                label = self._label(label)
-            elif self._accept("graph", "node"):
-                self._label(label)
+            kind = self._next.kind
+            if self._accept(*defaults):
+                defaults = defaults | {kind: defaults[kind] | self._attributes()}
             else:
-                nodes += self._chain(label, depth)
+                nodes += self._chain(defaults, depth)
             self._accept(";")
         return list(dict.fromkeys(nodes))
 
-    def _chain(self, label: _Token, depth: int) -> list[str]:
+    def _chain(self, defaults: _Defaults, depth: int) -> list[str]:
         """Nodes, with or without arrows between them; or else a setting of the graph."""
-        sources = self._nodes(label, depth)
+        is_block = self._next.kind in ("subgraph", "{")
+        sources = self._nodes(defaults, depth)
         if self._accept("="):
             self._id()
             return []
         groups = [sources]
         while self._accept("->"):
-            groups.append(self._nodes(label, depth))
-        kind, text, _ = self._label(label)
+            groups.append(self._nodes(defaults, depth))
+        given = self._attributes()
+        if len(groups) == 1 and not is_block:
+            for node in sources:
+                self._known[node] = self._known[node] | given
+        kind, text, _ = (defaults["edge"] | given).get("label", _UNSET)
         for targets in groups[1:]:
             if len(self._edges) + len(sources) * len(targets) > MAX_EDGES:
                 raise InputError(f"a DOT file may have at most {MAX_EDGES:,} edges")
@@ -119,26 +143,26 @@ class _Parser:
             sources = targets
         return [node for group in groups for node in group]
 
-    def _nodes(self, label: _Token, depth: int) -> list[str]:
+    def _nodes(self, defaults: _Defaults, depth: int) -> list[str]:
         if self._accept("subgraph") or self._next.kind == "{":
-            return self._block(label, depth + 1)
+            return self._block(defaults, depth + 1)
         nodes: list[str] = []
         while not nodes or self._accept(","):
             nodes.append(self._id().text)
+            self._known.setdefault(nodes[-1], defaults["node"])
             while self._accept(":"):  # a port says only where the edge is drawn
                 self._id()
         return nodes
 
-    def _label(self, label: _Token) -> _Token:
-        """Reads any lists of attributes, and gives the last label in them or else this one."""
+    def _attributes(self) -> _Attributes:
+        given = {}
         while self._accept("["):
             while not self._accept("]"):
                 name = self._id().text
                 self._expect("`=`", "=")
-                value = self._id()
-                label = value if name == "label" else label
+                given[name] = self._id()
                 self._accept(",", ";")
-        return label
+        return given
 
     def _id(self) -> _Token:
         token = self._expect("a name or a quoted text", *_IDS)

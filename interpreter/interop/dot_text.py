@@ -9,6 +9,7 @@ LINE_BREAK = r"(?i)<br\b[^<>]*>"
 _ESCAPED = re.compile(r"\\\\|&(?:#([0-9]{1,7})|#[xX]([0-9a-fA-F]{1,6})|(\w+));")
 # Only what Graphviz, AALpy or our reader would take for syntax: AALpy shows entities as written.
 _SYNTAX = re.compile(r'"|&(?=#?\w+;)|<(?=br)|^[{ ]| \Z|(?<=__start0) ', re.IGNORECASE)
+_LINE = re.compile(r"(?:[^\\\n]++|\\[^nlr]|\\\Z)++|(\\[nlr])")  # a line, or what ends one
 _LONG_RUN = re.compile(r"[^\\]{2000}")  # Graphviz needs a continuation line within 16 KB
 
 
@@ -21,6 +22,11 @@ def escape(text: str) -> str:
 
 def unescape(label: str) -> str:
     return _ESCAPED.sub(_character, label.strip())
+
+
+def lines_of(label: str) -> list[str]:
+    """The lines that Graphviz draws, less the blank ones."""
+    return [line[0] for line in _LINE.finditer(label) if not line[1] and line[0].strip()]
 
 
 def _entity(char: str) -> str:

@@ -47,7 +47,7 @@ def read_dot(data):
     except InputError:
         return
     exercise(machine.start())
-    assert parse_dot(to_dot(machine)).machine == machine.machine
+    assert compare(parse_dot(to_dot(machine)), machine) is None
 
 
 def read_protocol(data):
@@ -75,6 +75,8 @@ SAMPLES = {
     read_dot: [
         TURNSTILE.encode(),
         b'digraph { charset="utf8"; i -> {a}; a -> a [label=<x | &#65;&lt;<br/>y>] }',
+        b'digraph { i -> a; a [label="{a|1}"]; a -> a [label="GET /a\\nb"] }',
+        b'digraph { i -> a; a -> a [label="a/b / x\\nc / y, z"]; a [shape=doublecircle] }',
     ],
     read_protocol: [lines(NAMES | {"protocol": 1}), lines({"id": 1, "value": VALUES})],
 }

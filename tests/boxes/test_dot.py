@@ -4,14 +4,14 @@ from xml.etree import ElementTree
 
 import pygraphviz
 import pytest
-from aalpy.utils import load_automaton_from_file
+from aalpy.utils import generate_random_deterministic_automata, load_automaton_from_file
 from hypothesis import example, given
 from hypothesis import strategies as st
 
 from tests.automata.worlds import Cells, RubiksCube
 from tests.boxes.machines import TURNSTILE, graph_of, model_of, outputs
 from worldsdsl.core.errors import InputError
-from worldsdsl.engines.automata.compare import compare
+from worldsdsl.engines.automata.compare import Difference, compare
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
 from worldsdsl.interop import dot_export, dot_syntax
 from worldsdsl.interop.dot import load_dot, parse_dot
@@ -107,7 +107,7 @@ def test_edges_are_read_as_graphviz_reads_them(rng):
     text = fill(f"digraph {{ {body} }}")
     graph = pygraphviz.AGraph(string=text)  # its edges are valid only while it lives
     theirs = [(*edge, edge.attr["label"] or "") for edge in graph.edges()]
-    assert sorted(edge[:3] for edge in dot_syntax.edges_of(text)) == sorted(theirs)
+    assert sorted(edge[:3] for edge in dot_syntax.graph_of(text).edges) == sorted(theirs)
 
 
 def test_a_huge_file_is_refused(monkeypatch):
@@ -206,3 +206,114 @@ def test_four_dialects_are_one_machine(shared):
         assert machine.machine == machines[0].machine == parse_dot(to_dot(machine)).machine
         said = outputs(machine.start(), ["kick", "coin", "coin", "push"])
         assert said == ["alarm", "unlock", "refund", "lock"]
+
+
+def digraph(*edges, nodes=""):
+    """Each edge is its source, its target and its label, with spaces between."""
+    lines = ['s{} -> s{} [label="{}"]'.format(*edge.split(" ", 2)) for edge in edges]
+    return f"digraph {{ {nodes}; {'; '.join(lines)}; __start0 -> s0 }}".replace("{ ;", "{")
+
+
+@pytest.mark.parametrize(
+    ("edges", "replies"),
+    [
+        (["0 0 SYN/ACK / RST", "0 0 FIN / FIN/ACK"], {"FIN": "FIN/ACK", "SYN/ACK": "RST"}),
+        (["0 0 SYN/ACK / RST", "0 0 FIN/RST"], {"FIN": "RST", "SYN/ACK": "RST"}),
+        (["0 0 SYN/ACK/RST", "0 0 SYN/ACK"], {"SYN": "ACK", "SYN/ACK": "RST"}),
+        (["0 0 GET /a/200", "0 0 PUT /a/b/404"], {"GET /a": "200", "PUT /a/b": "404"}),
+        (["0 1 hello/Cert / Done", "1 1 hello/Alert"], {"hello": "Cert / Done"}),
+        (["0 0 get/text/html"], {"get": "text/html"}),
+        ([r"0 1 a/x\nb/y", r"1 0 a/y\lb/y\l"], {"a": "x", "b": "y"}),
+        (["0 0 a / x\n  b / y"], {"a": "x", "b": "y"}),
+        ([r"0 0 a\n/x", r"0 0 b/\ny"], {"a": "x", "b": "y"}),
+        ([r"0 0 a/c:\\new"], {"a": r"c:\new"}),
+        (["0 1 a/x, b/y", "1 1 a/x"], {"a": "x, b/y"}),
+        (["0 0 SYN(V,0)/ACK(1,2)"], {"SYN(V,0)": "ACK(1,2)"}),
+    ],
+)
+def test_slashes_and_lines_in_mealy_labels(edges, replies):
+    machine = parse_dot(digraph(*edges))
+    assert {name: outputs(machine.start(), [name])[0] for name in machine.actions} == replies
+
+
+@pytest.mark.parametrize(
+    ("edges", "nodes", "cause"),
+    [
+        (["0 1 a/x, b/y", "1 0 a/y, b/y"], "", "'a/x, b/y', which is ambiguous"),
+        (["0 1 a / x; b / y", "1 0 a / y", "1 1 b / y"], "", "ambiguous"),
+        (["0 1 a,b/x", "1 0 a/y", "1 1 b/y"], "", "'a,b' is ambiguous"),
+        ([r"0 0 a\nb/x"], "", "ambiguous"),
+        (["0 1 0, 1", "1 0 0", "1 1 1"], "s1 [shape=doublecircle]", "'0, 1' is ambiguous"),
+        (["0 1 GET /a", "1 0 GET /a"], 's0 [label="s0|1"]', "'s1' has none"),
+        (["0 1 a", "1 0 "], "s1 [shape=doublecircle]", "has no label"),
+        (["0 1 a:0.5", "0 0 a:0.5"], "", "a DFA a shape=doublecircle"),
+    ],
+)
+def test_unclear_labels_are_refused(edges, nodes, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_dot(digraph(*edges, nodes=nodes), missing_output="nothing")
+
+
+@pytest.mark.parametrize("label", ["s{}|{}", "{{ s{} | {} }}", "{} / {}", "q{}/{}"])
+def test_moore_machines_differ_in_their_states_outputs(label):
+    def server(reply):
+        nodes = f's0 [label="{label.format(0, 401)}"]; s1 [label="{label.format(1, reply)}"]'
+        edges = "0 1 GET /login", "0 0 POST /cart", "1 1 GET /login", "1 0 POST /cart"
+        return parse_dot(digraph(*edges, nodes=nodes))
+
+    assert server(200).start().sense("output") == "401"
+    assert compare(server(200), server(500)) == Difference(("GET /login",), "output", "200", "500")
+
+
+def test_a_dfa_may_mark_its_states_by_a_default():
+    nodes = "node [shape=doublecircle]; s1; node [shape=circle]"
+    box = parse_dot(digraph("0 1 a", "1 0 a", nodes=nodes)).start()
+    assert [box.sense("output"), *outputs(box, "aa")] == ["False", "True", "False"]
+
+
+@pytest.mark.parametrize("mark", ["shut [shape=doublecircle]", 'shut [label="shut/idle"]'])
+def test_a_mealy_machine_may_decorate_its_states(mark):
+    assert parse_dot(TURNSTILE.replace("}", f"{mark} }}")) == parse_dot(TURNSTILE)
+
+
+@pytest.mark.parametrize("kind", ["dfa", "moore", "mealy"])
+@pytest.mark.parametrize("inputs", [["a", "b"], ["GET /a", "GET /b/c"], ["SYN", "SYN/ACK"]])
+def test_what_aalpy_saves_behaves_as_in_aalpy(kind, inputs, tmp_path):
+    random.seed(0)
+    theirs = generate_random_deterministic_automata(
+        kind, 6, 2, None if kind == "dfa" else 3, custom_input_alphabet=inputs
+    )
+    theirs.save(tmp_path / "m")
+    actions = random.choices(inputs, k=200)
+    expected = list(map(str, theirs.execute_sequence(theirs.initial_state, actions)))
+    assert outputs(load_dot(tmp_path / "m.dot").start(), actions) == expected
+
+
+def test_aalpy_gets_slashes_back(tmp_path):
+    edges = "0 1 GET /a / 200", "0 0 quit / a->b", "1 1 GET /a / text/html", "1 0 quit / 200"
+    machine = parse_dot(digraph(*edges))
+    save_dot(machine, tmp_path / "m.dot")
+    theirs = load_automaton_from_file(tmp_path / "m.dot", "moore")
+    assert theirs.get_input_alphabet() == ["GET /a", "quit"]
+    assert [theirs.step(name) for name in ("GET /a", "GET /a", "quit")] == [200, "text/html", 200]
+    assert compare(machine, load_dot(tmp_path / "m.dot")) is None
+    assert parse_dot(to_dot(machine, mealy=True)).machine == machine.machine
+
+
+@pytest.mark.parametrize("output", ["x / y", "x, b/y", "/a/b", "GET /a"])
+def test_slashes_in_outputs_survive_a_round_trip(output):
+    assert outputs(parse_dot(to_dot(one_state("a", output))).start(), "a") == [output]
+
+
+@pytest.mark.parametrize("values", [[1, 2, 3], [True, False, None], [0.5, (1, 2), "x"]])
+@pytest.mark.parametrize("sensors", [{"output": 0}, {"top": 0}, {"top": 0, "next": 1}])
+def test_a_model_agrees_with_its_own_export(values, sensors):
+    model = graph_of(Cells({"turn": [1, 2, 0]}, sensors, values))
+    export = parse_dot(to_dot(model, mealy=True))
+    assert compare(model, export) is compare(export, model, "anywhere") is None
+    other = graph_of(Cells({"turn": [1, 2, 0]}, sensors, [*values[:2], 7]))
+    assert "7" in compare(other, export).first
+
+
+def test_outside_dot_a_number_differs_from_its_text():
+    assert compare(one_state("a", 1), one_state("a", "1")) == Difference((), "output", 1, "1")

@@ -1,7 +1,7 @@
 """The shortest run on which two models differ, in time polynomial in their sizes."""
 
 from collections import defaultdict
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Protocol
 
@@ -11,6 +11,8 @@ from ...core.errors import InputError
 from .graph import UNKNOWN, UpdateGraph
 from .machine import Arrival, StateMachine
 from .model import Machine
+
+SENSOR = "output"  # the one sensor of a machine from a DOT file
 
 Origin = Literal["start", "here", "anywhere"]
 
@@ -28,6 +30,7 @@ class _Holder(Protocol):
 _Machine = UpdateGraph | StateMachine
 Standing = _Machine | _Holder
 _Run = tuple[str, "_Run"] | None  # a linked list, so that runs share their common parts
+_Readings = Callable[[_Machine, State], dict[str, Hashable]]  # by sensor
 
 
 @dataclass(frozen=True)
@@ -62,32 +65,57 @@ def compare(first: Standing, second: Standing, origin: Origin | None = None) -> 
     Runs begin at each model's "start" (where a reset leads), or "here" (where each stands). The
     default is the start if both know theirs. With "anywhere" one model stays here, and the other,
     a state machine, begins in whichever of its states agrees for longest. What an unfinished
-    model does not know differs from every known value.
+    model does not know differs from every known value. A DOT file holds only text, so against
+    one the other model's readings count as the text that `save_dot` writes for them.
     """
     one, other = placed(first), placed(second)
-    require_same_names(one, other, "first model", "second model")
+    as_text = any(getattr(model, "holds_text", False) for model in (first, second))
+    read = _as_text if as_text else _as_values
+    if as_text:
+        _require_same("action", one.actions, other.actions, "first model", "second model")
+    else:
+        require_same_names(one, other, "first model", "second model")
     if origin not in (None, "start", "here", "anywhere"):
         raise InputError(f"the origin is 'start', 'here' or 'anywhere', not {origin!r}")
     if origin == "anywhere":
-        return _from_best_state(one, other)
+        return _from_best_state(one, other, read)
     if origin == "start" or (origin is None and _start(one) and _start(other)):
         one, other = _at_start(one), _at_start(other)
     if isinstance(one, UpdateGraph) and isinstance(other, UpdateGraph):
         return _by_tests(one, other)
-    return _before_moving(one, other) or _by_states(one, other)
+    return _before_moving(one, other, read) or _by_states(one, other, read)
 
 
 def require_same_names(
     one: Dynamics, other: Dynamics | Environment, first: str, second: str
 ) -> None:
     """`first` and `second` are what the error calls the two."""
-    for kind, mine, theirs in (
-        ("action", {*one.actions}, {*other.actions}),
-        ("sensor", {*one.sensors}, {*other.sensors}),
-    ):
-        for owner, extra in (first, mine - theirs), (second, theirs - mine):
-            if extra:
-                raise InputError(f"only the {owner} has the {kind} {min(extra)!r}")
+    _require_same("action", one.actions, other.actions, first, second)
+    _require_same("sensor", one.sensors, other.sensors, first, second)
+
+
+def _require_same(
+    kind: str, mine: Sequence[str], theirs: Sequence[str], first: str, second: str
+) -> None:
+    for owner, extra in (first, {*mine} - {*theirs}), (second, {*theirs} - {*mine}):
+        if extra:
+            raise InputError(f"only the {owner} has the {kind} {min(extra)!r}")
+
+
+def output_text(sensors: Sequence[str], values: Sequence[Hashable]) -> str:
+    """All the readings of one moment as the single output that a DOT file has room for."""
+    if len(values) == 1:
+        return str(values[0])
+    return ", ".join(f"{name}={value}" for name, value in zip(sensors, values, strict=True))
+
+
+def _as_values(machine: _Machine, state: State) -> dict[str, Hashable]:
+    return {sensor: machine.read(state, sensor) for sensor in machine.sensors}
+
+
+def _as_text(machine: _Machine, state: State) -> dict[str, Hashable]:
+    values = [machine.read(state, sensor) for sensor in machine.sensors]
+    return {SENSOR: UNKNOWN if UNKNOWN in values else output_text(machine.sensors, values)}
 
 
 def _start(machine: _Machine) -> Arrival | None:
@@ -100,7 +128,7 @@ def _at_start(machine: _Machine) -> StateMachine:
     return replace(machine, state=machine.start)
 
 
-def _from_best_state(one: _Machine, other: _Machine) -> Difference | None:
+def _from_best_state(one: _Machine, other: _Machine, read: _Readings) -> Difference | None:
     if isinstance(other, StateMachine):
         pairs = ((one, machine) for machine in _in_each_state(other))
     elif isinstance(one, StateMachine):
@@ -109,7 +137,7 @@ def _from_best_state(one: _Machine, other: _Machine) -> Difference | None:
         raise InputError("to compare from anywhere, one of the models must be a state machine")
     differences = []
     for pair in pairs:
-        if (difference := _by_states(*pair)) is None:
+        if (difference := _by_states(*pair, read)) is None:
             return None
         differences.append(difference)
     return max(differences, key=lambda difference: len(difference.actions))
@@ -119,24 +147,23 @@ def _in_each_state(machine: StateMachine) -> list[_Machine]:
     return [replace(machine, state=Arrival(node, ())) for node in range(machine.states)]
 
 
-def _before_moving(one: _Machine, other: _Machine) -> Difference | None:
+def _before_moving(one: _Machine, other: _Machine, read: _Readings) -> Difference | None:
     for machine in one, other:
         if isinstance(machine, StateMachine) and machine.state.output == (None,):
             return None  # a Mealy machine has no output yet
-    return _disagreement(one, one.state, other, other.state, None)
+    return _disagreement(read(one, one.state), read(other, other.state), None)
 
 
 def _disagreement(
-    one: _Machine, here: State, other: _Machine, there: State, last_first: _Run
+    first: dict[str, Hashable], second: dict[str, Hashable], last_first: _Run
 ) -> Difference | None:
-    for sensor in one.sensors:
-        first, second = one.read(here, sensor), other.read(there, sensor)
-        if first != second:
-            return Difference(_actions(last_first)[::-1], sensor, first, second)
+    for sensor, value in first.items():
+        if value != second[sensor]:
+            return Difference(_actions(last_first)[::-1], sensor, value, second[sensor])
     return None
 
 
-def _by_states(one: _Machine, other: _Machine) -> Difference | None:
+def _by_states(one: _Machine, other: _Machine, read: _Readings) -> Difference | None:
     """Breadth first over pairs of states, where at least one model is a state machine.
 
     Each later reading of an update graph copies a single class. So a pair matters only if it
@@ -152,7 +179,7 @@ def _by_states(one: _Machine, other: _Machine) -> Difference | None:
         met[arrival.node] |= facts
         for action in one.actions:
             after = one.step(here, action), other.step(there, action), (action, run)
-            if difference := _disagreement(one, after[0], other, after[1], after[2]):
+            if difference := _disagreement(read(one, after[0]), read(other, after[1]), after[2]):
                 return difference
             queue.append(after)
     return None

@@ -342,7 +342,7 @@ def beside(span: Span, path: str) -> Path:
 def _levels(path: Argument) -> Expr:
     file = beside(path.span, expressions.constant(path.node, types.TEXT, path.scope).value)
     try:
-        found = maps.levels_of(path.scope.checker.read(file))
+        found = maps.levels_of(path.scope.checker.read(file), file.suffix)
     except InputError as failure:
         raise value_mistake(str(failure), path.span) from None
     except ValueError as failure:

@@ -4,9 +4,9 @@ import itertools
 import re
 import textwrap
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
-from . import limits
+from . import limits, sok
 from .ir import Const
 from .types import SYMBOL, Cell, Record, Table
 
@@ -17,6 +17,7 @@ _TOO_LARGE = f"a map may have at most {limits.TABLE_ENTRIES:,} cells"
 _FIELD = re.compile(r"\s*[^\W\d_][\w -]*:(\s|$)")  # as in `Title: The first`
 _LONG_COMMENT = re.compile(r"^Comment: *\n(?:(?!Comment:).*\n)*?Comment[-_]End:?", re.I | re.M)
 _SOKOBAN_ROW = re.compile(r"[-_ \t]*[#@+$*.][-_ \t#@+$*.]*")
+_WITHIN = re.compile(r"\s*::.*|[-_ ]+")  # a SOK comment, or a row of floor alone
 _WALLED_ROW = re.compile(r"[-_ \t]*#.*[#*][-_ ]*")
 
 
@@ -30,29 +31,88 @@ def rows_of(text: str) -> tuple[str, ...]:
     return _padded([row.rstrip() for row in textwrap.dedent(text).strip("\n").split("\n")])
 
 
-def levels_of(text: str) -> tuple[tuple[str, ...], ...]:
-    """The maps of a level file, which blank lines, `;` comments and notes set apart."""
+def levels_of(text: str, suffix: str = "") -> tuple[tuple[str, ...], ...]:
+    """The maps of a level file, which blank lines, comments and notes set apart."""
     text = _LONG_COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), text)
-    lines = [line.partition(";")[0].rstrip() for line in text.split("\n")]
-    sokoban = any("$" in line and "#" in line and _SOKOBAN_ROW.fullmatch(line) for line in lines)
-    rows = (line and _row(line, number, sokoban) for number, line in enumerate(lines, 1))
-    levels = [list(level) for filled, level in itertools.groupby(rows, bool) if filled]
-    if sum(len(level) * max(map(len, level)) for level in levels) > limits.FILE_BYTES:
-        raise ValueError(f"the levels may have at most {limits.FILE_BYTES:,} cells in all")
+    lines = [line.partition(";")[0].rstrip() for line in text.replace("\xa0", " ").split("\n")]
+    declared = suffix.lower() in (".sok", ".xsb")
+    sokoban = declared or _is_sokoban(lines)
+    blocks = _runs(line and _row(line, number, sokoban) for number, line in enumerate(lines, 1))
+    levels, cells = [], 0
+    for level in _boards(blocks, declared) if sokoban else blocks:
+        cells += len(level) * max(map(len, level))
+        if cells > limits.FILE_BYTES:
+            raise ValueError(f"the levels may have at most {limits.FILE_BYTES:,} cells in all")
+        levels.append(level)
+    if sokoban:
+        _require_whole(levels)
     return tuple(map(_padded, levels))
+
+
+def _runs(lines: Iterable[str]) -> Iterator[list[str]]:
+    return (list(run) for filled, run in itertools.groupby(lines, bool) if filled)
+
+
+def _is_sokoban(lines: Sequence[str]) -> bool:
+    if any("$" in line and "#" in line and _SOKOBAN_ROW.fullmatch(line) for line in lines):
+        return True
+    return any(map(sok.is_level, _runs(line if sok.rows(line) else "" for line in lines)))
 
 
 def _row(line: str, number: int, sokoban: bool) -> str:
     """The line, or nothing for a note. In Sokoban text, that is any line that draws no row."""
-    if _FIELD.match(line):
+    if _FIELD.match(line) or (not sokoban and line.startswith(":: ")):
         return ""
-    if sokoban and not (_SOKOBAN_ROW.fullmatch(line) or _WALLED_ROW.fullmatch(line)):
-        if line.lstrip().startswith("#") or line.count("#") > 1:
+    if sokoban and _WITHIN.fullmatch(line):
+        return line
+    if sokoban and not (_is_drawn(line) or sok.rows(line)):
+        if line.lstrip().startswith("#") or line.count("#") > 1 or re.match(r" *\d+#", line):
             raise ValueError(f"line {number} is no row of a level; a comment starts with `;`")
         return ""
     if "\t" in line:
         raise ValueError(f"line {number} holds a tab, whose width is unknown; use spaces")
     return line
+
+
+def _is_drawn(line: str) -> bool:
+    return bool(_SOKOBAN_ROW.fullmatch(line) or _WALLED_ROW.fullmatch(line))
+
+
+def _boards(blocks: Iterable[list[str]], declared: bool) -> Iterator[list[str]]:
+    """A comment or a line of floor parts two boards only if there is more than one pusher."""
+    for block in blocks:
+        parts = list(_runs("" if _WITHIN.fullmatch(line) else line for line in block))
+        if len(parts) > 1 and sum(sok.pushers(sok.rows(line)) for line in block) == 1:
+            drawn = [at for at, line in enumerate(block) if not _WITHIN.fullmatch(line)]
+            parts = [[line for line in block[drawn[0] : drawn[-1] + 1] if "::" not in line]]
+        for part in parts:
+            if "".join(part).strip("*. "):  # or else it is an ornament among the notes
+                yield _decoded(part, declared)
+
+
+def _decoded(lines: list[str], declared: bool) -> list[str]:
+    drawn = [line for line in lines if not _WITHIN.fullmatch(line)]
+    if not declared and all(map(_is_drawn, drawn)) and not sok.is_level(drawn):
+        return lines
+    board: list[str] = []
+    cells = 0
+    for line in lines:
+        rows = sok.rows(line) or [line.strip("-_ ") and line]
+        if (cells := cells + sum(map(len, rows))) > limits.TABLE_ENTRIES:
+            raise ValueError(_TOO_LARGE)
+        board += rows
+    return board
+
+
+def _require_whole(levels: Sequence[Sequence[str]]) -> None:
+    """A stray blank line would cut a level in two, and renumber those after it."""
+    if any(map(sok.pushers, levels)):
+        for number, level in enumerate(levels, 1):
+            if not sok.pushers(level) and all(map(_SOKOBAN_ROW.fullmatch, level)):
+                raise ValueError(
+                    f"map {number}, which starts {level[0]!r:.80}, has no pusher `@`; "
+                    "does a blank line or a note cut a level in two?"
+                )
 
 
 def _padded(rows: Sequence[str]) -> tuple[str, ...]:

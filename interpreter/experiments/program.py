@@ -13,7 +13,7 @@ from ..check import limits, modules
 from ..check.scope import Checker, Operators, WorldTemplate, key
 from ..compile import constants
 from ..core.errors import InputError
-from ..core.files import FilePath, read_text
+from ..core.files import FilePath, read_foreign_text, read_text
 from ..diagnostics.diagnostic import suggest
 from ..diagnostics.source import Source
 
@@ -72,7 +72,7 @@ def _text_of(path: Path) -> str:
     with contextlib.suppress(OSError):  # reading names the cause
         if path.is_char_device() or path.stat().st_size > limits.FILE_BYTES:
             raise InputError(f"{path} is not a file of at most {limits.FILE_BYTES:,} bytes")
-    return read_text(path)
+    return read_text(path) if path.suffix == ".dsl" else read_foreign_text(path)
 
 
 def load(path: FilePath) -> Program:

@@ -6,7 +6,7 @@ from typing import ClassVar, NamedTuple
 
 from ..core.drawable import Drawable
 from ..core.errors import InputError
-from ..core.files import FilePath, read_text
+from ..core.files import FilePath, read_foreign_text
 from ..engines.automata.compare import SENSOR
 from ..engines.automata.machine import Arrival, StateMachine
 from .dot_labels import Reading, Transition, read_labels
@@ -86,7 +86,7 @@ def load_dot(path: FilePath, *, missing_output: str | None = None) -> DotMachine
     A partial machine is refused unless `missing_output` is given: then an input that a state
     lacks gives that output and changes nothing.
     """
-    text = read_text(path)
+    text = read_foreign_text(path)
     try:
         return parse_dot(text, missing_output=missing_output)
     except InputError as error:

@@ -14,6 +14,7 @@ LABEL_NAMES = ("reward", "rewards", "label", "labels", "class")
 PERCEPT_NAMES = ("grid", "board", "percept", "sensors")
 POSITIVE = ("1", "+1", "true", "t", "yes", "y", "positive", "pos", "+")
 NEGATIVE = ("0", "-1", "false", "f", "no", "n", "negative", "neg", "-")
+NO_LABEL = ("", "?", "nan", "na", "n/a", "#n/a", "null")
 DECIMAL = re.compile(r"[-+]?[0-9]{1,18}(\.[0-9]+|,00?|(\.[0-9]+)?[eE][-+][0-9]{1,2})")
 
 
@@ -66,17 +67,19 @@ def spelling(label: object) -> str:
 def truths(rows: Sequence[Row], positive: str | None) -> list[bool]:
     words = [spelling(row.label) for row in rows]
     for row, word in zip(rows, words, strict=True):
-        if row.label is None or word in ("", "?", "nan"):
+        if row.label is None or word in NO_LABEL:
             raise InputError(f"{row.place} has no label")
         if positive is None and word not in POSITIVE + NEGATIVE:
             raise InputError(
                 f"{row.place} has the label {row.label!r}; use 1 and 0, true and false, or "
-                "positive and negative, or name the label that counts as true with --positive"
+                "positive and negative, or name the label that counts as true with --positive "
+                "and its column with --label"
             )
     if positive is not None:
         if spelling(positive) not in words and len(set(words)) > 1:
             some = ", ".join(sorted(set(words))[:10])
             raise InputError(f"no example has the label {positive!r}; they have {some}")
+        _require_one_spelling(rows, words, spelling(positive))
         return [word == spelling(positive) for word in words]
     negatives = sorted(set(words) & set(NEGATIVE))
     if len(negatives) > 1 and negatives[0].startswith("-"):  # a third class, or a blank
@@ -86,6 +89,17 @@ def truths(rows: Sequence[Row], positive: str | None) -> list[bool]:
             "if both are false, name the true label with --positive"
         )
     return [word in POSITIVE for word in words]
+
+
+def _require_one_spelling(rows: Sequence[Row], words: list[str], positive: str) -> None:
+    """Among labels that all say yes or no, `y` must not count as false because `yes` is true."""
+    if {*words} <= {*POSITIVE, *NEGATIVE} and {*words} & {*POSITIVE} and {*words} & {*NEGATIVE}:
+        alike = set(POSITIVE if positive in POSITIVE else NEGATIVE) - {positive, "0", "-1"}
+        for row in (row for row, word in zip(rows, words, strict=True) if word in alike):
+            raise InputError(
+                f"{row.place} has the label {row.label!r}, which may mean {positive!r}; "
+                "spell them alike, or leave out --positive"
+            )
 
 
 def folded(cells: Sequence[Any], layout: Layout, place: str) -> list[Sequence[Any]]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.errors import InputError
 from ..core.examples import Examples, Percept, read_inputs
-from ..core.files import FilePath, read_text
+from ..core.files import FilePath, read_foreign_text
 from .example_arrays import read_npz
 from .example_records import read_json, read_json_lines
 from .example_rows import Layout, Row, truths
@@ -20,6 +20,7 @@ TEXT_READERS = {
     ".json": read_json,
     ".csv": read_csv,
     ".tsv": read_csv,
+    ".txt": read_csv,  # Excel's name for tab-separated text
     ".data": read_csv,
 }
 
@@ -58,7 +59,7 @@ def _rows(path: FilePath, layout: Layout) -> Iterator[list[Row]]:
         raise InputError(f"{path}: the name of a file of examples ends in {endings} or .npz")
     if layout.shape is not None and np.shape(layout.shape) != (2,):
         raise InputError(f"shape is rows and columns, as in (6, 7), not {layout.shape!r}")
-    text = "" if suffix == ".npz" else read_text(path)
+    text = "" if suffix == ".npz" else read_foreign_text(path)
     try:
         yield read_npz(path, layout) if suffix == ".npz" else TEXT_READERS[suffix](text, layout)
     except InputError as error:

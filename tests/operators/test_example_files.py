@@ -7,7 +7,7 @@ import pytest
 
 from worldsdsl import InputError, load
 from worldsdsl.core.columns import to_values
-from worldsdsl.interop.examples import load_examples
+from worldsdsl.interop.examples import load_examples, load_unlabelled
 
 GRIDS = [["xo", "bx"], ["oo", "xb"], ["bb", "bx"]]
 LABELS = [1, 0, 1]
@@ -56,6 +56,7 @@ SAME = {
     "title.csv": f"End positions, 1991\n\n{HEADED}",
     "padded_title.csv": f"End positions,,,,\n{TABLE}",
     "joined.csv": HEADED.replace("negative\n", "negative\na,b,c,d,class\n"),
+    "padded.csv": "reward, board\n1, xobx\n0, ooxb\n1, bb/bx\n",
     "numbers.csv": HEADED.replace("positive", "1.0").replace("negative", "-1"),
     "savetxt.csv": TABLE.replace("positive", "1.000e+00").replace("negative", "0.000e+00"),
     "booleans.csv": TABLE.replace("positive", "TRUE").replace("negative", "FALSE"),
@@ -137,3 +138,101 @@ def test_tic_tac_toe_is_won_by_a_line(shared):
     named = {op.name: op for op in load("std.spatial").operators("Spatial").operators}
     won = named["InLine"].kernel(3, named["Change"].kernel("x", examples.inputs["P"]))
     assert (len(examples), won.tolist()) == (958, examples.labels.tolist())
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("symbols", ["é·", "€£", "Ã.", "°§"])
+def test_excels_encodings_give_the_same_boards(tmp_path, encoding, symbols):
+    a, b = symbols
+    path = tmp_path / "a.txt"
+    path.write_bytes(f"{a}\t{b}\t{b}\t{a}\t1\r\n{b}\t{b}\t{a}\t{a}\t0\r\n".encode(encoding))
+    assert contents(load_examples(path))[0] == [[a + b, b + a], [b + b, a + a]]
+
+
+def test_a_workbook_is_not_taken_for_text(read):
+    with pytest.raises(InputError, match="is not text"):
+        read("a.csv", "PK\3\4\0\0")
+
+
+BITS = "1,1,0,0,1\n0,0,1,1,0\n1,1,1,0,0\n"
+GAMES = "A,.,T,.,win\nA,.,.,T,loss\n.,A,T,.,loss\nT,A,.,.,win\n"
+WIN = {"positive": "win"}
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["# label,a,b,c,d", "#class,a,b,c,d", "target,a,b,c,d", "# Made today\n# target,1,2,3,4"],
+)
+def test_a_label_may_come_first(read, header):
+    grids = [["10", "01"], ["01", "10"], ["11", "00"]]
+    assert contents(read("a.csv", f"{header}\n{BITS}")) == (grids, [True, False, True])
+
+
+@pytest.mark.parametrize(
+    ("first", "count"),
+    [
+        *(("A,T,B,.,draw", 5), ("A,T,.,.,draw", 5), ("c1,c2,c3,c4,win", 4)),
+        *(("nw,ne,sw,se,end", 4), ("A,B,C,D,E", 4), ("cell,cell,cell,cell,label", 4)),
+    ],
+)
+def test_a_first_row_is_known_by_its_cells(read, first, count):
+    assert len(read("a.csv", f"{first}\n{GAMES}", **WIN)) == count
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        (",A,,,draw\n" + GAMES.replace(".", ""), {}),
+        ("ATB.,draw\n" + GAMES.replace(",", "").replace("w", ",w").replace("l", ",l"), {}),
+        ("9,8,draw\n1,2,win\n3,4,loss\n5,6,win\n7,0,loss\n", {"sensors": True}),
+        (f"{GAMES}A,T,B,.,draw\n", {}),
+    ],
+)
+def test_a_rare_label_is_still_an_example(read, table, options):
+    assert len(read("a.csv", table, **WIN, **options)) == 5
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        'board,label\n"    xoxo ",1\n"xoxo     ",0\n',
+        "board,label\n    xoxo ,1\nxoxo     ,0\n",
+        'label, board\n1, "    xoxo "\n0, "xoxo     "\n',
+        "id,a,board,b,c,label\n1,x,   / xo/xo ,x,x,1\n2,x,xox/o  /   ,x,x,0\n",
+    ],
+)
+def test_spaces_in_a_board_are_cells(read, table):
+    grids = [["   ", " xo", "xo "], ["xox", "o  ", "   "]]
+    assert contents(read("a.csv", table)) == (grids, [True, False])
+
+
+def test_without_labels_no_row_is_lost(tmp_path):
+    (tmp_path / "a.csv").write_text('"x  o"\n"    "\n" xo "\n')
+    assert load_unlabelled(tmp_path / "a.csv") == [["x ", " o"], ["  ", "  "], [" x", "o "]]
+    (tmp_path / "a.csv").write_text("3,4\n5,6\n")
+    assert len(load_unlabelled(tmp_path / "a.csv", sensors=True)) == 2
+
+
+@pytest.mark.parametrize(
+    ("table", "options", "cause"),
+    [
+        (f"{GAMES}Total,,,,4\n", WIN, r"line 5 \(Total, 4\) looks like a total"),
+        (f"{GAMES}Summe,,,,4\n{GAMES}", WIN, "line 5 .* looks like a total"),
+        (f"{GAMES.replace('.', '')},,,,4\n", WIN, "line 5 .* looks like a total"),
+        (f"{TABLE}Total,,,,1\n", {}, "line 4 .* looks like a total"),
+        (f"{BITS}1,1,1,1,1\n3,3,3,2,2\n", {"positive": "1"}, "line 5 .* looks like a total"),
+        (f"alive,a,b,c,d\n{BITS}", {}, "may be 'alive' or 'd'; name its column with --label"),
+        (f"y,a,b,c,d\n{BITS}", {}, "may be 'y' or 'd'.*--label"),
+        (f"ok,x1,x2,x3,x4\n{BITS}", {"sensors": True}, "may be 'ok' or 'x4'.*--label"),
+        (f"A,q,z,k,draw\n{GAMES}", WIN, "line 1 may be a header or a board.*--label"),
+        (f"{GAMES}A,.,.,T,NA\n", WIN, "line 5 has no label"),
+        ("x,yes\no,no\nb,Y\n", {"positive": "yes"}, "line 3 has the label 'Y', which may mean"),
+        ("n,n,label\n1,2,1\n", {"sensors": True}, "two columns named 'n'"),
+        ("board,label\n100010001,1\n1000,0\n", {}, "line 3 .* lost spaces or zeros"),
+        ("label,board\n1,x x x x x\n0,xoxo\n", {}, "line 3 .* lost spaces or zeros"),
+    ],
+    ids=range(14),
+)
+def test_an_ambiguous_table_is_refused_with_its_cause(read, table, options, cause):
+    with pytest.raises(InputError, match=cause):
+        read("a.csv", table, **options)

@@ -1,19 +1,21 @@
 """Writing down every move and reading as it happens, and going on from what was written."""
 
+import os
 import signal
 import threading
 from collections.abc import Callable, Hashable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from io import FileIO
 from pathlib import Path
 from typing import Literal
 
 from ..core.environment import Environment, Resettable
 from ..core.errors import InputError, RunError
-from ..core.files import FilePath, write_text
+from ..core.files import FilePath
 from ..core.stamped import encode
 from ..engines.automata.trace import RESET, Trace
 from ..engines.automata.values import from_json, to_json
+from .file_lock import locked
 from .trace_file import Event, TraceFile, header, load_trace
 
 Resume = Literal["replay", "continue"]
@@ -89,24 +91,46 @@ def record(box: Environment, path: FilePath, resume: Resume | None = None) -> It
 
     "replay" takes a box that was started afresh. It repeats the moves since the last reset, and
     checks each reading on the way. "continue" takes a box that still stands where the file ends.
+    The file is locked before it is read or the box is moved, so a second run on it is refused.
     """
-    saved = _begin(box, path) if resume is None else _resume(box, path, resume)
-    with _reopen(path, saved.length) as file:
+    if resume not in (None, "replay", "continue"):
+        raise InputError(f"resume is 'replay' or 'continue', not {resume!r}")
+    file, created = _open(path, create=resume is None)
+    with file, locked(file, wait=created):
+        if resume is not None:
+            saved = _resume(box, path, resume)
+        elif created:
+            saved = _begin(box, file)
+        else:
+            raise InputError(f"{path} exists already; resume from it, or remove it to start again")
+        _write_at(file, saved.length, b"\n")
         recorder = Recorder(box, file, saved.trace)
         with _on_interrupt(recorder.interrupt):
             yield recorder
 
 
-def _begin(box: Environment, path: FilePath) -> TraceFile:
-    if Path(path).exists():
-        raise InputError(f"{path} exists already; resume from it, or remove it to start again")
-    write_text(path, header(box.actions, box.sensors))
-    return load_trace(path)
+def _open(path: FilePath, create: bool) -> tuple[FileIO, bool]:
+    """The file, unbuffered so that a kill loses nothing, and whether this call made it."""
+    try:
+        if create:
+            with suppress(FileExistsError):
+                return FileIO(os.path.realpath(path), "x+"), True
+        return FileIO(os.fspath(path), "r+"), False
+    except OSError as error:
+        verb = "write" if create or Path(path).exists() else "read"
+        raise InputError(f"cannot {verb} {path}: {error.strerror}") from None
+
+
+def _begin(box: Environment, file: FileIO) -> TraceFile:
+    try:
+        _write_at(file, 0, header(box.actions, box.sensors).encode())
+        return load_trace(file.name)
+    except BaseException:
+        Path(file.name).unlink()  # it could be neither resumed nor begun again
+        raise
 
 
 def _resume(box: Environment, path: FilePath, resume: Resume) -> TraceFile:
-    if resume not in ("replay", "continue"):
-        raise InputError(f"resume is 'replay' or 'continue', not {resume!r}")
     saved = load_trace(path)
     trace = saved.trace
     if differing := {*trace.actions} ^ {*box.actions} or {*trace.sensors} ^ {*box.sensors}:
@@ -146,16 +170,15 @@ def _mismatch(box: Environment, trace: Trace, time: int) -> str | None:
     return None
 
 
-def _reopen(path: FilePath, length: int) -> FileIO:
-    """Unbuffered, so that a kill loses nothing, and with any torn line cut off."""
+def _write_at(file: FileIO, position: int, data: bytes) -> None:
+    """Whatever followed, such as a torn line, is cut off."""
     try:
-        with Path(path).open("r+b") as file:
-            file.seek(length)
-            file.write(b"\n")
-            file.truncate()
-        return FileIO(path, "a")
+        file.seek(position)
+        while data:
+            data = data[file.write(data) :]
+        file.truncate()
     except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from None
+        raise InputError(f"cannot write {file.name}: {error.strerror}") from None
 
 
 @contextmanager

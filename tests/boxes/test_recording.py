@@ -10,6 +10,7 @@ import pytest
 
 from tests.automata.worlds import Counting, LittlePrince, Register
 from tests.boxes.machines import TURNSTILE, outputs
+from worldsdsl import load
 from worldsdsl.core.errors import InputError, RunError
 from worldsdsl.interop.dot import parse_dot
 from worldsdsl.interop.recording import record
@@ -155,3 +156,39 @@ def test_damage_before_the_last_line_is_refused(old, new, message, path):
     path.write_text(path.read_text().replace(old, new))
     with pytest.raises(InputError, match=message):
         load_trace(path)
+
+
+@pytest.mark.parametrize("alias", [None, os.symlink, os.link])
+@pytest.mark.parametrize("second", [None, "replay", "continue"])
+@pytest.mark.parametrize("first", [None, "replay"])
+def test_a_second_run_on_one_file_is_refused_and_nothing_is_lost(path, first, second, alias):
+    seen = recorded_register(path) if first else []
+    with record(Register(), path, first) as box:
+        seen += outputs(box, MOVES)
+        name, other = path.with_name("alias") if alias else path, Counting(Register())
+        if alias:
+            alias(path, name)
+        with pytest.raises(InputError, match="another run is writing"), record(other, name, second):
+            pass
+        seen += outputs(box, MOVES)
+    assert other.moves == 0
+    assert readings(load_trace(path).trace) == seen
+
+
+def test_a_run_in_another_process_holds_the_file_until_it_is_killed(path):
+    script = (
+        "import sys, worldsdsl\n"
+        "from worldsdsl.interop.recording import record\n"
+        "box = worldsdsl.load('std.worlds.car_radio').world('CarRadio').start()\n"
+        "with record(box, sys.argv[1]) as recorder:\n"
+        "    recorder.act(box.actions[0])\n"
+        "    input('ready\\n')\n"
+    )
+    box, pipe = load("std.worlds.car_radio").world("CarRadio").start(), subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-uc", script, path], stdin=pipe, stdout=pipe) as run:
+        assert run.stdout.readline() == b"ready\n"
+        with pytest.raises(InputError, match="another run"), record(box, path, "replay"):
+            pass
+        run.kill()
+    with record(box, path, "replay") as recorder:
+        assert recorder.history.now == 1

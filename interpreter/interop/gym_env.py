@@ -182,10 +182,25 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
+        """With `options={"reset_mask": flags}`, the copies that are not flagged go on."""
+        mask = self._reset_mask(options or {})
+        batched, lanes = self.world.batched, np.flatnonzero(mask)
         super().reset(seed=seed)
-        self._states = self.world.batched.start(self.num_envs, self.np_random)
-        self._steps[:], self._finished = 0, self._finished[:0]
+        if mask.all():
+            self._states = batched.start(self.num_envs, self.np_random)
+        else:
+            self._states = batched.restart(self.states, lanes, self.np_random)
+        self._steps[lanes], self._finished = 0, self._finished[~mask[self._finished]]
         return self._observe(), {}
+
+    def _reset_mask(self, options: dict[str, Any]) -> Bools:
+        mask = np.asarray(options.get("reset_mask", np.ones(self.num_envs, np.bool_)))
+        if mask.shape != (self.num_envs,) or mask.dtype != np.bool_ or not mask.any():
+            raise InputError(
+                f"reset_mask is an array of {self.num_envs} bools, one for each environment, "
+                "and at least one is true"
+            )
+        return mask
 
     def step(self, actions: Any) -> tuple[Any, Floats, Bools, Bools, dict[str, Any]]:
         batched, rules, fresh = self.world.batched, self._rules, self._finished

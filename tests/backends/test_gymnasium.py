@@ -136,3 +136,26 @@ def test_bad_settings_are_refused():
         world.to_gymnasium().step(0)
     with pytest.raises(InputError, match="no sensor"):
         load_text("world W:\n    action a: pass\n").world("W").to_gymnasium()
+
+
+def test_a_reset_mask_restarts_only_its_copies_as_gymnasium_does():
+    world, rng = gauges(), np.random.default_rng(0)
+    ours = world.to_gymnasium_vector(6, max_steps=4)
+    theirs = gymnasium.vector.SyncVectorEnv([lambda: world.to_gymnasium(max_steps=4)] * 6)
+    ours.reset(), theirs.reset()
+    for _ in range(100):
+        actions, mask = rng.integers(2, size=6), rng.random(6) < 0.2
+        assert data_equivalence(ours.step(actions), theirs.step(actions))
+        if mask.any():
+            one, other = (env.reset(options={"reset_mask": mask}) for env in (ours, theirs))
+            assert data_equivalence(one, other)
+
+
+@pytest.mark.parametrize("mask", [[True], [0, 1], [False, False], None])
+def test_a_bad_reset_mask_is_refused(mask):
+    env = gauges().to_gymnasium_vector(2)
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.reset(options={"reset_mask": np.array([True, False])})
+    env.reset()
+    with pytest.raises(InputError, match="reset_mask is an array of 2 bools"):
+        env.reset(options={"reset_mask": np.array(mask)})

@@ -1,5 +1,7 @@
 """What the signs mean: arithmetic, steps on a grid, sets of cells and comparisons."""
 
+from collections.abc import Sequence
+
 from ..diagnostics.diagnostic import error
 from ..diagnostics.source import Span
 from . import forms, limits, types, values
@@ -14,6 +16,8 @@ Operand = tuple[Expr, Span]
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "//": "floordiv", "%": "mod"}
 _SETS = {"&": "both", "|": "either", "^": "differ"}
 _SPELT_OUT = {"&": "and", "|": "or", "^": "!="}
+_EXACT = 2**53  # below this, a float holds every integer
+_NONE_OR_NUMBER = (types.optional(INT), FLOAT), (types.optional(FLOAT), INT)
 
 
 def binary(sign: str, left: Operand, right: Operand, span: Span, scope: Scope) -> Expr:
@@ -161,7 +165,7 @@ def compare(sign: str, left: Operand, right: Operand, scope: Scope) -> Expr:
     if sign in ("==", "!="):
         equal = equals(left, right, scope)
         return equal if sign == "==" else forms.negate(equal)
-    first, second = unify([(unwrap(*side), side[1]) for side in (left, right)], scope)
+    first, second = _comparable((unwrap(*left), left[1]), (unwrap(*right), right[1]), scope)
     if isinstance(first.type, types.Enum):
         first, second = cast(first, INT), cast(second, INT)
     if not types.is_number(first.type):
@@ -181,7 +185,51 @@ def equals(left: Operand, right: Operand, scope: Scope) -> Expr:
     if common(left[0].type, right[0].type) is None and not types.is_board(left[0].type):
         sides = (f"{quoted(span)} is {side.type}" for side, span in (left, right))
         raise error("these can never be equal: " + ", but ".join(sides), right[1])
-    return op(BOOL, "eq", *unify([left, right], scope))
+    for first, second in ((left, right), (right, left)):
+        if (first[0].type, second[0].type) in _NONE_OR_NUMBER:
+            return _present_and_equal(*first, second, scope)
+    return op(BOOL, "eq", *_comparable(left, right, scope))
+
+
+def _present_and_equal(optional: Expr, span: Span, other: Operand, scope: Scope) -> Expr:
+    def equal_to(plain: Expr) -> Expr:
+        return forms.if_present(
+            optional, lambda it: equals((it, span), (plain, other[1]), scope), forms.FALSE
+        )
+
+    return share(other[0], equal_to)
+
+
+def _comparable(left: Operand, right: Operand, scope: Scope) -> Sequence[Expr]:
+    """Two values of one type that compare as these do. An integer is not rounded to a float."""
+    one, other = left[0], right[0]
+    if not _may_be_inexact(one) or not _may_be_inexact(other):
+        return unify([left, right], scope)
+    if other.type == FLOAT != one.type:
+        return _excess(one, other), Const(FLOAT, 0.0)
+    if one.type == FLOAT != other.type:
+        return Const(FLOAT, 0.0), _excess(other, one)
+    return unify([left, right], scope)
+
+
+def _may_be_inexact(number: Expr) -> bool:
+    if not types.is_number(number.type):
+        return False
+    size = abs(number.value) if isinstance(number, Const) else _magnitude(number)
+    return size is None or size >= _EXACT
+
+
+def _excess(integer: Expr, decimal: Expr) -> Expr:
+    """`integer - decimal`, whose sign is exact: what rounding the integer lost is added back."""
+
+    def difference(it: Expr) -> Expr:
+        rounded, half = cast(it, FLOAT), forms.integer(2**32)  # a float holds each half exactly
+        high, low = (cast(op(INT, name, it, half), FLOAT) for name in ("floordiv", "mod"))
+        scaled = op(FLOAT, "mul", high, cast(half, FLOAT))
+        lost = op(FLOAT, "add", op(FLOAT, "sub", scaled, rounded), low)
+        return op(FLOAT, "add", op(FLOAT, "sub", rounded, decimal), lost)
+
+    return share(cast(integer, INT), difference)
 
 
 def _refuse_impossible(value: Expr, span: Span, other: Type) -> None:

@@ -21,12 +21,18 @@ class Primitive(NamedTuple):
     numpy: str
     smt: str
     numpy_on_map: str = ""  # where an operator's Map, held as a mask for each symbol, differs
+    python_for_float: str = ""  # where a result that is a float must be rounded as numpy's is
 
 
 PRIMITIVES: dict[str, Primitive] = {
     # The same value under another type: T to T?, T? known not to be none to T, between integer
     # types (bool, members, cells and symbols too), int to float, between grids of one size.
-    "cast": Primitive("{0}", numpy="{0}.astype({dtype})", smt="shapes.cast({0}, {type})"),
+    "cast": Primitive(
+        "{0}",
+        numpy="{0}.astype({dtype})",
+        smt="shapes.cast({0}, {type})",
+        python_for_float="float({0})",
+    ),
     "is_none": Primitive(
         "{0} is None", numpy="lanes.is_none({0})", smt="terms.negate({0}.present)"
     ),
@@ -206,7 +212,10 @@ PRIMITIVES: dict[str, Primitive] = {
         smt="terms.every(lists.present({0}, 1))",
     ),
     "sum": Primitive(
-        "sum({0})", numpy="{0}.reduce(np.add, {0}.items, 0)", smt="terms.total(lists.present({0}))"
+        "sum({0})",
+        numpy="lists.total({0})",
+        smt="terms.total(lists.present({0}))",
+        python_for_float="lists.float_total({0})",
     ),
     # These two take a list that is not empty.
     "max": Primitive(

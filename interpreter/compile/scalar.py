@@ -239,7 +239,8 @@ class Function:
         return self.apply(node, [self.expression(arg) for arg in node.args])
 
     def apply(self, node: ir.Op, codes: list[str]) -> str:
-        template = PRIMITIVES[node.name].python
+        lowerings = PRIMITIVES[node.name]
+        template = (node.type == types.FLOAT and lowerings.python_for_float) or lowerings.python
         if template == "{0}":
             return codes[0]
         codes = [

@@ -23,5 +23,10 @@ def accumulate(numbers: Iterable[Any]) -> tuple[Any, ...]:
     return tuple(itertools.accumulate(numbers))
 
 
+def float_total(numbers: Iterable[float]) -> float:
+    """From left to right, as `+` would. How `sum` rounds depends on the version of Python."""
+    return functools.reduce(operator.add, numbers, 0.0)
+
+
 def union(masks: Iterable[int]) -> int:
     return functools.reduce(operator.or_, masks, 0)

@@ -81,6 +81,13 @@ def distinct(lists: Lists) -> Lists:
     return lists.holding(items).filter((lists.positions() == 0) | (items != np.roll(items, 1)))
 
 
+def total(lists: Lists) -> Column:
+    if lists.items.dtype.kind == "f":  # from left to right; `reduce` would round in another order
+        owners = lists.spread(np.arange(len(lists)))
+        return np.bincount(owners, lists.items, len(lists)).astype(np.float64)
+    return lists.reduce(np.add, lists.items, 0)
+
+
 def accumulate(lists: Lists) -> Lists:
     if lists.items.dtype.kind == "f":  # one row's rounding must not reach the next
         rows = np.split(lists.items, lists.offsets[1:-1])

@@ -93,7 +93,7 @@ def test_chance_alone_can_teach_and_the_seed_settles_it(world):
 
 
 def test_a_plan_that_ends_unrewarded_is_a_counterexample(world):
-    agent = train(world("Boxes"), taught=1, episodes=4, wander=0, seed=5)
+    agent = train(world("Boxes"), taught=1, episodes=4, wander=0, seed=0)
     misled = [each for each in agent.episodes if each.guide == "planner" and each.goal_mistakes]
     assert misled
     for episode in agent.episodes:

@@ -1,5 +1,6 @@
 """The online loop of the 2010 paper: act, test what is believed, and rebuild it after a mistake."""
 
+import itertools
 import math
 import random
 from collections import Counter
@@ -12,9 +13,11 @@ from ...core.budget import Allowance, Budget, BudgetSpentError, Progress, Status
 from ...core.errors import InputError
 from ...core.examples import GRID, Examples, Inputs
 from . import planner
+from .directions import family_of
 from .memory import Memory
-from .rule_learning import Trial, change_between, induce_rules
+from .rule_learning import Trial, borrow, change_between, induce_rules, turned_rule
 from .rules import Grid, Imagined, Rules, maps_of
+from .stop_learning import Outcome, induce_stops
 
 Stop = Literal["finished", "budget", "interrupted"]
 Guide = Literal["teacher", "planner", "chance"]
@@ -22,6 +25,7 @@ Guide = Literal["teacher", "planner", "chance"]
 _CUT_SHORT = {"budget": "its budget was spent", "interrupted": "it was interrupted"}
 _MOST_COLUMNS = 20
 _MOST_PLANS = 10  # in one episode
+_DARING = 0.1  # the weight in exploring of a move that is thought to stop, which may be wrong
 _GROWTH = 1.5  # a search that failed would fail again, until it has this much more to go on
 
 
@@ -81,6 +85,9 @@ class Agent(Generic[Induced]):
         self._memory, self._induce = memory, induce
         self._trials: dict[str, dict[Grid, Trial]] = {action: {} for action in rules.of}
         self._effects: Counter[str] = Counter()  # how often each action changed the grid
+        self._changes: Counter[str] = Counter()  # how often each symbol was replaced
+        self._outcomes: dict[Outcome, None] = {}  # a set that keeps its order
+        self._unclear_stops: set[str] = set()
         self._trials_at_failure: dict[str, int] = {}
         self._kept_at_failure = 0
 
@@ -115,6 +122,8 @@ class Agent(Generic[Induced]):
             failures.append("no concept that fits its examples was found")
         if unclear := [action for action in self.rules.of if action in self._trials_at_failure]:
             failures.append(f"no local rules fit all that it saw of {', '.join(unclear)}")
+        if unclear := [action for action in self.rules.of if action in self._unclear_stops]:
+            failures.append(f"it cannot always tell when {', '.join(unclear)} will stop")
         return "; ".join(failures)
 
     def plan(self, grid: Grid, budget: Budget, progress: Progress = silent) -> planner.Route:
@@ -122,21 +131,22 @@ class Agent(Generic[Induced]):
 
         They may not be, so it never says "impossible".
         """
-        concept, imagined = self.concept, Imagined(self.rules, grid)
+        concept = self.concept
         if concept is None:
             return planner.Route("budget", (), 0)
-
-        def goal(states: Sequence[bytes]) -> Bools:
-            return concept.holds({GRID: imagined.maps(states)})
-
-        route = planner.search(imagined.start, imagined.moves, goal, budget, progress)
+        imagined = Imagined(self.rules, grid, lambda maps: concept.holds({GRID: maps}))
+        route = planner.search(imagined.start, imagined.moves, imagined.at_goal, budget, progress)
         return route._replace(stop="budget") if route.stop == "impossible" else route
 
     def explore(self, grid: Grid, rng: random.Random) -> str:
         """A random action, untried on this grid. Those that seldom had an effect are likelier."""
         untried = [action for action, trials in self._trials.items() if grid not in trials]
         actions = untried or list(self._trials)
-        return rng.choices(actions, [1 / (1 + self._effects[action]) for action in actions])[0]
+        weights = [
+            (_DARING if self.rules.ends(grid, action) else 1) / (1 + self._effects[action])
+            for action in actions
+        ]
+        return rng.choices(actions, weights)[0]
 
     def learn_reinforcement(self, moment: Moment) -> bool:
         """Returns whether it was foreseen. With no concept yet, no reward is expected."""
@@ -161,23 +171,46 @@ class Agent(Generic[Induced]):
         self._kept_at_failure = 0 if concept.stop == "solved" else self.kept
 
     def learn_move(self, before: Moment, action: str, after: Moment) -> bool:
-        """Returns whether its result was foreseen."""
+        """Returns whether its result was foreseen: the grid, and whether the world stopped."""
         self.moves += 1
         if before.rewarded != after.rewarded:
             self._memory.add_near_miss((after if before.rewarded else before).grid)
-        self._effects[action] += after.grid != before.grid
+        changed_as_foreseen = self._learn_change(before.grid, action, after.grid)
+        return self._learn_stop(Outcome(before.grid, action, after.ended)) and changed_as_foreseen
+
+    def _learn_stop(self, outcome: Outcome) -> bool:
+        self._outcomes[outcome] = None
+        if self.rules.ends(outcome.grid, outcome.action) == outcome.stopped:
+            return True
+        self.rules.stops, self._unclear_stops = induce_stops(list(self._outcomes), self._changes)
+        return False
+
+    def _learn_change(self, before: Grid, action: str, after: Grid) -> bool:
+        self._effects[action] += after != before
         trials = self._trials[action]
-        trial = Trial(before.grid, change_between(before.grid, after.grid))
-        if trials.setdefault(before.grid, trial) != trial:  # the world has chance or hidden state
+        trial = Trial(before, change_between(before, after))
+        self._changes.update(old for _, old, _ in trial.change.effect)
+        if trials.setdefault(before, trial) != trial:  # the world has chance or hidden state
             self._trials_at_failure.setdefault(action, len(trials))
             return False
-        if self.rules.step(before.grid, action) == after.grid:
+        if self.rules.step(before, action) == after:
             return True
         if len(trials) >= _GROWTH * self._trials_at_failure.get(action, 0):
             self.rules.of[action], unexplained = induce_rules(list(trials.values()))
             if unexplained or action in self._trials_at_failure:
                 self._trials_at_failure[action] = len(trials)
+            self._share_rules(action)
         return False
+
+    def _share_rules(self, action: str) -> None:
+        """A plan uses only known rules, so one that a direction lacks might never be met."""
+        family = family_of(action)
+        sound = (family.keys() & self.rules.of.keys()) - self._trials_at_failure.keys()
+        for giver, taker in itertools.permutations(sorted(sound), 2):
+            if action in (giver, taker):
+                turn = family[giver], family[taker]
+                offered = [turned_rule(rule, *turn) for rule in self.rules.of[giver]]
+                self.rules.of[taker] = borrow(self.rules.of[taker], offered, [*self._trials[taker]])
 
 
 def _mistake_table(episodes: Sequence[Episode]) -> list[str]:

@@ -13,8 +13,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.boards import Boards, Bools, Cell
+from ...core.boards import Boards, Bools, Cell, Direction
 from ...core.columns import Maps
+from .directions import turned
 from .rules import Grid, Pattern, Rule, maps_of, matches
 
 REACH = 2  # how far from a changed cell a condition may lie
@@ -22,10 +23,12 @@ REACH = 2  # how far from a changed cell a condition may lie
 MOST_CHANGED = 6
 MOST_RULES = 16
 
+Effect = tuple[tuple[Cell, str, str], ...]  # offset, old and new; empty if nothing changed
+
 
 class Change(NamedTuple):
     origin: Cell  # the first cell that changed
-    effect: tuple[tuple[Cell, str, str], ...]  # offset, old and new; empty if nothing changed
+    effect: Effect
 
 
 class Trial(NamedTuple):
@@ -53,7 +56,7 @@ def induce_rules(trials: Sequence[Trial]) -> tuple[tuple[Rule, ...], int]:
     rules: list[Rule] = []
     unmatched = np.ones(len(trials), np.bool_)
     commonest = [effect for effect, _ in effects.most_common() if 0 < len(effect) <= MOST_CHANGED]
-    for effect in sorted(commonest[:MOST_RULES], key=len, reverse=True):
+    for effect in sorted(commonest[:MOST_RULES], key=_precedence):
         shown = np.array([trial.change.effect == effect for trial in trials])
         evidence = _Evidence(maps, trials, shown)
         for seed in np.flatnonzero(shown)[:MOST_RULES].tolist():
@@ -64,6 +67,34 @@ def induce_rules(trials: Sequence[Trial]) -> tuple[tuple[Rule, ...], int]:
                 unmatched &= ~matches(before, maps).any()
     changed = [bool(trial.change.effect) for trial in trials]
     return tuple(rules), int((unmatched & changed).sum())
+
+
+def _precedence(effect: Effect) -> tuple[int, list[tuple[str, str]]]:
+    """The same in every direction, so that actions which are alike come to read alike."""
+    return -len(effect), sorted((old, new) for _, old, new in effect)
+
+
+def turned_rule(rule: Rule, old: Direction, new: Direction) -> Rule:
+    before, after = turned(rule.before, old, new), turned(rule.after, old, new)
+    top, left = min(after)
+    return Rule(
+        {(row - top, col - left): symbol for (row, col), symbol in before.items()},
+        {(row - top, col - left): symbol for (row, col), symbol in after.items()},
+    )
+
+
+def borrow(own: Sequence[Rule], offered: Sequence[Rule], tried: Sequence[Grid]) -> tuple[Rule, ...]:
+    """An action's rules, with those on offer whose patterns it has never been tried on."""
+    rules, maps = list(own), maps_of(tried) if tried else None
+    for rule in offered:
+        met = maps is not None and matches(rule.before, maps).any().any()
+        if not met and rule not in rules and len(rules) < MOST_RULES:
+            rules.append(rule)
+
+    def effect(rule: Rule) -> Effect:
+        return tuple((at, rule.before[at] or "", new) for at, new in rule.after.items())
+
+    return tuple(sorted(rules, key=lambda rule: _precedence(effect(rule))))
 
 
 class _Evidence:

@@ -22,12 +22,14 @@ def text(rules: Rules) -> str:
 
 def _declaration(rules: Rules, action: str) -> str:
     name, _, argument = action.removesuffix(")").partition("(")
-    turned = {d: rules.of.get(f"{name}({d})") for d in Direction}
-    if all(turned.values()):
-        bodies = [[_rewrite(rules, rule, d, "d") for rule in turned[d] or ()] for d in Direction]
+    turned = {d: f"{name}({d})" for d in Direction}
+    if all(rules.of.get(each) or rules.stops.get(each) for each in turned.values()):
+        bodies = [[_rewrite(rules, rule, d, "d") for rule in rules.of[turned[d]]] for d in turned]
+        stops = [_stops(rules, turned[d], d) for d in turned]
         lines = [line for line in bodies[0] if line]
-        if len(lines) == len(bodies[0]) and all(body == bodies[0] for body in bodies):
-            return _block(f"{name}(d: Dir)", lines, rules.table)
+        alike = bodies.count(bodies[0]) == stops.count(stops[0]) == len(turned)
+        if len(lines) == len(bodies[0]) and alike:
+            return _block(f"{name}(d: Dir)", stops[0], lines, rules.table)
     first = [d for d in Direction if d in (argument, name)]
     directions = [*first, Direction.east, Direction.south]
     statements = [
@@ -35,19 +37,45 @@ def _declaration(rules: Rules, action: str) -> str:
         or _picture(rules, rule)
         for rule in rules.of[action]
     ]
-    return _block(re.sub(r"\W+", "_", action).strip("_"), statements, rules.table)
+    head = re.sub(r"\W+", "_", action).strip("_")
+    return _block(head, _stops(rules, action), statements, rules.table)
 
 
-def _block(head: str, statements: Sequence[str], table: str) -> str:
-    if not statements:
+def _block(head: str, stops: Sequence[str], statements: Sequence[str], table: str) -> str:
+    if not statements and not stops:
         return f"action {head}: pass  # never seen to change anything"
-    if len(statements) == 1 and "\n" not in statements[0]:
+    if len(statements) == 1 and "\n" not in statements[0] and not stops:
         return f"action {head}: {statements[0]}"
     lines = [f"let old_{table} = {table}"] * (len(statements) > 1)
     for number, statement in enumerate(statements):
         guarded = number and "\n" not in statement
         lines += [f"if {table} == old_{table}: {statement}"] if guarded else statement.split("\n")
-    return "\n    ".join([f"action {head}:", *lines])
+    return "\n    ".join([f"action {head}:", *stops, *lines])
+
+
+def _stops(rules: Rules, action: str, facing: Direction | None = None) -> list[str]:
+    """`stop` lets the action finish, so these come first and see the grid as it was."""
+    lines = []
+    for pattern in rules.stops.get(action, ()):
+        actor = f"cells({rules.table}, {_word(rules, pattern[0, 0])})"
+        tests = " and ".join(
+            f"{rules.table}[c{_steps(at, facing)}] == {_word(rules, symbol) if symbol else 'none'}"
+            for at, symbol in pattern.items()
+            if at != (0, 0)
+        )
+        lines.append(f"if any({f'[{tests} for c in {actor}]' if tests else actor}): stop")
+    return sorted(lines)
+
+
+def _steps(offset: Cell, facing: Direction | None) -> str:
+    """Such as ` + north + east`, or ` + d + next(d)` where `d` is the direction faced."""
+    ways = list(Direction)
+    first = ways.index(facing) if facing else 0
+    words = (" + d", " + next(d)", " - d", " + prev(d)") if facing else [f" + {d}" for d in ways]
+    return "".join(
+        word * (offset[0] * way.step[0] + offset[1] * way.step[1])
+        for way, word in zip(ways[first:] + ways[:first], words, strict=True)
+    )
 
 
 def _rewrite(rules: Rules, rule: Rule, direction: Direction, spelt: str) -> str | None:

@@ -113,9 +113,7 @@ FIELDS: dict[Type, dict[str, Type]] = {
     BOX: {"actions": List(TEXT), "sensors": List(TEXT), "states": INT},
     WORLD: {"actions": List(TEXT), "sensors": List(TEXT)},
     MODEL: {
-        "stop": _one_of(
-            "converged", "budget", "trapped", "nondeterministic", "refuted", "interrupted"
-        ),
+        "stop": _one_of("converged", "budget", "trapped", "nondeterministic", "interrupted"),
         "method": TEXT,
         "diversity": Optional(INT),
         "states": Optional(INT),

@@ -13,6 +13,7 @@ class Budget:
     states: int = 5_000_000
     seconds: float = 300.0
     megabytes: int = 1024
+    waits: bool = True  # whether time spent waiting for a black box counts
 
 
 class BudgetSpentError(Exception):
@@ -24,21 +25,25 @@ class Allowance:
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        self._deadline = time.monotonic() + budget.seconds
+        self.deadline = time.monotonic() + budget.seconds
 
     def share_left(self, moves: int = 0) -> float:
         """Of the time or of the moves, whichever is less."""
-        seconds = self._deadline - time.monotonic()
+        seconds = self.deadline - time.monotonic()
         return min(seconds / self.budget.seconds, 1 - moves / max(self.budget.moves, 1))
 
     def check(self, moves: int = 0) -> None:
-        if moves >= self.budget.moves or time.monotonic() >= self._deadline:
+        if moves >= self.budget.moves or time.monotonic() >= self.deadline:
             raise BudgetSpentError
+
+    def waited(self, seconds: float) -> None:
+        if not self.budget.waits:
+            self.deadline += seconds
 
     def remaining(self, moves: int = 0) -> Budget:
         """The budget for the next step. Raises BudgetSpentError if there is none."""
         self.check(moves)
-        return replace(self.budget, seconds=max(self._deadline - time.monotonic(), 1e-9))
+        return replace(self.budget, seconds=max(self.deadline - time.monotonic(), 1e-9))
 
 
 @dataclass(frozen=True)

@@ -7,7 +7,7 @@ import pytest
 
 import worldsdsl
 from worldsdsl.engines.automata.convert import has_fewer_states, smaller_graph
-from worldsdsl.engines.automata.states.table import minimise
+from worldsdsl.engines.automata.minimisation import minimise
 
 from . import mealy, worlds
 from .mealy import is_exact_from_reset

@@ -40,6 +40,7 @@ class AutoLearner:
         self._protocol = False
         self._owed = 0.0  # moves that the state learner is due
         self._decided = False  # for states
+        self._refuted: object = None  # the edges of the last graph that failed its test
 
     @property
     def converged(self) -> bool:
@@ -58,10 +59,23 @@ class AutoLearner:
         return self._diversity.experiments + self._states.experiments
 
     @property
+    def settled(self) -> int:
+        return self._turn.settled
+
+    @property
+    def misfit(self) -> int:
+        return self._states.misfit if self.on_states else 0
+
+    @property
     def on_states(self) -> bool:
         return self._turn is self._states
 
     def step(self) -> None:
+        if self.converged and not self.on_states:  # and then refuted
+            # The graph learner takes no two resets to be alike, so it may not see why.
+            self._decided = self._use_reset and self._refuted == self._diversity.machine().edges
+            self._refuted = self._diversity.machine().edges
+            self._turn = self._states if self._decided else self._turn
         keeps_turn = self._decided or (self.on_states and self.checking)
         if self._trace.now >= self._turn_ends and not keeps_turn:
             self._next_turn()
@@ -74,7 +88,9 @@ class AutoLearner:
         if not (self.on_states if self.converged else self._states_lead()):
             return self._diversity.machine()
         machine = self._states.machine()
-        return (self.converged and not self._use_reset and smaller_graph(machine)) or machine
+        return (
+            self.converged and not (self._use_reset or self.misfit) and smaller_graph(machine)
+        ) or machine
 
     def _states_lead(self) -> bool:
         if not self._states.experiments:

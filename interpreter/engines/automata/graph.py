@@ -1,9 +1,10 @@
 """The update graph: a model whose state variables are classes of equivalent tests."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from enum import Enum
 from functools import cached_property
+from operator import itemgetter
 from typing import NamedTuple
 
 
@@ -59,6 +60,7 @@ class UpdateGraph:
     edges: tuple[tuple[int | None, ...], ...]
     sensor_classes: tuple[int, ...]
     state: Values
+    start: Values | None = None  # the values after a reset, if one was used
 
     @classmethod
     def canonical(
@@ -95,10 +97,13 @@ class UpdateGraph:
 
     def step(self, state: Values, action: str, /) -> Values:
         """Theorem 1: after action a, test t has the value that "a, then t" had before."""
-        return tuple([UNKNOWN if u is None else state[u] for u in self._sources[action]])
+        return self._copiers[action]((*state, UNKNOWN))[:-1]
 
     def read(self, state: Values, sensor: str, /) -> Hashable:
         return state[self.sensor_classes[self.sensors.index(sensor)]]
+
+    def output(self, state: Values, /) -> Values:
+        return tuple([state[test] for test in self.sensor_classes])
 
     @cached_property
     def forest(self) -> tuple[Branch, ...]:
@@ -129,5 +134,9 @@ class UpdateGraph:
         return tuple(branch.test for branch in self.forest if not branch.square)
 
     @cached_property
-    def _sources(self) -> dict[str, list[int | None]]:
-        return {action: [row[a] for row in self.edges] for a, action in enumerate(self.actions)}
+    def _copiers(self) -> dict[str, Callable[[Values], Values]]:
+        """Each takes the values and then UNKNOWN, and gives the next ones and then UNKNOWN."""
+        return {
+            action: itemgetter(*(-1 if row[a] is None else row[a] for row in self.edges), -1)
+            for a, action in enumerate(self.actions)
+        }

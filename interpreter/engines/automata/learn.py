@@ -3,7 +3,7 @@
 import random
 from collections import Counter
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
 
 from ...core.budget import Budget, BudgetSpentError, Progress, Status, silent
@@ -13,8 +13,9 @@ from .auto import AutoLearner
 from .chance import LONG_RUN, ChanceWatch
 from .diversity.learner import DiversityLearner
 from .graph import UpdateGraph
-from .learner import DeadEndError, Learner, UnexplainedError
-from .model import Model, Stop
+from .learner import DeadEndError, Learner
+from .model import Model, Stop, moved
+from .oracle import Oracle
 from .paper.many import ManyLearner
 from .paper.permutation import PermutationLearner
 from .paper.simple import SimpleLearner
@@ -41,13 +42,15 @@ def learn(
     rng: random.Random,
     progress: Progress = silent,
     use_reset: bool = False,
+    check: int | None = None,
     max_states: int | None = None,
     tolerance: float = 0.01,
     trace: Trace | None = None,
 ) -> Model:
     """Learn a model of the box. `trace` holds earlier observations; the box stands at its end."""
     check_request(box, method, use_reset, max_states, tolerance)
-    probe = Probe(box, budget, trace)
+    last_reset = use_reset and budget.moves > (trace.now if trace else 0)
+    probe = Probe(box, replace(budget, moves=budget.moves - last_reset), trace)
     learner: Learner
     if method in PAPER:
         learner = PAPER[method](probe, rng, tolerance)
@@ -58,22 +61,34 @@ def learn(
     else:
         learner = AutoLearner(probe, rng, use_reset)
     watch = None if method in PAPER else ChanceWatch(probe, rng, use_reset)
-    stop, note = _Run(learner, probe, watch, progress, budget.megabytes).finish()
-    machine, trace = learner.machine(), probe.trace
+    oracle = Oracle(probe, rng, use_reset, check)
+    stop, note = _Run(learner, probe, oracle, watch, progress, budget.megabytes).finish()
+    machine = oracle.machine or learner.machine()
+    if last_reset and stop != "interrupted" and machine.start is not None:
+        probe.reset(owed=True)
+        machine = moved(machine, machine.start)
     if stop == "converged" and max_states and learner.size > max_states:
         note = f"The box has at least {learner.size} states, so max_states={max_states} is too low."
     if method == "auto":
         method = "diversity" if isinstance(machine, UpdateGraph) else "states"
-    return Model(machine, stop, method, trace.now, trace.senses, learner.experiments, note)
+    checked = stop in ("converged", "trapped") or oracle.machine is not None
+    return Model(
+        *(machine, stop, method, probe.moves, probe.senses, learner.experiments, note),
+        check_moves=probe.moves - learner.settled if checked else 0,
+        resets=probe.resets,
+        coverage=oracle.coverage if checked else "",
+    )
 
 
 @dataclass
 class _Run:
     learner: Learner
     probe: Probe
+    oracle: Oracle
     watch: ChanceWatch | None
     progress: Progress
     megabytes: int
+    reported: int = -REPORT_EVERY
 
     def finish(self) -> tuple[Stop, str]:
         try:
@@ -87,22 +102,41 @@ class _Run:
         return "converged", ""
 
     def _converge(self) -> None:
-        learner, probe, reported = self.learner, self.probe, -REPORT_EVERY
-        try:
-            while not learner.converged:
-                probe.check_budget()
-                if self._memory_is_spent():
-                    raise BudgetSpentError
-                if self.watch and not self._checking:
-                    self.watch.look_if_due()
-                learner.step()
-                if probe.trace.now >= reported + REPORT_EVERY:
-                    reported, left = probe.trace.now, probe.budget_left
-                    self.progress(Status(reported, "moves", learner.size, self._unit, left))
-        except UnexplainedError:
+        """Angluin's loop: a hypothesis, an equivalence query, and again with the counterexample."""
+        learner, oracle = self.learner, self.oracle
+        while True:
+            self._step()
+            if not learner.converged:
+                continue
+            misfit = getattr(learner, "misfit", 0)
+            if oracle.accepts(learner.machine(), bool(misfit), self._report):
+                break
+        if misfit or oracle.shut_out:
             if self.watch:
-                self.watch.look(min(LONG_RUN, probe.moves_left // 2))
-            raise
+                self._look_for_chance(self.watch)
+            raise DeadEndError("trapped", _trap_note(oracle.reachable, misfit))
+
+    def _step(self) -> None:
+        self.probe.check_budget()
+        if self._memory_is_spent():
+            raise BudgetSpentError
+        if self.watch and not self._checking:
+            self.watch.look_if_due()
+        self.learner.step()
+        self._report()
+
+    def _look_for_chance(self, watch: ChanceWatch) -> None:
+        """A wrong reading looks like a trap, too."""
+        began = self.probe.trace.now
+        try:
+            watch.look(min(LONG_RUN, self.probe.moves_left // 2))
+        finally:
+            self.oracle.follow(self.probe.trace.moves[began:])
+
+    def _report(self, more: int = 0) -> None:
+        if (moves := self.probe.moves + more) >= self.reported + REPORT_EVERY:
+            self.reported, left = moves, self.probe.budget_left
+            self.progress(Status(moves, "moves", self.learner.size, self._unit, left))
 
     @property
     def _checking(self) -> bool:
@@ -121,14 +155,31 @@ class _Run:
     def _budget_note(self) -> str:
         short = "memory" if self._memory_is_spent() else "time"
         spent = f"The {short if self.probe.moves_left > 0 else 'moves'} ran out"
-        if self._checking:
-            return f"{spent} in the final check. The model fits what was seen, but may be wrong."
+        if self._checking or self.oracle.machine:
+            return (
+                f"{spent} in the final check. The model fits what was seen, but may be wrong. "
+                "Allow more, or ask for a shorter check."
+            )
         looked = self.watch and self.watch.looked
         return (
             f"{spent} before the model was whole. "
             f"{'Repeating moves showed no chance at work, but a' if looked else 'A'} box that is "
             "too complex for this budget cannot be told apart from one that is now and then random."
         )
+
+
+def _trap_note(states: int, misfit: int) -> str:
+    part = f"{states} states" if states > 1 else "one state"
+    lost = (
+        f"What the box did up to move {misfit:,} is not in the model, and no moves were found that "
+        "lead back to it. (One wrong reading among those first moves would look the same.)"
+        if misfit
+        else "Its other states could not be reached again, so they are not checked."
+    )
+    return (
+        f"The box seems to have fallen into a trap: {part} that it cannot leave. The model covers "
+        f"those, and passed its check there. {lost} If the box has a reset, learn it with that."
+    )
 
 
 def check_request(

@@ -7,7 +7,8 @@ from .model import Machine, Stop
 
 class Learner(Protocol):
     @property
-    def converged(self) -> bool: ...
+    def converged(self) -> bool:
+        """Whether the model has passed the learner's own short check. `step` may undo that."""
 
     @property
     def size(self) -> int:
@@ -15,6 +16,10 @@ class Learner(Protocol):
 
     @property
     def experiments(self) -> int: ...
+
+    @property
+    def settled(self) -> int:
+        """How many moves had been made when the model last changed."""
 
     def step(self) -> None:
         """Read what others have added to the trace, and do one short experiment."""
@@ -29,10 +34,3 @@ class DeadEndError(Exception):
     def __init__(self, stop: Stop, note: str) -> None:
         super().__init__(note)
         self.stop: Stop = stop
-
-
-class UnexplainedError(DeadEndError):
-    """The model passed its check, yet some earlier readings do not fit it."""
-
-    def __init__(self, note: str) -> None:
-        super().__init__("budget", note)

@@ -50,6 +50,9 @@ class StateMachine:
     def read(self, state: Arrival, sensor: str, /) -> Hashable:
         return state.output[self.sensors.index(sensor)]
 
+    def output(self, state: Arrival, /) -> Output:
+        return state.output
+
     @cached_property
     def _numbers(self) -> dict[str, int]:
         return {action: number for number, action in enumerate(self.actions)}

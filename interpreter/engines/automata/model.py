@@ -1,7 +1,7 @@
 """What learning returns: a machine, where it stands, and an account of the run."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal, Protocol
 
 from ...core.arguments import require_fit_for_json
@@ -11,7 +11,7 @@ from ...core.errors import InputError
 from ...core.files import FilePath
 from .graph import UpdateGraph
 
-Stop = Literal["converged", "budget", "trapped", "nondeterministic", "refuted", "interrupted"]
+Stop = Literal["converged", "budget", "trapped", "nondeterministic", "interrupted"]
 
 
 class Machine(Dynamics, Protocol):
@@ -20,6 +20,18 @@ class Machine(Dynamics, Protocol):
     @property
     def state(self) -> State:
         """Where the box stood when learning stopped."""
+
+    @property
+    def start(self) -> State | None:
+        """Where a reset leads, if that is known."""
+
+    def output(self, state: State, /) -> tuple[Hashable, ...]:
+        """What all the sensors read."""
+
+
+def moved(machine: Machine, state: State) -> Machine:
+    """The same machine, standing elsewhere."""
+    return replace(machine, state=state)  # type: ignore[type-var]  # each kind is a dataclass
 
 
 @dataclass
@@ -78,10 +90,9 @@ class Model(Drawable):
 
     def reset(self) -> None:
         """Go to where the box's reset leads."""
-        start = getattr(self.machine, "start", None)
-        if start is None:
+        if self.machine.start is None:
             raise InputError("the model has no start, since it was not learned with use_reset")
-        self.state = start
+        self.state = self.machine.start
 
     def save(self, path: FilePath) -> None:
         """Write versioned JSON, for `load_model`."""

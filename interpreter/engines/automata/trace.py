@@ -8,6 +8,8 @@ from ...core.errors import InputError
 
 RESET = -1
 
+Word = list[int]  # actions by number, or RESET
+
 
 @dataclass
 class Trace:

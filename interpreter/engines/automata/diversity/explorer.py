@@ -39,10 +39,12 @@ class Explorer:
     @property
     def satisfied(self) -> bool:
         """Whether every edge is confirmed and every current value is known."""
-        tests = self._theory.sketch.in_mode(self._theory.threads.mode)
-        return (
-            self.check.final and not self.check.need.any() and UNREAD not in self._values()[tests]
-        )
+        return self.check.final and not self.check.need.any() and self.placed
+
+    @property
+    def placed(self) -> bool:
+        """Whether every current value is known."""
+        return UNREAD not in self._values()[self._theory.sketch.in_mode(self._theory.threads.mode)]
 
     def experiment(self) -> None:
         self._look(1)

@@ -25,6 +25,8 @@ class DiversityLearner:
 
     def __init__(self, probe: Probe, rng: random.Random) -> None:
         self._probe, self._trace, self._rng = probe, probe.trace, rng
+        self._explorer: Explorer
+        self._version: int  # of the sketch when `settled` was last moved
         self._misfit = False  # with moments that the threads have forgotten
         self._begin(np.zeros(len(probe.trace.actions), bool))
         self._next_mode_search = float(FIRST_MODE_SEARCH)
@@ -32,6 +34,7 @@ class DiversityLearner:
         self.experiments = 0
         self.checking = False  # the graph is whole and fits the trace; the final check is left
         self.converged = False
+        self.settled = 0
 
     @property
     def size(self) -> int:
@@ -67,6 +70,8 @@ class DiversityLearner:
         if self.checking and self._explorer.satisfied and threads.start > 0:
             self._misfit = not fits(theory.sketch, threads.clock.modes, self._trace)
             self.checking = not self._misfit
+        if not (self.checking and self._version == theory.sketch.version and self._explorer.placed):
+            self.settled, self._version = self._probe.moves, theory.sketch.version
         self.converged = self.checking and self._explorer.satisfied
 
     def machine(self) -> UpdateGraph:
@@ -75,6 +80,7 @@ class DiversityLearner:
 
     def _begin(self, toggles: Flags, cycle: Cycle | None = None) -> None:
         self._theory = Theory(self._trace, toggles, cycle)
+        self._version = -1
         self._explorer = Explorer(self._probe, self._theory, self._rng)
         self._keep_sketch()
         self._reviewed()

@@ -31,7 +31,7 @@ class Procedure(ABC):
             raise InputError(f"the error tolerance must lie between 0 and 1, not {tolerance}")
         self.converged = False
         self.experiments = 0
-        self.check_moves = 0  # the paper has no final check, so its cost is counted apart
+        self.settled = 0
         self._robot = Robot(probe, rng)
         self._trace = probe.trace
         self._tolerance = tolerance
@@ -46,6 +46,8 @@ class Procedure(ABC):
     def step(self) -> None:
         """Examine one test, or check the finished model."""
         try:
+            if self.converged:  # and then refuted
+                self._refute()
             if leaves := self._forest.leaves():
                 self._examine(self._choose(leaves))
             else:
@@ -123,14 +125,13 @@ class Procedure(ABC):
         return 2 * (self._effort + len(test.word) + 1)
 
     def _check(self) -> None:
-        before = self._trace.now
+        self.settled = self._robot.probe.moves
         self._final = Simulation(self._forest, self._trace, 0)
         rounds = self._effort * math.ceil(1 - math.log2(self._tolerance))
         self.converged = passes_check(self._forest, self._final, self._robot, rounds)
-        self.check_moves += self._trace.now - before
         if not self.converged:
             self._refute()
 
     def _refute(self) -> None:
-        self._effort *= 2
+        self._effort, self.converged = self._effort * 2, False
         raise StartOverError

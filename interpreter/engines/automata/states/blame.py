@@ -9,8 +9,9 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from ..trace import Word
 from .homing import Landmark
-from .record import Record, Word
+from .record import Record
 from .timeline import Timeline
 from .tree import State, Way
 

@@ -5,10 +5,10 @@ import random
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
-from ..trace import RESET
-from .record import Record, Word
-from .routes import routes
-from .table import Table
+from ..minimisation import Table
+from ..routes import routes
+from ..trace import RESET, Word
+from .record import Record
 
 WANDER = 0.8  # the chance of one more move between a transition and the test of where it led
 DAWDLE = 0.35  # the share of tests that first make every move that seems to change nothing

@@ -9,9 +9,10 @@ import sys
 from collections import Counter
 
 from ..chance import require_same_readings
+from ..trace import Word
 from .blame import Conflict, Judge, Lengthen, Question, Retract, Split
 from .homing import Homing, Landmark
-from .record import BLIND, Record, Response, Word
+from .record import BLIND, Record, Response
 from .timeline import Timeline
 from .tree import Node, State, Way
 

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from .record import Record, Response, Word
+from ..trace import Word
+from .record import Record, Response
 from .tree import Way
 
 

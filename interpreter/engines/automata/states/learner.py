@@ -7,17 +7,17 @@ from collections.abc import Iterable, Iterator
 from ..chance import repeat_from_reset
 from ..convert import smaller_graph
 from ..graph import UNKNOWN
-from ..learner import DeadEndError, UnexplainedError
+from ..learner import DeadEndError
 from ..machine import LOST, Arrival, Output, StateMachine
+from ..minimisation import minimise
 from ..probe import Probe
-from ..trace import RESET
+from ..routes import routes
+from ..trace import RESET, Word
 from .blame import Question
 from .check import BRISK, PATIENT, Check, SurpriseError
 from .folding import Folding, StartOverError
-from .record import Record, Word
+from .record import Record
 from .replay import Transitions, replay
-from .routes import routes
-from .table import minimise
 from .tree import State
 
 ROUNDS = 4  # of the final check, at least
@@ -49,6 +49,8 @@ class StateLearner:
         self._failed_checks = [0]  # the moves that each took to find a mistake
         self.experiments = 0
         self.converged = False
+        self.settled = 0
+        self.misfit = 0  # the last move whose readings the converged machine cannot explain
 
     @property
     def size(self) -> int:
@@ -70,7 +72,7 @@ class StateLearner:
         if self._check and self._record.now == self._record.trace.now:
             self._go_on_checking()
             return
-        self._check = None
+        self._check, self.converged, self.misfit = None, False, 0
         self._record.catch_up()
         self._update()
         self._explore()
@@ -140,7 +142,7 @@ class StateLearner:
         start = merged[numbers[self._folding.timeline.start.target]] if self._use_reset else None
         self._check = Check(self._record, self._rng, table, start)
         self._tests = self._final_check(self._check)
-        self._check_began = self._record.now
+        self._check_began, self.settled = self._record.now, self._record.probe.moves
 
     def _go_on_checking(self) -> None:
         try:
@@ -212,7 +214,7 @@ class StateLearner:
                 word = [move for move in trace.moves[max(0, end - RETRACE) : end] if move != RESET]
                 for state in range(self.size):
                     check.retrace(word, state)
-            raise UnexplainedError(_trap_note(self.size, misfits[-1]))
+            self.misfit = misfits[-1]
 
     def machine(self) -> StateMachine:
         """The best machine so far, standing where the box stands."""
@@ -270,13 +272,3 @@ class StateLearner:
             for state in numbers
             if state
         ]
-
-
-def _trap_note(states: int, time: int) -> str:
-    part = f"{states} states" if states > 1 else "one state"
-    return (
-        f"The box seems to have fallen into a trap: {part} that it cannot leave. The model covers "
-        f"those, and passed its check there. What the box did up to move {time:,} is not in the "
-        "model, and no moves were found that lead back to it. If the box has a reset, learn it "
-        "with that. (One wrong reading among those first moves would look the same.)"
-    )

@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 from ..probe import Probe
-from ..trace import RESET
+from ..trace import RESET, Word
 
 BLIND = -2  # stands for a move after which some sensor was not read
 
-Word = list[int]
 Response = tuple[int, ...]
 
 

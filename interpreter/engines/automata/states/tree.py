@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .record import BLIND, Response, Word
+from ..trace import Word
+from .record import BLIND, Response
 
 
 @dataclass(eq=False, slots=True)

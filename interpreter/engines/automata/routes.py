@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import TypeVar
 
-from .record import Word
+from .trace import Word
 
 Place = TypeVar("Place", bound=Hashable)
 

@@ -3,7 +3,7 @@
 from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
-from .record import Word
+from .trace import Word
 
 Rows = Sequence[Sequence[int]]
 

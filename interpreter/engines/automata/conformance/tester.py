@@ -1,0 +1,186 @@
+"""Running the tests on a box, beside the model."""
+
+import itertools
+import math
+import random
+import time
+from collections.abc import Callable, Hashable, Iterator
+from typing import NamedTuple, cast
+
+from ....core.budget import BudgetSpentError
+from ....core.environment import Environment, Resettable
+from ..graph import UNKNOWN
+from ..model import Machine
+from ..trace import RESET, Word
+from .control import control_of
+from .coverage import Coverage
+from .suite import Suite, Tests
+
+# The default allowance. The benchmarks give the wrong models that smaller ones let through.
+MOST_FOR_REPEATS = 600_000  # all of them, on 57 states and 12 actions
+MOST_FOR_SEQUENCES = 330_000  # a code of 3 digits between two presses of enter, on 12 keys
+LONGEST_SEQUENCE = 5
+LEAST_SPARE = 20_000
+SPARE = 1.1  # costs are only estimated
+
+
+class Shares(NamedTuple):
+    """Of the moves, for each kind of test while it lasts."""
+
+    repeats: float = 12
+    sequences: float = 4
+    codes: float = 2
+    random_walks: float = 1.5
+    longer_repeats: float = 0.5
+
+
+SHARES = Shares()
+
+Output = tuple[Hashable, ...]
+
+
+class Counterexample(NamedTuple):
+    """The box read `actual` after the moves: all since the last reset, which is the first."""
+
+    moves: Word
+    expected: Output
+    actual: Output
+
+
+class Tester:
+    """Tests a machine, whose `state` is where the box stands. With `use_reset` it needs a `start`.
+
+    A reset counts as a move. `state` and the counts stay true however a run ends.
+    """
+
+    def __init__(
+        self, machine: Machine, box: Environment, rng: random.Random, use_reset: bool = False
+    ) -> None:
+        self._machine, self._box = machine, box
+        self._start = machine.start if use_reset else None
+        self.state = machine.state
+        self.moves = self.resets = 0
+        self.most_moves: float = math.inf  # past either limit, BudgetSpentError is raised
+        self.deadline = math.inf  # by time.monotonic
+        self._history: Word = []  # the moves since the last reset
+        origin = machine.state if self._start is None else self._start
+        self._control = control = control_of(machine, origin)
+        # Where one row stands for all states, only a long walk gets to see many of them.
+        self._resets_once = self._start is not None and not control.unfolded
+        walks = self._start is None or self._resets_once
+        here = (lambda: control.place(self.state)) if walks else None
+        self.suite = Suite(control.table, control.place(origin), here, rng)
+
+    @property
+    def coverage(self) -> Coverage:
+        suite = self.suite
+        return Coverage(
+            len(suite.states) if self._control.unfolded else None,
+            len(suite.states) * len(self._machine.actions),
+            len(suite.covered),
+            suite.repeated / suite.repeat_tests,
+            suite.length,
+        )
+
+    @property
+    def least_allowance(self) -> int:
+        """The moves that have gone by when the transitions and the repeats are done."""
+        suite = self.suite
+        transitions = suite.transition_tests * (suite.overhead + 1)
+        needed = min(transitions + suite.cost_of_repeats(), MOST_FOR_REPEATS)
+        return int(needed * SPARE * sum(SHARES) / SHARES.repeats)
+
+    @property
+    def default_allowance(self) -> int:
+        """Enough for those, for the codes, and for the longest sequences that are affordable."""
+        suite, sequences = self.suite, 0
+        for length in range(2, LONGEST_SEQUENCE + 1):
+            for states in 1, len(suite.states) - 1:
+                sequences += (more := states * suite.cost_of_sequences(length))
+                if sequences > MOST_FOR_SEQUENCES:
+                    break
+            if sequences > MOST_FOR_SEQUENCES:
+                sequences -= more
+                break
+        codes = min(suite.cost_of_codes(), MOST_FOR_SEQUENCES)
+        # The other kinds go on while the slower of these two finishes.
+        turns = max(sequences / SHARES.sequences, codes / SHARES.codes) * SPARE
+        rest = turns * (sum(SHARES) - SHARES.repeats - SHARES.codes * (not codes))
+        repeats = min(suite.cost_of_repeats(), MOST_FOR_REPEATS)
+        return int(max(self.least_allowance, repeats + max(rest, LEAST_SPARE)))
+
+    def run(
+        self, allowance: int, whole: bool = False, report: Callable[[], None] = lambda: None
+    ) -> Counterexample | None:
+        """Test for so many moves. With `whole`, every transition is tested whatever that takes."""
+        suite, end = self.suite, self.moves + allowance
+        for test in itertools.chain([[RESET]] * self._resets_once, suite.transitions()):
+            if found := self.follow(test if whole else test[: end - self.moves]):
+                return found
+            report()
+            if self.moves >= end and not whole:
+                return None
+        kinds = {getattr(suite, kind)(): share for kind, share in SHARES._asdict().items()}
+        for test in _in_turns(kinds) if self.moves < end else ():
+            if found := self.follow(test[: end - self.moves]):
+                return found
+            report()
+            if self.moves >= end:
+                break
+        return None
+
+    def follow(self, word: Word) -> Counterexample | None:
+        """Make the moves on the box and on the model, until their readings differ."""
+        machine, history = self._machine, self._history
+        actions, sensors, step, output = (
+            machine.actions,
+            machine.sensors,
+            machine.step,
+            machine.output,
+        )
+        act, sense, now = self._box.act, self._box.sense, time.monotonic
+        for move in word:
+            if self.moves >= self.most_moves or now() >= self.deadline:
+                raise BudgetSpentError
+            if move == RESET:
+                self._reset()
+            else:
+                act(actions[move])
+                self.state = step(self.state, actions[move])
+            self.moves += 1
+            history.append(move)
+            actual, expected = tuple(map(sense, sensors)), output(self.state)
+            if expected != actual and not (move == RESET and _may_be(expected, actual)):
+                return Counterexample(list(history), expected, actual)
+        return None
+
+    def observed(self, found: Counterexample) -> Iterator[tuple[int, Output]]:
+        """Each move of a counterexample, with what the box showed after it."""
+        machine, state = self._machine, self._machine.state
+        for move in found.moves[:-1]:
+            state = self._start if move == RESET else machine.step(state, machine.actions[move])
+            yield move, machine.output(state)
+        yield found.moves[-1], found.actual
+
+    def _reset(self) -> None:
+        cast(Resettable, self._box).reset()
+        self.state = self._start
+        self.resets += 1
+        self._history.clear()
+
+
+def _may_be(expected: Output, actual: Output) -> bool:
+    """A Mealy machine need not know what is shown before its first move."""
+    return all(one is UNKNOWN or one == other for one, other in zip(expected, actual, strict=True))
+
+
+def _in_turns(shares: dict[Tests, float]) -> Tests:
+    """Always a test of the kind that is furthest behind its share of the moves."""
+    spent = dict.fromkeys(shares, 0.0)
+    while spent:
+        kind = min(spent, key=spent.__getitem__)
+        if (test := next(kind, None)) is None:
+            del spent[kind]
+        else:
+            spent[kind] += (1 + len(test)) / shares[kind]
+            yield test

@@ -1,0 +1,98 @@
+"""The equivalence oracle: it holds a learner's finished model against the box."""
+
+import random
+from collections.abc import Callable, Hashable
+from dataclasses import replace
+
+from .conformance.tester import Counterexample, Tester
+from .graph import Test, UpdateGraph
+from .model import Machine, moved
+from .probe import Probe
+from .trace import Word
+
+# Before a trap is declared, each action is repeated in search of the way back, as round a ring.
+WAY_BACK, LEAST_WAY_BACK = 20_000, 512  # moves in all; for each action
+
+
+class Oracle:
+    """`check` is the allowance of one query in moves; None leaves it to the tester."""
+
+    def __init__(
+        self, probe: Probe, rng: random.Random, use_reset: bool, check: int | None
+    ) -> None:
+        self._probe, self._rng, self._use_reset, self._check = probe, rng, use_reset, check
+        self._hypothesis: Machine | None = None
+        self._tester: Tester | None = None
+
+    @property
+    def machine(self) -> Machine | None:
+        """The model under test, standing where the box stands; None once it has failed."""
+        if self._hypothesis and self._tester:
+            return moved(self._hypothesis, self._tester.state)
+        return self._hypothesis
+
+    @property
+    def coverage(self) -> str:
+        if self._check == 0 or not self._tester:
+            return "only the learner's own short check"
+        return str(self._tester.coverage)
+
+    @property
+    def reachable(self) -> int:
+        return len(self._tester.suite.states) if self._tester else 0
+
+    @property
+    def shut_out(self) -> bool:
+        """Whether the model has states that the box can no longer be brought to."""
+        if not self._tester:
+            return False
+        return self._tester.suite.missed or self.reachable < getattr(self._hypothesis, "states", 0)
+
+    def accepts(self, machine: Machine, lost: bool, report: Callable[[int], None]) -> bool:
+        """If not, the trace ends in a counterexample. `lost`: the box was once outside it."""
+        if self._use_reset and isinstance(machine, UpdateGraph):
+            machine = self._with_start(machine)
+        self._hypothesis, self._tester = machine, None
+        if self._check == 0 and not lost:
+            return True
+        self._tester = tester = Tester(machine, self._probe.box, self._rng, self._use_reset)
+
+        def run() -> Counterexample | None:
+            found = tester.follow(self._way_back() if lost else [])
+            return found or tester.run(self._allowance(tester), report=lambda: report(tester.moves))
+
+        if not self._probe.test(tester, run):
+            self._hypothesis = self._tester = None
+        return self._tester is not None
+
+    def follow(self, moves: Word) -> None:
+        """Take in moves that others made after the test."""
+        assert self._hypothesis and self._tester
+        for move in moves:
+            self._tester.state = self._hypothesis.step(
+                self._tester.state, self._probe.trace.actions[move]
+            )
+
+    def _allowance(self, tester: Tester) -> int:
+        """To fit the budget it gives up tests beyond the fault model, and no others."""
+        wanted = tester.default_allowance if self._check is None else self._check
+        left = self._probe.moves_left - tester.moves
+        return min(wanted, max(left, tester.least_allowance))
+
+    def _way_back(self) -> Word:
+        actions = range(len(self._probe.trace.actions))
+        times = max(LEAST_WAY_BACK, WAY_BACK // len(actions))
+        times = min(times, self._probe.moves_left // (3 * len(actions)))
+        return [action for action in actions for _ in range(times)]
+
+    def _with_start(self, graph: UpdateGraph) -> UpdateGraph:
+        start = tuple(self._answer(test) for test in graph.tests)
+        self._probe.reset()
+        return replace(graph, state=start, start=start)
+
+    def _answer(self, test: Test) -> Hashable:
+        probe, trace = self._probe, self._probe.trace
+        probe.reset()
+        for action in test.actions:
+            probe.act(trace.actions.index(action))
+        return trace.values[probe.sense(trace.sensors.index(test.sensor))]

@@ -1,0 +1,49 @@
+"""How often `learn` calls a wrong model of an everyday device converged.
+
+python -m tests.benchmarks.devices [--aside] [--seeds N] [--check N] [--only TEXT]
+"""
+
+import argparse
+import importlib
+import itertools
+import time
+from collections import Counter
+
+import worldsdsl
+from tests.automata.mealy import is_exact_from_reset
+from tests.automata.worlds import is_exact
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--aside", action="store_true", help="the devices that were not tuned on")
+    parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--check", type=int)
+    parser.add_argument("--only", default="")
+    parser.add_argument("--timeout", type=float)
+    options = parser.parse_args()
+    module = importlib.import_module(f"tests.automata.devices{'_aside' * options.aside}")
+    names = [name for name in module.DEVICES if options.only in name]
+    outcomes = Counter()
+    for name, reset, seed in itertools.product(names, (False, True), range(options.seeds)):
+        box, began = module.DEVICES[name](), time.process_time()
+        model = worldsdsl.learn(
+            box, seed, use_reset=reset, check=options.check, timeout=options.timeout
+        )
+        seconds, outcome = time.process_time() - began, model.stop
+        if outcome == "converged":
+            outcome = (
+                "exact" if (is_exact_from_reset if reset else is_exact)(model, box) else "WRONG"
+            )
+        outcomes[outcome] += 1
+        print(
+            f"{name:24} {'reset' * reset:5} {outcome:9} {model.method:9} "
+            f"{model.states or model.diversity:4} {model.moves - model.check_moves:9,} "
+            f"+ {model.check_moves:7,} {seconds:5.1f} s",
+            flush=True,
+        )
+    print(dict(outcomes))
+
+
+if __name__ == "__main__":
+    main()

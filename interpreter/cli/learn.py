@@ -35,6 +35,7 @@ if TYPE_CHECKING:
     from ..engines.automata.model import Model
     from ..prove.verdict import Verdict
 
+_ENDED = ("converged", "budget", "trapped")
 _STOPPED = (
     "The world ran `stop`, after which no move changes anything, so the model may hold only that "
     "ending. Learn it with --reset."
@@ -124,7 +125,7 @@ def learn(
         model = models.learn(box, seed, progress=meter, **given(options))
         meter.clear()
         model.note = as_flags(model.note)
-        if not options["use_reset"] and _has_stopped(box) and model.stop in ("converged", "budget"):
+        if not options["use_reset"] and _has_stopped(box) and model.stop in _ENDED:
             model.stop, model.note = "trapped", _STOPPED
         if not as_json:
             say_lines(model_summary(model).lines)
@@ -133,7 +134,7 @@ def learn(
         sound, verdict = finished(model), None
         try:
             if sound and (bool(target) if verify is None else verify):
-                verdict = _verified(model, box, seed)
+                verdict = _verified(model, box, seed, options["check"])
                 sound = not verdict.refuted
         finally:  # a proof that is cut short must not cost the model
             lines, values, _ = model_summary(model)
@@ -151,11 +152,11 @@ def _has_stopped(box: Environment) -> bool:
     return getattr(box, "stopped", False)
 
 
-def _verified(model: Model, box: Environment, seed: int) -> Verdict:
+def _verified(model: Model, box: Environment, seed: int, check: int | None) -> Verdict:
     """A model that is refuted says so from then on, in its files too."""
     from ..experiments.proofs import verify
 
-    verdict = verify(model, box, seed=seed)
+    verdict = verify(model, box, check=check, seed=seed)
     if verdict.refuted:
-        model.stop, model.note = "refuted", str(verdict)
+        model.note = str(verdict)
     return verdict

@@ -37,7 +37,7 @@ def predict(
     model = targets.model(path, missing_output)
     machine = model.machine
     actions = [action_named(name, machine.actions) for name in names]
-    start = None if reset is False else getattr(machine, "start", None)
+    start = None if reset is False else machine.start
     if reset and start is None:
         raise InputError(f"{path} was not learned with a reset, so it has no start")
     states: list[Any] = [start or model.state]
@@ -55,4 +55,6 @@ def predict(
         say_table(["action", *machine.sensors], rows)
     if stop != "converged":
         note(f"warning: this model is unfinished ({stop}), so it may be wrong")
+    elif remark := getattr(model, "note", ""):
+        note(remark)
     return int(stop != "converged" or any(UNKNOWN in each.values() for each in readings))

@@ -7,6 +7,7 @@ from ..reports.summaries import summarise
 from . import targets
 from .options import (
     SECONDS,
+    check_option,
     command_option,
     examples,
     json_option,
@@ -25,7 +26,13 @@ from .terminal import say_json, say_lines
 @click.argument("path", metavar="MODEL")
 @click.argument("target", required=False)
 @command_option
-@click.option("--timeout", type=SECONDS, default=20, metavar="SECONDS", help="[default: 20]")
+@click.option(
+    "--timeout",
+    type=SECONDS,
+    metavar="SECONDS",
+    help="[default: 20, or as long as it takes to test every transition]",
+)
+@check_option
 @reply_option
 @missing_output_option
 @seed_option
@@ -34,7 +41,8 @@ def verify(
     path: str,
     target: str | None,
     command: str | None,
-    timeout: float,
+    timeout: float | None,
+    check: int | None,
     reply_timeout: float,
     missing_output: str | None,
     seed: int,
@@ -43,17 +51,17 @@ def verify(
     """Prove, refute or test a saved model.
 
     TARGET is FILE:WORLD or a .dot file. A program can only be tested. The exit status is 1 if
-    the model is refuted.
+    the model is refuted, or if some of its transitions could not be tested.
     """
     from ..engines.automata.compare import placed
     from ..experiments import proofs
 
     machine = placed(targets.model(path, missing_output))
     with targets.subject(target, command, reply_timeout, missing_output) as subject:
-        verdict = proofs.verify(machine, subject, timeout, anywhere=True, seed=seed)
+        verdict = proofs.verify(machine, subject, timeout, check=check, anywhere=True, seed=seed)
     lines, values, _ = summarise(VERDICT, verdict)
     if as_json:
         say_json(values | {"account": str(verdict)})
     else:
         say_lines(lines)
-    return int(verdict.refuted)
+    return int(verdict.refuted or verdict.inconclusive)

@@ -143,7 +143,7 @@ def moves_of(system: Dynamics) -> dict[str, planner.Batched]:
 
 def _start_elsewhere(subject: Any) -> State:
     """A model's start, unless it has none or stands there."""
-    start = getattr(subject.machine, "start", None) if isinstance(subject, Model) else None
+    start = subject.machine.start if isinstance(subject, Model) else None
     return start if start and start != subject.state else None
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import copy
 import math
 import random
+from dataclasses import replace
 from typing import Any, cast
 
 from ..core.arguments import whole
@@ -15,8 +16,9 @@ from ..engines.automata.graph import UpdateGraph
 from ..engines.automata.machine import StateMachine
 from ..engines.automata.model import Model
 from ..interop.dot import DotBox, DotMachine
-from ..prove import trial, verification
+from ..prove import verification
 from ..prove.analysis import Analysis
+from ..prove.conformance import Limits, Trial
 from ..prove.effort import Clock
 from ..prove.verdict import Verdict
 from ..prove.verification import Subject
@@ -42,15 +44,20 @@ def analyse(world: World, max_states: int | None = None, timeout: float = TIMEOU
 def verify(
     model: Model | UpdateGraph | StateMachine,
     world: World | DotMachine | Environment,
-    timeout: float = TIMEOUT,
+    timeout: float | None = None,
     *,
+    check: int | None = None,
     anywhere: bool = False,
     seed: int = 0,
 ) -> Verdict:
     """Whether the model foresees every reading after any moves.
 
     Against a box, the model is taken to stand where the box stands, unless `anywhere` is true.
-    Against a world, it must fit every start. A black box is moved, and the model with it.
+    Against a world, it must fit every start. A black box is moved, and the model with it; if it
+    has a reset and the model a start, it is tested from there, and both are left there.
+
+    `check` is the moves that the conformance tests may spend, though they never skip a transition.
+    Unless a `timeout` is given, the time limit waits for every transition, and for those moves.
     """
     if not isinstance(model, Model | UpdateGraph | StateMachine):
         raise InputError(f"the first argument must be a model, not a {type(model).__name__}")
@@ -58,12 +65,17 @@ def verify(
     if subject is None and not all(hasattr(world, name) for name in _BOX_PARTS):
         raise InputError(f"a model is verified against a world or a box, not {world!r}")
     require_same_names(machine, world, "model", "world")
-    clock, rng = _clock(timeout), random.Random(whole("seed", seed))
+    check = None if check is None else whole("check", check, least=0)
+    limits = Limits(_clock(TIMEOUT if timeout is None else timeout), check, timeout is None)
+    rng = random.Random(whole("seed", seed))
     if subject:
-        return verification.verify(machine, subject, clock, rng)
-    verdict, state = trial.try_on_box(machine, cast(Environment, world), anywhere, clock, rng)
+        return verification.verify(machine, subject, limits, rng)
+    trial = Trial(machine, cast(Environment, world), anywhere, rng)
+    verdict = trial.run(limits)
     if isinstance(model, Model):
-        model.state = state
+        model.state = trial.state
+    if verdict.tested:
+        return replace(verdict, account=f"{verdict.account}. A black box cannot be proved")
     return verdict
 
 

@@ -11,18 +11,18 @@ class TooHardError(Exception):
 
 class Clock:
     def __init__(self, seconds: float) -> None:
-        self._end = time.monotonic() + seconds
+        self.end = time.monotonic() + seconds
 
     @property
     def left(self) -> float:
-        return max(0.0, self._end - time.monotonic())
+        return max(0.0, self.end - time.monotonic())
 
     def share(self, fraction: float) -> "Clock":
         """A clock for one stage, so that later stages still have time."""
         return Clock(self.left * fraction)
 
     def check(self) -> None:
-        if time.monotonic() >= self._end:
+        if time.monotonic() >= self.end:
             raise TooHardError("time ran out")
 
 

@@ -1,20 +1,20 @@
-"""Testing a model on random moves. That can refute it, and never proves it."""
+"""Following a box with a model, move by move."""
 
 import itertools
 import random
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import replace
 
 from ..core.dynamics import State
 from ..core.environment import Environment
+from ..engines.automata.compare import compare
 from ..engines.automata.graph import UNKNOWN, UpdateGraph
 from ..engines.automata.machine import Arrival, StateMachine
 from .effort import Clock
-from .verdict import Mismatch, Verdict, misread
+from .verdict import Mismatch, misread
 from .worlds import Moves
 
 Machine = UpdateGraph | StateMachine
-
-_BOX_MOVES = 20_000
 
 
 class _Blank:
@@ -26,6 +26,10 @@ class _Blank:
         if self.reading is UNKNOWN:
             self.reading = reading
         return self.reading
+
+
+def _is_blank(value: Hashable) -> bool:
+    return isinstance(value, _Blank) and value.reading is UNKNOWN
 
 
 class Follower:
@@ -45,6 +49,29 @@ class Follower:
             if what := self._compare(box):
                 break
         return Mismatch(tuple(self.moves), what) if what else None
+
+    def homing(self) -> Iterator[str]:
+        """Moves that, as they are followed, show where the box stands: a homing sequence."""
+        machine = self._machine
+        if isinstance(machine, UpdateGraph):
+            while blank := [t for t, value in enumerate(self.states[0]) if _is_blank(value)]:
+                yield from machine.tests[blank[0]].actions
+            return
+        while len(self.states) > 1:
+            first = self.settled()
+            second = first._replace(node=self.states[1].node)
+            pair = replace(machine, state=first), replace(machine, state=second)
+            if difference := compare(*pair, "here"):
+                yield from difference.actions
+            else:
+                self.states = [self.states[0], *self.states[2:]]
+
+    def settled(self) -> State:
+        """The first of its states, with the readings that filled its blanks."""
+        state = self.states[0]
+        values = state.output if isinstance(state, Arrival) else state
+        known = tuple(each.reading if isinstance(each, _Blank) else each for each in values)
+        return Arrival(state.node, known) if isinstance(state, Arrival) else known
 
     def _compare(self, box: Environment) -> str | None:
         for sensor in self._machine.sensors:
@@ -85,23 +112,21 @@ def until(clock: Clock, moves: Iterable[str], most: int) -> Iterator[str]:
     return itertools.takewhile(lambda _: clock.left, itertools.islice(moves, most))
 
 
-def try_on_box(
-    machine: Machine, box: Environment, anywhere: bool, clock: Clock, rng: random.Random
-) -> tuple[Verdict, State]:
-    """Moves the box. Also gives the state to which those moves take the model."""
-    follower = Follower(machine, _any_state(machine) if anywhere else [machine.state])
-    found = follower.follow(box, until(clock, aimed_moves(follower, machine, rng), _BOX_MOVES))
-    count, state = len(follower.moves), machine.state if anywhere else follower.states[0]
-    if found is None:
-        account = (
-            f"every reading was right over {count:,} random moves. A black box cannot be proved"
-        )
-        return Verdict("tested", account, tested_moves=count), state
-    place = "wherever the model stood" if anywhere else "from where the box stood"
-    return Verdict("refuted", f"{place}, {found}", found.moves), state
+def shortened(
+    found: Mismatch, replay: Callable[[Moves], Mismatch | None], clock: Clock
+) -> Mismatch:
+    """Drops stretches of moves for as long as the model is still wrong."""
+    width = len(found.moves) // 2
+    while width and clock.left:
+        at = 0
+        while at < len(found.moves) and clock.left:
+            shorter = replay(found.moves[:at] + found.moves[at + width :])
+            found, at = (shorter, at) if shorter else (found, at + width)
+        width //= 2
+    return found
 
 
-def _any_state(machine: Machine) -> list[State]:
+def any_state(machine: Machine) -> list[State]:
     if isinstance(machine, UpdateGraph):
         return [tuple(_Blank() for _ in machine.state)]
     blanks = tuple(_Blank() for _ in machine.sensors)

@@ -12,11 +12,13 @@ from .worlds import Moves, spelt
 
 @dataclass(frozen=True)
 class Verdict:
-    status: Literal["proved", "refuted", "tested"]
+    status: Literal["proved", "refuted", "tested", "inconclusive"]
     account: str
     moves: Moves = ()  # those that refute the model
-    start: State = None  # the world's state before them; None where the box stands
-    tested_moves: int = 0  # how many random moves bore it out
+    start: State = None  # before them: a world's state, or the model's start; None where the box is
+    tested_moves: int = 0  # how many moves the tests made
+    coverage: str = ""  # of the conformance tests, in one line
+    stop: str | None = None  # why it is inconclusive: "budget" or "trapped"
 
     @property
     def proved(self) -> bool:
@@ -29,6 +31,11 @@ class Verdict:
     @property
     def tested(self) -> bool:
         return self.status == "tested"
+
+    @property
+    def inconclusive(self) -> bool:
+        """Nothing was wrong, but some of the model's transitions were not tested."""
+        return self.status == "inconclusive"
 
     def __str__(self) -> str:
         return f"{self.status}: {self.account}"

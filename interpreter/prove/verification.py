@@ -13,13 +13,14 @@ from ..core.errors import RunError
 from ..engines.automata.graph import UNKNOWN, Test, UpdateGraph
 from ..engines.automata.machine import Arrival, StateMachine
 from .claims import claim_of, tests_of
+from .conformance import Limits, Trial
 from .effort import Clock, TooHardError, affordable
 from .induction import Prover
 from .product import Product
 from .smt import terms
 from .starts import other_starts
 from .system import System
-from .trial import Follower, Machine, aimed_moves, until
+from .trial import Follower, Machine, aimed_moves, shortened, until
 from .verdict import Mismatch, Verdict, failed
 from .worlds import Moves, World, chooses, described, is_silent, is_stochastic, stepper, wander
 
@@ -48,9 +49,15 @@ class _Walker:
 
     def __init__(self, world: Dynamics, state: State, rng: random.Random) -> None:
         self.actions, self.sensors = world.actions, world.sensors
-        self._read, self._step, self.state = world.read, stepper(world, rng), state
+        self._read, self._step, self._origin = world.read, stepper(world, rng), state
+        self.reset()
+
+    def reset(self) -> None:
+        self.state = self._origin
+        self.moves: list[str] = []
 
     def act(self, action: str, /) -> None:
+        self.moves.append(action)
         self.state = self._step(self.state, action)
 
     def sense(self, sensor: str, /) -> Hashable:
@@ -79,15 +86,15 @@ def _moving_tests(graph: UpdateGraph) -> list[Test]:
     return [moving.get(number, test) for number, test in enumerate(graph.tests)]
 
 
-def verify(machine: Machine, subject: Subject, clock: Clock, rng: random.Random) -> Verdict:
+def verify(machine: Machine, subject: Subject, limits: Limits, rng: random.Random) -> Verdict:
     """Tries what is quick before what is slow."""
-    case = _Case(machine, subject, rng)
+    case, clock = _Case(machine, subject, rng), limits.clock
     stages: tuple[Callable[[], Verdict | None], ...] = (
         lambda: case.search(_FEW_STATES, clock.share(0.5)),
         lambda: case.walk(_FEW_MOVES, clock.share(0.2)),
         lambda: case.induct(clock.share(0.6)),
         lambda: case.search(_MANY_STATES, clock.share(0.7)),
-        lambda: case.walk(_MANY_MOVES, clock.share(1)),
+        lambda: case.walk(_MANY_MOVES, clock.share(0.3)),
     )
     obstacles = []
     for stage in stages:
@@ -96,12 +103,14 @@ def verify(machine: Machine, subject: Subject, clock: Clock, rng: random.Random)
                 return verdict
         except TooHardError as obstacle:
             obstacles.append(obstacle)
+    if (verdict := case.conform(limits)).refuted:
+        return verdict
     by_induction, by_search = obstacles[-2:]
     account = (
-        f"every reading was right over {case.walked:,} random moves, but there is no proof, "
+        f"{verdict.account}. {case.walked:,} random moves were right too. There is no proof, "
         f"by induction ({by_induction}) or by search ({by_search})"
     )
-    return Verdict("tested", account, tested_moves=case.walked)
+    return replace(verdict, account=account, tested_moves=verdict.tested_moves + case.walked)
 
 
 class _Case:
@@ -112,8 +121,10 @@ class _Case:
         self._random_start = self._declared is not None and chooses(self._declared.ir.start)
         if isinstance(machine, UpdateGraph):  # so that classes are numbered as their tests are
             parts = machine.actions, machine.sensors, machine.edges, machine.sensor_classes
-            machine = UpdateGraph.canonical(*parts, dict(enumerate(machine.state)))
-        elif self._random_start and self._here is None:
+            graph, start = functools.partial(UpdateGraph.canonical, *parts), machine.start
+            start = start and graph(dict(enumerate(start))).state
+            machine = replace(graph(dict(enumerate(machine.state))), start=start)
+        if self._random_start and self._here is None:
             machine = replace(machine, start=None)  # that was the start of just one box
         self._machine = machine
         self._placed = functools.lru_cache(maxsize=1)(self._place)
@@ -146,11 +157,11 @@ class _Case:
 
     def _place(self, start: State) -> _Origin:
         machine = self._machine
+        if machine.start is not None:
+            return self._paired(start, machine.start)
         if isinstance(machine, UpdateGraph):
             tests = _moving_tests(machine) if is_silent(self._world, start) else machine.tests
             return self._paired(start, tuple(self._answer(start, test) for test in tests))
-        if machine.start is not None:
-            return self._paired(start, machine.start)
         shown = self._readings(self._world, start)
         return _Origin(start, [Arrival(node, shown) for node in range(machine.states)])
 
@@ -208,7 +219,8 @@ class _Case:
                 )
                 aimed = aimed_moves(follower, self._machine, self._rng)
                 if found := _follow(follower, box, until(clock, aimed, length)):
-                    return self._refuted(origin, self._shortened(origin, found, clock))
+                    replay = functools.partial(self._replay, origin)
+                    return self._refuted(origin, shortened(found, replay, clock))
                 self.walked += len(follower.moves)
             if self.walked >= end or not clock.left:
                 break
@@ -220,16 +232,21 @@ class _Case:
     def _replay(self, origin: _Origin, moves: Moves) -> Mismatch | None:
         return _follow(self._follower(origin), _Walker(self._world, origin.state, self._rng), moves)
 
-    def _shortened(self, origin: _Origin, found: Mismatch, clock: Clock) -> Mismatch:
-        """Drops stretches of moves for as long as the model is still wrong."""
-        width = len(found.moves) // 2
-        while width and clock.left:
-            at = 0
-            while at < len(found.moves) and clock.left:
-                shorter = self._replay(origin, found.moves[:at] + found.moves[at + width :])
-                found, at = (shorter, at) if shorter else (found, at + width)
-            width //= 2
-        return found
+    # Conformance tests
+
+    def conform(self, limits: Limits) -> Verdict:
+        """The world as a black box, whose reset leads to an origin."""
+        origins, machine = self._origins(), self._machine
+        origin = origins[-1] if len(origins[-1].placings) == 1 else origins[0]
+        placing, anywhere = origin.placings[0], len(origin.placings) > 1
+        machine = replace(machine, state=placing, start=None if anywhere else placing)
+        box = _Walker(self._world, origin.state, self._rng)
+        trial = Trial(machine, box, anywhere, self._rng)
+        try:
+            verdict = trial.run(limits)
+        except RunError as failure:
+            return self._refuted(origin, Mismatch(tuple(box.moves), failed(failure)))
+        return self._refuted(origin, trial.mismatch) if trial.mismatch else verdict
 
     # Induction
 

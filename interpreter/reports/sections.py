@@ -51,10 +51,11 @@ def section(result: Any, arguments: Arguments) -> str:
 
 def _model(model: Any, arguments: Arguments) -> str:
     machine = placed(model)
+    opening: Any = machine.start or machine.state
+    machine = replace(machine, state=opening)
     if isinstance(machine, UpdateGraph):
         pictures = models.update_graph(machine), models.forest(machine)
         return _part("update_graph", stepper(machine), *pictures)
-    machine = replace(machine, state=machine.start or machine.state)
     names = models.state_names(model)
     data = stepper(machine) | {"names": names}
     return _part("state_machine", data, models.state_machine(machine, names))

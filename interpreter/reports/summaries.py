@@ -31,7 +31,6 @@ UNFINISHED = {
     "exhausted": "the search was exhausted",
     "nondeterministic": "the box is not deterministic",
     "trapped": "the box fell into a trap",
-    "refuted": "the model was refuted",
     "interrupted": "interrupted",
 }
 
@@ -116,13 +115,17 @@ def _plan(plan: Any) -> Summary:
     return Summary(str(plan).splitlines(), values, ["length", "states"])
 
 
+def _verdict(verdict: Any) -> Summary:
+    more = {name: getattr(verdict, name) for name in ("inconclusive", "tested_moves", "coverage")}
+    return Summary(str(verdict).splitlines(), _fields(VERDICT, verdict) | more, ["proved"])
+
+
 def _box(box: Any) -> Summary:
     line = f"{counted(box.states, 'state')} and {counted(len(box.actions), 'input')}"
     return Summary([line], {"states": box.states}, [])
 
 
 _FIGURES: dict[Type, list[str]] = {
-    VERDICT: ["proved"],
     ANALYSIS: ["states", "diversity"],
     EXAM: ["success"],
     AGENT: ["moves", "rebuilds"],
@@ -133,4 +136,5 @@ _SUMMARIES: dict[Type, Callable[[Any], Summary]] = {
     EXAMPLES: examples_summary,
     BOX: _box,
     PLAN: _plan,
+    VERDICT: _verdict,
 }

@@ -55,6 +55,7 @@ def test_the_account_of_the_check_is_kept(path):
         random_machine(random.Random(0)),
         StateMachine(("a",), ("s",), ((None,),), Arrival(LOST, (UNKNOWN,)), Arrival(0, (1,))),
         UpdateGraph(("a",), ("s",), ((1,), (None,)), (0,), (3, UNKNOWN)),
+        UpdateGraph(("a",), ("s",), ((1,), (0,)), (0,), (3, 4), start=(4, 3)),
     ],
 )
 def test_finished_and_unfinished_machines_come_back_equal(machine, path):
@@ -108,6 +109,7 @@ def test_other_values_are_refused_and_the_earlier_file_is_kept(value, path):
         ({"edges": [[-1]]}, "damaged"),
         ({"edges": [[]]}, "one entry for each action"),
         ({"state": []}, "one value"),
+        ({"start": []}, "one value"),
         ({"state": [{"decimal": "sNaN"}]}, "not a sensed value"),
         ({"state": [json.loads("[" * 60 + "]" * 60)]}, "not a sensed value"),
     ],

@@ -28,7 +28,8 @@ def read(name):
 def test_a_model_loads_whole_and_stands_where_it_was_saved(name):
     load_model(f"{name}.json").save("again.json")
     added = {"version": 2, "check_moves": 0, "resets": 0, "coverage": ""}
-    assert read("again.json") == read(f"{name}.json") | added
+    old = read(f"{name}.json")
+    assert read("again.json") == old | added | {"machine": {"start": None} | old["machine"]}
 
 
 def test_the_models_are_still_right():
@@ -64,7 +65,7 @@ def test_predict_and_reports_open_at_the_start():
 
 def fields(value, path=()):
     """The path of each field, with its type."""
-    if isinstance(value, dict | list):
+    if isinstance(value, dict) or (isinstance(value, list) and dict in map(type, value)):
         parts = value.items() if isinstance(value, dict) else enumerate(value)
         return {(path, type(value))}.union(*(fields(part, (*path, key)) for key, part in parts))
     return {(path, type(value))}

@@ -9,6 +9,7 @@ from tests.prove.models import declared, library, wandered
 from worldsdsl import InputError, Model, learn, load_model, verify
 from worldsdsl.engines.automata.graph import UNKNOWN, UpdateGraph
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
+from worldsdsl.experiments import proofs
 from worldsdsl.interop.dot import parse_dot
 from worldsdsl.prove import verification
 from worldsdsl.runtime.box import Box
@@ -210,8 +211,9 @@ def test_a_flaw_that_no_walk_meets_is_found_by_the_solver():
 def test_a_flaw_too_deep_to_find_is_only_tested(monkeypatch):
     monkeypatch.setattr(verification, "_MANY_STATES", 1000)
     world = declared(BUSY + "sensor alarm = ticks == 999999999")
-    verdict = verify(constant(world, False), world.start(), timeout=0.5)
-    assert verdict.tested and f"{verdict.tested_moves:,} random moves" in str(verdict)
+    monkeypatch.setattr(proofs, "TIMEOUT", 0.5)
+    verdict = verify(constant(world, False), world.start())
+    assert verdict.tested and "every transition" in str(verdict) and "no proof" in str(verdict)
 
 
 def test_a_world_that_can_fail_is_not_proved():

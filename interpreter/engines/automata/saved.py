@@ -1,6 +1,7 @@
 """Models as versioned JSON files."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import Annotated, Any
 
 import msgspec
@@ -24,6 +25,7 @@ class _Graph(msgspec.Struct, tag="update graph", tag_field="kind"):
     edges: tuple[tuple[_Count | None, ...], ...]
     sensor_classes: tuple[_Count, ...]
     state: list[Any]
+    start: list[Any] | None = None  # not in version 1
 
 
 class _Machine(msgspec.Struct, tag="state machine", tag_field="kind"):
@@ -99,7 +101,8 @@ def parse_model(text: str) -> Model:
 
 def _pack(machine: UpdateGraph | StateMachine) -> _Graph | _Machine:
     if isinstance(machine, UpdateGraph):
-        return _Graph(machine.edges, machine.sensor_classes, [*map(to_json, machine.state)])
+        values = None if machine.start is None else [*map(to_json, machine.start)]
+        return _Graph(machine.edges, machine.sensor_classes, [*map(to_json, machine.state)], values)
     rows = [[arrival and _pack_arrival(arrival) for arrival in row] for row in machine.transitions]
     start = machine.start and _pack_arrival(machine.start)
     return _Machine(rows, _pack_arrival(machine.state), start)
@@ -118,15 +121,19 @@ def _unpack(file: _File) -> UpdateGraph | StateMachine:
 
 
 def _unpack_graph(saved: _Graph, actions: Sequence[str], sensors: Sequence[str]) -> UpdateGraph:
+    def standing(state: list[Any]) -> UpdateGraph:
+        _require(len(state) == size, "each class needs one value")
+        values = dict(enumerate(map(from_json, state)))
+        return UpdateGraph.canonical(actions, sensors, saved.edges, saved.sensor_classes, values)
+
     size = len(saved.edges)
     _require_rows(saved.edges, actions)
     _require(len(saved.sensor_classes) == len(sensors), "each sensor needs one class")
-    _require(len(saved.state) == size, "each class needs one value")
     for row in *saved.edges, saved.sensor_classes:
         for number in row:
             _require(number is None or number < size, f"there is no class {number}")
-    values = dict(enumerate(map(from_json, saved.state)))
-    return UpdateGraph.canonical(actions, sensors, saved.edges, saved.sensor_classes, values)
+    start = None if saved.start is None else standing(saved.start).state
+    return replace(standing(saved.state), start=start)
 
 
 def _unpack_machine(

@@ -60,10 +60,12 @@ experiment rubiks_cube:
 # boards labelled good or bad, `induce` builds a concept out of operators. `sample` draws the
 # boards, and never draws the same one twice in an experiment, so the scores are on unseen ones.
 
-# The world's own goal: the boxes form one cluster.
+# The world's own goal: the boxes form one cluster. It ends "solved" only if the examples are enough
+# to rule out luck; with a dozen, it would be "unsure".
 
 experiment one_cluster:
     let concept = induce(sample(Boxes, 200), Induce2010)
+    expect concept.stop == "solved"
     expect accuracy(concept, sample(Boxes, 1000)) >= 0.99
 
 # The paper's F1: the agent is next to some tree. A label is read inside the world.

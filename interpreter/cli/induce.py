@@ -57,6 +57,7 @@ def induce(
     """Find a small concept that gives the labels of examples.
 
     EXAMPLES is a .jsonl, .json, .csv or .npz file, or FILE:NAME for grids drawn in a program.
+    The exit status is 1 if nothing fits, or if the fit is unsure because it may be luck.
     """
     from ..experiments import concepts
 
@@ -74,6 +75,7 @@ def induce(
     if test is not None:
         warn_of_absent_symbols(concept, sets["test"].inputs, test)
     lines, values, _ = concept_summary(concept, warnings=False)
+    values |= {"luck": concept.luck, "more_examples": concept.more_examples}
     if options["synonyms"]:
         values["synonyms"] = concept.synonyms
         lines += [f"synonym: {text}" for text in concept.synonyms] or ["no synonym was found"]
@@ -86,4 +88,4 @@ def induce(
         say_lines(lines)
     arguments = {"examples": train, "test": sets.get("test")}
     outputs.write(out, concept, file, lines, arguments, sound=finished(concept))
-    return 0 if finished(concept) else 1
+    return 0 if concept.stop == "solved" else 1

@@ -36,7 +36,7 @@ def needed(
             return None  # what is left has no route from the percept to a truth value
         if concept.stop == "interrupted":
             raise KeyboardInterrupt
-        if concept.stop != "solved":
+        if not concept.fits:
             return None
         uses = frozenset(part.name for part in concept.term.parts() if part.operator)
         return Solution(str(concept), uses)

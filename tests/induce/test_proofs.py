@@ -100,7 +100,7 @@ def test_exhausted_means_that_no_concept_fits():
     for labels in product([0, 1], repeat=5):
         if 0 < sum(labels) < 5 and labels[3]:
             concept = induce(grids, labels, table)
-            assert concept.stop == ("solved" if labels[0] == labels[1] else "exhausted")
+            assert concept.stop == ("unsure" if labels[0] == labels[1] else "exhausted")
 
 
 def test_a_proof_tries_lists_from_different_sources(tmp_path):

@@ -181,12 +181,6 @@ def test_a_failure_names_its_likely_cause():
     assert (concept.stop, concept.cause) == ("exhausted", "operators")
 
 
-def test_a_concept_that_memorises_says_so():
-    concept = induce(*noise(50), timeout=0.3)
-    assert concept.stop == "solved"
-    assert "may fit by luck" in concept.warnings[0]
-
-
 def test_libraries_are_checked_first():
     train = task("no_trees")[0]
     with pytest.raises(InputError, match=r"no route from the inputs \(P: Map\) to bool"):

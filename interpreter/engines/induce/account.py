@@ -1,11 +1,12 @@
 """Checks of the examples before a search, and the account of one that found nothing."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Sequence
 
 from ...core.errors import InputError
 from ...core.examples import Examples
-from .concept import Cause, Stop
+from .concept import FITTING, Cause, Stop
 from .findings import Findings
+from .luck import Repeats
 from .meter import Meter
 from .shelf import distinct_rows
 
@@ -14,7 +15,14 @@ _FEW_ERRORS, _MANY_ERRORS = 0.12, 0.3  # as a share of the examples of the rarer
 _WIDE_SEARCH = 1_000_000
 
 
-def check_labels(examples: Examples, spare: int) -> None:
+def repeats_of(examples: Examples) -> Repeats:
+    repeats: Repeats = {}
+    for row, key in enumerate(zip(*map(distinct_rows, examples.inputs.values()), strict=True)):
+        repeats.setdefault(key, []).append(row)
+    return repeats
+
+
+def check_labels(examples: Examples, repeats: Repeats, spare: int) -> None:
     """Refuse labels that no concept could fit, or that any would."""
     labels = examples.labels.tolist()
     if len(set(labels)) == 1:
@@ -28,12 +36,9 @@ def check_labels(examples: Examples, spare: int) -> None:
             f"the tolerance allows {spare} wrong, so a concept could ignore all {count} "
             f"{'positive' if rare else 'negative'} examples; lower it, or add such examples"
         )
-    groups: dict[Hashable, list[int]] = {}
-    for row, key in enumerate(zip(*map(distinct_rows, examples.inputs.values()), strict=True)):
-        groups.setdefault(key, []).append(row)
     sides = [
         ([row for row in rows if labels[row]], [row for row in rows if not labels[row]])
-        for rows in groups.values()
+        for rows in repeats.values()
         if len(rows) > 1
     ]
     forced = sum(min(map(len, pair)) for pair in sides)
@@ -49,7 +54,7 @@ def account_of(stop: Stop, findings: Findings, meter: Meter) -> tuple[Cause | No
     """The likely cause of a failure, and what to tell the user."""
     wrong, total = findings.best.wrong.tolist(), len(findings.examples)
     errors = f"{len(wrong):,} of {total:,} examples: {_numbered(wrong)}"
-    if stop == "solved":
+    if stop in FITTING:
         return None, f"It disagrees with {errors}." if wrong else ""
     if stop == "exhausted":
         limit = "" if findings.max_depth is None else f" of depth up to {findings.max_depth}"

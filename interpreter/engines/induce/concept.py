@@ -18,13 +18,14 @@ from .terms import FALSE, TRUE, Evaluator, Term
 
 _SPLIT_WORDS = 2**16  # percepts are judged in batches, since large boards split into many
 
-Stop = Literal["solved", "budget", "exhausted", "interrupted"]
+Stop = Literal["solved", "unsure", "budget", "exhausted", "interrupted"]
+FITTING = ("solved", "unsure")
 Cause = Literal["examples", "operators", "budget"]
 
 
 @dataclass(frozen=True)
 class Concept(Drawable):
-    """Unless `stop` is "solved", `term` is only the best guess so far, and `account` says why."""
+    """Unless `stop` is "solved", `term` is only a guess, and `account` says why."""
 
     term: Term
     stop: Stop
@@ -32,16 +33,23 @@ class Concept(Drawable):
     smallest: bool = False  # proved: no concept with fewer operators fits
     disagreements: tuple[int, ...] = ()  # training examples, counted from 0
     alternatives: tuple[Term, ...] = ()  # other terms that fit, best first
-    warnings: tuple[str, ...] = ()  # about the library, or a concept that may fit by luck
+    warnings: tuple[str, ...] = ()  # about the library
     account: str = ""
     cause: Cause | None = None
     candidates: int = 0
+    luck: float | None = None  # the chance that a fit is luck; None if it was not weighed
+    more_examples: int = 0  # about how many would settle an unsure fit
 
     def __str__(self) -> str:
         return str(self.term)
 
     def __repr__(self) -> str:
         return f"<Concept {self} ({self.stop})>"
+
+    @property
+    def fits(self) -> bool:
+        """The search ended with a concept that gives the labels, whether or not by luck."""
+        return self.stop in FITTING
 
     @property
     def size(self) -> int:

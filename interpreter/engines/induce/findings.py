@@ -41,7 +41,7 @@ class Findings:
         self.fits: list[Trial] = []  # best first; of equals, the first found
         self.floor = 0  # no concept of fewer operators fits, within the depth limit
         self.covered = ""  # which concepts were all tried, in words
-        self.doubtful = False  # the best fit may be luck
+        self.hasty = False  # the best fit is large, and the small sizes were cut short
         self._wanted, self._commutative = synonyms + 1, commutative
         self._evaluator = Evaluator(examples.inputs, memory=memory)
         self._trials: dict[Term, Trial] = {}
@@ -50,6 +50,12 @@ class Findings:
     @property
     def best(self) -> Trial:
         return self.fits[0] if self.fits else self.nearest
+
+    @property
+    def rivals(self) -> list[Trial]:
+        """The concepts tried that are smaller than the best, and wrong more often."""
+        best, trials = self.best, self._trials.values()
+        return [t for t in trials if t.size < best.size and len(t.wrong) > len(best.wrong)]
 
     @property
     def enough(self) -> bool:

@@ -35,6 +35,8 @@ class Panel:
         self.memory = meter.memory
         self.evaluator = Evaluator(self.inputs, memory=meter.memory)
         self._fewest_errors = {0: int(min(self.labels.sum(), (~self.labels).sum()))}  # by size
+        self._rivals: dict[int, Term] = {}  # by size, those that beat every smaller one
+        self._unspelled: dict[int, Guess] = {}  # more such, since the round began
         self._nearest: Guess | None = None
         self.refutations: list[Ints] = []  # for each fit of the panel alone, where it fails
 
@@ -71,7 +73,9 @@ class Panel:
         fewest = np.full(sizes.max() + 1, len(self.labels))
         np.minimum.at(fewest, sizes, errors)
         for size, count in enumerate(fewest.tolist()):
-            self._note(size, count)
+            if count < self._fewest_up_to(size):
+                index = int(np.argmax((sizes == size) & (errors == count)))
+                self._note(Guess(count, size, partial(self._signed, tests, index)))
         fitting = np.flatnonzero(errors <= self.target.spare)
         chosen = [*fitting[least(scores[fitting], _PROPOSALS)].tolist(), int(scores.argmin())]
         self.consider(
@@ -84,7 +88,7 @@ class Panel:
 
     def consider(self, guesses: Iterable[Guess]) -> None:
         for guess in guesses:
-            self._note(guess.size, guess.errors)
+            self._note(guess)
             if guess.errors > self.target.spare:
                 self._nearest = min(self._nearest or guess, guess, key=_score)
             elif guess.size <= self._findings.bound and (term := guess.term()):
@@ -93,13 +97,31 @@ class Panel:
                     self.refutations.append(trial.wrong)
 
     def settle(self) -> None:
-        """Record the nearest miss so far."""
+        """Record the nearest miss so far, or the smaller concepts that a fit must outweigh."""
         if self._nearest and not self._findings.fits and (term := self._nearest.term()):
             self._findings.propose(term)
         self._nearest = None
+        if self._findings.fits:
+            self.spell_rivals()
+            for size, rival in self._rivals.items():
+                if size < self._findings.best.size:
+                    self._findings.propose(rival)
 
-    def _note(self, size: int, errors: int) -> None:
-        self._fewest_errors[size] = min(errors, self._fewest_errors.get(size, errors))
+    def spell_rivals(self) -> None:
+        """A guess holds on to all the tests that it was chosen from, so it cannot wait long."""
+        for size, guess in self._unspelled.items():
+            standing = size < self._findings.bound and guess.errors == self._fewest_up_to(size)
+            if standing and (term := guess.term()):
+                self._rivals[size] = term
+        self._unspelled.clear()
+
+    def _note(self, guess: Guess) -> None:
+        if guess.errors < self._fewest_up_to(guess.size):
+            self._fewest_errors[guess.size] = guess.errors
+            self._unspelled[guess.size] = guess
+
+    def _fewest_up_to(self, size: int) -> int:
+        return min(errors for each, errors in self._fewest_errors.items() if each <= size)
 
     def doubt(self) -> float:
         """How many more examples the best fit would have to explain to earn its size.

@@ -1,7 +1,7 @@
 """Relations: small compositions that end in `bool`, run over the bank without being stored."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
@@ -38,20 +38,26 @@ def relations_of(vocabulary: Vocabulary) -> list[Relation]:
         for head, share in _heads(vocabulary, Term("x", sort))
     ]
     seen: set[tuple[Sort, bytes]] = set()
-    for operator in vocabulary.operators:
-        if len(operator.inputs) != 2 or BOOL in operator.inputs:
-            continue
-        x, y = holes = Term("x", operator.inputs[0]), Term("y", operator.inputs[1])
-        for template, share in _pair_tests(vocabulary, operator, x, y):
-            symmetric = operator in vocabulary.facts.commutative
-            if x.sort == y.sort and can_probe(x.sort) and _is_plain(template):
-                plain, swapped = behaviours(template, x.sort)
-                if len(set(plain)) > 1 and ((x.sort, plain) in seen or _separable(template, x, y)):
-                    continue
-                seen |= {(x.sort, plain), (x.sort, swapped)}
-                symmetric = plain == swapped
-            relations.append(Relation(template, holes, symmetric, share))
+    # Of templates that behave alike, the smallest is kept.
+    for pair in sorted(_pair_relations(vocabulary), key=lambda relation: relation.template.size):
+        template, (x, y), symmetric = pair.template, pair.holes, pair.symmetric
+        if x.sort == y.sort and can_probe(x.sort) and _is_plain(template):
+            plain, swapped = behaviours(template, x.sort)
+            if len(set(plain)) > 1 and ((x.sort, plain) in seen or _separable(template, x, y)):
+                continue
+            seen |= {(x.sort, plain), (x.sort, swapped)}
+            symmetric = plain == swapped
+        relations.append(replace(pair, symmetric=symmetric))
     return sorted(relations, key=lambda relation: relation.template.size)
+
+
+def _pair_relations(vocabulary: Vocabulary) -> Iterator[Relation]:
+    for operator in vocabulary.operators:
+        if len(operator.inputs) == 2 and BOOL not in operator.inputs:
+            x, y = holes = Term("x", operator.inputs[0]), Term("y", operator.inputs[1])
+            symmetric = operator in vocabulary.facts.commutative
+            for template, share in _pair_tests(vocabulary, operator, x, y):
+                yield Relation(template, holes, symmetric, share)
 
 
 def _separable(test: Term, x: Term, y: Term) -> bool:

@@ -16,7 +16,7 @@ from .combiner import Combiner
 from .edits import Editor
 from .findings import Findings
 from .logic import Gates
-from .meter import Meter
+from .meter import Meter, OverBudgetError
 from .panel import Panel
 from .relations import Joiner, relations_of
 from .scout import Shortlist, hard_rows
@@ -29,13 +29,13 @@ _FIRST_ALLOWANCE = 60_000  # in elements passed over, for each level and each re
 _PANEL_ROUNDS = 3
 _FIRST_CLIMB = 5
 _DOUBT_PER_ROUND = 4  # a fit in doubt is kept, but more rounds look for a better one
-_GRAVE_DOUBT = 8
 _PATIENCE = 4
 _TOO_FEW = 8  # examples of one label, for a longer search to lift a doubt
 _EXHAUSTIVE_SHARE = 1 / 16
 _LONE_TEST = 8  # a convincing test of this size is seldom beaten by a combination
 _NEAR_MISS = 0.1  # the share of examples that it gets wrong
 _EASILY_PROVED = 5
+_ALWAYS_TRIED = 3  # every concept up to this size, before one past `_LONE_TEST` is accepted
 _PROOF_ALLOWANCE = 1_000_000
 _LEAST_JOIN = 3  # operators that a join adds to a term
 _WORK_PER_CLIMB = 2_500_000
@@ -59,15 +59,19 @@ class Rounds:
         self._scale = max(board_words(findings.examples.inputs), 1)
         self._census = Census(vocabulary, findings, meter, _SMALL_SHARE)
         self._chosen = 0
+        self._fitted_large = False
         self._seat(_balanced(findings.examples.labels, _PANEL, rng))
 
     def run(self) -> bool:
         """Search until there is no reason to go on. True if no concept can fit."""
         try:
             return self._run()
+        except OverBudgetError:
+            findings = self._findings
+            findings.hasty = findings.best.size > _LONE_TEST and findings.floor <= _ALWAYS_TRIED
+            raise
         finally:
             self._panel.settle()
-            self._findings.doubtful = inf > self._panel.doubt() >= _GRAVE_DOUBT
 
     def _run(self) -> bool:
         self._exhaust(inf, largest=0)  # Boolean inputs are tests as they stand
@@ -78,7 +82,7 @@ class Rounds:
             if self._panel.refutations and self._panel.doubt():
                 self._widen(self._panel.refutations)
                 number = min(number, _PANEL_ROUNDS - 1)
-            elif self._done(number):
+            elif self._done(number) and self._small_sizes_done(number):
                 return False
             elif self._census.finished:
                 return True
@@ -98,6 +102,18 @@ class Rounds:
         if findings.rarer < _TOO_FEW:
             return number >= _PANEL_ROUNDS
         return number > _PANEL_ROUNDS + min(doubt // _DOUBT_PER_ROUND, _PATIENCE)
+
+    def _small_sizes_done(self, number: int) -> bool:
+        """With many operators or large boards, a patchwork can fit before one small test is met."""
+        findings = self._findings
+        self._fitted_large |= findings.best.size > _LONE_TEST
+        if not self._fitted_large:
+            return True
+        # Where trying every concept is dear, the early rounds are the quicker way to a small test.
+        early = findings.best.size > _LONE_TEST and number < _PANEL_ROUNDS - 1
+        allowance = _PROOF_ALLOWANCE * self._scale if early else inf
+        self._exhaust(allowance, min(_ALWAYS_TRIED, findings.bound - 1))
+        return not early or findings.floor > _ALWAYS_TRIED
 
     def _seat(self, rows: Ints) -> None:
         self._rows = rows
@@ -136,6 +152,7 @@ class Rounds:
 
     def _round(self, number: int, allowance: float) -> None:
         panel = self._panel
+        panel.spell_rivals()
         if number < _PANEL_ROUNDS:
             for tests in self._joins(self._bank, self._joiner, allowance):
                 panel.add(tests)

@@ -43,6 +43,8 @@ class _File(Stamp):
     cause: Cause | None
     candidates: _Count
     terms: Annotated[list[list[_Part]], msgspec.Meta(min_length=1)]  # the concept, then synonyms
+    luck: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None  # earlier files lack these two
+    more_examples: _Count = 0
 
 
 _FACTS = (
@@ -54,6 +56,8 @@ _FACTS = (
     "account",
     "cause",
     "candidates",
+    "luck",
+    "more_examples",
 )
 
 

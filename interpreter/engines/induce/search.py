@@ -8,20 +8,17 @@ from ...core.budget import Budget, Progress, silent
 from ...core.errors import InputError
 from ...core.examples import Examples
 from ...core.operators import OperatorTable
-from .account import account_of, check_labels
+from .account import account_of, check_labels, repeats_of
 from .census import Census
 from .concept import Concept, Stop
 from .findings import Findings
+from .luck import evidence_for
 from .meter import LEAST_MEGABYTES, Meter, OverBudgetError
 from .paper import BreadthFirst
 from .rounds import Rounds
 from .vocabulary import Vocabulary
 
 METHODS = ("default", "paper")
-_OVERFITTED = (
-    "the concept may fit by luck: a far smaller one does nearly as well; "
-    "test it on other examples, or add examples or operators"
-)
 _PROOF_SHARE = 0.7  # of the memory budget
 _SYNONYMS = 5  # kept when none are asked for
 
@@ -47,7 +44,8 @@ def induce(
     _check_options(budget, tolerance, method, max_depth, synonyms)
     meter = Meter(budget, progress)
     spare = floor(tolerance * len(examples) + 1e-9)
-    check_labels(examples, spare)
+    repeats = repeats_of(examples)
+    check_labels(examples, repeats, spare)
     vocabulary = Vocabulary(table, examples.inputs)
     findings = Findings(
         examples, spare, max_depth, synonyms, vocabulary.facts.commutative, meter.memory
@@ -67,8 +65,10 @@ def induce(
         stop = "budget"
     except KeyboardInterrupt:
         stop = "interrupted"
+    evidence, doubts = None, ""
     if findings.fits and stop != "interrupted":
-        stop = "solved"
+        evidence, doubts = evidence_for(findings, vocabulary, repeats)
+        stop = "unsure" if doubts else "solved"
     cause, account = account_of(stop, findings, meter)
     return Concept(
         term=findings.best.term,
@@ -77,10 +77,12 @@ def induce(
         smallest=findings.smallest,
         disagreements=tuple(findings.best.wrong.tolist()),
         alternatives=tuple(fit.term for fit in findings.fits[1 : 1 + (synonyms or _SYNONYMS)]),
-        warnings=vocabulary.warnings + (_OVERFITTED,) * findings.doubtful,
-        account=account,
+        warnings=vocabulary.warnings,
+        account="\n".join(filter(None, [doubts, account])),
         cause=cause,
         candidates=meter.candidates,
+        luck=evidence.luck if evidence else None,
+        more_examples=evidence.more_examples if evidence else 0,
     )
 
 

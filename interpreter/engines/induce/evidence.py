@@ -1,0 +1,109 @@
+"""Whether the labels bear a fit out, by minimum description length (Rissanen, 1978).
+
+At most 2^b concepts can be written in b bits. So one that saves s bits in stating the labels is
+found by luck with odds of at most 2^(b - s), however it was searched for (Blumer et al., 1987).
+A fit is weighed in this way against guessing, and against each smaller concept that the search met:
+a patchwork may be far better than guessing, and its patches still be luck.
+
+Only `label_bits` knows what a label is. It takes any classes, so a grid is its cells' symbols;
+`weigh` sees nothing but bits.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
+from math import ceil, inf, lgamma, log, log2
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .terms import Term, pairs_lists
+from .vocabulary import Vocabulary
+
+LEAST_MARGIN = log2(20)  # odds of 1 to 20 for luck
+# The next three are measured by `tests.benchmarks.induce_luck`. A true concept too has smaller
+# neighbours that are nearly right, so some bits that it adds to one are free: a share of the
+# labels' own bits, up to a limit.
+_FREE_SHARE, _MOST_FREE = 1 / 8, 25
+# Luck is ruled out sooner than concepts that are nearly right are, so a concept must also save
+# this many bits for each of its own.
+_LEAST_RETURN = 2
+
+
+class Description(NamedTuple):
+    """The labels, stated in two parts."""
+
+    concept: float  # bits to write a concept down
+    labels: float  # bits to give the labels to someone who has it
+
+
+class Evidence(NamedTuple):
+    margin: float  # the odds against luck, in bits
+    more_examples: int  # that would settle it, if they bear the fit out as these do
+    rival: int | None = None  # which smaller concept comes closest; None if guessing does
+
+    @property
+    def luck(self) -> float:
+        """The odds as a probability."""
+        return float(np.exp2(-np.logaddexp2(0, self.margin)))
+
+
+class _Contest(NamedTuple):
+    spent: float  # on the fit, beyond what its rival takes
+    saved: float  # on the labels
+    rival: int | None
+
+
+CERTAIN = Evidence(inf, 0)
+
+
+def weigh(
+    fit: Description, guessing: float, rivals: Iterable[Description], examples: int
+) -> Evidence:
+    """`guessing` is the bits that the labels take with no concept."""
+    free = min(_FREE_SHARE * guessing, _MOST_FREE)
+    contests = [_Contest(fit.concept, guessing - fit.labels, None)]
+    for number, rival in enumerate(rivals):
+        contest = _Contest(fit.concept - rival.concept - free, rival.labels - fit.labels, number)
+        if contest.spent > 0 and contest.saved > 0:
+            contests.append(contest)
+    closest = min(contests, key=lambda each: each.saved - each.spent)
+    more = max(
+        _more_examples(_LEAST_RETURN * fit.concept, contests[0].saved, examples),
+        *(_more_examples(each.spent + LEAST_MARGIN, each.saved, examples) for each in contests),
+    )
+    return Evidence(closest.saved - closest.spent, more, closest.rival)
+
+
+def _more_examples(wanted: float, saved: float, examples: int) -> int:
+    """The bits saved grow in step with the examples. Less than one bit is taken as one."""
+    return 0 if saved >= wanted else max(ceil(examples * (wanted / max(saved, 1) - 1)), 2)
+
+
+def label_bits(labels: NDArray[Any], predictions: NDArray[Any]) -> float:
+    """Of the ways to shuffle the labels among the examples that have one prediction."""
+    groups = (labels[predictions == value] for value in np.unique(predictions))
+    return sum(_shuffles(np.unique(group, return_counts=True)[1].tolist()) for group in groups)
+
+
+def _shuffles(counts: list[int]) -> float:
+    return (lgamma(sum(counts) + 1) - sum(lgamma(count + 1) for count in counts)) / log(2)
+
+
+class Code:
+    """A prefix code for terms: each part is one choice among all that can give its sort."""
+
+    def __init__(self, vocabulary: Vocabulary, constant_bits: float) -> None:
+        """`constant_bits` is the price of each constant that a terminal takes from the examples."""
+        self._members, self._constant_bits = vocabulary.members, constant_bits
+        self._choices = Counter(operator.output for operator in vocabulary.operators)
+        self._choices.update(term.sort for term in vocabulary.inputs)
+
+    def bits(self, term: Term) -> float:
+        if term.operator is None:
+            return log2(self._choices[term.sort])
+        own = log2(self._choices[term.sort] * len(self._members[term.operator]))
+        own += self._constant_bits * len(term.fitted or ())
+        if pairs_lists(term.operator) and term.arguments[0].split == term.arguments[1].split:
+            own -= self.bits(term.arguments[0].split)  # written once, as for a term's size
+        return own + sum(map(self.bits, term.arguments))

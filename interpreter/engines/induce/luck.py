@@ -1,0 +1,86 @@
+"""The evidence for a search's best fit, and what to tell the user when it is too little."""
+
+from collections.abc import Hashable
+from math import log2, prod
+
+import numpy as np
+
+from ...core.boards import Boards, Ints
+from ...core.columns import Column, Maps
+from ...core.examples import Examples
+from ...core.operators import BOOL, sort_of
+from .evidence import CERTAIN, LEAST_MARGIN, Code, Description, Evidence, label_bits, weigh
+from .findings import Findings, Trial
+from .vocabulary import Vocabulary
+
+_LONGEST_SHOWN = 1000  # odds
+_CONSTANT_BITS = 3  # a terminal's constant is typically one of a few counts that the examples have
+_HASTY = (
+    "It is unsure: the budget was spent before the smallest concepts had all been tried, "
+    "so it may be a patchwork.\nMore time would settle it."
+)
+
+Repeats = dict[tuple[Hashable, ...], list[int]]  # the rows that have each set of inputs
+
+
+def evidence_for(
+    findings: Findings, vocabulary: Vocabulary, repeats: Repeats
+) -> tuple[Evidence, str]:
+    """With an account, unless the evidence is enough."""
+    examples, fit = findings.examples, findings.best
+    if _has_every_case(examples, repeats) and not len(fit.wrong):
+        return CERTAIN, ""
+    rows = _without_copies(examples, repeats)
+    labels, code = examples.labels[rows], Code(vocabulary, _CONSTANT_BITS)
+
+    def described(trial: Trial) -> Description:
+        predictions = labels ^ np.isin(rows, trial.wrong)
+        return Description(code.bits(trial.term), label_bits(labels, predictions))
+
+    rivals, best = findings.rivals, described(fit)
+    best = best._replace(labels=best.labels + log2(1 + len(fit.wrong)))  # to say how many are wrong
+    guessing = label_bits(labels, np.zeros_like(labels))
+    evidence = weigh(best, guessing, map(described, rivals), len(rows))
+    if not evidence.more_examples:
+        return evidence, _HASTY if findings.hasty else ""
+    if evidence.rival is not None and evidence.margin < LEAST_MARGIN:
+        rival = rivals[evidence.rival]
+        reason = f"a concept of size {rival.size} is wrong on only {len(rival.wrong):,}"
+        reason += f" of {len(examples):,} examples, so the rest of this one may be luck"
+    else:
+        different = " different" * (len(rows) < len(examples))
+        other = "luck" if evidence.margin < LEAST_MARGIN else "a concept that is only nearly right"
+        reason = f"{len(rows):,}{different} examples, {labels.sum():,} of them positive, "
+        reason += f"are too few to tell it from {other}"
+    return evidence, (
+        f"It is unsure: {reason}.\nThe odds of luck are put at {_odds(evidence.margin)}. "
+        f"About {evidence.more_examples:,} more examples would settle it."
+    )
+
+
+def _odds(margin: float) -> str:
+    beyond = abs(margin) > log2(_LONGEST_SHOWN)
+    odds = f"over {_LONGEST_SHOWN:,}" if beyond else round(2 ** abs(margin))
+    return f"{odds} to 1" if margin < 0 else f"1 to {odds}"
+
+
+def _without_copies(examples: Examples, repeats: Repeats) -> Ints:
+    """A copy of an example says nothing new about the examples not yet seen."""
+    labels = examples.labels.tolist()
+    kept = {(case, labels[row]): row for case, rows in enumerate(repeats.values()) for row in rows}
+    return np.array(list(kept.values()))
+
+
+def _has_every_case(examples: Examples, repeats: Repeats) -> bool:
+    """A whole truth table, or every mix of some readings, each met again: nothing is unseen."""
+    columns = examples.inputs.values()
+    if all(sort_of(column) == BOOL for column in columns):
+        return bool(len(repeats) == 2 ** len(columns))
+    mixes = prod(len(set(values)) for values in zip(*repeats, strict=True))
+    recurring = all(len(rows) > 1 for rows in repeats.values())
+    return recurring and len(repeats) == mixes and not any(map(_is_grid, columns))
+
+
+def _is_grid(column: Column) -> bool:
+    boards = column.blank if isinstance(column, Maps) else column
+    return isinstance(boards, Boards) and boards.frame.rows * boards.frame.cols > 1

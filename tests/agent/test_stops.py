@@ -9,6 +9,9 @@ import worldsdsl
 from worldsdsl import examine, train
 from worldsdsl.core.boards import Direction
 from worldsdsl.core.budget import Budget
+from worldsdsl.engines.agent import loop
+from worldsdsl.engines.agent.memory import Memory
+from worldsdsl.engines.agent.rules import Rules
 from worldsdsl.engines.agent.stop_learning import Outcome, induce_stops
 
 world = worldsdsl.load(Path(__file__).with_name("deadly.dsl")).world
@@ -82,3 +85,18 @@ def test_directions_that_differ_keep_their_own_stops():
 def test_a_hidden_clock_is_owned_up_to():
     assert "cannot always tell when go(north)" in trained("Curfew").note
     assert examine(trained("Curfew"), world("Curfew"), 20).success >= 0.95
+
+
+def test_a_rule_is_lent_to_other_directions_until_it_fails_there():
+    agent = loop.Agent(Rules({f"go({d})": () for d in Direction}), Memory("all", 1), None)
+
+    def show(before, action, after):
+        agent.learn_move(
+            loop.Moment(before, False, False), action, loop.Moment(after, False, False)
+        )
+
+    show(("A.", ".."), "go(east)", (".A", ".."))
+    assert agent.rules.step(("..", "A."), "go(north)") == ("A.", "..")
+    show(("..", "A."), "go(north)", ("..", "A."))
+    assert not agent.rules.of["go(north)"]
+    assert agent.rules.step((".A", ".."), "go(west)") == ("A.", "..")

@@ -1,6 +1,6 @@
 """Plans over worlds and learned models, and the agent beside tabular Q-learning.
 
-python -m tests.benchmarks.agent [--full] [--only boxoban|models|agent|scaling] [SHARED]
+python -m tests.benchmarks.agent [--full] [--only boxoban|models|agent|deadly|scaling] [SHARED]
 """
 
 import argparse
@@ -178,6 +178,32 @@ def means(rows):
     return map(statistics.mean, zip(*rows, strict=True))
 
 
+def deadly(data, seeds):
+    program = worldsdsl.load(Path(reference.__file__).with_name("deadly.dsl"))
+    yield "World", "Agent", "Worst seed", "Stops foreseen", "False alarms", "CPU s to train"
+    for name in ("Lava", "Snakes", "Roof", "Traps", "Mines", "Thorns", "Moat"):
+        world, rows = program.world(name), []
+        for seed in seeds:
+            agent, seconds = timed(worldsdsl.train, world, seed=seed, timeout=PATIENCE)
+            exam = worldsdsl.examine(agent, world, LAYOUTS, seed, timeout=PATIENCE)
+            rows.append((exam.success, *alarms(agent, world), seconds))
+        success, foreseen, false, seconds = means(rows)
+        shares = (f"{share:.1%}" for share in (success, min(rows)[0], foreseen, false))
+        yield name, *shares, f"{seconds:.1f}"
+
+
+def alarms(agent, world):
+    """Of the first moves from 100 starts that stop, and of the others: the share expected to."""
+    expected = defaultdict(list)
+    for start in range(100):
+        for action in world.actions:
+            box = world.start(start)
+            alarm = agent.rules.ends(box.sense("view"), action)
+            box.act(action)
+            expected[box.stopped].append(alarm)
+    return statistics.mean(expected[True]), statistics.mean(expected[False])
+
+
 def scaling(data, seeds):
     boxes = worldsdsl.load("std.worlds.boxes")
     small, large = boxes.world("Boxes"), boxes.world("Boxes", rows=8, cols=8, boxes=4)
@@ -199,7 +225,13 @@ def scaling(data, seeds):
         yield name, f"{size:,}", f"{usual:.2f}", f"{tenfold:.2f}", f"{tenfold / usual:.1f}"
 
 
-PARTS = {"boxoban": boxoban, "models": models, "agent": agents, "scaling": scaling}
+PARTS = {
+    "boxoban": boxoban,
+    "models": models,
+    "agent": agents,
+    "deadly": deadly,
+    "scaling": scaling,
+}
 
 
 def main():

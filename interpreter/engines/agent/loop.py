@@ -25,7 +25,6 @@ Guide = Literal["teacher", "planner", "chance"]
 _CUT_SHORT = {"budget": "its budget was spent", "interrupted": "it was interrupted"}
 _MOST_COLUMNS = 20
 _MOST_PLANS = 10  # in one episode
-_DARING = 0.1  # the weight in exploring of a move that is thought to stop, which may be wrong
 _GROWTH = 1.5  # a search that failed would fail again, until it has this much more to go on
 
 
@@ -142,11 +141,7 @@ class Agent(Generic[Induced]):
         """A random action, untried on this grid. Those that seldom had an effect are likelier."""
         untried = [action for action, trials in self._trials.items() if grid not in trials]
         actions = untried or list(self._trials)
-        weights = [
-            (_DARING if self.rules.ends(grid, action) else 1) / (1 + self._effects[action])
-            for action in actions
-        ]
-        return rng.choices(actions, weights)[0]
+        return rng.choices(actions, [1 / (1 + self._effects[action]) for action in actions])[0]
 
     def learn_reinforcement(self, moment: Moment) -> bool:
         """Returns whether it was foreseen. With no concept yet, no reward is expected."""

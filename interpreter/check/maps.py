@@ -66,7 +66,11 @@ def _row(line: str, number: int, sokoban: bool) -> str:
     if sokoban and _WITHIN.fullmatch(line):
         return line
     if sokoban and not (_is_drawn(line) or sok.rows(line)):
-        if line.lstrip().startswith("#") or line.count("#") > 1 or re.match(r" *\d+#", line):
+        if (
+            line.lstrip().startswith("#")
+            or line.count("#") > 1
+            or re.match(r" *\d+(#|\(.*#)", line)
+        ):
             raise ValueError(f"line {number} is no row of a level; a comment starts with `;`")
         return ""
     if "\t" in line:

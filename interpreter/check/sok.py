@@ -4,7 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 
-from . import limits
+MAX_GROWTH = 100  # how many times longer than its line a row may be, so a small file stays small
 
 _LINE = re.compile(r"[-_ #@+$*.pPbBo0-9()|]+")
 _RUN = re.compile(r"([0-9]*)(.)")
@@ -32,9 +32,13 @@ def is_level(lines: Sequence[str]) -> bool:
     board = [row for each in drawn for row in each]
     if not all(drawn) or not pushers(board):
         return False
-    if len(lines) > 2 and len(set(map(len, lines))) == 1 < len(set(map(len, board))):
-        return not any(char.isdigit() for line in lines for char in line) and _is_balanced(board)
-    return _is_balanced(board) or any(line[0].isdigit() or "|" in line for line in lines)
+    if any(re.match(r"[0-9]+#|.*#\|", line) for line in lines):
+        return any("$" in row or "*" in row for row in board)
+    is_rectangle = len(lines) > 2 and len(set(map(len, lines))) == 1
+    is_bent = is_rectangle and any(
+        len(_expanded(line)) != len(_expanded(lines[0])) for line in lines
+    )
+    return _is_balanced(board) and not is_bent
 
 
 def _is_balanced(board: Sequence[str]) -> bool:
@@ -44,7 +48,7 @@ def _is_balanced(board: Sequence[str]) -> bool:
 
 
 def _expanded(line: str) -> str:
-    """`3#2(-$)` is `###-$-$`. Nothing, if a bracket or a count is left open."""
+    """`3#2(-$)` is `###-$-$`. Nothing, if it is too long, or a bracket or a count is left open."""
     if not re.search("[0-9()]", line):
         return line
     groups: list[tuple[int, str]] = []  # for each open bracket, its count and the text before it
@@ -59,7 +63,7 @@ def _expanded(line: str) -> str:
             return ""
         if glyph == ")":
             glyph, (count, text) = text, groups.pop()
-        if len(text) + count * len(glyph) > 2 * limits.TABLE_ENTRIES or len(groups) > 20:
-            raise ValueError(f"a map may have at most {limits.TABLE_ENTRIES:,} cells")
+        if len(text) + count * len(glyph) > MAX_GROWTH * len(line) or len(groups) > 20:
+            return ""
         text += count * glyph
     return "" if groups else text

@@ -25,7 +25,9 @@ def read_foreign_text(path: FilePath) -> str:
     """
     from bs4 import UnicodeDammit  # slow to import
 
-    decoded = UnicodeDammit(_read_bytes(path), user_encodings=["utf-8", "cp1252"])
+    if not (content := _read_bytes(path)):
+        return ""
+    decoded = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"])
     text = decoded.unicode_markup
     if text is None or "\0" in text or decoded.contains_replacement_characters:
         raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")

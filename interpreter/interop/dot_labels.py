@@ -39,6 +39,7 @@ def read_labels(edges: Sequence[Edge], nodes: Mapping[str, Node]) -> Reading:
     accepts = {name: str(node.shape.lower() == "doublecircle") for name, node in states.items()}
     shown = {name: output for name, output in outputs.items() if output is not None}
     if (not shown and "True" not in accepts.values()) or _has_outputs_on_edges(edges):
+        _refuse_bare_paths(edges)
         return Reading("Mealy machine", mealy_transitions(edges), {})
     for name in (name for name in states if shown and name not in shown):
         raise InputError(
@@ -81,6 +82,19 @@ def _has_outputs_on_edges(edges: Sequence[Edge]) -> bool:
     if all("/" in text and (" / " in text or not _PATH.match(text)) for text in labels):
         return _faults(_whole_labels(edges, {})) > 0
     return False
+
+
+def _refuse_bare_paths(edges: Sequence[Edge]) -> None:
+    """Where every state has the same `GET /a`, the outputs must be on the states."""
+    are_paths = all(
+        _PATH.match(edge.label) and " " in edge.label and " / " not in edge.label for edge in edges
+    )
+    has_states = len({edge.source for edge in edges}) > 1
+    if has_states and are_paths and not _faults(_whole_labels(edges, {})):
+        raise InputError(
+            f'{_place(edges[0])}, which is ambiguous: it may have no output. Write "input / '
+            'output", or label the states "name|output"'
+        )
 
 
 def _whole_labels(edges: Iterable[Edge], outputs: Mapping[str, str]) -> list[Transition]:
@@ -164,7 +178,7 @@ def _listed_transitions(label: str) -> list[str]:
     if label.count("/") < 2:
         return []
     masked = re.sub(r"&#?\w+;", "_", label)  # an entity's semicolon parts nothing
-    pieces = _COMMA.split(_BREAK.sub(",", masked))
+    pieces = _COMMA.split(_BREAK.sub(",", masked).replace("|", ","))
     return pieces if len(pieces) > 1 and all("/" in piece for piece in pieces) else []
 
 

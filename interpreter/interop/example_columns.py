@@ -49,12 +49,15 @@ def has_header(lines: Sequence[Line], layout: Layout) -> bool:
         return False
     alike = _alike(first.fields[:width], below, layout)
     if layout.labelled:
+        if len(names) > 4 and is_series(names[1:]) and names[0] not in held:
+            return True
         labels = {*POSITIVE, *NEGATIVE, spelling(layout.positive)} - {"y"}
         if spelling(names[-1]) in labels | {spelling(row[-1]) for row in below}:
             return not any(alike) and _are_names(names[:width], below, layout)
-        if _is_series(names) or (_is_series(names[:width]) and not all(alike)):
-            return True
-        if sum(alike) > width / 2 and not _is_series(names[:width]):
+        shuffled = all(sorted(row[:width]) == sorted(names[:width]) for row in below)
+        if is_series(names) or (is_series(names[:width]) and not shuffled):
+            return True  # but where each board shuffles these tiles, it may be the solved one
+        if sum(alike) > width / 2 and not is_series(names[:width]):
             return False
     elif all(alike) or len(set(names)) < len(names):
         return False
@@ -90,10 +93,10 @@ def _are_names(fields: list[str], below: list[list[str]], layout: Layout) -> boo
     cells = {_form(cell, layout) for row in below for cell in row[: len(fields)]}
     if layout.sensors:
         return bool(cells & {"0", "true"})
-    return max(map(len, cells)) == 1 and (min(map(len, fields)) > 1 or _is_series(fields))
+    return max(map(len, cells)) == 1 and (min(map(len, fields)) > 1 or is_series(fields))
 
 
-def _is_series(names: Sequence[str]) -> bool:
+def is_series(names: Sequence[str]) -> bool:
     """As in a, b, c or c1, c2, c3, after a blank that heads the rows' numbers."""
     names = names[1:] if names and not names[0] else names
     if len(names) < 3:
@@ -129,16 +132,18 @@ def _rivals_the_last(
     at: int, start: int, names: list[str], rows: Sequence[Line], layout: Layout
 ) -> bool:
     """It could hold labels, and is named like one or stands out at the front."""
-    likely = named([names[at]], LIKELY_LABELS) and not (len(names[at]) == 1 and named(names, ["x"]))
+    is_coordinate = names[at].lower() == "y" and named(names, ["x"])
+    likely = names[at].lower() in LIKELY_LABELS and not is_coordinate
     if not likely and at != start:
         return False
-    values = [{spelling(row.fields[n]) for row in rows[:SAMPLE]} for n in (at, -2, -1)]
-    if not (values[0] <= {*POSITIVE, *NEGATIVE} or spelling(layout.positive) in values[0]):
+    values = [{spelling(row.fields[n]) for row in rows[:SAMPLE]} for n in range(len(names))]
+    truths = values[at] <= {*POSITIVE, *NEGATIVE} and not {"0", "-1"} <= values[at]
+    if not truths and spelling(layout.positive) not in values[at]:
         return False
     first, second, before, last = (_pattern(names[n]) for n in (at, at + 1, -2, -1))
     if layout.sensors:
-        return bool(likely) or (first != before == last and "0" in last)
-    return bool(likely) or (first != second and bool(values[1] & values[2]))
+        return likely or (first != before == last and "0" in last)
+    return likely or (first != second and any(values[-1] & held for held in values[at + 1 : -1]))
 
 
 def _pattern(name: str) -> str:
@@ -146,16 +151,18 @@ def _pattern(name: str) -> str:
 
 
 def require_examples(rows: Sequence[Line], columns: list[int], at: int | None) -> None:
-    """Refuses a row of totals or of units, which `--positive` would count as a false example."""
+    """Refuses a row of totals or of units. It comes last, or has a label of its own."""
     if len(rows) < 3:
         return
-    firsts = Counter(row.fields[0] for row in rows)
-    labels = Counter(row.fields[at] for row in rows) if at is not None else {}
+    labels = Counter(row.fields[at] for row in rows) if at is not None else Counter()
+    rare = {label for label, count in labels.items() if count == 1 and len(labels) <= 20}
     for row in rows:
-        first = row.fields[0]
-        odd_label = at is not None and labels[row.fields[at]] == 1 and len(labels) <= 20
-        if (len(first) > 2 and firsts[first] == 1 and _is_summary(row, rows, odd_label)) or (
-            odd_label and at is not None and _stands_apart(row, rows, columns, at)
+        is_rare = at is not None and row.fields[at] in rare
+        if not is_rare and row is not rows[-1]:
+            continue
+        others = [other.fields for other in rows if other is not row]
+        if _is_a_note(row, others, columns) or (
+            at is not None and is_rare and _adds_up(row, others, columns, at)
         ):
             raise InputError(
                 f"{row.place} ({', '.join(filter(None, row.fields)):.60}) looks like a total or "
@@ -163,23 +170,24 @@ def require_examples(rows: Sequence[Line], columns: list[int], at: int | None) -
             )
 
 
-def _is_summary(row: Line, rows: Sequence[Line], odd_label: bool) -> bool:
-    return bool(_SUMMARY.match(row.fields[0])) and (odd_label or row is rows[-1])
+def _is_a_note(row: Line, others: list[list[str]], columns: list[int]) -> bool:
+    """It opens with a word such as Total, or holds a word where the rest hold single symbols."""
+    first = row.fields[0]
+    if _SUMMARY.match(first) and all(fields[0] != first for fields in others):
+        return True
+    if not any(len(row.fields[n]) > 2 and row.fields[n][0].isalpha() for n in columns):
+        return False
+    return all(len(fields[n]) <= 1 for fields in others for n in columns)
 
 
-def _stands_apart(row: Line, rows: Sequence[Line], columns: list[int], at: int) -> bool:
-    """Its label is its own. So are its cells, or its label is the sum or the count of the rest."""
-    others = [other.fields for other in rows if other is not row]
-    label, labels = whole(row.fields[at]), [whole(fields[at]) for fields in others]
-    if row is rows[-1] and _NUMBER.fullmatch(label):
-        if not any(map(_NUMBER.fullmatch, labels)):
-            return True
-        if set(labels) == {"0", "1"} and all(_is_sum(row, others, n) for n in (columns[-1], at)):
-            return True
-    held = {fields[column] for fields in others[:SAMPLE] for column in columns}
-    foreign = [row.fields[column] for column in columns if row.fields[column] not in held]
-    one_each = max(map(len, held), default=0) == 1
-    return one_each and sum(len(cell) != 1 for cell in foreign) * 2 >= len(columns) > 1
+def _adds_up(row: Line, others: list[list[str]], cells: list[int], at: int) -> bool:
+    """Its label is a number among words, or it holds the sums of the columns."""
+    labels = {whole(fields[at]) for fields in others}
+    if not _NUMBER.fullmatch(row.fields[at]):
+        return False
+    if not any(map(_NUMBER.fullmatch, labels)):
+        return True
+    return labels == {"0", "1"} and all(_is_sum(row, others, n) for n in (*cells, at))
 
 
 def _is_sum(row: Line, others: list[list[str]], column: int) -> bool:

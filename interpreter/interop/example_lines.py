@@ -28,7 +28,8 @@ def table_lines(text: str, layout: Layout) -> list[Line]:
     lasts = Counter(spelling(line.fields[width - 1]) for line in lines if line.fields[width - 1 :])
     repeated = (last for last, count in lasts.items() if count > 1)
     labels = {*POSITIVE, *NEGATIVE, spelling(layout.positive), *repeated}
-    lines = list(dropwhile(lambda line: _is_title(line, lines, width, labels), lines))
+    cells = Counter(cell for line in lines[:1000] for cell in set(line.fields))
+    lines = list(dropwhile(lambda line: _is_title(line, cells, width, labels), lines))
     for place, fields, _ in lines:
         if len(fields) < width or any(fields[width:]):
             raise InputError(f"{place} has {len(fields)} fields, but most lines have {width}")
@@ -36,7 +37,7 @@ def table_lines(text: str, layout: Layout) -> list[Line]:
 
 
 def _split(text: str, separator: str) -> list[Line]:
-    padded = bool(re.search(f'(?:^|[{separator}]) +"[^"{separator}]', text, re.MULTILINE))
+    padded = ' "' in text and bool(re.search(f'(?m)(?:^|[{separator}]) +"[^"{separator}\n]', text))
     reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=padded)
     try:
         lines = [Line(f"line {reader.line_num}", [f.strip() for f in row], row) for row in reader]
@@ -66,12 +67,9 @@ def _width(lines: list[Line]) -> int:
     return width
 
 
-def _is_title(line: Line, lines: list[Line], width: int, labels: set[str]) -> bool:
+def _is_title(line: Line, cells: Counter[str], width: int, labels: set[str]) -> bool:
     """A board that is nearly empty is known by its label, or by cells that others hold too."""
     filled = [field for field in line.fields if field]
     if not filled or len(filled) > min(3, width // 2) or spelling(filled[-1]) in labels:
         return False
-    if len(line.fields) < width:
-        return True
-    others = {cell for other in lines[:1000] if other is not line for cell in other.fields}
-    return not set(line.fields[: width - 1]) <= others
+    return len(line.fields) < width or any(cells[cell] < 2 for cell in line.fields[: width - 1])

@@ -1,6 +1,7 @@
 """Examples as JSON objects, such as {"grid": ["A.", ".T"], "reward": 1}."""
 
 import json
+import unicodedata
 from typing import Any
 
 from ..core.errors import InputError
@@ -33,13 +34,20 @@ def _parsed(text: str, first_line: int) -> Any:
         raise InputError(f"line {first_line} is nested too deeply, or has a huge number") from None
 
 
+def _plain(value: Any) -> Any:
+    """pandas writes 3 as 3.0, and macOS an accent apart from its letter."""
+    if isinstance(value, float) and value.is_integer() and abs(value) <= 2**53:
+        return int(value)
+    return unicodedata.normalize("NFC", value) if isinstance(value, str) else value
+
+
 def _row(record: Any, place: str, layout: Layout) -> Row:
     if not isinstance(record, dict):
         raise InputError(f'{place} is not an object such as {{"grid": ["A.", ".T"], "reward": 1}}')
     label = label_name(list(record), layout, place)
     if label is None and layout.labelled:
         raise InputError(f'{place} has no "reward" or "label"; name the field with --label')
-    fields = {name: value for name, value in record.items() if name != label}
+    fields = {name: _plain(value) for name, value in record.items() if name != label}
     holders = named(list(fields), PERCEPT_NAMES)
     percept = fields[holders[0]] if len(holders) == 1 and not layout.sensors else fields
     if isinstance(percept, str):

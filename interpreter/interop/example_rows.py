@@ -1,6 +1,7 @@
 """What all files of examples share: finding the label, reading it, and folding flat boards."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -61,7 +62,7 @@ def whole(text: str) -> str:
 
 
 def spelling(label: object) -> str:
-    return whole(str(label).strip().lower())
+    return whole(unicodedata.normalize("NFKC", str(label)).strip().lower())
 
 
 def truths(rows: Sequence[Row], positive: str | None) -> list[bool]:
@@ -92,13 +93,16 @@ def truths(rows: Sequence[Row], positive: str | None) -> list[bool]:
 
 
 def _require_one_spelling(rows: Sequence[Row], words: list[str], positive: str) -> None:
-    """Among labels that all say yes or no, `y` must not count as false because `yes` is true."""
-    if {*words} <= {*POSITIVE, *NEGATIVE} and {*words} & {*POSITIVE} and {*words} & {*NEGATIVE}:
-        alike = set(POSITIVE if positive in POSITIVE else NEGATIVE) - {positive, "0", "-1"}
-        for row in (row for row, word in zip(rows, words, strict=True) if word in alike):
+    """`yes.` must not count as false because `yes` is true; nor `y`, among yeses and noes."""
+    given = set(words)
+    alike = {word for word in given if word.strip(".,;:!'\"*") == positive}
+    if given <= {*POSITIVE, *NEGATIVE} and given & {*POSITIVE} and given & {*NEGATIVE}:
+        alike |= set(POSITIVE if positive in POSITIVE else NEGATIVE) - {"0", "-1"}
+    for row, word in zip(rows, words, strict=True):
+        if word in alike and word != positive:
             raise InputError(
                 f"{row.place} has the label {row.label!r}, which may mean {positive!r}; "
-                "spell them alike, or leave out --positive"
+                "spell them alike"
             )
 
 

@@ -1,13 +1,19 @@
 """Examples as a table: a row for each board, with or without a header."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 
 from ..core.errors import InputError
 from ..core.examples import Percept
-from .example_columns import ROW_NAMES, has_header, header_names, label_column, require_examples
+from .example_columns import (
+    ROW_NAMES,
+    has_header,
+    header_names,
+    is_series,
+    label_column,
+    require_examples,
+)
 from .example_lines import Line, table_lines
 from .example_rows import PERCEPT_NAMES, Layout, Row, drawn, folded, named, whole
 
@@ -15,7 +21,7 @@ MISSING = ("nan", "inf", "infinity", "na", "n/a", "null", "?")
 
 
 def read_csv(text: str, layout: Layout) -> list[Row]:
-    lines = table_lines(text, layout)
+    lines = table_lines(text.replace("\xa0", " "), layout)
     if not lines:
         return []
     first, place = lines[0], f"the header on {lines[0].place}"
@@ -55,6 +61,8 @@ def _require_reading_order(names: list[str], place: str) -> None:
     """Sorting names as text puts c10 before c2, which would scramble every board."""
     parts = [re.fullmatch(r"(\D*)([0-9]{1,9})", name) for name in names]
     numbered = [(part[1], int(part[2])) for part in parts if part]
+    if len(names) > 3 and is_series(sorted(names)) and len(max(names)) == 1:  # a, b, c, d
+        numbered = [("", ord(name)) for name in names]
     if len(numbered) == len(names) and len({stem for stem, _ in numbered}) == 1:
         for at in (n for n in range(1, len(names)) if numbered[n] < numbered[n - 1]):
             raise InputError(
@@ -109,4 +117,4 @@ def _reading(text: str, place: str) -> bool | int | str:
         return int(text)
     if not re.fullmatch(r"[^\W\d].*|\W", text) or text.lower() in MISSING:
         raise InputError(f"{place} is {text!r}; write a whole number in plain digits, or a name")
-    return unicodedata.normalize("NFC", text)
+    return text

@@ -1,5 +1,6 @@
 """Reading examples from JSON Lines, JSON, CSV and .npz files."""
 
+import unicodedata
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -59,7 +60,7 @@ def _rows(path: FilePath, layout: Layout) -> Iterator[list[Row]]:
         raise InputError(f"{path}: the name of a file of examples ends in {endings} or .npz")
     if layout.shape is not None and np.shape(layout.shape) != (2,):
         raise InputError(f"shape is rows and columns, as in (6, 7), not {layout.shape!r}")
-    text = "" if suffix == ".npz" else read_foreign_text(path)
+    text = "" if suffix == ".npz" else unicodedata.normalize("NFC", read_foreign_text(path))
     try:
         yield read_npz(path, layout) if suffix == ".npz" else TEXT_READERS[suffix](text, layout)
     except InputError as error:

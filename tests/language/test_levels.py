@@ -30,6 +30,7 @@ def test_notes_are_no_part_of_a_level(levels, text):
 
 
 def test_other_maps_keep_every_row(levels):
+    assert levels("#1234567#\n#7654321#") == (("#1234567#", "#7654321#"),)
     assert levels("Title: Lake\nSFF\nFHG\n\nSG") == (("SFF", "FHG"), ("SG",))
     assert levels(f"{FIRST}\n#k D#") == (ROWS[0], ("#k D#",))
 
@@ -42,8 +43,8 @@ def test_other_maps_keep_every_row(levels):
         (f"{FIRST}\n\t####", "line 5 holds a tab"),
         (f"{FIRST}\n####\n\n#@$.#\n####", "map 2, which starts '####', has no pusher"),
         (f"{FIRST}\n5#|#@2($.#|5#", "line 5 is no row of a level"),
-        (f"{FIRST}\n999999999999#", "at most 100,000 cells"),
-        (f"{FIRST}\n99(99(99(99(#))))", "at most 100,000 cells"),
+        (f"{FIRST}\n999999999999#", "line 5 is no row"),
+        (f"{FIRST}\n99(99(99(99(#))))", "line 5 is no row"),
         ("Title: Nothing\n", "holds no level"),
         (("#" * 300 + "\n#" * 300 + "\n\n") * 120, "10,000,000 cells in all"),
     ],

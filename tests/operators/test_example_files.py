@@ -86,7 +86,7 @@ def test_options_settle_what_a_file_cannot_tell(read):
         ("a.csv", "n,lit,reward\n-3,true,1\n40,FALSE,0\n", {"sensors": True}),
         (
             "a.jsonl",
-            '{"n": -3, "lit": true, "reward": 1}\n{"n": 40, "lit": false, "reward": 0}',
+            '{"n": -3, "lit": true, "reward": 1}\n{"n": 40.0, "lit": false, "reward": 0}',
             {},
         ),
         ("a.npz", {"n": [-3, 40], "lit": [True, False], "reward": [1, 0]}, {}),
@@ -149,6 +149,12 @@ def test_excels_encodings_give_the_same_boards(tmp_path, encoding, symbols):
     assert contents(load_examples(path))[0] == [[a + b, b + a], [b + b, a + a]]
 
 
+def test_an_accent_is_one_cell_however_it_is_stored(read):
+    assert read("a.csv", "e\u0301xxo,1\n").percepts == [["éx", "xo"]]
+    record = json.dumps({"town": "Ko\u0308ln", "reward": 1})
+    assert read("a.jsonl", record).percepts == [{"town": "Köln"}]
+
+
 def test_a_workbook_is_not_taken_for_text(read):
     with pytest.raises(InputError, match="is not text"):
         read("a.csv", "PK\3\4\0\0")
@@ -196,6 +202,7 @@ def test_a_rare_label_is_still_an_example(read, table, options):
     "table",
     [
         'board,label\n"    xoxo ",1\n"xoxo     ",0\n',
+        "board,label\n\xa0\xa0\xa0\xa0xoxo\xa0,1\nxoxo     ,0\n",
         "board,label\n    xoxo ,1\nxoxo     ,0\n",
         'label, board\n1, "    xoxo "\n0, "xoxo     "\n',
         "id,a,board,b,c,label\n1,x,   / xo/xo ,x,x,1\n2,x,xox/o  /   ,x,x,0\n",
@@ -230,8 +237,14 @@ def test_without_labels_no_row_is_lost(tmp_path):
         ("n,n,label\n1,2,1\n", {"sensors": True}, "two columns named 'n'"),
         ("board,label\n100010001,1\n1000,0\n", {}, "line 3 .* lost spaces or zeros"),
         ("label,board\n1,x x x x x\n0,xoxo\n", {}, "line 3 .* lost spaces or zeros"),
+        (GAMES.replace("win", "win.", 1), WIN, "line 1 has the label 'win.', which may mean"),
+        (f"d,c,b,a,label\n{BITS}", {}, "has d before c"),
+        ("", {}, "no examples"),
+        (f"y,0,1,2,3\n{BITS}", {"positive": "1"}, "may be 'y' or '3'"),
+        ("0,1,2,3,done\n3,1,2,0,win\n1,0,2,3,loss\n", WIN, "may be a header or a board"),
+        (f"{BITS},,,Gesamt,1\n", {}, "line 4 .* looks like a total"),
     ],
-    ids=range(14),
+    ids=range(20),
 )
 def test_an_ambiguous_table_is_refused_with_its_cause(read, table, options, cause):
     with pytest.raises(InputError, match=cause):

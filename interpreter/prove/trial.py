@@ -54,8 +54,9 @@ class Follower:
         """Moves that, as they are followed, show where the box stands: a homing sequence."""
         machine = self._machine
         if isinstance(machine, UpdateGraph):
-            while blank := [t for t, value in enumerate(self.states[0]) if _is_blank(value)]:
-                yield from machine.tests[blank[0]].actions
+            for _ in machine.tests:  # each test that is run fills a blank
+                tests = zip(machine.tests, self.states[0], strict=True)
+                yield from next((test.actions for test, value in tests if _is_blank(value)), ())
             return
         while len(self.states) > 1:
             first = self.settled()

@@ -41,7 +41,7 @@ def test_an_unfinished_model_goes_beside_an_earlier_one():
 
 
 def test_a_refuted_model_goes_beside_an_earlier_one():
-    learning = "learn", "std.worlds.lock:Lock(keys = 12)", "--method", "diversity"
+    learning = "learn", "std.worlds.lock:Lock(keys = 12)", "--method", "diversity", "--check", "0"
     assert (
         "refuted" in dsl(*learning, "--verify", "-o", saved("m.json", "earlier"), status=1).stdout
     )
@@ -79,14 +79,14 @@ def test_control_characters_from_a_file_do_not_reach_the_terminal():
 
 def test_a_program_is_recorded_and_resumed():
     command = lamp()
-    learning = "learn", "--command", command, "--record", "box.trace"
+    learning = "learn", "--command", command, "--record", "box.trace", "--check", "100"
     assert "--resume" in dsl(*learning, "--max-moves", "5", status=1).stderr
     recorded = Path("box.trace").read_bytes()
     assert "exists already" in dsl(*learning, status=2).stderr
     assert json_of(*learning, "--resume", "--out", "m.json")["stop"] == "converged"
     assert Path("box.trace").read_bytes().startswith(recorded)
     assert lines_in("box.trace") > recorded.count(b"\n")
-    assert dsl("verify", "m.json", "--command", command, "--timeout", "0.1").stdout[:6] == "tested"
+    assert dsl("verify", "m.json", "--command", command, "--check", "0").stdout[:6] == "tested"
 
 
 def test_a_program_that_answers_garbage():

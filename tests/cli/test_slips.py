@@ -25,8 +25,9 @@ OWN = ["--operators", "own.dsl"]
 
 @pytest.fixture
 def concept():
+    """So few examples leave it unsure, and it is saved all the same."""
     saved("own.dsl", ONE)
-    dsl("induce", saved("train.csv", LABELLED), *OWN, "--out", "one.json")
+    dsl("induce", saved("train.csv", LABELLED), *OWN, "--out", "one.json", status=1)
     return "one.json"
 
 

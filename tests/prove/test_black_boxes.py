@@ -1,14 +1,15 @@
 import random
 import shlex
 import time
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from tests.automata.mealy import Mealy, from_dot, random_mealy
 from tests.cli.conftest import dsl, json_of
-from tests.prove import mutants
-from tests.prove.test_verify import BUSY, Opaque
+from tests.prove import models, mutants
+from tests.prove.test_verify import BUSY, Opaque, box_and_graph, edge_changes
 from worldsdsl import InputError, Model, load_dot, verify
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
 from worldsdsl.experiments import proofs
@@ -115,3 +116,23 @@ def test_an_inconclusive_verdict_does_not_hold_in_an_experiment(tmp_path):
     test = "experiment e:\n    expect not verify(learn(W), W, timeout = 0.000001).refuted\n"
     (tmp_path / "w.dsl").write_text(f"world W:\n{world.replace('ticks %', 'int(ticks) %')}{test}")
     assert "inconclusive" in dsl("run", str(tmp_path / "w.dsl"), status=1).stdout
+
+
+def test_an_update_graph_with_a_start_is_held_to_it():
+    box = models.library("car_radio").start(3)
+    graph = models.sampled_graph(box, samples=24)
+    start = graph.state
+    resettable = Opaque(box)
+    resettable.reset = box.reset
+    for subject, status in (box, "proved"), (resettable, "tested"):
+        right, wrong = replace(graph, start=start), replace(graph, start=(*start[:-1], "jazz"))
+        assert verify(right, subject, check=0).status == status
+        assert verify(wrong, subject, check=0).refuted
+
+
+@pytest.mark.parametrize("module", ["little_prince", "car_radio", "grid_world", "rubiks_cube"])
+def test_a_changed_edge_of_an_update_graph_is_caught(module):
+    box, graph = box_and_graph(module)
+    assert verify(graph, Opaque(box.fork(0)), check=0, anywhere=True).tested
+    for wrong in edge_changes(graph, 10):
+        assert verify(wrong, Opaque(box.fork(0)), anywhere=True).refuted

@@ -72,7 +72,7 @@ def test_no_unlabelled_board_is_lost_to_a_guess(text, cause):
 def test_boards_in_other_symbols_get_a_warning(concept):
     other = saved("other.csv", LABELLED.upper())
     assert "looks for 'x'" in dsl("classify", concept, other, *OWN).stderr
-    assert "looks for 'x'" in dsl("induce", "train.csv", "--test", other, *OWN).stderr
+    assert "looks for 'x'" in dsl("induce", "train.csv", "--test", other, *OWN, status=1).stderr
     assert "looks for" not in dsl("classify", concept, "train.csv", *OWN).stderr
 
 

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..core.budget import BudgetSpentError
 from ..core.dynamics import State
 from ..core.environment import Environment, Resettable
+from ..engines.automata.conformance.control import control_of
 from ..engines.automata.conformance.tester import Counterexample, Tester
 from ..engines.automata.graph import UNKNOWN
 from ..engines.automata.machine import Arrival, StateMachine
@@ -107,6 +108,9 @@ class Trial:
         if isinstance(machine, StateMachine) and not self._start:  # some may be out of reach
             coverage = replace(coverage, transitions=machine.states * len(machine.actions))
         right = f"every reading was right over {moves:,} moves"
+        if self._has_collapsed(tester.state):
+            account = f"{right}, but the box fell into a trap, a few of the model's many states"
+            return Verdict("inconclusive", account, tested_moves=moves, stop="trapped")
         if coverage.whole:
             account = f"{right}, which covered {coverage}"
             return Verdict("tested", account, tested_moves=moves, coverage=str(coverage))
@@ -116,6 +120,12 @@ class Trial:
         account = f"{right}, but they covered only {share}: {cause}"
         stop = "trapped" if trapped else "budget"
         return Verdict("inconclusive", account, tested_moves=moves, coverage=share, stop=stop)
+
+    def _has_collapsed(self, state: State) -> bool:
+        """A large update graph is tested wherever it stands, which shows little in a trap."""
+        machine = self._machine
+        large = not control_of(machine, machine.start or machine.state).unfolded
+        return large and control_of(machine, state).unfolded
 
     def _why_trapped(self) -> str:
         resettable = isinstance(self._box, Resettable)

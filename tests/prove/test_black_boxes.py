@@ -136,3 +136,17 @@ def test_a_changed_edge_of_an_update_graph_is_caught(module):
     assert verify(graph, Opaque(box.fork(0)), check=0, anywhere=True).tested
     for wrong in edge_changes(graph, 10):
         assert verify(wrong, Opaque(box.fork(0)), anywhere=True).refuted
+
+
+def test_a_large_update_graph_that_falls_into_a_trap_is_inconclusive():
+    world = models.declared("""
+        state bit: bool[mod 8] = [i == 0 or i == 1 or i == 3 for i in 0..7]
+        action turn: bit = [bit[(i + 1) % 8] for i in 0..7]
+        action swap: bit = [bit[1 - i] if i < 2 else bit[i] for i in 0..7]
+        action smear: bit[0] = bit[1]
+        sensor first = bit[0]
+    """)
+    box = world.start()
+    graph = models.graph_of(world, box.state, models.reachable(world, box.state))
+    verdict = verify(graph, Opaque(box), check=2000)
+    assert (verdict.status, verdict.stop) == ("inconclusive", "trapped")

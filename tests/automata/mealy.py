@@ -220,4 +220,5 @@ def is_exact_from_reset(model, world):
     if start is None:
         return False
     shown = tuple(world.sense(sensor) for sensor in world.sensors)
-    return is_exact(replace(model.machine, state=start._replace(output=shown)), world)
+    start = start._replace(output=shown) if model.states else start
+    return is_exact(replace(model.machine, state=start), world)

@@ -21,6 +21,7 @@ def main():
     parser.add_argument("--check", type=int)
     parser.add_argument("--only", default="")
     parser.add_argument("--timeout", type=float)
+    parser.add_argument("--method", default="auto")
     options = parser.parse_args()
     module = importlib.import_module(f"tests.automata.devices{'_aside' * options.aside}")
     names = [name for name in module.DEVICES if options.only in name]
@@ -28,7 +29,7 @@ def main():
     for name, reset, seed in itertools.product(names, (False, True), range(options.seeds)):
         box, began = module.DEVICES[name](), time.process_time()
         model = worldsdsl.learn(
-            box, seed, use_reset=reset, check=options.check, timeout=options.timeout
+            box, seed, options.method, use_reset=reset, check=options.check, timeout=options.timeout
         )
         seconds, outcome = time.process_time() - began, model.stop
         if outcome == "converged":

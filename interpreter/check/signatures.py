@@ -113,7 +113,9 @@ FIELDS: dict[Type, dict[str, Type]] = {
     BOX: {"actions": List(TEXT), "sensors": List(TEXT), "states": INT},
     WORLD: {"actions": List(TEXT), "sensors": List(TEXT)},
     MODEL: {
-        "stop": _one_of("converged", "budget", "trapped", "nondeterministic", "interrupted"),
+        "stop": _one_of(
+            "converged", "budget", "trapped", "nondeterministic", "refuted", "interrupted"
+        ),
         "method": TEXT,
         "diversity": Optional(INT),
         "states": Optional(INT),
@@ -123,7 +125,13 @@ FIELDS: dict[Type, dict[str, Type]] = {
         "senses": INT,
         "experiments": INT,
     },
-    VERDICT: {"proved": BOOL, "refuted": BOOL, "tested": BOOL, "moves": List(TEXT)},
+    VERDICT: {
+        "proved": BOOL,
+        "refuted": BOOL,
+        "tested": BOOL,
+        "inconclusive": BOOL,
+        "moves": List(TEXT),
+    },
     ANALYSIS: {
         "states": Optional(INT),
         "distinguishable": Optional(INT),

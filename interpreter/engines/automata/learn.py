@@ -32,6 +32,7 @@ METHODS = ("auto", "diversity", "states", *PAPER)
 REPORT_EVERY = 50  # moves
 ITEM_BYTES = 600  # for a move, a distinct value or a transition, with all that is kept of it
 READING_BYTES = 60
+QUERY_BYTES = 100  # for a move where there is a reset, since less is kept of it
 
 
 def learn(
@@ -62,7 +63,9 @@ def learn(
         learner = AutoLearner(probe, rng, use_reset)
     watch = None if method in PAPER else ChanceWatch(probe, rng, use_reset)
     oracle = Oracle(probe, rng, use_reset, check)
-    stop, note = _Run(learner, probe, oracle, watch, progress, budget.megabytes).finish()
+    move_bytes = QUERY_BYTES if use_reset else ITEM_BYTES
+    run = _Run(learner, probe, oracle, watch, progress, budget.megabytes, move_bytes)
+    stop, note = run.finish()
     machine = oracle.machine or learner.machine()
     if last_reset and stop != "interrupted" and machine.start is not None:
         probe.reset(owed=True)
@@ -88,6 +91,7 @@ class _Run:
     watch: ChanceWatch | None
     progress: Progress
     megabytes: int
+    move_bytes: int
     reported: int = -REPORT_EVERY
 
     def finish(self) -> tuple[Stop, str]:
@@ -149,8 +153,9 @@ class _Run:
 
     def _memory_is_spent(self) -> bool:
         trace = self.probe.trace
-        items = trace.now + len(trace.values) + self.learner.size * len(trace.actions)
-        return items * ITEM_BYTES + trace.senses * READING_BYTES > self.megabytes << 20
+        items = len(trace.values) + self.learner.size * len(trace.actions)
+        kept = items * ITEM_BYTES + trace.now * self.move_bytes + trace.senses * READING_BYTES
+        return kept > self.megabytes << 20
 
     def _budget_note(self) -> str:
         short = "memory" if self._memory_is_spent() else "time"
@@ -178,7 +183,7 @@ def _trap_note(states: int, misfit: int) -> str:
     )
     return (
         f"The box seems to have fallen into a trap: {part} that it cannot leave. The model covers "
-        f"those, and passed its check there. {lost} If the box has a reset, learn it with that."
+        f"those, and passed its check there. {lost} If the box has a reset, learn it with use_reset=True."
     )
 
 

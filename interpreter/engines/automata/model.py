@@ -11,7 +11,7 @@ from ...core.errors import InputError
 from ...core.files import FilePath
 from .graph import UpdateGraph
 
-Stop = Literal["converged", "budget", "trapped", "nondeterministic", "interrupted"]
+Stop = Literal["converged", "budget", "trapped", "nondeterministic", "refuted", "interrupted"]
 
 
 class Machine(Dynamics, Protocol):

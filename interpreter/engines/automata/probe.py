@@ -1,11 +1,12 @@
 """A learner's only way to the box: every move and reading goes into the trace."""
 
+import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Iterable
 from time import monotonic
 from typing import cast
 
-from ...core.budget import Allowance, Budget
+from ...core.budget import Allowance, Budget, BudgetSpentError
 from ...core.environment import Environment, Resettable
 from .conformance.tester import Counterexample, Tester
 from .graph import UNKNOWN
@@ -21,6 +22,8 @@ class Probe:
         self.trace = trace or Trace(tuple(box.actions), tuple(box.sensors))
         self.moves, self.senses = self.trace.now, self.trace.senses
         self.resets = self.trace.moves.count(RESET)
+        # By the values of all sensors and their types: the output's number, and its readings.
+        self._outputs: dict[tuple[Hashable, ...], tuple[int, dict[int, int]]] = {}
 
     @property
     def budget_left(self) -> float:
@@ -63,11 +66,50 @@ class Probe:
         self.senses += 1
         return self.trace.add_reading(sensor, value)
 
+    def run(self, word: Iterable[int]) -> list[int]:
+        """Make the moves and resets, and read every sensor after each. Gives the outputs."""
+        trace, known, outputs = self.trace, self._outputs, []
+        act, sense, actions, sensors = self.box.act, self.box.sense, trace.actions, trace.sensors
+        began, most, deadline = monotonic(), self._allowance.budget.moves, self._deadline
+        first = self.moves
+        try:
+            for move in word:
+                if self.moves >= most or monotonic() >= deadline:
+                    raise BudgetSpentError
+                if move == RESET:
+                    cast(Resettable, self.box).reset()
+                    self.resets += 1
+                else:
+                    act(actions[move])
+                self.moves += 1
+                trace.add_move(move)
+                values = tuple(map(sense, sensors))
+                try:
+                    output, trace.readings[-1] = known[values + tuple(map(type, values))]
+                except (KeyError, TypeError):
+                    output = self._new_output(values)
+                outputs.append(output)
+        finally:
+            self.senses += (self.moves - first) * len(sensors)
+            self._allowance.waited(monotonic() - began)
+        return outputs
+
+    @property
+    def _deadline(self) -> float:
+        """For a stretch of time that is nearly all the box's."""
+        return self._allowance.deadline if self._allowance.budget.waits else math.inf
+
+    def _new_output(self, values: tuple[Hashable, ...]) -> int:
+        trace = self.trace
+        output = trace.output(tuple(itertools.starmap(trace.add_reading, enumerate(values))))
+        self._outputs[values + tuple(map(type, values))] = output, trace.readings[-1]
+        return output
+
     def test(self, tester: Tester, run: Callable[[], Counterexample | None]) -> bool:
         """Let the tester use the box. If the model fails, the run that shows it joins the trace."""
         began, moves, resets = monotonic(), tester.moves, tester.resets
         tester.most_moves = moves + self.moves_left
-        tester.deadline = self._allowance.deadline if self._allowance.budget.waits else math.inf
+        tester.deadline = self._deadline
         try:
             found = run()
         finally:

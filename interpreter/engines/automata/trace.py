@@ -21,6 +21,8 @@ class Trace:
     readings: list[dict[int, int]] = field(default_factory=lambda: [{}])  # [time][sensor]
     values: list[Hashable] = field(default_factory=list)  # what each reading's number stands for
     senses: int = 0
+    outputs: list[tuple[int, ...]] = field(default_factory=list)  # distinct readings of all sensors
+    _outputs: dict[tuple[int, ...], int] = field(default_factory=dict)
     _numbers: dict[tuple[type, Hashable], int] = field(default_factory=dict)
 
     @property
@@ -48,6 +50,13 @@ class Trace:
             self.values.append(value)
         self.readings[-1][sensor] = number
         self.senses += 1
+        return number
+
+    def output(self, readings: tuple[int, ...]) -> int:
+        """The number of a reading of all sensors."""
+        number = self._outputs.setdefault(readings, len(self.outputs))
+        if number == len(self.outputs):
+            self.outputs.append(readings)
         return number
 
     def _refusal(self, sensor: int, value: object, fault: str) -> InputError:

@@ -29,5 +29,10 @@ class Coverage:
             parts.append(f"{max(1, int(100 * self.repeats))}% of the repeats ({repeats})")
         if self.length > 1:
             parts.append(f"every sequence of {self.length} moves")
-        where = f"each of {self.states:,} states" if self.states != 1 else "the one state"
-        return f"{'; '.join(parts)}; from {where if self.states else 'the states met on the way'}"
+        return f"{'; '.join(parts)}; from {self._where}"
+
+    @property
+    def _where(self) -> str:
+        if self.states is None:
+            return "the states met on the way"
+        return f"each of {self.states:,} states" if self.states > 1 else "the one state"

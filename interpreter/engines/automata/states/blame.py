@@ -17,6 +17,7 @@ from .tree import State, Way
 
 LOOK_BACK = 100  # moves before a conflict that are searched for a guess or a landmark
 SLACK = 4  # moves for which two futures are compared in the hope that they part
+TRUSTED_DEPTH = 1  # how far back the road to a way is chosen
 ATTEMPTS = 4  # at getting to a way to ask it a question
 
 
@@ -56,15 +57,13 @@ class Question(NamedTuple):
 
 
 class Judge:
-    def __init__(self, record: Record, timeline: Timeline, states: Iterable[State], depth: int):
+    def __init__(self, record: Record, timeline: Timeline, states: Iterable[State]) -> None:
         self._record, self._timeline, self._states = record, timeline, states
-        self._depth = depth
         self._attempts: Counter[tuple[Way, tuple[int, ...]]] = Counter()
         self._tried: set[tuple[int, int]] = set()
         self._endings: dict[Landmark, list[State]] = {}
 
-    def remedy(self, conflict: Conflict) -> Retract | Lengthen | Split | Question | Conflict:
-        """A conflict comes back if it goes all the way to a reset, and so has no remedy."""
+    def remedy(self, conflict: Conflict) -> Retract | Lengthen | Split | Question:
         self._tried.clear()
         self._endings.clear()
         while state := conflict.way.source:
@@ -72,9 +71,8 @@ class Judge:
             if not isinstance(found, Conflict):
                 return found
             conflict = found
-        if isinstance(conflict.way, Landmark):
-            return Lengthen(conflict.way, self._record.word(conflict.first, conflict.length))
-        return conflict
+        assert isinstance(conflict.way, Landmark)
+        return Lengthen(conflict.way, self._record.word(conflict.first, conflict.length))
 
     def attempted(self, question: Question) -> None:
         self._attempts[question.road[0], tuple(question.word)] += 1
@@ -145,7 +143,7 @@ class Judge:
 
     def _against_trusted(self, way: Way, time: int, length: int) -> Conflict | Question | None:
         """Does the way answer the same when it is reached by the most trusted road?"""
-        road, word = way.approach(self._depth), self._record.word(time, length)
+        road, word = way.approach(TRUSTED_DEPTH), self._record.word(time, length)
         if _came_by(road, time):
             return None
         for other in sorted(way.times):

@@ -34,10 +34,12 @@ class SurpriseError(Exception):
 class Check:
     """Drives the box alongside a complete machine. The generators pause after each test."""
 
-    def __init__(self, record: Record, rng: random.Random, table: Table, start: int | None) -> None:
+    def __init__(
+        self, record: Record, rng: random.Random, table: Table, here: int, start: int | None
+    ) -> None:
         self._record, self._rng = record, rng
         self.table, self.start = table, start
-        self.state = self.rounds = 0
+        self.state, self.rounds = here, 0
         self._actions = range(record.width)
         self._sinks = sinks = [set(row) == {state} for state, row in enumerate(table.targets)]
         self._busy = [
@@ -155,7 +157,7 @@ class Check:
     def _follow(self, word: Iterable[int]) -> None:
         targets, outputs, _ = self.table
         for move in word:
-            output = self._record.do(move)
+            (output,) = self._record.run((move,))
             if move == RESET:
                 assert self.start is not None
                 self.state, self._next_untried = self.start, set()

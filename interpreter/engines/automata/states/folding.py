@@ -5,10 +5,8 @@ Two moments of one way with different futures are a conflict. It is settled by t
 guess, by lengthening a landmark, or by splitting a state.
 """
 
-import sys
 from collections import Counter
 
-from ..chance import require_same_readings
 from ..trace import Word
 from .blame import Conflict, Judge, Lengthen, Question, Retract, Split
 from .homing import Homing, Landmark
@@ -16,7 +14,6 @@ from .record import BLIND, Record, Response
 from .timeline import Timeline
 from .tree import Node, State, Way
 
-TRUSTED_DEPTH = 1  # without a reset, how far back the road to a way is chosen
 SHORT_OPENING = 4  # up to this length, starting over costs less than homing in stages
 GRACE = 100  # moves for which a state is kept after the last way into it is gone
 MISTAKES = 30  # beyond those in proportion to the states, before starting over
@@ -35,15 +32,13 @@ class StartOverError(Exception):
 class Folding:
     """`opening` is both the first test of every way and the start of the homing sequence."""
 
-    def __init__(self, record: Record, opening: Word, use_reset: bool) -> None:
+    def __init__(self, record: Record, opening: Word) -> None:
         self._record = record
-        self.homing = None if use_reset else Homing(record, opening)
+        self.homing = Homing(record, opening)
         self.timeline = Timeline(record)
         self.states: dict[State, None] = {}
         self.question: Question | None = None  # its answer is needed to settle a conflict
-        self.judge = Judge(
-            record, self.timeline, self.states, sys.maxsize if use_reset else TRUSTED_DEPTH
-        )
+        self.judge = Judge(record, self.timeline, self.states)
         self._root = Node(word=opening)
         self._stems: set[Response] = set()  # responses to all of the opening but its last move
         self._targetless: dict[Way, None] = {}
@@ -53,6 +48,7 @@ class Folding:
         self._longest_test = len(opening)
         self._efforts: Counter[tuple[int, int]] = Counter()
         self._mistakes = 0
+        self.deepest = 0  # the longest word that a conflict has needed
 
     @property
     def state(self) -> State | None:
@@ -83,7 +79,7 @@ class Folding:
         raise StartOverError(self._root.word, len(self._root.word) * 5 // 4 + 2)
 
     def _mark(self) -> None:
-        for landmark, time in self.homing.sightings() if self.homing else ():
+        for landmark, time in self.homing.sightings():
             self.timeline.mark(landmark, time)
 
     def _sift_all(self) -> None:
@@ -190,8 +186,6 @@ class Folding:
                 self._split(state, time, length)
             case Question() as question:
                 self.question = question
-            case Conflict(_, first, second, length):
-                require_same_readings(self._record.trace, first, second, length)
 
     def _shelve(self, conflict: Conflict) -> None:
         """Give up on a conflict. Its cause will show again, and the final check reads it all."""
@@ -200,7 +194,7 @@ class Folding:
         self._mistakes += 1
 
     def _lengthen(self, landmark: Landmark, word: Word) -> None:
-        assert self.homing
+        self.deepest = max(self.deepest, len(word))
         if len(landmark.history + word) <= SHORT_OPENING:
             raise StartOverError(landmark.history + word, 0)
         self.timeline.unmark(landmark)
@@ -210,6 +204,7 @@ class Folding:
 
     def _split(self, state: State, time: int, length: int) -> None:
         """The state keeps the response that it gave at that time. Its entries become guesses."""
+        self.deepest = max(self.deepest, length)
         node = state.leaf
         node.state, node.word = None, self._record.word(time, length)
         state.leaf = node.children[self._record.response(time, length)] = Node(node, state)

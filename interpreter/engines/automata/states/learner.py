@@ -1,24 +1,22 @@
 """The learner of Mealy machines."""
 
 import random
-from bisect import bisect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
-from ..chance import repeat_from_reset
 from ..convert import smaller_graph
 from ..graph import UNKNOWN
 from ..learner import DeadEndError
 from ..machine import LOST, Arrival, Output, StateMachine
 from ..minimisation import minimise
 from ..probe import Probe
-from ..routes import routes
-from ..trace import RESET, Word
-from .blame import Question
+from ..trace import RESET
+from .anchors import Landmark, LostAnchorError, Reset, landmarks
 from .check import BRISK, PATIENT, Check, SurpriseError
-from .folding import Folding, StartOverError
+from .hypothesis import Builder, Hypothesis
 from .record import Record
 from .replay import Transitions, replay
-from .tree import State
+from .sifting import Sifting
+from .walker import DeepError, Walker
 
 ROUNDS = 4  # of the final check, at least
 ROUNDS_WITH_RESET = 3  # of longer tests
@@ -42,7 +40,12 @@ class StateLearner:
     ) -> None:
         self._record, self._rng = Record(probe), rng
         self._use_reset, self._max_states = use_reset, max_states
-        self._folding = self._fold([], 1 if use_reset else 0)
+        self._builder: Builder
+        if use_reset:
+            self._builder = Sifting(self._record, rng, Reset(self._record))
+        else:
+            self._builder = self._walker = Walker(self._record, rng)
+        self._tried: set[tuple[int, int]] = set()  # landmarks
         self._check: Check | None = None
         self._tests: Iterator[None] = iter(())
         self._check_began = 0
@@ -54,7 +57,7 @@ class StateLearner:
 
     @property
     def size(self) -> int:
-        return len(self._check.table.targets) if self._check else len(self._folding.states)
+        return len(self._check.table.targets) if self._check else self._builder.size
 
     @property
     def checking(self) -> bool:
@@ -64,8 +67,7 @@ class StateLearner:
     @property
     def coverage(self) -> float:
         """The share of transitions whose end is known."""
-        known = [way.target is not None for state in self._folding.states for way in state.exits]
-        return 1.0 if self._check else sum(known) / max(1, len(known))
+        return 1.0 if self._check else self._builder.coverage
 
     def step(self) -> None:
         self.experiments += 1
@@ -74,73 +76,24 @@ class StateLearner:
             return
         self._check, self.converged, self.misfit = None, False, 0
         self._record.catch_up()
-        self._update()
-        self._explore()
+        try:
+            if hypothesis := self._builder.step():
+                self._begin_check(hypothesis)
+        except (DeepError, LostAnchorError):
+            self._builder = self._anchored() or self._walker
 
-    def _fold(self, word: Word, length: int) -> Folding:
-        padding = self._rng.choices(range(self._record.width), k=max(0, length - len(word)))
-        return Folding(self._record, word + padding, self._use_reset)
+    def _anchored(self) -> Sifting | None:
+        """Queries from the next landmark, for a box whose states differ only after long words."""
+        for sign in landmarks(self._record):
+            if sign not in self._tried:
+                self._tried.add(sign)
+                return Sifting(self._record, self._rng, Landmark(self._record, *sign))
+        return None
 
-    def _update(self) -> None:
-        while True:
-            try:
-                return self._folding.update()
-            except StartOverError as restart:
-                self._folding = self._fold(restart.word, restart.length)
-
-    def _explore(self) -> None:
-        folding = self._folding
-        if folding.question and self._ask(folding.question):
-            return
-        if test := folding.test_due():
-            self._record.run(test)
-        elif state := folding.state:
-            if not (folding.question or self._take_pending_way(state)):
-                self._begin_check(state)
-        elif folding.homing:
-            folding.homing.run()
-        else:
-            self._record.do(RESET)
-
-    def _ask(self, question: Question) -> bool:
-        self._folding.judge.attempted(question)
-        moves = [way.move for way in reversed(question.road) if way.source]
-        first = question.road[-1]
-        route: Word | None = None
-        if first.move == RESET and self._use_reset:
-            route = [RESET]
-        elif here := self._folding.state:
-            goal = first.source or first.target
-            route = next((r for state, r in routes(here, self._exits) if state is goal), None)
-        if route is not None:
-            self._record.run(route + moves + question.word)
-        return route is not None
-
-    def _take_pending_way(self, here: State) -> bool:
-        if self._use_reset and self._folding.timeline.start.pending:
-            self._record.do(RESET)
-            return True
-        for state, route in routes(here, self._exits):
-            if pending := [way for way in state.exits if way.pending]:
-                way = self._rng.choice(pending)
-                assert way.pending
-                self._record.run([*route, way.move, *way.pending.word])
-                return True
-        return False
-
-    def _exits(self, state: State) -> Iterable[tuple[int, State | None]]:
-        ways = [*state.exits, self._folding.timeline.start] if self._use_reset else state.exits
-        return [(way.move, way.target) for way in ways]
-
-    def _begin_check(self, here: State) -> None:
-        states = [state for state, _ in routes(here, self._exits)]
-        numbers: dict[State | None, int] = {state: number for number, state in enumerate(states)}
-        table, merged = minimise(
-            [[numbers[way.target] for way in state.exits] for state in states],
-            [[way.output for way in state.exits] for state in states],
-        )
-        start = merged[numbers[self._folding.timeline.start.target]] if self._use_reset else None
-        self._check = Check(self._record, self._rng, table, start)
+    def _begin_check(self, hypothesis: Hypothesis) -> None:
+        table, merged = minimise(hypothesis.targets, hypothesis.outputs)
+        start = None if hypothesis.start is None else merged[hypothesis.start]
+        self._check = Check(self._record, self._rng, table, merged[hypothesis.here], start)
         self._tests = self._final_check(self._check)
         self._check_began, self.settled = self._record.now, self._record.probe.moves
 
@@ -168,7 +121,8 @@ class StateLearner:
             yield from self._look_for_more_states(check, self._max_states)
         elif self._may_hide_twins(check):
             yield from self._look_for_twins(check)
-        self._explain_trace(check)
+        if not self._use_reset:
+            self._explain_trace(check)
 
     def _may_hide_twins(self, check: Check) -> bool:
         """Fewer classes than states is an order that a machine with a state missing would lack."""
@@ -203,13 +157,7 @@ class StateLearner:
     def _explain_trace(self, check: Check) -> None:
         """Early moves may show states that the check never met. Try to meet them again."""
         trace = self._record.trace
-        misfits = replay(self._transitions(), check.start, trace).misfits
-        if self._use_reset:
-            resets = [time for time, move in enumerate(trace.moves, 1) if move == RESET]
-            for end in (time for time in misfits if time > resets[0]):
-                repeat_from_reset(self._record.probe, resets[bisect(resets, end) - 1], end)
-                raise SurpriseError
-        elif misfits:
+        if misfits := replay(self._transitions(), None, trace).misfits:
             for end in dict.fromkeys(misfits[:5] + misfits[-5:]):
                 word = [move for move in trace.moves[max(0, end - RETRACE) : end] if move != RESET]
                 for state in range(self.size):
@@ -244,31 +192,14 @@ class StateLearner:
         seen = [{m[s] for m in moments if s in m} for s in range(len(trace.sensors))]
         return tuple(trace.values[min(each)] if len(each) == 1 else UNKNOWN for each in seen)
 
-    def _numbers(self) -> dict[State | None, int]:
-        live = [state for state in self._folding.states if state.entries]
-        return {state: number for number, state in enumerate(live)}
-
     def _start(self) -> int | None:
         if self._check:
             return self._check.start
-        return self._numbers().get(self._folding.timeline.start.target)
+        return 0 if self._use_reset and self._builder.size else None
 
     def _transitions(self) -> Transitions:
-        readings = self._record.readings
+        readings, draft = self._record.readings, self._builder.draft()
         if self._check:
             targets, outputs, _ = self._check.table
-            return [
-                [(target, readings[output]) for target, output in zip(*row, strict=True)]
-                for row in zip(targets, outputs, strict=True)
-            ]
-        numbers = self._numbers()
-        return [
-            [
-                (numbers[way.target], readings[way.output])
-                if way.target in numbers and way.output >= 0
-                else None
-                for way in state.exits
-            ]
-            for state in numbers
-            if state
-        ]
+            draft = [[*zip(*row, strict=True)] for row in zip(targets, outputs, strict=True)]
+        return [[step and (step[0], readings[step[1]]) for step in row] for row in draft]

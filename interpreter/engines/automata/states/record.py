@@ -19,8 +19,7 @@ class Record:
         self.width = len(self.trace.actions)
         self.moves: Word = []
         self.outputs = [BLIND]
-        self.readings: list[tuple[int, ...]] = []  # what each output's number stands for
-        self._numbers: dict[tuple[int, ...], int] = {}
+        self.readings = self.trace.outputs  # what each output's number stands for
         self._sensors = range(len(self.trace.sensors))
 
     @property
@@ -34,22 +33,18 @@ class Record:
         for time in range(self.now, self.trace.now):
             move, seen = self.trace.moves[time], self.trace.readings[time + 1]
             if len(seen) == len(self._sensors):
-                self._add(move, tuple([seen[sensor] for sensor in self._sensors]))
+                self.outputs.append(self.trace.output(tuple([seen[s] for s in self._sensors])))
+                self.moves.append(move)
             else:
                 self.outputs.append(BLIND)
                 self.moves.append(RESET if move == RESET else BLIND)
 
-    def do(self, move: int) -> int:
-        """Make a move or a reset, read every sensor, and return the output."""
-        probe = self.probe
-        if move == RESET:
-            probe.reset()
-        else:
-            probe.act(move)
-        return self._add(move, tuple(map(probe.sense, self._sensors)))
-
     def run(self, word: Sequence[int]) -> Response:
-        return tuple([self.do(move) for move in word])
+        """Make the moves and resets, read every sensor after each, and return the outputs."""
+        outputs = self.probe.run(word)
+        self.outputs += outputs
+        self.moves += word
+        return tuple(outputs)
 
     def word(self, time: int, length: int) -> Word:
         return self.moves[time : time + length]
@@ -66,12 +61,3 @@ class Record:
             if outputs[first + step + 1] != outputs[second + step + 1]:
                 return step + 1
         return 0
-
-    def _add(self, move: int, readings: tuple[int, ...]) -> int:
-        output = self._numbers.get(readings)
-        if output is None:
-            output = self._numbers[readings] = len(self.readings)
-            self.readings.append(readings)
-        self.outputs.append(output)
-        self.moves.append(move)
-        return output

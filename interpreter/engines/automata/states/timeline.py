@@ -1,6 +1,5 @@
 """Which ways lead to each moment of the trace."""
 
-from ..trace import RESET
 from .record import Record
 from .tree import State, Way
 
@@ -15,7 +14,6 @@ class Timeline:
 
     def __init__(self, record: Record) -> None:
         self._record = record
-        self.start = Way(move=RESET)
         self.touched: dict[Way, None] = {}  # ways whose verdict may have changed
         self._steps: list[list[Way]] = [[]]
         self._spare: dict[int, list[Way]] = {}  # landmarks that were passed but not needed
@@ -73,7 +71,7 @@ class Timeline:
             if move >= 0 and time + 1 not in self._cuts:
                 ways = [state.exits[move] for state in states]
             else:
-                ways = [self.start] if move == RESET else []
+                ways = []
             time += 1
             if ways != steps[time]:
                 self._replace(time, ways)

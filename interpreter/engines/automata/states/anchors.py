@@ -1,0 +1,91 @@
+"""The known state that queries begin in, and how to get there."""
+
+from collections import Counter
+from itertools import cycle
+from typing import Protocol
+
+from ..chance import require_same_readings
+from ..trace import RESET
+from .record import Record
+
+LONGEST_SEARCH = 2048  # tries at a landmark, with one action between them
+FEWEST_SIGHTINGS = 2
+
+
+class LostAnchorError(Exception):
+    """The landmark has led to two states, or cannot be found."""
+
+
+class Anchor(Protocol):
+    def go(self) -> None: ...
+
+    def starts(self, since: int) -> list[int]:
+        """The times, from that one on, at which the box was there."""
+
+    def leads_here(self, move: int, output: int) -> bool: ...
+
+    def refute(self, first: int, second: int, length: int) -> None:
+        """Raise, since so many like moves from two starts ended in different outputs."""
+
+
+class Reset:
+    def __init__(self, record: Record) -> None:
+        self._record = record
+
+    def go(self) -> None:
+        if self._record.moves[-1:] != [RESET]:
+            self._record.run([RESET])
+
+    def starts(self, since: int) -> list[int]:
+        first = max(0, since - 1)
+        moves = self._record.moves[first:]
+        return [time for time, move in enumerate(moves, first + 1) if move == RESET]
+
+    def leads_here(self, move: int, output: int) -> bool:
+        return False
+
+    def refute(self, first: int, second: int, length: int) -> None:
+        require_same_readings(self._record.trace, first, second, length)
+
+
+class Landmark:
+    """One move with one output that seems always to end in the same state, as logging out does.
+
+    It is a homing sequence of one move, used as Rivest and Schapire (1993) use theirs: as a reset.
+    """
+
+    def __init__(self, record: Record, move: int, output: int) -> None:
+        self._record, self._sign = record, (move, output)
+        self._detours = list(range(record.width))  # the one that last worked comes first
+        self._tries = 1
+
+    def go(self) -> None:
+        """Try the move, with another action in between, for longer and longer."""
+        record, (move, output) = self._record, self._sign
+        if record.moves and self.leads_here(record.moves[-1], record.outputs[-1]):
+            return
+        while self._tries <= LONGEST_SEARCH:
+            for detour in self._detours:
+                for _, step in zip(range(2 * self._tries), cycle((move, detour)), strict=False):
+                    if record.run([step]) == (output,) and step == move:
+                        self._detours.sort(key=lambda other: other != detour)
+                        return
+            self._tries *= 2
+        raise LostAnchorError
+
+    def starts(self, since: int) -> list[int]:
+        first = max(0, since - 1)
+        steps = zip(self._record.moves[first:], self._record.outputs[first + 1 :], strict=True)
+        return [time for time, step in enumerate(steps, first + 1) if step == self._sign]
+
+    def leads_here(self, move: int, output: int) -> bool:
+        return (move, output) == self._sign
+
+    def refute(self, first: int, second: int, length: int) -> None:
+        raise LostAnchorError
+
+
+def landmarks(record: Record) -> list[tuple[int, int]]:
+    """Moves and outputs that might serve, the commonest first."""
+    counts = Counter(zip(record.moves, record.outputs[1:], strict=True))
+    return [sign for sign, n in counts.most_common() if sign[0] >= 0 and n >= FEWEST_SIGHTINGS]

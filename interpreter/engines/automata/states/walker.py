@@ -1,0 +1,109 @@
+"""Building a machine with no reset: choosing the next experiment for the folded trace."""
+
+import random
+from collections.abc import Iterable
+
+from ..routes import routes
+from .blame import Question
+from .folding import Folding, StartOverError
+from .hypothesis import Draft, Hypothesis
+from .record import Record
+from .tree import State
+
+DEEP = 12  # moves; states that only longer words tell apart are slow to fold
+
+
+class DeepError(Exception):
+    """Some states differ only after a long word, so queries from a known state would do better."""
+
+
+class Walker:
+    def __init__(self, record: Record, rng: random.Random) -> None:
+        self._record, self._rng = record, rng
+        self._folding = Folding(record, [])
+        self._deep = DEEP
+
+    @property
+    def size(self) -> int:
+        return len(self._folding.states)
+
+    @property
+    def coverage(self) -> float:
+        known = [way.target is not None for state in self._folding.states for way in state.exits]
+        return sum(known) / max(1, len(known))
+
+    def draft(self) -> Draft:
+        live = [state for state in self._folding.states if state.entries]
+        numbers: dict[State | None, int] = {state: number for number, state in enumerate(live)}
+        return [
+            [
+                (numbers[way.target], way.output)
+                if way.target in numbers and way.output >= 0
+                else None
+                for way in state.exits
+            ]
+            for state in live
+        ]
+
+    def step(self) -> Hypothesis | None:
+        self._update()
+        folding = self._folding
+        if folding.deepest > self._deep:
+            self._deep = 2 * folding.deepest
+            raise DeepError
+        if folding.question and self._ask(folding.question):
+            return None
+        if test := folding.test_due():
+            self._record.run(test)
+        elif state := folding.state:
+            if not (folding.question or self._take_pending_way(state)):
+                return _hypothesis(state)
+        else:
+            folding.homing.run()
+        return None
+
+    def _update(self) -> None:
+        while True:
+            try:
+                return self._folding.update()
+            except StartOverError as restart:
+                missing = max(0, restart.length - len(restart.word))
+                padding = self._rng.choices(range(self._record.width), k=missing)
+                deepest, self._folding = (
+                    self._folding.deepest,
+                    Folding(self._record, restart.word + padding),
+                )
+                self._folding.deepest = deepest
+                if deepest > self._deep:
+                    return None
+
+    def _ask(self, question: Question) -> bool:
+        self._folding.judge.attempted(question)
+        moves = [way.move for way in reversed(question.road) if way.source]
+        first, route = question.road[-1], None
+        if here := self._folding.state:
+            goal = first.source or first.target
+            route = next((r for state, r in routes(here, _exits) if state is goal), None)
+        if route is not None:
+            self._record.run(route + moves + question.word)
+        return route is not None
+
+    def _take_pending_way(self, here: State) -> bool:
+        for state, route in routes(here, _exits):
+            if pending := [way for way in state.exits if way.pending]:
+                way = self._rng.choice(pending)
+                assert way.pending
+                self._record.run([*route, way.move, *way.pending.word])
+                return True
+        return False
+
+
+def _exits(state: State) -> Iterable[tuple[int, State | None]]:
+    return [(way.move, way.target) for way in state.exits]
+
+
+def _hypothesis(here: State) -> Hypothesis:
+    states = [state for state, _ in routes(here, _exits)]
+    numbers: dict[State | None, int] = {state: number for number, state in enumerate(states)}
+    targets = [[numbers[way.target] for way in state.exits] for state in states]
+    return Hypothesis(targets, [[way.output for way in state.exits] for state in states], 0, None)

@@ -158,5 +158,5 @@ def _verified(model: Model, box: Environment, seed: int, check: int | None) -> V
 
     verdict = verify(model, box, check=check, seed=seed)
     if verdict.refuted:
-        model.note = str(verdict)
+        model.stop, model.note = "refuted", str(verdict)
     return verdict

@@ -183,7 +183,8 @@ def _trap_note(states: int, misfit: int) -> str:
     )
     return (
         f"The box seems to have fallen into a trap: {part} that it cannot leave. The model covers "
-        f"those, and passed its check there. {lost} If the box has a reset, learn it with use_reset=True."
+        f"those, and passed its check there. {lost} "
+        "If the box has a reset, learn it with use_reset=True."
     )
 
 

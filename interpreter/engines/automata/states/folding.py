@@ -29,11 +29,15 @@ class StartOverError(Exception):
         self.word, self.length = word, length
 
 
+class DeepError(Exception):
+    """Some states differ only after a long word, so queries from a known state would do better."""
+
+
 class Folding:
     """`opening` is both the first test of every way and the start of the homing sequence."""
 
-    def __init__(self, record: Record, opening: Word) -> None:
-        self._record = record
+    def __init__(self, record: Record, opening: Word, deep: float) -> None:
+        self._record, self._deep = record, deep
         self.homing = Homing(record, opening)
         self.timeline = Timeline(record)
         self.states: dict[State, None] = {}
@@ -48,7 +52,6 @@ class Folding:
         self._longest_test = len(opening)
         self._efforts: Counter[tuple[int, int]] = Counter()
         self._mistakes = 0
-        self.deepest = 0  # the longest word that a conflict has needed
 
     @property
     def state(self) -> State | None:
@@ -176,6 +179,10 @@ class Folding:
             self._shelve(conflict)
             return
         match self.judge.remedy(conflict):
+            case Split(length=length) if length > self._deep:
+                raise DeepError
+            case Lengthen(word=word) | Question(word=word) if len(word) > self._deep:
+                raise DeepError
             case Retract(guess):
                 self._retract(guess)
             case Lengthen(landmark, word):
@@ -194,7 +201,6 @@ class Folding:
         self._mistakes += 1
 
     def _lengthen(self, landmark: Landmark, word: Word) -> None:
-        self.deepest = max(self.deepest, len(word))
         if len(landmark.history + word) <= SHORT_OPENING:
             raise StartOverError(landmark.history + word, 0)
         self.timeline.unmark(landmark)
@@ -204,7 +210,6 @@ class Folding:
 
     def _split(self, state: State, time: int, length: int) -> None:
         """The state keeps the response that it gave at that time. Its entries become guesses."""
-        self.deepest = max(self.deepest, length)
         node = state.leaf
         node.state, node.word = None, self._record.word(time, length)
         state.leaf = node.children[self._record.response(time, length)] = Node(node, state)

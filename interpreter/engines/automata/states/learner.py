@@ -1,5 +1,6 @@
 """The learner of Mealy machines."""
 
+import math
 import random
 from collections.abc import Iterator
 
@@ -12,11 +13,12 @@ from ..probe import Probe
 from ..trace import RESET
 from .anchors import Landmark, LostAnchorError, Reset, landmarks
 from .check import BRISK, PATIENT, Check, SurpriseError
+from .folding import DeepError
 from .hypothesis import Builder, Hypothesis
 from .record import Record
 from .replay import Transitions, replay
 from .sifting import Sifting
-from .walker import DeepError, Walker
+from .walker import Walker
 
 ROUNDS = 4  # of the final check, at least
 ROUNDS_WITH_RESET = 3  # of longer tests
@@ -24,6 +26,7 @@ LEAST_CHECK = 1000  # moves
 SILENT_CHECK = 60_000  # moves, for a box whose readings have never changed
 CAUTION = 4  # the check is this many times as long as the longest that ended in a surprise
 TWIN_SEARCH = 30_000  # moves, at most
+DEEP = 12  # moves; states that only longer words tell apart are slow to fold
 RETRACE = 30  # moves before a reading that the machine cannot explain, which are tried again
 RECENT = 200  # moves from which an unfinished machine works out where it stands
 
@@ -44,7 +47,7 @@ class StateLearner:
         if use_reset:
             self._builder = Sifting(self._record, rng, Reset(self._record))
         else:
-            self._builder = self._walker = Walker(self._record, rng)
+            self._builder = Walker(self._record, rng, DEEP)
         self._tried: set[tuple[int, int]] = set()  # landmarks
         self._check: Check | None = None
         self._tests: Iterator[None] = iter(())
@@ -80,7 +83,7 @@ class StateLearner:
             if hypothesis := self._builder.step():
                 self._begin_check(hypothesis)
         except (DeepError, LostAnchorError):
-            self._builder = self._anchored() or self._walker
+            self._builder = self._anchored() or Walker(self._record, self._rng, math.inf)
 
     def _anchored(self) -> Sifting | None:
         """Queries from the next landmark, for a box whose states differ only after long words."""

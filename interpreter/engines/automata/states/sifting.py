@@ -23,9 +23,10 @@ from .hypothesis import Draft, Hypothesis
 from .observations import Observations
 from .record import BLIND, Record, Response
 
-TAIL = 2  # random moves in a leaf
+TAIL_BASE = 10  # a leaf gets one more random move each time that the states grow so many times
 SLACK = 4  # a tree is deep if a leaf lies this far below twice the balanced depth
 GROWTH = 1.25  # of the states, between two rebuilds
+FEW_USES = 3
 UNKNOWN = -1
 
 
@@ -58,6 +59,7 @@ class Sifting:
         self._root = Node(self._tail(), None)
         self._unsifted: deque[tuple[int, int]] = deque()
         self._counterexamples: list[tuple[int, int]] = []  # stretches of the trace
+        self._uses: Counter[int] = Counter()  # of each of those, by its start
         self._balanced = 0  # the number of states at the last rebuild
         self._seen = -1  # the trace's length after the last step
 
@@ -141,7 +143,7 @@ class Sifting:
         parent.children[response] = self._leaves[state] = leaf
 
     def _tail(self) -> Word:
-        return self._rng.choices(self._actions, k=TAIL)
+        return self._rng.choices(self._actions, k=1 + int(math.log(self.size + 1, TAIL_BASE)))
 
     def _rebuilt(self, states: list[int], parent: Node | None) -> Node:
         """A tree whose root is the discriminator with nearest to half of the states below it."""
@@ -193,7 +195,7 @@ class Sifting:
         return state, ended
 
     def _analyse(self) -> None:
-        """Find the last transition of a counterexample that leads to the wrong state."""
+        """Find a transition of a counterexample that leads to the wrong state."""
         began, ended = self._counterexamples[-1]
         fits, time = self._follow(began, ended)
         if fits is not None:
@@ -207,13 +209,16 @@ class Sifting:
         def surprises(cut: int) -> bool:
             return self._answer(self._access[states[cut]], word[cut:]) != expected[cut:]
 
-        # Galloping back from the end finds a short discriminator, if there is one.
+        # Search from the end, for a short discriminator. But a run that has shown several states
+        # already, as round a ring, may show all the rest at once to a long one.
+        self._uses[began] += 1
         wrong, right, stride = 0, len(word) - 1, 1
         while wrong + 1 < right:
-            cut = max(right - stride, (wrong + right) // 2)
-            wrong, right, stride = (
-                (cut, right, stride) if surprises(cut) else (wrong, cut, stride * 2)
-            )
+            middle = (wrong + right) // 2
+            from_start = self._uses[began] > FEW_USES
+            cut = min(wrong + stride, middle) if from_start else max(right - stride, middle)
+            wrong, right = (cut, right) if surprises(cut) else (wrong, cut)
+            stride *= 2
         self._mend(states[wrong], word[wrong], word[right:], expected[right:])
 
     def _mend(self, source: int, action: int, suffix: Word, expected: Response) -> None:

@@ -10,18 +10,14 @@ from .hypothesis import Draft, Hypothesis
 from .record import Record
 from .tree import State
 
-DEEP = 12  # moves; states that only longer words tell apart are slow to fold
-
-
-class DeepError(Exception):
-    """Some states differ only after a long word, so queries from a known state would do better."""
-
 
 class Walker:
-    def __init__(self, record: Record, rng: random.Random) -> None:
+    """`step` raises DeepError if it takes more than `deep` moves to tell two states apart."""
+
+    def __init__(self, record: Record, rng: random.Random, deep: float) -> None:
         self._record, self._rng = record, rng
-        self._folding = Folding(record, [])
-        self._deep = DEEP
+        self._folding = Folding(record, [], deep)
+        self._deep = deep
 
     @property
     def size(self) -> int:
@@ -48,9 +44,6 @@ class Walker:
     def step(self) -> Hypothesis | None:
         self._update()
         folding = self._folding
-        if folding.deepest > self._deep:
-            self._deep = 2 * folding.deepest
-            raise DeepError
         if folding.question and self._ask(folding.question):
             return None
         if test := folding.test_due():
@@ -69,13 +62,7 @@ class Walker:
             except StartOverError as restart:
                 missing = max(0, restart.length - len(restart.word))
                 padding = self._rng.choices(range(self._record.width), k=missing)
-                deepest, self._folding = (
-                    self._folding.deepest,
-                    Folding(self._record, restart.word + padding),
-                )
-                self._folding.deepest = deepest
-                if deepest > self._deep:
-                    return None
+                self._folding = Folding(self._record, restart.word + padding, self._deep)
 
     def _ask(self, question: Question) -> bool:
         self._folding.judge.attempted(question)

@@ -80,6 +80,7 @@ class AutoLearner:
         if self._trace.now >= self._turn_ends and not keeps_turn:
             self._next_turn()
         self._turn.step()
+        self._decided |= self._states.converged or self._states.has_closed
         if self.converged and not self.on_states and has_fewer_states(self._diversity.machine()):
             self._turn, self._decided = self._states, True
 

@@ -26,6 +26,7 @@ LEAST_CHECK = 1000  # moves
 SILENT_CHECK = 60_000  # moves, for a box whose readings have never changed
 CAUTION = 4  # the check is this many times as long as the longest that ended in a surprise
 TWIN_SEARCH = 30_000  # moves, at most
+HELD = 300  # moves
 DEEP = 12  # moves; states that only longer words tell apart are slow to fold
 RETRACE = 30  # moves before a reading that the machine cannot explain, which are tried again
 RECENT = 200  # moves from which an unfinished machine works out where it stands
@@ -66,6 +67,11 @@ class StateLearner:
     def checking(self) -> bool:
         """Whether the machine is whole and fits the trace, so that the final check is left."""
         return self._check is not None
+
+    @property
+    def has_closed(self) -> bool:
+        """Whether a whole machine has held for a while, as none does in a world of vast size."""
+        return max(self._failed_checks) > HELD
 
     @property
     def coverage(self) -> float:

@@ -41,6 +41,7 @@ def learn(
     """
     if not callable(progress):
         raise InputError(f"progress is a function that takes a status, not {progress!r}")
+    engine.check_request(box, method, bool(use_reset), max_states, tolerance)
     if use_reset is None and method in ("auto", "states"):
         _mention_reset(box)
     run = partial(
@@ -60,14 +61,13 @@ def learn(
         return run(box)
     from ..interop import recording
 
-    engine.check_request(box, method, bool(use_reset), max_states, tolerance)
     with recording.record(box, record, "replay" if resume is True else resume or None) as recorder:
         return run(recorder, trace=recorder.history)
 
 
 def _mention_reset(box: Environment) -> None:
     """Every declared world has one, and is learned without it as a matter of course."""
-    if isinstance(box, Resettable) and not isinstance(box, Box | type):
+    if isinstance(box, Resettable) and not isinstance(box, Box):
         advice = "Pass use_reset=True to learn all that it can do from its start"
         warnings.warn(f"the box has a reset, which is not being used. {advice}", stacklevel=3)
 

@@ -140,7 +140,7 @@ def _test(tester: Tester, limits: Limits) -> Counterexample | None:
 
     if not limits.patient:
         tester.deadline = limits.clock.end
-    allowance = tester.default_allowance if limits.check is None else limits.check
+    allowance = tester.allowance.default if limits.check is None else limits.check
     with contextlib.suppress(BudgetSpentError):
         return tester.run(allowance, whole=True, report=start_the_clock)
     return None

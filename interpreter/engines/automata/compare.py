@@ -3,14 +3,14 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Protocol
+from typing import Literal, Protocol, cast
 
 from ...core.dynamics import Dynamics, State
 from ...core.environment import Environment
 from ...core.errors import InputError
 from .graph import UNKNOWN, UpdateGraph
 from .machine import Arrival, StateMachine
-from .model import Machine
+from .model import Machine, moved
 
 SENSOR = "output"  # the one sensor of a machine from a DOT file
 
@@ -79,7 +79,7 @@ def compare(first: Standing, second: Standing, origin: Origin | None = None) -> 
         raise InputError(f"the origin is 'start', 'here' or 'anywhere', not {origin!r}")
     if origin == "anywhere":
         return _from_best_state(one, other, read)
-    if origin == "start" or (origin is None and _start(one) and _start(other)):
+    if origin == "start" or (origin is None and one.start and other.start):
         one, other = _at_start(one), _at_start(other)
     if isinstance(one, UpdateGraph) and isinstance(other, UpdateGraph):
         return _by_tests(one, other)
@@ -118,14 +118,10 @@ def _as_text(machine: _Machine, state: State) -> dict[str, Hashable]:
     return {SENSOR: UNKNOWN if UNKNOWN in values else output_text(machine.sensors, values)}
 
 
-def _start(machine: _Machine) -> Arrival | None:
-    return machine.start if isinstance(machine, StateMachine) else None
-
-
-def _at_start(machine: _Machine) -> StateMachine:
-    if isinstance(machine, UpdateGraph) or machine.start is None:
-        raise InputError("only a state machine learned with a reset, or a DOT file, has a start")
-    return replace(machine, state=machine.start)
+def _at_start(machine: _Machine) -> _Machine:
+    if machine.start is None:
+        raise InputError("only a model learned with a reset, or a DOT file, has a start")
+    return cast(_Machine, moved(machine, machine.start))
 
 
 def _from_best_state(one: _Machine, other: _Machine, read: _Readings) -> Difference | None:

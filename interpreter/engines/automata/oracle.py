@@ -75,9 +75,9 @@ class Oracle:
 
     def _allowance(self, tester: Tester) -> int:
         """To fit the budget it gives up tests beyond the fault model, and no others."""
-        wanted = tester.default_allowance if self._check is None else self._check
+        wanted = tester.allowance.default if self._check is None else self._check
         left = self._probe.moves_left - tester.moves
-        return min(wanted, max(left, tester.least_allowance))
+        return min(wanted, max(left, tester.allowance.least))
 
     def _way_back(self) -> Word:
         actions = range(len(self._probe.trace.actions))

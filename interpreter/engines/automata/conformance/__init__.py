@@ -12,6 +12,6 @@ No finite test proves a model, so this one states its fault model. It covers:
 
 What is left of the allowance goes to longer repeats and to random tests.
 
-`control.py` gives the states that tests start from, `suite.py` writes the tests, `tester.py` runs
-them on a box, and `coverage.py` says what they covered.
+`control.py` gives the states that tests start from, `suite.py` writes the tests, `allowance.py`
+shares out the moves, `tester.py` runs the tests on a box, and `coverage.py` says what they covered.
 """

@@ -1,6 +1,7 @@
 """A model as the tests see it: a few states to start from, and words that identify each."""
 
 from collections.abc import Callable, Hashable, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from ....core.dynamics import State
@@ -8,6 +9,7 @@ from ..graph import UpdateGraph, Values
 from ..machine import LOST, Arrival, StateMachine
 from ..minimisation import Table, minimise
 from ..model import Machine
+from ..trace import Word
 
 FEW_STATES = 16  # an update graph with no more, or with fewer than its classes, is unfolded
 
@@ -65,4 +67,11 @@ def _table(targets: Sequence[Sequence[int]], outputs: Sequence[Sequence[Hashable
     numbers: dict[Hashable, int] = {}
     numbered = [[numbers.setdefault(output, len(numbers)) for output in row] for row in outputs]
     minimal, merged = minimise(targets, numbered)
-    return Table(targets, numbered, [minimal.tests[state] or [[]] for state in merged])
+    return Table(targets, numbered, [_longest(minimal.tests[state]) for state in merged])
+
+
+def _longest(words: Sequence[Word]) -> list[Word]:
+    """Those that begin no other, shortest first."""
+    ordered = sorted([[], *words])
+    kept = [word for word, after in pairwise(ordered) if after[: len(word)] != word]
+    return sorted([*kept, ordered[-1]], key=len)

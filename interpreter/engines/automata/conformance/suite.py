@@ -47,8 +47,8 @@ class Suite:
         return 1 + _mean_length(self._access.values()) + _mean_length(tests)
 
     @property
-    def transition_tests(self) -> int:
-        return sum(len(self._identifiers[t]) for s in self.states for t in self._targets[s])
+    def transition_count(self) -> int:
+        return len(self.states) * len(self._actions)
 
     @property
     def repeat_tests(self) -> int:
@@ -70,14 +70,15 @@ class Suite:
 
     # The fault model
 
-    def transitions(self) -> Tests:
-        """Each transition, followed in turn by each identifier of its target."""
+    def transitions(self, whole: bool) -> Tests:
+        """Each transition, followed by each identifier of its target, or else by the finest."""
+        some = slice(None if whole else -1, None)
 
         def tests(state: int) -> Tests:
             if state == self._start:
-                yield from self._identifiers[state]
+                yield from self._identifiers[state][some]
             for action in self._shuffled(self._actions):
-                for identifier in self._identifiers[self._targets[state][action]]:
+                for identifier in self._identifiers[self._targets[state][action]][some]:
                     yield [action, *identifier]
                 self.covered.add((state, action))
 

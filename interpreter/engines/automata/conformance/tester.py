@@ -12,29 +12,10 @@ from ....core.environment import Environment, Resettable
 from ..graph import UNKNOWN
 from ..model import Machine
 from ..trace import RESET, Word
+from .allowance import Allowance
 from .control import control_of
 from .coverage import Coverage
 from .suite import Suite, Tests
-
-# The default allowance. The benchmarks give the wrong models that smaller ones let through.
-MOST_FOR_REPEATS = 600_000  # all of them, on 57 states and 12 actions
-MOST_FOR_SEQUENCES = 330_000  # a code of 3 digits between two presses of enter, on 12 keys
-LONGEST_SEQUENCE = 5
-LEAST_SPARE = 20_000
-SPARE = 1.1  # costs are only estimated
-
-
-class Shares(NamedTuple):
-    """Of the moves, for each kind of test while it lasts."""
-
-    repeats: float = 12
-    sequences: float = 4
-    codes: float = 2
-    random_walks: float = 1.5
-    longer_repeats: float = 0.5
-
-
-SHARES = Shares()
 
 Output = tuple[Hashable, ...]
 
@@ -70,57 +51,35 @@ class Tester:
         walks = self._start is None or self._resets_once
         here = (lambda: control.place(self.state)) if walks else None
         self.suite = Suite(control.table, control.place(origin), here, rng)
+        self.allowance = Allowance(self.suite)
 
     @property
     def coverage(self) -> Coverage:
         suite = self.suite
         return Coverage(
             len(suite.states) if self._control.unfolded else None,
-            len(suite.states) * len(self._machine.actions),
+            suite.transition_count,
             len(suite.covered),
             suite.repeated / suite.repeat_tests,
             suite.length,
         )
 
-    @property
-    def least_allowance(self) -> int:
-        """The moves that have gone by when the transitions and the repeats are done."""
-        suite = self.suite
-        transitions = suite.transition_tests * (suite.overhead + 1)
-        needed = min(transitions + suite.cost_of_repeats(), MOST_FOR_REPEATS)
-        return int(needed * SPARE * sum(SHARES) / SHARES.repeats)
-
-    @property
-    def default_allowance(self) -> int:
-        """Enough for those, for the codes, and for the longest sequences that are affordable."""
-        suite, sequences = self.suite, 0
-        for length in range(2, LONGEST_SEQUENCE + 1):
-            for states in 1, len(suite.states) - 1:
-                sequences += (more := states * suite.cost_of_sequences(length))
-                if sequences > MOST_FOR_SEQUENCES:
-                    break
-            if sequences > MOST_FOR_SEQUENCES:
-                sequences -= more
-                break
-        codes = min(suite.cost_of_codes(), MOST_FOR_SEQUENCES)
-        # The other kinds go on while the slower of these two finishes.
-        turns = max(sequences / SHARES.sequences, codes / SHARES.codes) * SPARE
-        rest = turns * (sum(SHARES) - SHARES.repeats - SHARES.codes * (not codes))
-        repeats = min(suite.cost_of_repeats(), MOST_FOR_REPEATS)
-        return int(max(self.least_allowance, repeats + max(rest, LEAST_SPARE)))
-
     def run(
         self, allowance: int, whole: bool = False, report: Callable[[], None] = lambda: None
     ) -> Counterexample | None:
-        """Test for so many moves. With `whole`, every transition is tested whatever that takes."""
+        """Test for so many moves. With `whole`, finish the HSI method whatever that takes.
+
+        A learner has no need of that, since it has identified every target already.
+        """
         suite, end = self.suite, self.moves + allowance
-        for test in itertools.chain([[RESET]] * self._resets_once, suite.transitions()):
+        for test in itertools.chain([[RESET]] * self._resets_once, suite.transitions(whole)):
             if found := self.follow(test if whole else test[: end - self.moves]):
                 return found
             report()
             if self.moves >= end and not whole:
                 return None
-        kinds = {getattr(suite, kind)(): share for kind, share in SHARES._asdict().items()}
+        shares = self.allowance.shares(end - self.moves)._asdict()
+        kinds = {getattr(suite, kind)(): share for kind, share in shares.items() if share}
         for test in _in_turns(kinds) if self.moves < end else ():
             if found := self.follow(test[: end - self.moves]):
                 return found
@@ -132,12 +91,8 @@ class Tester:
     def follow(self, word: Word) -> Counterexample | None:
         """Make the moves on the box and on the model, until their readings differ."""
         machine, history = self._machine, self._history
-        actions, sensors, step, output = (
-            machine.actions,
-            machine.sensors,
-            machine.step,
-            machine.output,
-        )
+        actions, sensors = machine.actions, machine.sensors
+        step, output = machine.step, machine.output
         act, sense, now = self._box.act, self._box.sense, time.monotonic
         for move in word:
             if self.moves >= self.most_moves or now() >= self.deadline:

@@ -11,11 +11,12 @@ from typing import Any, cast
 from ..core.arguments import whole
 from ..core.environment import Environment
 from ..core.errors import InputError
-from ..engines.automata.compare import placed, require_same_names
-from ..engines.automata.graph import UpdateGraph
+from ..engines.automata.compare import SENSOR, placed, require_same_names
+from ..engines.automata.graph import Unknown, UpdateGraph
 from ..engines.automata.machine import StateMachine
 from ..engines.automata.model import Model
-from ..interop.dot import DotBox, DotMachine
+from ..interop.dot import DotBox, DotMachine, parse_dot
+from ..interop.dot_export import to_dot
 from ..prove import verification
 from ..prove.analysis import Analysis
 from ..prove.conformance import Limits, Trial
@@ -62,6 +63,8 @@ def verify(
     if not isinstance(model, Model | UpdateGraph | StateMachine):
         raise InputError(f"the first argument must be a model, not a {type(model).__name__}")
     machine, subject = placed(model), _subject(world, anywhere)
+    if isinstance(world, DotMachine):
+        machine = _as_text(machine)
     if subject is None and not all(hasattr(world, name) for name in _BOX_PARTS):
         raise InputError(f"a model is verified against a world or a box, not {world!r}")
     require_same_names(machine, world, "model", "world")
@@ -77,6 +80,24 @@ def verify(
     if verdict.tested:
         return replace(verdict, account=f"{verdict.account}. A black box cannot be proved")
     return verdict
+
+
+def _as_text(machine: UpdateGraph | StateMachine) -> UpdateGraph | StateMachine:
+    """A DOT file holds only text, so other readings count as the text that `save_dot` writes."""
+    if isinstance(machine, StateMachine):
+        values = {
+            value
+            for row in machine.transitions
+            for step in filter(None, row)
+            for value in step.output
+        }
+    else:
+        values = set(machine.state)
+    if tuple(machine.sensors) == (SENSOR,) and all(
+        isinstance(v, str | Unknown | None) for v in values
+    ):
+        return machine
+    return parse_dot(to_dot(machine, mealy=True)).machine
 
 
 def _subject(world: Any, anywhere: bool) -> Subject | None:

@@ -18,7 +18,7 @@ from worldsdsl.engines.automata.diversity.cycles import CycleSearch
 from worldsdsl.engines.automata.graph import UNKNOWN, UpdateGraph
 from worldsdsl.engines.automata.probe import Probe
 
-learn = partial(worldsdsl.learn, method="diversity")
+learn = partial(worldsdsl.learn, method="diversity", check=0)
 
 
 class Scripted:

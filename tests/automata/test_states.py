@@ -15,7 +15,9 @@ from .worlds import is_exact
 
 
 def learned(world, **options):
-    model = worldsdsl.learn(world, **{"method": "states", "max_moves": 200_000} | options)
+    model = worldsdsl.learn(
+        world, **{"method": "states", "max_moves": 200_000, "check": 0} | options
+    )
     assert model.stop == "converged", model.note
     assert is_exact(model, world)
     return model

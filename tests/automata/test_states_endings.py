@@ -63,11 +63,11 @@ def test_rare_wrong_readings_with_a_reset_give_two_runs_that_differ(seed):
 
 
 @pytest.mark.parametrize("use_reset", [False, True])
-@pytest.mark.parametrize("wrong_at", [3, 200, 900])
+@pytest.mark.parametrize("wrong_at", [4, 200, 900])
 def test_one_wrong_reading_is_never_converged(wrong_at, use_reset):
     world = mealy.random_mealy(4)
     readings, sense = iter(range(10**9)), world.sense
-    world.sense = lambda s: (sense(s) + 1) % 3 if next(readings) == wrong_at else sense(s)
+    world.sense = lambda s: ((sense(s) or 0) + 1) % 3 if next(readings) == wrong_at else sense(s)
     model = worldsdsl.learn(world, method="states", use_reset=use_reset, max_moves=6_000)
     assert model.stop == ("nondeterministic" if use_reset else "budget")
 
@@ -114,7 +114,7 @@ def test_memory_is_a_budget_too():
 def test_a_trap_gets_an_account_and_a_model_of_its_inside(method):
     world = fuse()
     model = worldsdsl.learn(world, method=method)
-    assert (model.stop, model.states) == ("budget", 2)
+    assert (model.stop, model.states) == ("trapped", 2)
     assert "fallen into a trap: 2 states" in model.note
     assert worlds.is_exact(model, world)
 

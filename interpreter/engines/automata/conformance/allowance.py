@@ -10,6 +10,7 @@ from .suite import Suite
 MOST_FOR_REPEATS = 600_000  # all of them, on 57 states and 12 actions
 MOST_FOR_SEQUENCES = 330_000  # a code of 3 digits between two presses of enter, on 12 keys
 LONGEST_SEQUENCE = 5
+MOST_FOR_ARMED_REPEATS = 100_000
 MOST_FOR_CODES = 300_000
 WALKS_PER_TRANSITION, FEWEST_WALKS, MOST_WALKS = 300, 8_000, 250_000  # moves
 LONGER_REPEATS = 5_000
@@ -22,17 +23,20 @@ class Needs(NamedTuple):
 
     repeats: float
     sequences: float
+    armed_repeats: float
     codes: float
     random_walks: float
     longer_repeats: float
 
 
 class Allowance:
-    def __init__(self, suite: Suite) -> None:
+    def __init__(self, suite: Suite, unfolded: bool) -> None:
+        """Where one row stands for all states, it does not tell which moves are idle."""
         self._first = suite.transition_count * (suite.overhead + 1)
         self._needs = Needs(
             min(suite.cost_of_repeats(), MOST_FOR_REPEATS),
             _affordable_sequences(suite),
+            min(suite.cost_of_armed_repeats(), MOST_FOR_ARMED_REPEATS) if unfolded else 0,
             min(suite.cost_of_codes(), MOST_FOR_CODES),
             min(max(WALKS_PER_TRANSITION * suite.transition_count, FEWEST_WALKS), MOST_WALKS),
             LONGER_REPEATS,

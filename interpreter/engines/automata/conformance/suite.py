@@ -14,6 +14,7 @@ from ..trace import RESET, Word
 REPEATS, PAIR_REPEATS = 128, 32
 LONGEST = 1000  # moves in a test of overlapping sequences, so that other tests get their turn
 CODE, FEWEST_KEYS = 3, 4  # codes on fewer keys are among the plain sequences
+MOST_IDLE = 12  # actions that are combined in one state; no allowance pays for more
 WANDER = 0.8  # the chance of one more move in a random test
 ONWARD = 0.5  # the share of random tests whose every move changes the state
 BURST = 0.02  # the chance that such a move is repeated, up to REPEATS times
@@ -63,6 +64,10 @@ class Suite:
         """From one state."""
         overlap = self._start is None and len(self.states) == 1
         return int(len(self._actions) ** length * (1.2 if overlap else length + self.overhead))
+
+    def cost_of_armed_repeats(self) -> int:
+        count = sum(n * n * (n - 1) for n in (len(self._idle(state)) for state in self.states))
+        return int(count * (2 + REPEATS + len(self._actions) + self.overhead))
 
     def cost_of_codes(self) -> int:
         count = sum(len(keys) ** CODE * (len(self._actions) - len(keys)) for keys in self._keypads)
@@ -143,6 +148,18 @@ class Suite:
 
         return self._from_each_state(tests)
 
+    def armed_repeats(self) -> Tests:
+        """Two moves that seem to do nothing may start a count, as lifting and pressing a key do."""
+
+        def tests(state: int) -> Tests:
+            idle = self._shuffled(self._idle(state))[:MOST_IDLE]
+            for *arming, action in self._shuffled([*itertools.product(idle, repeat=3)]):
+                if arming[-1] != action:
+                    word = self._identified(state, arming + [action] * REPEATS)
+                    yield word + self._shuffled(self._actions)
+
+        return self._from_each_state(tests)
+
     def codes(self) -> Tests:
         """Actions that look alike may be keys: each code of them, then each other action."""
 
@@ -184,13 +201,13 @@ class Suite:
                     here = self._after(here, step)
                 yield self._identified(state, self._identified(state, word))
 
-        # Little hides behind a state with no way out.
-        return self._from_each_state(lambda s: tests(s) if self._leaving(s) else iter(()))
+        return self._from_each_state(tests)
 
-    def _leaving(self, state: int) -> Sequence[int]:
-        """The actions that change the state; all of them if there is but one state."""
-        moves = [action for action, target in enumerate(self._targets[state]) if target != state]
-        return moves if len(self.states) > 1 else self._actions
+    def _idle(self, state: int) -> Word:
+        return [action for action, target in enumerate(self._targets[state]) if target == state]
+
+    def _leaving(self, state: int) -> Word:
+        return [action for action, target in enumerate(self._targets[state]) if target != state]
 
     # Getting about
 

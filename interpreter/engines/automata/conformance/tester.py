@@ -51,7 +51,7 @@ class Tester:
         walks = self._start is None or self._resets_once
         here = (lambda: control.place(self.state)) if walks else None
         self.suite = Suite(control.table, control.place(origin), here, rng)
-        self.allowance = Allowance(self.suite)
+        self.allowance = Allowance(self.suite, control.unfolded)
 
     @property
     def coverage(self) -> Coverage:

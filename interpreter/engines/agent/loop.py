@@ -117,7 +117,7 @@ class Agent(Generic[Induced]):
         failures = [] if self.stop == "finished" else [_CUT_SHORT[self.stop]]
         if self.concept is None:
             failures.append("it has not met both a rewarded and an unrewarded grid")
-        elif self.concept.stop != "solved":
+        elif self.concept.stop not in ("solved", "unsure"):
             failures.append("no concept that fits its examples was found")
         if unclear := [action for action in self.rules.of if action in self._trials_at_failure]:
             failures.append(f"no local rules fit all that it saw of {', '.join(unclear)}")
@@ -163,7 +163,7 @@ class Agent(Generic[Induced]):
             raise KeyboardInterrupt
         self.concept = concept
         self.rebuilds += 1
-        self._kept_at_failure = 0 if concept.stop == "solved" else self.kept
+        self._kept_at_failure = 0 if concept.stop in ("solved", "unsure") else self.kept
 
     def learn_move(self, before: Moment, action: str, after: Moment) -> bool:
         """Returns whether its result was foreseen: the grid, and whether the world stopped."""

@@ -17,6 +17,8 @@ from .control import control_of
 from .coverage import Coverage
 from .suite import Suite, Tests
 
+LEAD_UP = 2_000  # moves before a failed test; the readings of earlier ones only slow a learner
+
 Output = tuple[Hashable, ...]
 
 
@@ -26,6 +28,7 @@ class Counterexample(NamedTuple):
     moves: Word
     expected: Output
     actual: Output
+    test: int = 0  # how many of the last moves were those of the test that failed
 
 
 class Tester:
@@ -106,15 +109,16 @@ class Tester:
             history.append(move)
             actual, expected = tuple(map(sense, sensors)), output(self.state)
             if expected != actual and not (move == RESET and _may_be(expected, actual)):
-                return Counterexample(list(history), expected, actual)
+                return Counterexample(list(history), expected, actual, len(word))
         return None
 
     def observed(self, found: Counterexample) -> Iterator[tuple[int, Output]]:
-        """Each move of a counterexample, with what the box showed after it."""
+        """Each move of a counterexample, with what the box showed after it near the end."""
         machine, state = self._machine, self._machine.state
-        for move in found.moves[:-1]:
+        first = len(found.moves) - found.test - LEAD_UP
+        for number, move in enumerate(found.moves[:-1]):
             state = self._start if move == RESET else machine.step(state, machine.actions[move])
-            yield move, machine.output(state)
+            yield move, machine.output(state) if number >= first else ()
         yield found.moves[-1], found.actual
 
     def _reset(self) -> None:

@@ -1,5 +1,18 @@
 import typing
 
+from .api.agents import examine as examine
+from .api.agents import train as train
+from .api.concepts import induce as induce
+from .api.concepts import load_concept as load_concept
+from .api.models import learn as learn
+from .api.needs import needed as needed
+from .api.plans import plan as plan
+from .api.program import Program as Program
+from .api.program import load as load
+from .api.proofs import analyse as analyse
+from .api.proofs import verify as verify
+from .api.samples import sample as sample
+from .api.world import World as World
 from .core.environment import Environment as Environment
 from .core.errors import InputError as InputError
 from .core.errors import RunError as RunError
@@ -10,25 +23,12 @@ from .engines.automata.compare import compare as compare
 from .engines.automata.model import Model as Model
 from .engines.automata.saved import load_model as load_model
 from .engines.induce.concept import Concept as Concept
-from .experiments.agents import examine as examine
-from .experiments.agents import train as train
-from .experiments.concepts import induce as induce
-from .experiments.concepts import load_concept as load_concept
-from .experiments.models import learn as learn
-from .experiments.needs import needed as needed
-from .experiments.plans import plan as plan
-from .experiments.program import Program as Program
-from .experiments.program import load as load
-from .experiments.proofs import analyse as analyse
-from .experiments.proofs import verify as verify
-from .experiments.samples import sample as sample
-from .experiments.world import World as World
-from .interop.dot import load_dot as load_dot
-from .interop.dot_export import save_dot as save_dot
-from .interop.examples import load_examples as load_examples
-from .interop.examples import load_unlabelled as load_unlabelled
-from .interop.gym_box import GymBox as GymBox
-from .interop.process import ProcessBox as ProcessBox
+from .interop.dot.export import save_dot as save_dot
+from .interop.dot.reading import load_dot as load_dot
+from .interop.examples.reading import load_examples as load_examples
+from .interop.examples.reading import load_unlabelled as load_unlabelled
+from .interop.gymnasium.box import GymBox as GymBox
+from .interop.programs.process import ProcessBox as ProcessBox
 from .reports.pictures import draw as draw
 
 # The packaging puts these two folders inside the package, where a type checker cannot see them.

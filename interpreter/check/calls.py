@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from ..diagnostics.diagnostic import error, suggest
 from ..syntax import tree
-from . import builtins, expressions, functions, hosts, naming
+from . import builtins, experiment_calls, expressions, functions, naming
 from .forms import quoted
 from .ir import Expr
 from .scope import Closure, Drawn, Operators, Scope, WorldTemplate
@@ -26,12 +26,12 @@ def call(node: tree.Call, scope: Scope) -> Expr:
     if isinstance(entry, Closure) and not _is_sensor_over_a_builtin(callee.text, node, scope):
         return functions.call(entry, node, scope)
     if isinstance(entry, WorldTemplate | Operators | Drawn):
-        return hosts.declared_thing(entry, node, scope)
+        return experiment_calls.declared_thing(entry, node, scope)
     # A value may have the name of a built-in without hiding it from calls.
     if callee.text in builtins.BUILTINS:
         return builtins.call(callee.text, node, scope)
     if callee.text in CALLS:
-        return hosts.call(callee.text, node, scope)
+        return experiment_calls.call(callee.text, node, scope)
     if entry is None:
         raise naming.unknown(callee, scope)
     hint = "a table is read with square brackets" if node.arguments else None

@@ -3,7 +3,18 @@
 from ..diagnostics.diagnostic import did_you_mean, error
 from ..diagnostics.source import Span
 from ..syntax import tree
-from . import calls, forms, functions, hosts, loops, maps, naming, operations, typenames, types
+from . import (
+    calls,
+    experiment_calls,
+    forms,
+    functions,
+    loops,
+    maps,
+    naming,
+    operations,
+    typenames,
+    types,
+)
 from .convert import as_map, convert, fitted, mismatch, unify, unwrap
 from .forms import op, quoted
 from .ir import Cond, Const, Expr
@@ -220,7 +231,7 @@ def _field(node: tree.Field, scope: Scope) -> Expr:
     if owner.type == maps.LEVEL and is_constant(owner):
         owner = as_map(owner, node.owner.span, scope)
     if isinstance(owner.type, types.Record):
-        return hosts.field(owner, node)
+        return experiment_calls.field(owner, node)
     name, grid = node.name.text, types.grid_of(owner.type)
     fields = ["row", "col"] if isinstance(owner.type, Cell) else []
     fields += ["rows", "cols"] if types.is_board(owner.type) else []

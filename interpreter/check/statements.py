@@ -6,10 +6,10 @@ from ..diagnostics.diagnostic import did_you_mean, error
 from ..diagnostics.source import Span
 from ..syntax import tree
 from . import (
+    experiment_calls,
     expressions,
     forms,
     functions,
-    hosts,
     ir,
     limits,
     loops,
@@ -262,9 +262,9 @@ def _command(node: tree.Command, scope: Scope) -> list[Stmt]:
         case "stop", (_, stopped):
             return [Assign(stopped, forms.TRUE)]
         case "expect", _:
-            return [ir.Do(test) for test in hosts.expectations(node.values[0], scope)]
+            return [ir.Do(test) for test in experiment_calls.expectations(node.values[0], scope)]
         case "show", _:
-            return [ir.Do(hosts.show(node, scope))]
+            return [ir.Do(experiment_calls.show(node, scope))]
         case "call", _:
             return _call(node.values[0], scope)
         case "return", _:

@@ -23,7 +23,7 @@ def analyse(target: str, as_json: bool, **options: Any) -> int:
 
     The exit status is 1 if some run breaks the world.
     """
-    from ..experiments import proofs
+    from ..api import proofs
 
     analysis = proofs.analyse(targets.world(target), **given(options))
     lines, values, _ = summarise(ANALYSIS, analysis)

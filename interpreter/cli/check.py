@@ -2,8 +2,8 @@
 
 import click
 
+from ..api.program import Program
 from ..diagnostics.diagnostic import Diagnostic, DslError
-from ..experiments.program import Program
 from ..reports.values import counted
 from .options import examples, json_option
 from .targets import load

@@ -37,9 +37,9 @@ def classify(
 
     Give the operators that the concept was learned with.
     """
+    from ..api.concepts import load_concept
     from ..core.examples import read_inputs
-    from ..experiments.concepts import load_concept
-    from ..interop.examples import load_unlabelled
+    from ..interop.examples.reading import load_unlabelled
 
     concept = load_concept(saved, targets.operators(operators) if operators else None)
     if unlabelled:

@@ -13,7 +13,7 @@ from ..reports.values import plain, written
 from .moves import action_named
 
 if TYPE_CHECKING:
-    from ..experiments.world import World
+    from ..api.world import World
 
 
 class _Moment(NamedTuple):

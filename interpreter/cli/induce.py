@@ -59,7 +59,7 @@ def induce(
     EXAMPLES is a .jsonl, .json, .csv or .npz file, or FILE:NAME for grids drawn in a program.
     The exit status is 1 if nothing fits, or if the fit is unsure because it may be luck.
     """
-    from ..experiments import concepts
+    from ..api import concepts
 
     outputs.check(out, outputs.CONCEPT_FORMATS, [file, test])
     read = reader(options)

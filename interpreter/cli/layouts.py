@@ -43,7 +43,7 @@ def layout_options(command: Command) -> Command:
 
 def reader(options: dict[str, Any]) -> Callable[[str], Examples]:
     """Takes its own options out of those given."""
-    from ..interop.examples import load_examples
+    from ..interop.examples.reading import load_examples
 
     layout = {name: options.pop(name) for name in _OPTIONS}
 

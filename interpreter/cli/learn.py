@@ -109,7 +109,7 @@ def learn(
 
     TARGET is FILE:WORLD, with arguments if it takes any, or a Mealy machine in a .dot file.
     """
-    from ..experiments import models
+    from ..api import models
 
     record = options["record"]
     if options["resume"] and not record:
@@ -154,7 +154,7 @@ def _has_stopped(box: Environment) -> bool:
 
 def _verified(model: Model, box: Environment, seed: int, check: int | None) -> Verdict:
     """A model that is refuted says so from then on, in its files too."""
-    from ..experiments.proofs import verify
+    from ..api.proofs import verify
 
     verdict = verify(model, box, check=check, seed=seed)
     if verdict.refuted:

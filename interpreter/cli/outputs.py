@@ -48,7 +48,7 @@ def write(
             case ".json":
                 result.save(path)
             case ".dot":
-                from ..interop.dot_export import save_dot
+                from ..interop.dot.export import save_dot
 
                 save_dot(result, path, mealy=mealy)
             case ".svg":

@@ -9,18 +9,18 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from ..api import program
+from ..api.program import Program
 from ..check.scope import Drawn
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import suggest
-from ..experiments import program
-from ..experiments.program import Program
 
 if TYPE_CHECKING:
+    from ..api.world import World
     from ..core.examples import Examples
     from ..core.operators import OperatorTable
     from ..engines.automata.model import Model
-    from ..experiments.world import World
-    from ..interop.dot import DotMachine
+    from ..interop.dot.reading import DotMachine
 
 _NAMED = re.compile(r"(.+?):(\w+\s*(?:\(.*)?)", re.DOTALL)
 
@@ -60,7 +60,7 @@ def operators(target: str) -> OperatorTable:
 
 
 def world(target: str) -> World:
-    from ..experiments.world_text import world_from
+    from ..api.world_text import world_from
 
     file, written = _split(target)
     loaded = load(file)
@@ -68,7 +68,7 @@ def world(target: str) -> World:
 
 
 def drawn(target: str) -> Examples:
-    from ..experiments import calls
+    from ..runner import calls
 
     file, name = _split(target)
     loaded = load(file)
@@ -87,14 +87,14 @@ def system(target: str, missing_output: str | None = None) -> World | DotMachine
     """Something to learn, or to verify against."""
     if not is_dot(target):
         return world(target)
-    from ..interop.dot import load_dot
+    from ..interop.dot.reading import load_dot
 
     return load_dot(target, missing_output=missing_output)
 
 
 def model(path: str, missing_output: str | None = None) -> Model | DotMachine:
     from ..engines.automata.saved import load_model
-    from ..interop.dot import load_dot
+    from ..interop.dot.reading import load_dot
 
     return load_dot(path, missing_output=missing_output) if is_dot(path) else load_model(path)
 
@@ -109,7 +109,7 @@ def subject(
     if command is None:
         yield system(str(target), missing_output)
         return
-    from ..interop.process import ProcessBox
+    from ..interop.programs.process import ProcessBox
 
     with ProcessBox(command, reply_timeout) as box:
         yield box

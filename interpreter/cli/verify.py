@@ -53,8 +53,8 @@ def verify(
     TARGET is FILE:WORLD or a .dot file. A program can only be tested. The exit status is 1 if
     the model is refuted, or if some of its transitions could not be tested.
     """
+    from ..api import proofs
     from ..engines.automata.compare import placed
-    from ..experiments import proofs
 
     machine = placed(targets.model(path, missing_output))
     with targets.subject(target, command, reply_timeout, missing_output) as subject:

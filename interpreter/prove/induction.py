@@ -8,8 +8,8 @@ import itertools
 from collections.abc import Iterable, Sequence
 
 from ..core.dynamics import State
+from .candidates import guesses
 from .effort import Clock
-from .guesses import guesses
 from .outcomes import Outcomes
 from .smt import shapes, solver, terms
 from .smt.terms import Scalar, Substitution

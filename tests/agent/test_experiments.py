@@ -2,8 +2,8 @@ import pytest
 
 import worldsdsl
 from tests.agent import reference
-from worldsdsl.experiments.record import Task, record
-from worldsdsl.experiments.run import jobs
+from worldsdsl.runner.record import Task, record
+from worldsdsl.runner.run import jobs
 
 HEAD = """
 from std.worlds.boxes import Boxes

@@ -13,10 +13,10 @@ from tests.boxes.machines import model_of, outputs
 from worldsdsl import DslError, InputError, RunError, plan
 from worldsdsl.check.maps import levels_of
 from worldsdsl.core.budget import Budget
-from worldsdsl.engines.agent import planner
 from worldsdsl.engines.automata.graph import UNKNOWN
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
-from worldsdsl.interop.dot import parse_dot
+from worldsdsl.engines.planning import breadth_first
+from worldsdsl.interop.dot.reading import parse_dot
 
 
 @pytest.mark.parametrize("name", reference.GOALS)
@@ -57,10 +57,11 @@ def test_the_search_agrees_with_scipy_on_random_graphs():
         edges = (np.ones(2 * size), (np.tile(np.arange(size), 2), targets.ravel()))
         distances = shortest_path(csr_array(edges, (size, size)), unweighted=True, indices=0)
         moves = {
-            str(n): planner.one_by_one(row.tolist().__getitem__) for n, row in enumerate(targets)
+            str(n): breadth_first.one_by_one(row.tolist().__getitem__)
+            for n, row in enumerate(targets)
         }
         for goal in rng.integers(size, size=3).tolist():
-            route = planner.search(0, moves, planner.one_by_one(goal.__eq__), Budget())
+            route = breadth_first.search(0, moves, breadth_first.one_by_one(goal.__eq__), Budget())
             if np.isinf(distances[goal]):
                 assert (route.stop, route.states) == ("impossible", np.isfinite(distances).sum())
             else:
@@ -77,15 +78,15 @@ def test_a_plan_over_a_dot_machine_starts_where_its_box_stands():
 
 
 def test_the_search_heeds_memory_and_ctrl_c():
-    moves = {str(bit): planner.one_by_one(lambda n, bit=bit: 2 * n + bit) for bit in (0, 1)}
-    never = planner.one_by_one(lambda n: False)
-    route = planner.search(1, moves, never, Budget(megabytes=1))
+    moves = {str(bit): breadth_first.one_by_one(lambda n, bit=bit: 2 * n + bit) for bit in (0, 1)}
+    never = breadth_first.one_by_one(lambda n: False)
+    route = breadth_first.search(1, moves, never, Budget(megabytes=1))
     assert route.stop == "budget" and route.states < 20_000
 
     def interrupt(status):
         raise KeyboardInterrupt
 
-    assert planner.search(1, moves, never, Budget(), interrupt).stop == "interrupted"
+    assert breadth_first.search(1, moves, never, Budget(), interrupt).stop == "interrupted"
 
 
 @pytest.mark.parametrize("goal", ["count == 4", {"count": 4}, lambda shown: shown["count"] > 3])

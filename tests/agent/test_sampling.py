@@ -3,8 +3,8 @@ import pytest
 from scipy import ndimage
 
 from worldsdsl import InputError, RunError
+from worldsdsl.api.samples import sample
 from worldsdsl.core.operators import sort_of
-from worldsdsl.experiments.samples import sample
 
 
 def cells(view):

@@ -13,7 +13,8 @@ import pytest
 import worldsdsl
 from tests.automata import worlds
 from worldsdsl.core.budget import Budget
-from worldsdsl.engines.automata.diversity import sketch, threads
+from worldsdsl.engines.automata.diversity import hypothesis as sketch
+from worldsdsl.engines.automata.diversity import propagation as threads
 from worldsdsl.engines.automata.diversity.cycles import CycleSearch
 from worldsdsl.engines.automata.graph import UNKNOWN, UpdateGraph
 from worldsdsl.engines.automata.probe import Probe

@@ -9,7 +9,7 @@ import re
 
 from hypothesis import strategies as st
 
-from worldsdsl.experiments.program import Program
+from worldsdsl.api.program import Program
 
 # fmt: off
 COMMON = {

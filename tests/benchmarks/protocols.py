@@ -117,7 +117,7 @@ class Referee(RandomhWOracle):
     def find_cex(self, hypothesis):
         self.right = is_right_somewhere(from_aalpy(hypothesis, self.world), self.world)
         if self.right:
-            raise BudgetSpentError
+            raise BudgetSpentError("moves")
         return super().find_cex(hypothesis)
 
 

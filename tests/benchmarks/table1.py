@@ -60,7 +60,7 @@ class Rationed(worlds.Counting):
     def act(self, action):
         late = self.moves % 64 == 0 and time.process_time() > self.deadline
         if late or self.moves >= self.most_moves:
-            raise BudgetSpentError
+            raise BudgetSpentError("moves")
         super().act(action)
 
 
@@ -77,7 +77,7 @@ def by_the_paper(kind):
 def by_default(box, seed):
     model = worldsdsl.learn(box, seed=seed, timeout=PATIENT)
     if model.stop != "converged":
-        raise BudgetSpentError
+        raise BudgetSpentError("moves")
     return [model], None, model.experiments
 
 

@@ -8,10 +8,10 @@ from tests.boxes.machines import TURNSTILE
 from worldsdsl.core.errors import InputError
 from worldsdsl.engines.automata.compare import compare
 from worldsdsl.engines.automata.saved import parse_model
-from worldsdsl.interop import protocol
-from worldsdsl.interop.dot import parse_dot
-from worldsdsl.interop.dot_export import to_dot
-from worldsdsl.interop.trace_file import parse_trace
+from worldsdsl.interop.dot.export import to_dot
+from worldsdsl.interop.dot.reading import parse_dot
+from worldsdsl.interop.programs import protocol
+from worldsdsl.interop.traces.files import parse_trace
 
 VALUES = [1.5, [None, "é"], {"set": [1]}, {"fraction": "1/3"}, {"decimal": "1.1"}, {"int": "0x1"}]
 NAMES = {"version": 1, "actions": ["a", "b"], "sensors": ["s"]}

@@ -10,7 +10,7 @@ from worldsdsl.core.errors import InputError
 from worldsdsl.engines.automata.compare import compare
 from worldsdsl.engines.automata.graph import UNKNOWN
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
-from worldsdsl.interop.dot import parse_dot
+from worldsdsl.interop.dot.reading import parse_dot
 
 
 def after(machine, actions, sensor):

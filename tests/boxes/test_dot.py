@@ -13,9 +13,10 @@ from tests.boxes.machines import TURNSTILE, graph_of, model_of, outputs
 from worldsdsl.core.errors import InputError
 from worldsdsl.engines.automata.compare import Difference, compare
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
-from worldsdsl.interop import dot_export, dot_syntax
-from worldsdsl.interop.dot import load_dot, parse_dot
-from worldsdsl.interop.dot_export import save_dot, to_dot
+from worldsdsl.interop.dot import export as dot_export
+from worldsdsl.interop.dot import syntax as dot_syntax
+from worldsdsl.interop.dot.export import save_dot, to_dot
+from worldsdsl.interop.dot.reading import load_dot, parse_dot
 
 AWKWARD = ['"', "\\", "\\N", "a/b", " x ", "a|b", "<br/>", "&amp;", "</script>", "é\n€", "{x}", ""]
 

@@ -8,7 +8,7 @@ import pytest
 
 import worldsdsl
 from tests.automata.worlds import Counting, LittlePrince, is_exact
-from worldsdsl.interop.trace_file import load_trace
+from worldsdsl.interop.traces.files import load_trace
 from worldsdsl.stdlib.boxes.sqlite_savepoints import Savepoints
 
 

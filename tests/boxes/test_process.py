@@ -8,7 +8,7 @@ import pytest
 
 from worldsdsl.core.environment import Resettable
 from worldsdsl.core.errors import InputError, RunError
-from worldsdsl.interop.process import ProcessBox
+from worldsdsl.interop.programs.process import ProcessBox
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="programs as boxes need POSIX")
 
@@ -106,7 +106,7 @@ def test_no_shell_reads_the_command(tmp_path):
 @pytest.mark.parametrize(("ending", "status"), [("pass", 0), ("os.kill(os.getpid(), 9)", -9)])
 def test_a_box_that_is_never_closed_ends_with_python(ending, status, tmp_path):
     command = script(f"echo $$ > '{tmp_path / 'pid'}'; echo '{{\"id\": 1}}'; sleep 100")
-    code = f"from worldsdsl.interop.process import *; b = ProcessBox({command!r}); b.act('go')"
+    code = f"from worldsdsl import ProcessBox; b = ProcessBox({command!r}); b.act('go')"
     assert (
         subprocess.run([sys.executable, "-c", f"import os; {code}; {ending}"]).returncode == status
     )

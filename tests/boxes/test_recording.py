@@ -12,9 +12,9 @@ from tests.automata.worlds import Counting, LittlePrince, Register
 from tests.boxes.machines import TURNSTILE, outputs
 from worldsdsl import load
 from worldsdsl.core.errors import InputError, RunError
-from worldsdsl.interop.dot import parse_dot
-from worldsdsl.interop.recording import record
-from worldsdsl.interop.trace_file import load_trace
+from worldsdsl.interop.dot.reading import parse_dot
+from worldsdsl.interop.traces.files import load_trace
+from worldsdsl.interop.traces.recording import record
 
 MOVES = random.Random(0).choices(Register.actions, k=30)
 
@@ -80,7 +80,7 @@ def test_a_kill_in_the_middle_of_a_move(path):
     code = f"""
 import os
 from tests.automata.worlds import Register
-from worldsdsl.interop.recording import record
+from worldsdsl.interop.traces.recording import record
 world = Register()
 with record(world, {str(path)!r}) as box:
     for action in {MOVES!r}:
@@ -178,7 +178,7 @@ def test_a_second_run_on_one_file_is_refused_and_nothing_is_lost(path, first, se
 def test_a_run_in_another_process_holds_the_file_until_it_is_killed(path):
     script = (
         "import sys, worldsdsl\n"
-        "from worldsdsl.interop.recording import record\n"
+        "from worldsdsl.interop.traces.recording import record\n"
         "box = worldsdsl.load('std.worlds.car_radio').world('CarRadio').start()\n"
         "with record(box, sys.argv[1]) as recorder:\n"
         "    recorder.act(box.actions[0])\n"

@@ -10,7 +10,7 @@ import pytest
 
 from tests.cli.conftest import COUNTER, DSL, PATIENCE, TOGGLE, dsl, json_of, saved, wait_until
 from tests.cli.test_sweeps import SWEEP
-from worldsdsl.experiments import cluster
+from worldsdsl.runner import cluster
 
 distributed = pytest.importorskip("distributed")
 

@@ -9,7 +9,7 @@ import pytest
 
 import worldsdsl
 from tests.cli.conftest import COUNTER, ONE, TOGGLE, dsl, json_of, lamp, lines_in, saved
-from worldsdsl.experiments import models
+from worldsdsl.api import models
 
 
 def test_learn_save_predict_and_verify():

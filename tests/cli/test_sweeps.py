@@ -7,11 +7,11 @@ import pytest
 import worldsdsl
 from tests.cli.conftest import COUNTER, TOGGLE, dsl, lines_in, saved
 from worldsdsl.core.errors import InputError
-from worldsdsl.experiments import workers
-from worldsdsl.experiments.parcel import Parcel
-from worldsdsl.experiments.record import record
-from worldsdsl.experiments.run import jobs
-from worldsdsl.experiments.sweeps import sweep, tasks_of
+from worldsdsl.runner import workers
+from worldsdsl.runner.bundle import Parcel
+from worldsdsl.runner.record import record
+from worldsdsl.runner.run import jobs
+from worldsdsl.runner.sweeps import sweep, tasks_of
 
 SWEEP = """\
 from "counter.dsl" import Counter

@@ -8,7 +8,7 @@ import pytest
 
 from tests.cli.conftest import dsl, json_of
 from worldsdsl import load_model
-from worldsdsl.interop.trace_file import load_trace
+from worldsdsl.interop.traces.files import load_trace
 
 FILES = Path(__file__).parents[1] / "boxes" / "version1"
 

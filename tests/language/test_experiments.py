@@ -3,8 +3,8 @@
 import pytest
 
 import worldsdsl
-from worldsdsl.experiments import run
-from worldsdsl.experiments.events import Result, Show
+from worldsdsl.runner import run
+from worldsdsl.runner.events import Result, Show
 
 MAZE = """
 world Maze(level: Map):

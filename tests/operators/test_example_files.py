@@ -7,7 +7,7 @@ import pytest
 
 from worldsdsl import InputError, load
 from worldsdsl.core.columns import to_values
-from worldsdsl.interop.examples import load_examples, load_unlabelled
+from worldsdsl.interop.examples.reading import load_examples, load_unlabelled
 
 GRIDS = [["xo", "bx"], ["oo", "xb"], ["bb", "bx"]]
 LABELS = [1, 0, 1]

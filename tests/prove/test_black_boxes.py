@@ -11,8 +11,8 @@ from tests.cli.conftest import dsl, json_of
 from tests.prove import models, mutants
 from tests.prove.test_verify import BUSY, Opaque, box_and_graph, edge_changes
 from worldsdsl import InputError, Model, load_dot, verify
+from worldsdsl.api import proofs
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
-from worldsdsl.experiments import proofs
 
 AUTH, NO_AUTH = (Path(__file__).parent / f"servers/smtp_{n}.dot" for n in ("auth", "no_auth"))
 

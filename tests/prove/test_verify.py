@@ -7,10 +7,10 @@ import pytest
 from tests.prove import models
 from tests.prove.models import declared, library, wandered
 from worldsdsl import InputError, Model, learn, load_model, verify
+from worldsdsl.api import proofs
 from worldsdsl.engines.automata.graph import UNKNOWN, UpdateGraph
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
-from worldsdsl.experiments import proofs
-from worldsdsl.interop.dot import parse_dot
+from worldsdsl.interop.dot.reading import parse_dot
 from worldsdsl.prove import verification
 from worldsdsl.runtime.box import Box
 

@@ -1,1 +1,1 @@
-"""Planning, and the agent that learns its world and its goal."""
+"""The agent that learns its world and its goal."""

@@ -12,7 +12,7 @@ from ...core.boards import Bools
 from ...core.budget import Allowance, Budget, BudgetSpentError, Progress, Status, silent
 from ...core.errors import InputError
 from ...core.examples import GRID, Examples, Inputs
-from . import planner
+from ..planning import breadth_first
 from .directions import family_of
 from .memory import Memory
 from .rule_learning import Trial, borrow, change_between, induce_rules, turned_rule
@@ -125,16 +125,18 @@ class Agent(Generic[Induced]):
             failures.append(f"it cannot always tell when {', '.join(unclear)} will stop")
         return "; ".join(failures)
 
-    def plan(self, grid: Grid, budget: Budget, progress: Progress = silent) -> planner.Route:
+    def plan(self, grid: Grid, budget: Budget, progress: Progress = silent) -> breadth_first.Route:
         """The fewest moves to a goal, if its rules and its concept are right.
 
         They may not be, so it never says "impossible".
         """
         concept = self.concept
         if concept is None:
-            return planner.Route("budget", (), 0)
+            return breadth_first.Route("budget", (), 0)
         imagined = Imagined(self.rules, grid, lambda maps: concept.holds({GRID: maps}))
-        route = planner.search(imagined.start, imagined.moves, imagined.at_goal, budget, progress)
+        route = breadth_first.search(
+            imagined.start, imagined.moves, imagined.at_goal, budget, progress
+        )
         return route._replace(stop="budget") if route.stop == "impossible" else route
 
     def explore(self, grid: Grid, rng: random.Random) -> str:

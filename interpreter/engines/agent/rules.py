@@ -10,8 +10,8 @@ import numpy as np
 from ...core.boards import Boards, Bools, Cell
 from ...core.columns import Maps, to_values
 from ...core.examples import GRID, read_inputs
+from ..planning.breadth_first import Batched
 from . import rule_text
-from .planner import Batched
 
 Grid = tuple[str, ...]  # rows of one-letter symbols
 Pattern = Mapping[Cell, str | None]  # by offset from the first cell that changes; None is off-grid
@@ -81,7 +81,7 @@ class Rules:
 
 
 class Imagined:
-    """The grids that rules lead to from one grid, each packed as bytes for the planner.
+    """The grids that rules lead to from one grid, each packed as bytes for the breadth_first.
 
     A move that would end the episode short of the goal leads nowhere.
     """

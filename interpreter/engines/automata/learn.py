@@ -123,7 +123,7 @@ class _Run:
     def _step(self) -> None:
         self.probe.check_budget()
         if self._memory_is_spent():
-            raise BudgetSpentError
+            raise BudgetSpentError("memory")
         if self.watch and not self._checking:
             self.watch.look_if_due()
         self.learner.step()

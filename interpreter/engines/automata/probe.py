@@ -75,7 +75,7 @@ class Probe:
         try:
             for move in word:
                 if self.moves >= most or monotonic() >= deadline:
-                    raise BudgetSpentError
+                    raise BudgetSpentError("moves" if self.moves >= most else "time")
                 if move == RESET:
                     cast(Resettable, self.box).reset()
                     self.resets += 1

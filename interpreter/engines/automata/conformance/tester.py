@@ -99,7 +99,7 @@ class Tester:
         act, sense, now = self._box.act, self._box.sense, time.monotonic
         for move in word:
             if self.moves >= self.most_moves or now() >= self.deadline:
-                raise BudgetSpentError
+                raise BudgetSpentError("moves" if self.moves >= self.most_moves else "time")
             if move == RESET:
                 self._reset()
             else:

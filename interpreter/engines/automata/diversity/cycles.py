@@ -7,7 +7,7 @@ import random
 from typing import NamedTuple
 
 from ..probe import Probe
-from .sketch import OPEN, Sketch
+from .hypothesis import OPEN, Sketch
 
 FIRST_SEARCH = 250  # moves; each later search comes when the trace has doubled
 SHORTEST_CYCLE = 20

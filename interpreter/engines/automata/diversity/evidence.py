@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .atlas import Atlas
-from .sketch import OPEN, Flags, Floats, Ints, Sketch
-from .threads import UNREAD, Threads
+from .access import Atlas
+from .hypothesis import OPEN, Flags, Floats, Ints, Sketch
+from .propagation import UNREAD, Threads
 
 CONTEXT_BITS = 5.0  # beyond this, agreements after one and the same move count for less
 CONTEXT_SLOPE = 0.3

@@ -5,12 +5,12 @@ import random
 import numpy as np
 
 from ..probe import Probe
-from .check import DULL, Check
+from .confirmation import DULL, Check
 from .cycles import longest_cycle
+from .hypothesis import Ints, Word
+from .merging import Theory
 from .planner import Planner
-from .sketch import Ints, Word
-from .theory import Theory
-from .threads import UNREAD
+from .propagation import UNREAD
 
 RAMBLE = 0.2  # the chance of a few random moves after an experiment
 RAMBLE_MOVES = 3

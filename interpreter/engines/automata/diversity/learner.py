@@ -9,10 +9,10 @@ from ..graph import UpdateGraph
 from ..probe import Probe
 from .cycles import Cycle, CycleSearch, longest_cycle
 from .explorer import Explorer
+from .hypothesis import Flags
+from .merging import Theory
 from .modes import find_toggles
 from .result import fits, update_graph
-from .sketch import Flags
-from .theory import Theory
 
 PAUSE_PER_NODE = 0.25  # moves between reviews
 FIRST_MODE_SEARCH = 1000  # moves

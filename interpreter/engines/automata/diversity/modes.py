@@ -10,8 +10,8 @@ from itertools import combinations
 import numpy as np
 
 from ..trace import RESET
-from .sketch import Flags, Ints, Sketch
-from .threads import UNREAD, Threads
+from .hypothesis import Flags, Ints, Sketch
+from .propagation import UNREAD, Threads
 
 MOST_SETS = 1000
 MOST_PAIRS = 100

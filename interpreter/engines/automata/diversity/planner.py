@@ -7,10 +7,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .check import DULL, Check
-from .sketch import OPEN, Edge, Flags, Floats, Ints, Word
-from .theory import SURELY_NEW, Theory
-from .threads import UNREAD
+from .confirmation import DULL, Check
+from .hypothesis import OPEN, Edge, Flags, Floats, Ints, Word
+from .merging import SURELY_NEW, Theory
+from .propagation import UNREAD
 
 CONFIRMING = 0.2  # the worth of confirming an edge, against 1 for a comparison that a leaf needs
 TIP_INTEREST = 2.0  # other questions wait on the tip of a repetition

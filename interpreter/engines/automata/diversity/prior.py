@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .sketch import OPEN, Flags, Floats, Ints, Sketch
+from .hypothesis import OPEN, Flags, Floats, Ints, Sketch
 
 MOST_RULES = 1000
 SCEPTICISM = 2.0

@@ -4,8 +4,8 @@ import numpy as np
 
 from ..graph import UpdateGraph
 from ..trace import RESET, Trace
-from .sketch import OPEN, Sketch
-from .threads import UNREAD, Threads
+from .hypothesis import OPEN, Sketch
+from .propagation import UNREAD, Threads
 
 MOST_CLASSES = 100_000
 

@@ -8,11 +8,11 @@ guess, by lengthening a landmark, or by splitting a state.
 from collections import Counter
 
 from ..trace import Word
-from .blame import Conflict, Judge, Lengthen, Question, Retract, Split
+from .counterexamples import Conflict, Judge, Lengthen, Question, Retract, Split
+from .discrimination import Node, State, Way
 from .homing import Homing, Landmark
 from .record import BLIND, Record, Response
 from .timeline import Timeline
-from .tree import Node, State, Way
 
 SHORT_OPENING = 4  # up to this length, starting over costs less than homing in stages
 GRACE = 100  # moves for which a state is kept after the last way into it is gone

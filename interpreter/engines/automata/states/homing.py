@@ -6,8 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..trace import Word
+from .discrimination import Way
 from .record import Record, Response
-from .tree import Way
 
 
 @dataclass(eq=False, slots=True)

@@ -1,7 +1,7 @@
 """Which ways lead to each moment of the trace."""
 
+from .discrimination import State, Way
 from .record import Record
-from .tree import State, Way
 
 
 class Timeline:

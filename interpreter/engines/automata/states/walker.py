@@ -4,11 +4,11 @@ import random
 from collections.abc import Iterable
 
 from ..routes import routes
-from .blame import Question
+from .counterexamples import Question
+from .discrimination import State
 from .folding import Folding, StartOverError
 from .hypothesis import Draft, Hypothesis
 from .record import Record
-from .tree import State
 
 
 class Walker:

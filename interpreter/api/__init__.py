@@ -1,0 +1,1 @@
+"""The public calls, which `__init__.pyi` lists."""

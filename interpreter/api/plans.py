@@ -1,0 +1,226 @@
+"""Planning over a declared world or a learned model, and trying the plan in the true world."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from ..core.budget import Budget, Progress, silent
+from ..core.drawable import Drawable
+from ..core.dynamics import Dynamics, State
+from ..core.environment import Environment
+from ..core.errors import InputError
+from ..diagnostics.diagnostic import suggest
+from ..engines.automata.compare import placed
+from ..engines.automata.graph import UNKNOWN, UpdateGraph
+from ..engines.automata.machine import StateMachine
+from ..engines.automata.model import Model
+from ..engines.planning import breadth_first
+from ..interop.dot.reading import DotBox, DotMachine
+from ..runtime.box import Box
+from .goals import Goal, goal_test, is_concept, values_in
+from .percepts import Readings, readings_of
+from .world import World
+
+
+@dataclass(frozen=True)
+class Plan(Drawable):
+    stop: breadth_first.Stop | Literal["needs_reset"]
+    actions: tuple[str, ...] | None  # None if there is no plan, or it would pass for an empty one
+    states: int  # met by the search
+    reaches_goal: bool | None  # in the true world; None if there was none to try it in
+    judged_by: str = ""
+    frames: Sequence[Readings] = field(default=(), repr=False)  # at the start and after each move
+    note: str = ""
+    origin: tuple[World, State] | None = field(default=None, repr=False, compare=False)
+
+    def __str__(self) -> str:
+        searched = f"{self.states:,} state{'s' * (self.states != 1)}"
+        moves = " ".join(self.actions or ()) or "no move is needed"
+        if self.stop == "needs_reset":
+            summary = (
+                f"after a reset, {moves} (not replayed); the model does not stand at its start, "
+                "and has no way to the goal from where it stands"
+            )
+        elif self.stop == "found":
+            outcome = {True: "it meets", False: "it does NOT meet", None: ""}[self.reaches_goal]
+            tried = f"replayed, {outcome} {self.judged_by}" if outcome else "not replayed"
+            summary = f"{moves} ({tried})"
+        else:
+            summary = {
+                "impossible": f"no plan exists: no goal is among the {searched} within reach",
+                "budget": f"no plan found in {searched}, but one may exist",
+                "interrupted": f"interrupted after {searched}",
+            }[self.stop]
+        return f"{summary}; {self.note}" if self.note else summary
+
+
+def plan(
+    subject: Any,
+    goal: Goal = None,
+    seed: int = 0,
+    *,
+    box: Environment | None = None,
+    truth: Goal = None,
+    max_states: int | None = None,
+    timeout: float | None = None,
+    progress: Progress = silent,
+) -> Plan:
+    """The fewest moves to a goal, over a declared world, a learned model or a DOT machine.
+
+    The plan starts where `box` stands and is carried out on it; a model is moved along with its
+    box. With no box, a world or a machine starts afresh, and a model's plan is not tried.
+    Where the plan ends is judged by `truth`, or else by the goal; but a concept only stands for
+    a goal, so it gives way to the world's own. If a model has a way only from its start, the plan
+    stops as `needs_reset`, and nothing is moved.
+    """
+    budget = search_budget(max_states, timeout)
+    if not isinstance(subject, Model | World | DotMachine):
+        kind = type(subject).__name__
+        raise InputError(f"plan over a world, a model or a DOT machine, not a {kind}")
+    if box is None and not isinstance(subject, Model):
+        box = subject.start(seed)
+    world = box.world if isinstance(box, Box) else None
+    system, start = _system(subject, box)
+    if box is not None and set(system.actions) - set(box.actions):
+        raise InputError("the box lacks some of the actions that the plan may use")
+    test = goal_test(goal, system, world)
+    judge = _Judge(goal, truth, box) if box is not None else None
+    route = breadth_first.search(start, moves_of(system), test, budget, progress)
+    note = "the model is unfinished, so a shorter plan may exist" * _is_unfinished(subject)
+    reached = None if box is None else False
+    if route.stop == "impossible" and (home := _start_elsewhere(subject)):
+        route = breadth_first.search(home, moves_of(system), test, budget, progress)
+        if route.stop == "found":
+            frames = _frames(system, home, route.actions)
+            return Plan("needs_reset", *route[1:], reached, frames=frames, note=note)
+    if route.stop != "found":
+        return _no_plan(route, subject, goal, reached)
+    if judge is None:
+        return Plan(*route, None, frames=_frames(system, start, route.actions), note=note)
+    origin = (box.world, box.state) if isinstance(box, Box) else None
+    frames = replay(judge.box, route.actions)
+    for action in route.actions if isinstance(subject, Model) else ():
+        subject.act(action)
+    return Plan(*route, judge.satisfied(), judge.name, frames, note, origin)
+
+
+def search_budget(max_states: int | None, timeout: float | None) -> Budget:
+    for name, limit in (("max_states", max_states), ("timeout", timeout)):
+        if limit is not None and not limit > 0:
+            raise InputError(f"{name} must be more than 0, not {limit}")
+    return Budget(states=max_states or Budget.states, seconds=timeout or Budget.seconds)
+
+
+def replay(box: Environment, actions: Sequence[str]) -> list[Readings]:
+    return _frames(_Sensors(box), None, actions)
+
+
+def _system(subject: Any, box: Environment | None) -> tuple[Dynamics, State]:
+    if isinstance(subject, Model):
+        return subject.machine, subject.state
+    if isinstance(subject, DotMachine):
+        if isinstance(box, DotBox) and box.world == subject:
+            return subject, box.state
+        return subject, subject.state
+    if subject.stochastic:
+        raise InputError(
+            f"{subject.name} is stochastic, so no fixed sequence of moves is sure to reach a goal"
+        )
+    if not isinstance(box, Box) or not subject.is_same(box.world):
+        raise InputError(f"the box is not a run of {subject.title}")
+    return box.world, box.state
+
+
+def moves_of(system: Dynamics) -> dict[str, breadth_first.Batched]:
+    def step(action: str) -> Callable[[State], State]:
+        return lambda state: system.step(state, action)
+
+    steps = system.transitions if isinstance(system, World) else map(step, system.actions)
+    return dict(zip(system.actions, map(breadth_first.one_by_one, steps), strict=True))
+
+
+def _start_elsewhere(subject: Any) -> State:
+    """A model's start, unless it has none or stands there."""
+    start = subject.machine.start if isinstance(subject, Model) else None
+    return start if start and start != subject.state else None
+
+
+def _no_plan(route: breadth_first.Route, subject: Any, goal: Goal, reached: bool | None) -> Plan:
+    notes = _unheard(goal, getattr(subject, "machine", None))
+    if route.stop == "impossible" and _is_unfinished(subject):
+        route = route._replace(stop="budget")
+        notes.insert(0, "the model holds none, but it is unfinished")
+    elif route.stop == "impossible" and isinstance(subject, Model):
+        notes.insert(0, "this is so in the model, which may be wrong about the world")
+    elif route.stop == "impossible" and is_concept(goal):
+        notes.insert(0, "this is so for the concept, which may be wrong about the goal")
+    return Plan(route.stop, None, route.states, reached, note="; ".join(notes))
+
+
+def _is_unfinished(subject: Any) -> bool:
+    if not isinstance(subject, Model):
+        return False
+    machine = placed(subject)
+    if isinstance(machine, UpdateGraph):
+        return subject.stop != "converged" or not machine.complete
+    arrivals = [machine.state, *(each for row in machine.transitions for each in row)]
+    return subject.stop != "converged" or any(not a or UNKNOWN in a.output for a in arrivals)
+
+
+def _unheard(goal: Goal, machine: object) -> list[str]:
+    """A machine's outputs are not declared, so a misspelt one shows only as a missing plan."""
+    if isinstance(machine, StateMachine):
+        arrivals = (each for row in machine.transitions for each in row if each)
+        shown = {value for arrival in arrivals for value in arrival.output}
+    elif isinstance(machine, UpdateGraph):
+        shown = set(machine.state)
+    else:
+        return []
+    spelled = {str(value): value for value in shown}
+    return [
+        f"nothing shows {value!r}: did you mean {spelled[str(value)]!r}?"
+        if str(value) in spelled
+        else f"nothing shows `{value}`: {suggest(str(value), sorted(spelled))}"
+        for value in values_in(goal)
+        if value not in shown
+    ]
+
+
+def _frames(system: Dynamics, state: State, actions: Sequence[str]) -> list[Readings]:
+    frames = [readings_of(system, state)]
+    for action in actions:
+        state = system.step(state, action)
+        frames.append(readings_of(system, state))
+    return frames
+
+
+class _Sensors:
+    """A black box as `Dynamics` with one state, the present, so that a goal can be tested on it."""
+
+    def __init__(self, box: Environment) -> None:
+        self.actions, self.sensors, self._box = box.actions, box.sensors, box
+
+    def step(self, state: None, action: str, /) -> None:
+        self._box.act(action)
+
+    def read(self, state: None, sensor: str, /) -> Any:
+        return self._box.sense(sensor)
+
+
+class _Judge:
+    """Tells whether the true world stands at the goal."""
+
+    def __init__(self, goal: Goal, truth: Goal, box: Environment) -> None:
+        self.box = box
+        world = box.world if isinstance(box, Box) else None
+        if truth is None and not (is_concept(goal) and world and world.goal):
+            truth = goal
+        self.name = "the world's goal" if truth is None else "the goal"
+        if is_concept(truth):
+            self.name = "the concept"
+        self._test = goal_test(truth, world or _Sensors(box), world)
+
+    def satisfied(self) -> bool:
+        return any(self._test([self.box.state if isinstance(self.box, Box) else None]))

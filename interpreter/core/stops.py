@@ -1,0 +1,18 @@
+"""How a job can end: the words for the `stop` of a result, and for the `limit` that it met."""
+
+from typing import Literal, get_args
+
+# The job has an answer, though it may be no.
+Answered = Literal[
+    "finished", "converged", "solved", "unsure", "found", "needs_reset", "impossible"
+]
+# It has none. The result is the best so far, and its `note` says what is missing.
+Unanswered = Literal["budget", "exhausted", "trapped", "nondeterministic", "refuted", "interrupted"]
+Stop = Answered | Unanswered
+
+Limit = Literal["moves", "states", "time", "memory"]
+
+
+def answered(result: object) -> bool:
+    """A result with no `stop`, such as a number, is an answer."""
+    return getattr(result, "stop", None) not in get_args(Unanswered)

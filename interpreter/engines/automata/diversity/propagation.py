@@ -1,0 +1,245 @@
+"""Where each test's value came from, at every moment of the trace."""
+
+from array import array
+from itertools import islice
+
+import numpy as np
+
+from ..trace import RESET, Trace
+from .clock import Clock
+from .hypothesis import OPEN, Edge, Flags, Ints, Sketch
+
+UNREAD = -1
+RECENT = 16  # moves
+MOST_CELLS = 1 << 22
+MOST_USES = 100_000
+LEAST_ROWS = 30_000
+
+
+class Threads:
+    """A cell is a node at a moment. An edge says that a cell copies one of the moment before.
+
+    Cells that copy each other form a thread, which has one value: any one reading gives it, and
+    two that differ contradict the sketch. A thread is named by its root, the earliest cell.
+    Memory is bounded by forgetting the oldest moments; `start` is the first that is kept.
+    """
+
+    def __init__(self, sketch: Sketch, trace: Trace) -> None:
+        self._sketch = sketch
+        self._trace = trace
+        self.rebuilds = 0
+        self.clock = Clock(trace, sketch.toggles.tolist())
+        self.rebuild()
+
+    def rebuild(self) -> None:
+        """Work everything out afresh, as is needed once an edge is cut or nodes are renumbered."""
+        self.rebuilds += 1
+        self.width = len(self._sketch) * 5 // 4 + 8
+        self._most_rows = max(MOST_CELLS // self.width, LEAST_ROWS)
+        self.start = max(0, self._trace.now - self._most_rows * 2 // 3)
+        self._up = np.arange(self.width, dtype=np.int32)
+        self._value = np.full(self.width, UNREAD, np.int32)
+        self._moves = np.empty(0, np.intp)
+        self._rows = 1
+        self._cells = array("q")  # those that were read, in order
+        self._readings = array("q")
+        self._taken = 0  # readings of the last row that are in
+        self._newly_valued: list[int] = []
+        self.contradicted = False
+        self._value[: len(self._sketch)] = self._sketch.constant
+        self._wire()
+        self.catch_up()
+
+    def catch_up(self) -> None:
+        """Take in the moves and readings that the trace has gained."""
+        trace, width = self._trace, self.width
+        self.clock.catch_up()
+        rows = trace.now - self.start + 1
+        if rows > self._most_rows:
+            self.rebuild()
+            return
+        self._reserve(rows)
+        up = self._up
+        self._take_readings(self._rows - 1, self._taken)
+        for row in range(self._rows, rows):
+            move = self._moves[row - 1] = trace.moves[self.start + row - 1]
+            at = row * width
+            up[at : at + width] = up[at - width : at + width][self._sources[move]]
+            if trace.readings[self.start + row]:
+                self._take_readings(row, 0)
+        self._rows, self._taken = rows, len(trace.readings[-1])
+
+    def link(self, edge: Edge) -> None:
+        """Take in an edge that the sketch has gained, perhaps to a new node."""
+        if len(self._sketch) > self.width:
+            self.rebuild()
+            return
+        node, action = edge
+        target = self._sketch.edges[edge]
+        self._sources[action, node] = target
+        before = np.flatnonzero(self._moves[: self._rows - 1] == action) * self.width
+        cells = before + self.width + node
+        roots = self._up[before + target]
+        while not np.array_equal(roots, self._up[cells]):
+            self._up[cells] = roots
+            roots = self._up[roots]
+        values = self._value[cells]
+        roots, values = roots[values != UNREAD], values[values != UNREAD]
+        unread = self._value[roots] == UNREAD
+        self._value[roots[unread]] = values[unread]
+        self._newly_valued += roots[unread].tolist()
+        self.contradicted |= bool((self._value[roots] != values).any())
+        self._roots((self._rows - 1) * self.width + np.arange(self.width))
+
+    @property
+    def rows(self) -> int:
+        return self._rows
+
+    @property
+    def mode(self) -> int:
+        return self.clock.modes[-1]
+
+    def present(self) -> Ints:
+        """The root of each node's thread now."""
+        at = (self._rows - 1) * self.width
+        return self._up[at : at + len(self._sketch)]
+
+    def value_of(self, roots: Ints) -> Ints:
+        return self._value[roots]
+
+    def roots(self, rows: Ints, nodes: Ints) -> Ints:
+        return self._roots(rows * self.width + nodes)
+
+    def values(self, rows: Ints, nodes: Ints) -> Ints:
+        return self._value[self.roots(rows, nodes)]
+
+    def origins(self, roots: Ints) -> tuple[Ints, Ints, Ints]:
+        """Of the threads that begin at a leaf: which they are, the leaf, and the row before."""
+        rows, nodes = np.divmod(roots, self.width)
+        which = np.flatnonzero(rows > 0)
+        which = which[self._moves[rows[which] - 1] != RESET]
+        rows = rows[which] - 1
+        return which, nodes[which] * self._sketch.actions + self._moves[rows], rows
+
+    def valued(self) -> Ints:
+        """The roots of all threads that have been read."""
+        return np.unique(self._roots(self._read_cells()), return_index=True)[0]
+
+    def take_newly_valued(self) -> Ints:
+        """The roots that have gained a value since the last call."""
+        cells, self._newly_valued = np.array(list(dict.fromkeys(self._newly_valued)), np.intp), []
+        roots: Ints = cells[self._up[cells] == cells]
+        return roots
+
+    def _read_cells(self) -> Ints:
+        return np.array(self._cells, np.intp)
+
+    def checks(self) -> tuple[Ints, Ints, Flags]:
+        """Each foretold reading, the one before it on its thread, and whether they differ."""
+        constants = np.flatnonzero(self._sketch.constant >= 0)
+        cells = np.concatenate([constants, self._read_cells()])
+        values = np.array(self._readings, np.intp)
+        values = np.concatenate([self._sketch.constant[constants], values])
+        roots = self._roots(cells)
+        order = np.lexsort((cells, roots))
+        cells, values, roots = cells[order], values[order], roots[order]
+        late = np.flatnonzero(roots[1:] == roots[:-1]) + 1
+        # A constant is as good as read at every moment, so it is the nearest witness.
+        early = np.where(
+            np.isin(roots[late], constants), np.searchsorted(roots, roots[late]), late - 1
+        )
+        return cells[late], cells[early], values[late] != values[early]
+
+    def paths(self, late: Ints, early: Ints) -> tuple[Ints, Ints, Ints]:
+        """Each use of an edge on the way between two cells of a thread: pair, edge and row.
+
+        To bound the work, long ways are left out, those of the last pairs soonest.
+        """
+        sketch, pair = self._sketch, np.arange(len(late))
+        arrived = np.zeros(len(pair), bool)
+        uses: list[tuple[Ints, Ints, Ints]] = []
+        while len(pair):
+            rows, nodes = np.divmod(late, self.width)
+            going = (late != early) & (sketch.constant[nodes] < 0)
+            arrived[pair] = ~going
+            going &= pair * len(uses) < MOST_USES
+            pair, early, rows = pair[going], early[going], rows[going] - 1
+            edges = nodes[going] * sketch.actions + self._moves[rows]
+            uses.append((pair, edges, rows))
+            late = rows * self.width + sketch.edges.ravel()[edges]
+            late, early = np.maximum(late, early), np.minimum(late, early)
+        pair, edges, rows = map(np.concatenate, zip(*uses, strict=True))
+        whole = arrived[pair]
+        return pair[whole], edges[whole], rows[whole]
+
+    def histories(self, rows: Ints, nodes: Ints) -> Ints:
+        """Numbers under which agreements with these cells count only once; -1 for no limit.
+
+        For a cell just filled from a constant, it stands for the moves that did so. For a constant
+        it is the round: a test cannot be called constant before each action has had its chance.
+        """
+        sketch = self._sketch
+        names = np.full(len(rows), -1)
+        fixed = sketch.constant >= 0
+        names[fixed[nodes]] = [
+            self.clock.rounds[self.start + row] for row in rows[fixed[nodes]].tolist()
+        ]
+        roots = self._up[rows * self.width + nodes]
+        which = np.flatnonzero(~fixed[nodes] & (roots < len(sketch)) & fixed[roots % len(sketch)])
+        rows, nodes, word = rows[which], nodes[which], np.zeros(len(which), np.int64)
+        for _ in range(RECENT):
+            if not len(which):
+                break
+            rows = rows - 1
+            moves = self._moves[rows]
+            nodes, word = sketch.edges[nodes, moves], (word * 8191 + moves + 1) % 1_000_000_007
+            done = fixed[nodes]
+            names[which[done]] = word[done]
+            which, rows, nodes, word = which[~done], rows[~done], nodes[~done], word[~done]
+        return names
+
+    def move_before(self, rows: Ints, steps: Ints | int) -> Ints:
+        moves: Ints = self._moves[np.maximum(rows - steps, 0)]
+        return moves
+
+    def _roots(self, cells: Ints) -> Ints:
+        first = roots = self._up[cells]
+        while not np.array_equal(above := self._up[roots], roots):
+            roots = above
+        if roots is not first:
+            self._up[cells] = roots
+        return roots
+
+    def _take_readings(self, row: int, skip: int) -> None:
+        for sensor, value in islice(self._trace.readings[self.start + row].items(), skip, None):
+            cell = (
+                row * self.width
+                + self.clock.modes[self.start + row] * len(self._trace.sensors)
+                + sensor
+            )
+            self._cells.append(cell)
+            self._readings.append(value)
+            root = self._up.item(cell)
+            known = self._value.item(root)
+            if known == UNREAD:
+                self._value[root] = value
+                self._newly_valued.append(root)
+            elif known != value:
+                self.contradicted = True
+
+    def _wire(self) -> None:
+        """For each move, each cell's source within two rows; the last entry serves RESET."""
+        sketch = self._sketch
+        self._sources = np.tile(np.arange(self.width) + self.width, (sketch.actions + 1, 1))
+        nodes, actions = np.nonzero(sketch.edges != OPEN)
+        self._sources[actions, nodes] = sketch.edges[nodes, actions]
+        constants = np.flatnonzero(sketch.constant >= 0)
+        self._sources[RESET, constants] = constants
+
+    def _reserve(self, rows: int) -> None:
+        if rows > len(self._moves):
+            rows = min(rows * 3 // 2 + 64, self._most_rows)
+            have, want = len(self._up), rows * self.width
+            self._up = np.concatenate([self._up, np.arange(have, want, dtype=np.int32)])
+            self._value = np.concatenate([self._value, np.full(want - have, UNREAD, np.int32)])
+            self._moves = np.resize(self._moves, rows)

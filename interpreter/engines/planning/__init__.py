@@ -1,0 +1,1 @@
+"""Searches for a way to a goal."""

@@ -1,0 +1,1 @@
+"""Drawing labelled states from a declared world."""

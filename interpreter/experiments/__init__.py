@@ -1,1 +1,0 @@
-"""Programs, the calls that experiments make, and running them."""

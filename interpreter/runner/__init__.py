@@ -1,0 +1,1 @@
+"""Running `experiment` blocks: their calls, sweeps, workers and journal."""

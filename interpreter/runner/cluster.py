@@ -1,0 +1,71 @@
+"""Runs on a Dask cluster. Workers need worldsdsl installed, and no folder in common."""
+
+import logging
+import pickle
+import warnings
+from collections.abc import Callable
+from concurrent.futures import CancelledError
+from importlib import import_module
+from typing import Any
+from uuid import uuid4
+
+from ..core.errors import InputError, RunError
+from .bundle import Parcel
+from .record import Task
+from .sweeps import Finished
+from .workers import as_finished, lost
+
+CONNECT_SECONDS = 10
+_AHEAD = 2_000
+
+
+def on_cluster(
+    parcel: Parcel, address: str, tell: Callable[[str], None], tasks: dict[int, Task]
+) -> Finished:
+    """The scheduler gives the runs of a worker that dies to the others."""
+    with _connect(address) as client:
+        from distributed.client import ClosedClientError
+
+        try:
+            if not client.nthreads():
+                tell(f"waiting for a worker; start one with `dask worker {address}`")
+            yield from _submitted(client, parcel, tasks)
+        except (CancelledError, ClosedClientError, OSError):
+            raise RunError(f"the connection to the scheduler at {address} was lost") from None
+        except ImportError as failure:
+            raise InputError(f"a worker of {address} cannot load worldsdsl: {failure}") from None
+
+
+def _submitted(client: Any, parcel: Parcel, tasks: dict[int, Task]) -> Finished:
+    from distributed import KilledWorker
+
+    def by_name(packed: bytes, task: bytes) -> bytes:
+        """A scheduler unpickles each task. This one goes by value, so it needs no worldsdsl."""
+        return bytes(import_module("worldsdsl.runner.workers").work(packed, task))
+
+    def submit(task: bytes) -> Any:
+        return client.submit(by_name, sent, task, key=f"run-{uuid4().hex}")
+
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Sending large graph")
+        # As a task, unlike scattered data, the parcel can be made again if its worker dies.
+        sent = client.submit(bytes, pickle.dumps(parcel), pure=False)
+    for number, future in as_finished(tasks, submit, _AHEAD):
+        try:
+            yield number, pickle.loads(future.result())
+        except KilledWorker:
+            yield number, lost(tasks[number])
+
+
+def _connect(address: str) -> Any:
+    try:
+        from distributed import Client
+    except ImportError:
+        raise InputError(
+            'a cluster needs Dask; in a clone of worldsdsl, run `pip install ".[dask]"`'
+        ) from None
+    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    try:
+        return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError) as failure:
+        raise InputError(f"cannot reach a Dask scheduler at {address}: {failure}") from None

@@ -48,7 +48,7 @@ def search(
             while first < len(parents):
                 room = min(room, room_for(parents[first], budget))
                 left = min(1 - len(tree) / room, allowance.share_left())
-                if left <= 0:
+                if len(tree) > room or not allowance.seconds_left:
                     return Route("budget", (), len(tree))
                 progress(Status(tree.work, "moves", len(tree), "states", left))
                 width = tree.batch_width(room)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 
 from ..core.dynamics import State
+from ..core.stops import Limit
 from .worlds import Moves
 
 FIGURES = (
@@ -32,6 +33,7 @@ class Analysis:
     broken_from: State = None  # its start, unless the start itself fails
     failure: str = ""
     unknown: dict[str, str] = field(default_factory=dict)
+    limit: Limit | None = None  # the first that was met, if a figure is unknown for that reason
 
     def __str__(self) -> str:
         if self.safe is False:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..core.budget import BudgetSpentError
 from ..core.dynamics import State
 from ..core.environment import Environment, Resettable
+from ..core.stops import Stop
 from ..engines.automata.conformance.control import control_of
 from ..engines.automata.conformance.tester import Counterexample, Tester
 from ..engines.automata.graph import UNKNOWN
@@ -118,7 +119,7 @@ class Trial:
         trapped = tester.suite.missed or reach < coverage.transitions
         cause = self._why_trapped() if trapped else "time ran out"
         account = f"{right}, but they covered only {share}: {cause}"
-        stop = "trapped" if trapped else "budget"
+        stop: Stop = "trapped" if trapped else "budget"
         return Verdict("inconclusive", account, tested_moves=moves, coverage=share, stop=stop)
 
     def _has_collapsed(self, state: State) -> bool:

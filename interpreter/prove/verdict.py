@@ -6,6 +6,7 @@ from typing import Literal, NamedTuple
 
 from ..core.dynamics import State
 from ..core.errors import RunError
+from ..core.stops import Limit, Stop
 from ..engines.automata.graph import UNKNOWN
 from .worlds import Moves, spelt
 
@@ -18,7 +19,8 @@ class Verdict:
     start: State = None  # before them: a world's state, or the model's start; None where the box is
     tested_moves: int = 0  # how many moves the tests made
     coverage: str = ""  # of the conformance tests, in one line
-    stop: str | None = None  # why it is inconclusive: "budget" or "trapped"
+    stop: Stop | None = None  # why it is inconclusive: "budget" or "trapped"
+    limit: Limit | None = None  # the one that cut the tests short, or stood in the way of a proof
 
     @property
     def proved(self) -> bool:

@@ -2,16 +2,16 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, Protocol
+from typing import Protocol
 
 from ...core.arguments import require_fit_for_json
 from ...core.drawable import Drawable
 from ...core.dynamics import Dynamics, State
 from ...core.errors import InputError
 from ...core.files import FilePath
+from ...core.stops import Limit
+from ...core.stops import Stop as Stop
 from .graph import UpdateGraph
-
-Stop = Literal["converged", "budget", "trapped", "nondeterministic", "refuted", "interrupted"]
 
 
 class Machine(Dynamics, Protocol):
@@ -48,6 +48,7 @@ class Model(Drawable):
     check_moves: int = 0  # those of `moves` that came after the model last changed
     resets: int = 0
     coverage: str = ""  # what the final check covered, in one line
+    limit: Limit | None = None  # the one that was met, if `stop` is "budget"
     state: State = field(init=False)
 
     def __post_init__(self) -> None:

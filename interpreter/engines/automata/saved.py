@@ -9,10 +9,11 @@ import msgspec
 from ...core.errors import InputError
 from ...core.files import FilePath, read_text, write_text
 from ...core.stamped import Stamp, decode_stamped, encode, require_distinct
+from ...core.stops import Limit, Stop
 from .compare import placed
 from .graph import UpdateGraph
 from .machine import LOST, Arrival, StateMachine
-from .model import Model, Stop
+from .model import Model
 from .values import from_json, to_json
 
 VERSION = 2
@@ -48,6 +49,7 @@ class _File(Stamp):
     check_moves: _Count = 0
     resets: _Count = 0
     coverage: str = ""
+    limit: Limit | None = None
 
 
 def save_model(model: Model, path: FilePath) -> None:
@@ -67,6 +69,7 @@ def save_model(model: Model, path: FilePath) -> None:
         check_moves=model.check_moves,
         resets=model.resets,
         coverage=model.coverage,
+        limit=model.limit,
     )
     write_text(path, encode(file).decode() + "\n")
 
@@ -96,6 +99,7 @@ def parse_model(text: str) -> Model:
         check_moves=file.check_moves,
         resets=file.resets,
         coverage=file.coverage,
+        limit=file.limit,
     )
 
 

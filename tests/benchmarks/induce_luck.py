@@ -16,7 +16,7 @@ import worldsdsl
 from tests.benchmarks import concepts
 from tests.benchmarks.induce import operators, table, task
 from tests.benchmarks.induce_random import random_tasks
-from worldsdsl.engines.induce import meter
+from worldsdsl.core import budget
 
 RIGHT = 0.99
 
@@ -104,7 +104,7 @@ def main():
     parser.add_argument("--examples", type=int, nargs="+", default=[200, 100, 50])
     parser.add_argument("--limit", type=float, default=2)
     options = parser.parse_args()
-    meter.time = SimpleNamespace(monotonic=time.process_time)  # the same figures on a busy machine
+    budget.time = SimpleNamespace(monotonic=time.process_time)  # so that load changes nothing
     for name in options.only or SECTIONS:
         SECTIONS[name](options)
 

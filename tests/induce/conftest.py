@@ -3,13 +3,13 @@ from types import SimpleNamespace
 
 import pytest
 
-from worldsdsl.engines.induce import meter
+from worldsdsl.core import budget
 
 
 @pytest.fixture(autouse=True)
 def clock(monkeypatch):
-    """A millisecond passes at each look, so that no result depends on the machine's speed."""
+    """Half a millisecond passes at each look, so that no result depends on the machine's speed."""
     looks = count()
-    clock = SimpleNamespace(monotonic=lambda: next(looks) / 1000)
-    monkeypatch.setattr(meter, "time", clock)
+    clock = SimpleNamespace(monotonic=lambda: next(looks) / 2000)
+    monkeypatch.setattr(budget, "time", clock)
     return clock

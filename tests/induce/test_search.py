@@ -20,7 +20,7 @@ from tests.induce.support import (
     task,
     written,
 )
-from worldsdsl import InputError, induce
+from worldsdsl import InputError, induce, load_concept
 from worldsdsl.cli.main import dsl
 
 LINES = """
@@ -141,11 +141,13 @@ def test_a_concept_has_a_value_on_every_example(tmp_path):
 
 
 @pytest.mark.parametrize("method", ["default", "paper"])
-def test_the_time_budget_ends_a_search_with_its_best_guess(method, clock):
+def test_the_time_budget_ends_a_search_with_its_best_guess(method, clock, tmp_path):
     grids, labels = noise(200)
     concept = induce(grids, labels, timeout=0.2, method=method)
     assert clock.monotonic() < 0.21
     assert (concept.stop, concept.cause, concept.smallest) == ("budget", "budget", False)
+    concept.save(tmp_path / "guess.json")
+    assert concept.limit == load_concept(tmp_path / "guess.json").limit == "time"
     guesses = concept.predict(grids)
     assert concept.disagreements == tuple(i for i in range(200) if guesses[i] != labels[i])
     assert f"wrong on {len(concept.disagreements)} of 200" in concept.account

@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 from ...core.errors import InputError
 from ...core.examples import Examples
-from .concept import FITTING, Cause, Stop
+from ...core.stops import Stop
+from .concept import FITTING, Cause
 from .findings import Findings
 from .luck import Repeats
-from .meter import Meter
 from .shelf import distinct_rows
+from .work import Work
 
 _LISTED = 10
 _FEW_ERRORS, _MANY_ERRORS = 0.12, 0.3  # as a share of the examples of the rarer label
@@ -50,7 +51,7 @@ def check_labels(examples: Examples, repeats: Repeats, spare: int) -> None:
         )
 
 
-def account_of(stop: Stop, findings: Findings, meter: Meter) -> tuple[Cause | None, str]:
+def account_of(stop: Stop, findings: Findings, work: Work) -> tuple[Cause | None, str]:
     """The likely cause of a failure, and what to tell the user."""
     wrong, total = findings.best.wrong.tolist(), len(findings.examples)
     errors = f"{len(wrong):,} of {total:,} examples: {_numbered(wrong)}"
@@ -60,10 +61,10 @@ def account_of(stop: Stop, findings: Findings, meter: Meter) -> tuple[Cause | No
         limit = "" if findings.max_depth is None else f" of depth up to {findings.max_depth}"
         reach = f"Every concept{limit} that these operators can express was tried."
     else:
-        reach = f"{meter.candidates:,} candidates were tried"
-        reach += f", of up to {meter.size} operators" * bool(meter.size)
+        reach = f"{work.candidates:,} candidates were tried"
+        reach += f", of up to {work.size} operators" * bool(work.size)
         reach += f", among them every concept {findings.covered}." if findings.covered else "."
-    cause, advice = _advice(stop, findings, meter.candidates)
+    cause, advice = _advice(stop, findings, work.candidates)
     return cause, f"The best concept so far is wrong on {errors}.\n{reach}\n{advice}"
 
 

@@ -11,10 +11,10 @@ from ...core.columns import Column, nbytes, take_blocks
 from ...core.examples import Inputs, board_words
 from ...core.operators import Operator, Sort, is_list
 from .choices import Choices, by_total_size, from_one_split
-from .meter import Meter
 from .shelf import NO_SPLIT, Batch, Shelf, joined, weight
 from .terms import MAX_ENUMERATED, Term, TooLargeError, Value, call, pairs_lists, splits_up
 from .vocabulary import Vocabulary
+from .work import Work
 
 BATCH_WORK = 100_000  # elements in one kernel call: enough to hide Python, and still in cache
 GROWTH = 4  # about how much more work each size is than the last
@@ -35,7 +35,7 @@ class Bank:
         self,
         vocabulary: Vocabulary,
         inputs: Inputs,
-        meter: Meter,
+        work: Work,
         max_depth: int | None,
         share: float,
         shortcuts: Shortcuts | None = None,
@@ -45,10 +45,10 @@ class Bank:
         self.height = len(next(iter(inputs.values())))
         self.full = False  # so it grows no more
         self.lossy = False  # it has left out some term that was too large by itself
-        self._inputs, self._meter, self._max_depth = inputs, meter, max_depth
+        self._inputs, self._work, self._max_depth = inputs, work, max_depth
         self._shortcuts = shortcuts or Shortcuts(frozenset(), frozenset(), {})
         self._delays = self._shortcuts.delays
-        self._memory = meter.memory * share
+        self._memory = work.memory * share
         self._arity = max((len(o.inputs) for o in vocabulary.operators), default=1)
         self._makers = list(vocabulary.inputs)
         self._first_member = {}
@@ -113,7 +113,7 @@ class Bank:
         if not all(self.grow(*need, allowance) for need in needs):
             return False
         plans = [(o, choices) for o in totals for choices in self._choices(o, totals[o])]
-        cost = sum(len(choices) * self._work(o) * self._spread(o) for o, choices in plans)
+        cost = sum(len(choices) * self._cost(o) * self._spread(o) for o, choices in plans)
         self._costs[sort, size] = cost
         if cost > allowance:
             return False
@@ -160,7 +160,7 @@ class Bank:
             found.append(by_total_size(shelves, total, total))
         yield from (c.unordered() if operator in self._shortcuts.commutative else c for c in found)
 
-    def _work(self, operator: Operator) -> float:
+    def _cost(self, operator: Operator) -> float:
         """Of one application, to all the examples."""
         work = sum(self.shelves[sort].weight for sort in operator.inputs)
         if splits_up(operator):
@@ -177,7 +177,7 @@ class Bank:
                 yield Batch(self._inputs[term.name], recipe, np.array([0]), np.array([NO_SPLIT]))
 
     def _apply(self, operator: Operator, choices: Choices, size: int) -> Iterator[Batch]:
-        for places in choices.batches(max(int(BATCH_WORK / self._work(operator)), 1)):
+        for places in choices.batches(max(int(BATCH_WORK / self._cost(operator)), 1)):
             places, depths = self._shallow(operator, places)
             if not len(depths):
                 continue
@@ -185,11 +185,11 @@ class Bank:
             arguments = [Value(column) for column in map(self.values, operator.inputs, places)]
             members = self.vocabulary.members[operator]
             for maker, member in enumerate(members, self._first_member[operator]):
-                self._meter.tick(len(depths), size)
+                self._work.tick(len(depths), size)
                 recipes = np.full((len(depths), 1 + self._arity), maker)
                 recipes.T[1 : 1 + len(places)] = places
                 try:
-                    value = call(member, arguments, self.height, self._meter.memory)
+                    value = call(member, arguments, self.height, self._work.memory)
                 except TooLargeError:
                     self.lossy = True
                     continue

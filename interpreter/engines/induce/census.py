@@ -8,9 +8,9 @@ from ...core.boards import pack_rows
 from ...core.operators import BOOL
 from .bank import Bank
 from .findings import Findings
-from .meter import Meter
 from .verdicts import Target, Tests, least
 from .vocabulary import Vocabulary
+from .work import Work
 
 _PROPOSALS = 6  # of one size
 
@@ -19,12 +19,12 @@ class Census:
     """It takes no shortcut: it trusts no probe of an operator, and no hash of a value."""
 
     def __init__(
-        self, vocabulary: Vocabulary, findings: Findings, meter: Meter, share: float
+        self, vocabulary: Vocabulary, findings: Findings, work: Work, share: float
     ) -> None:
         """`share` is its part of the memory budget."""
         self.levels: list[Tests] = []  # by size
         self._findings = findings
-        self._bank = Bank(vocabulary, findings.examples.inputs, meter, findings.max_depth, share)
+        self._bank = Bank(vocabulary, findings.examples.inputs, work, findings.max_depth, share)
         self._target = Target.of(findings.examples.labels, findings.spare)
         self._unbeaten = True
 

@@ -7,10 +7,10 @@ from random import Random
 from ...core.operators import BOOL
 from .findings import Findings
 from .logic import Gates, decision_lists, equivalences
-from .meter import Meter
 from .panel import Panel
 from .terms import FALSE, TRUE, Term
 from .verdicts import Target, Tests, gathered, packed
+from .work import Work
 
 _WORK_PER_PAIR = 2000
 _MOST_PAIRS = 30_000
@@ -20,8 +20,8 @@ _LARGEST_SHORTENED = 32
 
 
 class Combiner:
-    def __init__(self, panel: Panel, findings: Findings, gates: Gates, meter: Meter) -> None:
-        self._panel, self._findings, self._gates, self._meter = panel, findings, gates, meter
+    def __init__(self, panel: Panel, findings: Findings, gates: Gates, work: Work) -> None:
+        self._panel, self._findings, self._gates, self._work = panel, findings, gates, work
 
     def combine(self, effort: float, rng: Random) -> None:
         panel, findings, gates = self._panel, self._findings, self._gates
@@ -30,7 +30,7 @@ class Combiner:
         tests = gathered([panel.pool.tests, *pairs]).by_size()
         width = min(2 + int(sqrt(effort) / 1000), _WIDEST_BEAM)
         panel.consider(
-            decision_lists(tests, panel.target, gates, width, lambda: findings.bound, self._meter)
+            decision_lists(tests, panel.target, gates, width, lambda: findings.bound, self._work)
         )
         panel.consider(equivalences(tests, panel.target, gates, rng))
         while findings.fits and (fit := findings.best).size <= _LARGEST_SHORTENED:
@@ -50,6 +50,6 @@ class Combiner:
                     yield fit.replace({part: smaller}).thawed()
 
     def _smaller(self, size: int, tests: Tests, target: Target, width: int) -> Iterator[Term]:
-        guesses = decision_lists(tests, target, self._gates, width, lambda: size - 1, self._meter)
+        guesses = decision_lists(tests, target, self._gates, width, lambda: size - 1, self._work)
         terms = (guess.term() for guess in guesses if not guess.errors)
         return (term for term in terms if term and term.size < size)

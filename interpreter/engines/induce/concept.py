@@ -14,11 +14,11 @@ from ...core.errors import InputError
 from ...core.examples import Examples, Inputs, Percept, board_words, read_inputs, take_inputs
 from ...core.files import FilePath
 from ...core.operators import sort_of
+from ...core.stops import Limit, Stop
 from .terms import FALSE, TRUE, Evaluator, Term
 
 _SPLIT_WORDS = 2**16  # percepts are judged in batches, since large boards split into many
 
-Stop = Literal["solved", "unsure", "budget", "exhausted", "interrupted"]
 FITTING = ("solved", "unsure")
 Cause = Literal["examples", "operators", "budget"]
 
@@ -39,6 +39,7 @@ class Concept(Drawable):
     candidates: int = 0
     luck: float | None = None  # the chance that a fit is luck; None if it was not weighed
     more_examples: int = 0  # about how many would settle an unsure fit
+    limit: Limit | None = None  # that ended the search before it was solved
 
     def __str__(self) -> str:
         return str(self.term)

@@ -11,11 +11,11 @@ import numpy as np
 from ...core.boards import Words
 from ...core.operators import BOOL
 from .bank import Bank
-from .meter import Meter
 from .panel import Panel
 from .sweeps import holed, sweep
 from .terms import Term, TooLargeError
 from .verdicts import gathered, least, ones
+from .work import Work
 
 _EDITS = 150  # of one term, at one time
 _LARGEST = 24
@@ -27,8 +27,8 @@ Change = Callable[[Term], Iterator[Term]]
 
 
 class Editor:
-    def __init__(self, panel: Panel, bank: Bank, meter: Meter, rng: Random) -> None:
-        self._panel, self._bank, self._meter, self._rng = panel, bank, meter, rng
+    def __init__(self, panel: Panel, bank: Bank, work: Work, rng: Random) -> None:
+        self._panel, self._bank, self._work, self._rng = panel, bank, work, rng
         self._members = bank.vocabulary.members
         self._tried: set[Term] = set()
         self._parents: list[tuple[Words, int]] = []  # the verdicts and score of each
@@ -54,7 +54,7 @@ class Editor:
         for template in self._fresh(templates):
             with suppress(TooLargeError):
                 tried, best = sweep(template, self._bank, self._panel)
-                self._meter.tick(tried)
+                self._work.tick(tried)
                 found.append(best)
         if found:
             self._panel.add(gathered(found))

@@ -10,10 +10,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.boards import Ints, Words
-from .meter import Meter
 from .probes import Truths, X, Y
 from .terms import Term
 from .verdicts import Target, Tests, least, ones
+from .work import Work
 
 ERROR_WEIGHT = 2  # a wrong example is as bad as this many more operators
 _MAX_RULES = 12
@@ -128,7 +128,7 @@ def best_rules(tests: Tests, target: Target, most: int) -> Iterator[tuple[int, R
 
 
 def decision_lists(
-    tests: Tests, target: Target, gates: Gates, width: int, bound: Callable[[], int], meter: Meter
+    tests: Tests, target: Target, gates: Gates, width: int, bound: Callable[[], int], work: Work
 ) -> Iterator[Guess]:
     """A beam search over lists of rules, which covers `a and b`, `a or (b and c)` and so on."""
     yield from _two_rules(tests.up_to(bound()), target, partial(gates.decision_list, tests))
@@ -137,7 +137,7 @@ def decision_lists(
         children: dict[bytes, _Branch] = {}
         for branch in beam:
             some = tests.up_to(bound() - branch.size)
-            meter.tick(len(some.sizes))
+            work.tick(len(some.sizes))
             if len(some.sizes):
                 yield from _endings(some, branch, target, partial(gates.decision_list, tests))
                 for child in _children(some, branch, width):

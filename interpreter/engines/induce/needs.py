@@ -2,11 +2,12 @@
 
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ...core.budget import Progress, Status, silent
 from ...core.examples import Examples
 from ...core.operators import OperatorTable
+from ...core.stops import Limit, Stop
 
 
 class Solution(NamedTuple):
@@ -26,7 +27,8 @@ class Needs:
     lost: dict[str, list[int]]  # when that operator alone is left out
     sufficient: list[str]  # solves every task, and does not without any one of them
     concepts: list[str]  # for each task, from the sufficient operators; "" if unsolved
-    stop: Literal["finished", "interrupted"] = "finished"
+    stop: Stop = "finished"
+    limit: Limit | None = None  # each search has its own budget, and the whole has none
 
     @property
     def essential(self) -> list[str]:

@@ -10,9 +10,9 @@ from ...core.boards import Ints, pack_rows
 from ...core.examples import take_inputs
 from .findings import Findings
 from .logic import ERROR_WEIGHT, Gates, Guess
-from .meter import Meter
 from .terms import Evaluator, Term, TooLargeError
 from .verdicts import Pool, Target, Tests, least
+from .work import Work
 
 _PROPOSALS = 6  # from one batch of tests
 _EVIDENCE = 1.5  # examples that each operator of a convincing concept must explain
@@ -21,7 +21,7 @@ _GRACE = 4  # operators that need explain little, as any concept has near neighb
 
 class Panel:
     def __init__(
-        self, findings: Findings, rows: Ints, chosen: int, gates: Gates, meter: Meter
+        self, findings: Findings, rows: Ints, chosen: int, gates: Gates, work: Work
     ) -> None:
         """Of the rows, `chosen` were counterexamples, and so may well be mislabelled."""
         examples = findings.examples
@@ -31,9 +31,9 @@ class Panel:
         self.target = Target.of(self.labels, spare)
         self.pool = Pool()
         self.whole = len(rows) == len(examples)
-        self._findings, self._gates, self._meter = findings, gates, meter
-        self.memory = meter.memory
-        self.evaluator = Evaluator(self.inputs, memory=meter.memory)
+        self._findings, self._gates, self._work = findings, gates, work
+        self.memory = work.memory
+        self.evaluator = Evaluator(self.inputs, memory=work.memory)
         self._fewest_errors = {0: int(min(self.labels.sum(), (~self.labels).sum()))}  # by size
         self._rivals: dict[int, Term] = {}  # by size, those that beat every smaller one
         self._unspelled: dict[int, Guess] = {}  # more such, since the round began
@@ -52,7 +52,7 @@ class Panel:
         """Those that have a value on every example."""
         kept, verdicts = [], []
         for term in terms:
-            self._meter.tick()
+            self._work.tick()
             try:
                 value = self.evaluator.value(term)
             except TooLargeError:

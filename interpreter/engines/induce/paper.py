@@ -6,13 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...core.budget import BudgetSpentError
 from ...core.columns import nbytes
 from ...core.operators import BOOL, Operator, Sort
 from .findings import Findings
-from .meter import Meter, OverBudgetError
 from .shelf import collection_key
 from .terms import MAX_ENUMERATED, Term, Value, call
 from .vocabulary import Vocabulary
+from .work import Work
 
 _BYTES_PER_ENTRY = 1000
 
@@ -26,22 +27,21 @@ class _Entry(NamedTuple):
 class BreadthFirst:
     """Leaves out only what cannot change the answer: repeated collections, and dead ends."""
 
-    def __init__(self, vocabulary: Vocabulary, findings: Findings, meter: Meter) -> None:
-        self._vocabulary, self._findings, self._meter = vocabulary, findings, meter
+    def __init__(self, vocabulary: Vocabulary, findings: Findings, work: Work) -> None:
+        self._vocabulary, self._findings, self._work = vocabulary, findings, work
         self._queues: dict[Sort, list[_Entry]] = {sort: [] for sort in vocabulary.least_size}
         self._order: list[_Entry] = []
         self._seen: dict[Hashable, int] = {}
         self._held = 0
         self._fewest = len(findings.best.wrong)
 
-    def run(self) -> bool:
-        """Search until the labels appear in the queue. True if they never can."""
+    def run(self) -> None:
+        """Search until the labels appear in the queue, or never can."""
         for entry in self._entries():
             if entry.term.sort == BOOL:
                 self._judge(entry)
             if self._findings.enough:
-                return False
-        return True
+                return
 
     def _judge(self, entry: _Entry) -> None:
         errors = int(np.count_nonzero(entry.value.column != self._findings.examples.labels))
@@ -56,7 +56,7 @@ class BreadthFirst:
         depth = 0
         while level := [entry for entry in self._order if entry.depth >= depth]:
             if depth == MAX_ENUMERATED:
-                raise OverBudgetError
+                raise BudgetSpentError("memory")
             known = {s: [e for e in queue if e.depth <= depth] for s, queue in self._queues.items()}
             for entry in level:
                 if entry.depth == depth:
@@ -86,8 +86,8 @@ class BreadthFirst:
         if operator in self._vocabulary.facts.aligned and not _equally_long(*values):
             return
         for member in self._vocabulary.members[operator]:
-            self._meter.tick(1)
-            value = call(member, values, len(self._findings.examples), self._meter.memory)
+            self._work.tick(1)
+            value = call(member, values, len(self._findings.examples), self._work.memory)
             if value.defined is None or value.defined.all():
                 yield from self._append(_Entry(member.on(*terms), value, 1 + max(depths)))
 
@@ -101,8 +101,8 @@ class BreadthFirst:
             return
         self._seen[key] = entry.depth
         self._held += 2 * nbytes(column) + _BYTES_PER_ENTRY
-        if self._held > self._meter.memory:
-            raise OverBudgetError
+        if self._held > self._work.memory:
+            raise BudgetSpentError("memory")
         self._queues[term.sort].append(entry)
         self._order.append(entry)
         for operator in self._vocabulary.operators:

@@ -10,11 +10,11 @@ from ...core.boards import Ints, pack_rows
 from ...core.operators import BOOL, INT, Operator, Sort, is_list
 from .bank import BATCH_WORK, FIT_COST, Bank, defined_blocks
 from .choices import by_total_size
-from .meter import Meter
 from .probes import behaviours, can_probe
 from .terms import Evaluator, Term
 from .verdicts import Tests
 from .vocabulary import Vocabulary
+from .work import Work
 
 _TESTS_AT_ONCE = 20_000
 _STREAMING = 6  # how much cheaper it is to pass over plain values than to bank them
@@ -109,8 +109,8 @@ def _applied(
 class Joiner:
     """Runs relations over a bank, each time on the choices of arguments not yet tried."""
 
-    def __init__(self, bank: Bank, meter: Meter) -> None:
-        self._bank, self._meter = bank, meter
+    def __init__(self, bank: Bank, work: Work) -> None:
+        self._bank, self._work = bank, work
         self._tried: dict[Relation, Ints] = {}
 
     def tests(self, relation: Relation, allowance: float, max_size: int) -> Iterator[Tests]:
@@ -144,7 +144,7 @@ class Joiner:
         rows, kept = [], []
         for start in range(0, len(sizes), step):
             some = [chosen[start : start + step] for chosen in places]
-            self._meter.tick(len(some[0]), int(sizes[start]))
+            self._work.tick(len(some[0]), int(sizes[start]))
             inputs = {h.name: bank.values(h.sort, p) for h, p in zip(holes, some, strict=True)}
             value = Evaluator(inputs, bank.height).value(relation.template)
             rows.append(pack_rows(value.column.reshape(-1, bank.height)))

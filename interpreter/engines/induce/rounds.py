@@ -8,6 +8,7 @@ from random import Random
 import numpy as np
 
 from ...core.boards import Bools, Ints
+from ...core.budget import BudgetSpentError
 from ...core.examples import Inputs, board_words, take_inputs
 from ...core.operators import is_list
 from .bank import GROWTH, Bank, Shortcuts
@@ -16,12 +17,12 @@ from .combiner import Combiner
 from .edits import Editor
 from .findings import Findings
 from .logic import Gates
-from .meter import Meter, OverBudgetError
 from .panel import Panel
 from .relations import Joiner, relations_of
 from .scout import Shortlist, hard_rows
 from .verdicts import Tests
 from .vocabulary import Vocabulary
+from .work import Work
 
 _PANEL = 224
 _COUNTEREXAMPLES = 32
@@ -48,32 +49,32 @@ class Rounds:
         self,
         vocabulary: Vocabulary,
         findings: Findings,
-        meter: Meter,
+        work: Work,
         rng: Random,
     ) -> None:
-        self._vocabulary, self._findings, self._meter, self._rng = vocabulary, findings, meter, rng
+        self._vocabulary, self._findings, self._work, self._rng = vocabulary, findings, work, rng
         self._gates = Gates(vocabulary.facts.gates)
         self._relations = relations_of(vocabulary)
         joined = (hole.sort for r in self._relations if len(r.holes) == 2 for hole in r.holes)
         self._joined_sorts = [sort for sort in dict.fromkeys(joined) if not is_list(sort)]
         self._scale = max(board_words(findings.examples.inputs), 1)
-        self._census = Census(vocabulary, findings, meter, _SMALL_SHARE)
+        self._census = Census(vocabulary, findings, work, _SMALL_SHARE)
         self._chosen = 0
         self._fitted_large = False
         self._seat(_balanced(findings.examples.labels, _PANEL, rng))
 
-    def run(self) -> bool:
-        """Search until there is no reason to go on. True if no concept can fit."""
+    def run(self) -> None:
+        """Search until there is no reason to go on, or no concept can fit."""
         try:
-            return self._run()
-        except OverBudgetError:
+            self._run()
+        except BudgetSpentError:
             findings = self._findings
             findings.hasty = findings.best.size > _LONE_TEST and findings.floor <= _ALWAYS_TRIED
             raise
         finally:
             self._panel.settle()
 
-    def _run(self) -> bool:
+    def _run(self) -> None:
         self._exhaust(inf, largest=0)  # Boolean inputs are tests as they stand
         number = 0
         while number < _LAST_ROUND:
@@ -82,13 +83,11 @@ class Rounds:
             if self._panel.refutations and self._panel.doubt():
                 self._widen(self._panel.refutations)
                 number = min(number, _PANEL_ROUNDS - 1)
-            elif self._done(number) and self._small_sizes_done(number):
-                return False
-            elif self._census.finished:
-                return True
+            elif (self._done(number) and self._small_sizes_done(number)) or self._census.finished:
+                return
             else:
                 number += 1
-        return False
+        raise BudgetSpentError("memory")  # only full banks let so many rounds pass
 
     def _done(self, number: int) -> bool:
         findings = self._findings
@@ -117,13 +116,13 @@ class Rounds:
 
     def _seat(self, rows: Ints) -> None:
         self._rows = rows
-        self._panel = Panel(self._findings, rows, self._chosen, self._gates, self._meter)
+        self._panel = Panel(self._findings, rows, self._chosen, self._gates, self._work)
         facts = self._vocabulary.facts
         shortcuts = Shortcuts(facts.commutative, facts.aligned, {})
         self._bank = self._new_bank(self._panel.inputs, _SMALL_SHARE, shortcuts)
-        self._joiner = Joiner(self._bank, self._meter)
-        self._editor = Editor(self._panel, self._bank, self._meter, self._rng)
-        self._combiner = Combiner(self._panel, self._findings, self._gates, self._meter)
+        self._joiner = Joiner(self._bank, self._work)
+        self._editor = Editor(self._panel, self._bank, self._work, self._rng)
+        self._combiner = Combiner(self._panel, self._findings, self._gates, self._work)
         self._pool(self._census.levels)
 
     def _pool(self, counted: Iterable[Tests]) -> None:
@@ -148,7 +147,7 @@ class Rounds:
 
     def _new_bank(self, inputs: Inputs, share: float, shortcuts: Shortcuts) -> Bank:
         depth = self._findings.max_depth
-        return Bank(self._vocabulary, inputs, self._meter, depth, share, shortcuts)
+        return Bank(self._vocabulary, inputs, self._work, depth, share, shortcuts)
 
     def _round(self, number: int, allowance: float) -> None:
         panel = self._panel
@@ -197,7 +196,7 @@ class Rounds:
         inputs = take_inputs(panel.inputs, rows)
         bank = self._new_bank(inputs, _SCOUT_SHARE, self._bank.shortcuts())
         shortlist = Shortlist(panel, rows, quota=int(sqrt(allowance / self._scale) / 200))
-        for tests in self._joins(bank, Joiner(bank, self._meter), allowance):
+        for tests in self._joins(bank, Joiner(bank, self._work), allowance):
             shortlist.add(tests)
         if panel.doubt():
             shortlist.promote()

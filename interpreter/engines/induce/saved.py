@@ -9,7 +9,8 @@ from ...core.examples import MAX_CELLS
 from ...core.files import FilePath, read_text, write_text
 from ...core.operators import BOOL, Constant, Domain, Each, Operator, OperatorTable
 from ...core.stamped import Stamp, decode_stamped, encode
-from .concept import Cause, Concept, Stop
+from ...core.stops import Limit, Stop
+from .concept import Cause, Concept
 from .probes import fitted_types
 from .terms import Term, unapplied
 
@@ -43,8 +44,9 @@ class _File(Stamp):
     cause: Cause | None
     candidates: _Count
     terms: Annotated[list[list[_Part]], msgspec.Meta(min_length=1)]  # the concept, then synonyms
-    luck: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None  # earlier files lack these two
+    luck: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None  # earlier files lack these three
     more_examples: _Count = 0
+    limit: Limit | None = None
 
 
 _FACTS = (
@@ -58,6 +60,7 @@ _FACTS = (
     "candidates",
     "luck",
     "more_examples",
+    "limit",
 )
 
 

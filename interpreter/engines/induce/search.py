@@ -4,19 +4,20 @@ from math import floor
 from numbers import Integral, Real
 from random import Random
 
-from ...core.budget import Budget, Progress, silent
+from ...core.budget import Budget, BudgetSpentError, Progress, silent
 from ...core.errors import InputError
 from ...core.examples import Examples
 from ...core.operators import OperatorTable
+from ...core.stops import Limit, Stop
 from .account import account_of, check_labels, repeats_of
 from .census import Census
-from .concept import Concept, Stop
+from .concept import Concept
 from .findings import Findings
 from .luck import evidence_for
-from .meter import LEAST_MEGABYTES, Meter, OverBudgetError
 from .paper import BreadthFirst
 from .rounds import Rounds
 from .vocabulary import Vocabulary
+from .work import LEAST_MEGABYTES, Work
 
 METHODS = ("default", "paper")
 _PROOF_SHARE = 0.7  # of the memory budget
@@ -42,34 +43,36 @@ def induce(
     until no smaller concept can fit, and with `synonyms`, until it has that many more that do.
     """
     _check_options(budget, tolerance, method, max_depth, synonyms)
-    meter = Meter(budget, progress)
+    work = Work(budget, progress)
     spare = floor(tolerance * len(examples) + 1e-9)
     repeats = repeats_of(examples)
     check_labels(examples, repeats, spare)
     vocabulary = Vocabulary(table, examples.inputs)
     findings = Findings(
-        examples, spare, max_depth, synonyms, vocabulary.facts.commutative, meter.memory
+        examples, spare, max_depth, synonyms, vocabulary.facts.commutative, work.memory
     )
     stop: Stop
+    limit: Limit | None = None
     try:
         search = (
-            BreadthFirst(vocabulary, findings, meter)
+            BreadthFirst(vocabulary, findings, work)
             if method == "paper"
-            else Rounds(vocabulary, findings, meter, rng)
+            else Rounds(vocabulary, findings, work, rng)
         )
-        stop = "exhausted" if search.run() else "budget"
+        search.run()
+        stop = "exhausted"  # unless something fits
         del search  # a proof may use the memory that it held
         if prove and findings.fits and not findings.proved:
-            Census(vocabulary, findings, meter, _PROOF_SHARE).prove()
-    except OverBudgetError:
-        stop = "budget"
+            Census(vocabulary, findings, work, _PROOF_SHARE).prove()
+    except BudgetSpentError as spent:
+        stop, limit = "budget", spent.limit
     except KeyboardInterrupt:
         stop = "interrupted"
     evidence, doubts = None, ""
     if findings.fits and stop != "interrupted":
         evidence, doubts = evidence_for(findings, vocabulary, repeats)
         stop = "unsure" if doubts else "solved"
-    cause, account = account_of(stop, findings, meter)
+    cause, account = account_of(stop, findings, work)
     return Concept(
         term=findings.best.term,
         stop=stop,
@@ -80,9 +83,10 @@ def induce(
         warnings=vocabulary.warnings,
         account="\n".join(filter(None, [doubts, account])),
         cause=cause,
-        candidates=meter.candidates,
+        candidates=work.candidates,
         luck=evidence.luck if evidence else None,
         more_examples=evidence.more_examples if evidence else 0,
+        limit=None if stop == "solved" else limit,
     )
 
 

@@ -11,10 +11,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.boards import Bools
+from ...core.budget import BudgetSpentError
 from ...core.columns import Column, Lists, nbytes, repeat, take
 from ...core.examples import Inputs
 from ...core.operators import BOOL, Constant, Operator, Partial, Sort, is_list
-from .meter import OverBudgetError
 
 MAX_ENUMERATED = 100  # operators in a chain; terms are walked by recursion
 _REMEMBERED_BYTES = 2**24
@@ -127,7 +127,7 @@ class Value(NamedTuple):
     fitted: Sequence[Column] = ()  # a terminal's constants, with a row for each collection
 
 
-class TooLargeError(OverBudgetError):
+class TooLargeError(BudgetSpentError):
     """One value would not fit in the memory allowed."""
 
 
@@ -160,7 +160,7 @@ def _require_room(kernel: Callable[..., Column], columns: list[Column], memory: 
         sample = np.arange(0, rows, max(rows // _SAMPLE, 1))
         result = _value(kernel(*(take(column, sample) for column in columns))).column
         if _WORKSPACE * nbytes(result) * rows / len(sample) > memory:
-            raise TooLargeError
+            raise TooLargeError("memory")
 
 
 def _value(result: Column | Partial) -> Value:

@@ -1,34 +1,34 @@
-"""Ways about a sketch: how to read each node, and how to come to know it beforehand."""
+"""Ways about a graph: how to read each node, and how to come to know it beforehand."""
 
 import random
 from collections import deque
 
 import numpy as np
 
-from .hypothesis import OPEN, Edge, Flags, Sketch, Word
+from .hypothesis import OPEN, Edge, Flags, Hypothesis, Word
 
 
-class Atlas:
-    """Holds until the sketch changes. Words keep to edges with at least `trust` in support.
+class AccessWords:
+    """Holds until the graph changes. Words keep to edges with at least `trust` in support.
 
     A node is knowable if its value can be had without spending it: a reading flows into it.
     Only such nodes can be compared with a leaf. To make one more node knowable, its word is
     repeated until the tests that this reads come round; `tips` has the leaf where that now ends.
     """
 
-    def __init__(self, sketch: Sketch, trust: float) -> None:
-        self._sketch = sketch
-        self.version = sketch.version
-        self.edges: list[list[int]] = sketch.edges.tolist()
-        self.words: dict[int, Word] = dict.fromkeys(range(sketch.sensors), ())
-        self.sensor = np.zeros(len(sketch), np.intp)
-        self.sensor[: sketch.sensors] = np.arange(sketch.sensors) % (sketch.sensors // sketch.modes)
-        self.parent = np.zeros(len(sketch), np.intp)
-        self.first_move = np.zeros(len(sketch), np.intp)
+    def __init__(self, graph: Hypothesis, trust: float) -> None:
+        self._graph = graph
+        self.version = graph.version
+        self.edges: list[list[int]] = graph.edges.tolist()
+        self.words: dict[int, Word] = dict.fromkeys(range(graph.sensors), ())
+        self.sensor = np.zeros(len(graph), np.intp)
+        self.sensor[: graph.sensors] = np.arange(graph.sensors) % (graph.sensors // graph.modes)
+        self.parent = np.zeros(len(graph), np.intp)
+        self.first_move = np.zeros(len(graph), np.intp)
         self._arrivals: list[list[int]] = [[] for _ in self.edges]
-        self._survey((sketch.edges != OPEN) & (sketch.support >= trust))
-        self.depth = np.array([len(self.words.get(node, ())) for node in range(len(sketch))])
-        self.knowable: Flags = np.zeros(len(sketch), bool)
+        self._survey((graph.edges != OPEN) & (graph.support >= trust))
+        self.depth = np.array([len(self.words.get(node, ())) for node in range(len(graph))])
+        self.knowable: Flags = np.zeros(len(graph), bool)
         self._rituals: dict[int, Word] = {}
         self.tips: dict[Edge, Word] = {}
         self._find_knowable()
@@ -36,7 +36,7 @@ class Atlas:
     def _survey(self, trusted: Flags) -> None:
         """Give each node its shortest word, by trusted edges wherever they reach."""
         order = list(self.words)
-        for usable in (trusted.tolist(), (self._sketch.edges != OPEN).tolist()):
+        for usable in (trusted.tolist(), (self._graph.edges != OPEN).tolist()):
             for node in order:
                 for action, target in enumerate(self.edges[node]):
                     if usable[node][action] and target not in self.words:
@@ -54,7 +54,7 @@ class Atlas:
 
     def compatible(self, leaf: Edge) -> set[int]:
         """The nodes that are read on the way to reading a leaf."""
-        sensors = set(range(self._sketch.sensors))
+        sensors = set(range(self._graph.sensors))
         nodes = sensors
         for action in reversed(self.word(leaf)):
             nodes = {self.edges[node][action] for node in nodes if node != OPEN} | sensors
@@ -62,13 +62,13 @@ class Atlas:
 
     def preparation(self, node: int, known: Flags, rng: random.Random) -> Word:
         """The shortest moves after which a knowable node is known."""
-        order = rng.sample(range(self._sketch.actions), self._sketch.actions)
+        order = rng.sample(range(self._graph.actions), self._graph.actions)
         ways: dict[int, Word] = {node: ()}
         queue = deque([node])
         fallback: Word | None = None
         while queue:
             node = queue.popleft()
-            if known[node] or node < self._sketch.sensors:
+            if known[node] or node < self._graph.sensors:
                 return ways[node]
             if fallback is None and node in self._rituals:
                 fallback = self._rituals[node] + ways[node]
@@ -80,9 +80,9 @@ class Atlas:
         return fallback or ()
 
     def _find_knowable(self) -> None:
-        sketch = self._sketch
-        self.knowable[sketch.constant >= 0] = True
-        self._spread(list(range(sketch.sensors)))
+        graph = self._graph
+        self.knowable[graph.constant >= 0] = True
+        self._spread(list(range(graph.sensors)))
         for node in self.words:
             if not self.knowable[node]:
                 self._repeat(node)

@@ -5,7 +5,7 @@ import numpy as np
 from ..trace import RESET, Trace
 from .counterexamples import MOST_CHECKS
 from .hypothesis import OPEN, Flags, Floats, Ints
-from .merging import Theory
+from .merging import Merger
 from .propagation import UNREAD
 
 EARLY_READINGS = 10
@@ -18,15 +18,15 @@ PATIENCE = 40  # readings for each refutation wanted, after which a rival is dee
 DULL = 0.15  # the worth of a reading that cannot refute the least refuted rival
 
 
-class Check:
+class Confirmation:
     """While leaves remain, a merge needs a few readings, and more as the trace grows.
 
     In the final check it needs, for every other class, enough readings at moments when that
     rival differed from the merge's target. Near twins thus get many more readings than others.
     """
 
-    def __init__(self, theory: Theory, trace: Trace) -> None:
-        self._trace, self._theory, self._sketch = trace, theory, theory.sketch
+    def __init__(self, merger: Merger, trace: Trace) -> None:
+        self._trace, self._merger, self._graph = trace, merger, merger.graph
         self._version = -1
         self._since = trace.now
         self._credited: set[tuple[int, int]] = set()  # cells, by time and node
@@ -34,23 +34,23 @@ class Check:
 
     def refresh(self) -> None:
         """Catch up with a review."""
-        theory, sketch = self._theory, self._sketch
-        if self.final and self._version == sketch.version:
+        merger, graph = self._merger, self._graph
+        if self.final and self._version == graph.version:
             return
-        self._version = sketch.version
-        self.final = not len(theory.leaves)
-        self._fixed: list[bool] = (sketch.constant >= 0).tolist()
-        self._merged: Flags = np.isfinite(sketch.support) & (sketch.edges != OPEN)
-        moves_each = self._trace.now / (self._merged.sum() + len(theory.leaves) + 1)
-        readings = EARLY_READINGS if theory.lossy else EARLY_READINGS_IF_REVERSIBLE
-        self._early = max(readings + theory.caution, READINGS_PER_MOVE * moves_each)
-        self.need: Flags = self._merged & (sketch.support < self._early)
+        self._version = graph.version
+        self.final = not len(merger.leaves)
+        self._fixed: list[bool] = (graph.constant >= 0).tolist()
+        self._merged: Flags = np.isfinite(graph.support) & (graph.edges != OPEN)
+        moves_each = self._trace.now / (self._merged.sum() + len(merger.leaves) + 1)
+        readings = EARLY_READINGS if merger.lossy else EARLY_READINGS_IF_REVERSIBLE
+        self._early = max(readings + merger.caution, READINGS_PER_MOVE * moves_each)
+        self.need: Flags = self._merged & (graph.support < self._early)
         if self.final:
             self._begin_final()
 
     def worth(self, values: Ints, actions: int | slice = slice(None)) -> Floats:
         """For each edge of these actions, how much it would tell to use it now and read it."""
-        source = values[self._sketch.edges[:, actions]]
+        source = values[self._graph.edges[:, actions]]
         worth: Floats = (self.need[:, actions] & (source != UNREAD)).astype(float)
         if self.final:
             worth[values[self.weakest[:, actions]] == source] *= DULL
@@ -58,9 +58,9 @@ class Check:
 
     def credit(self, sensor: int, foretold: bool) -> None:
         """Count a reading for the edges that its thread has used since it was last read."""
-        edges, moves, actions = self._theory.atlas.edges, self._trace.moves, self._sketch.actions
+        edges, moves, actions = self._merger.access.edges, self._trace.moves, self._graph.actions
         time, node = self._trace.now, sensor
-        since = max(self._since, self._theory.threads.start)
+        since = max(self._since, self._merger.threads.start)
         used = {}
         while time > since and node != OPEN and not self._fixed[node]:
             if (time, node) in self._credited or moves[time - 1] == RESET:
@@ -75,35 +75,35 @@ class Check:
             self._bear_out(np.array(list(used)), np.array(list(used.values())))
 
     def _bear_out(self, edges: Ints, times: Ints) -> None:
-        support = self._sketch.support.ravel()
+        support = self._graph.support.ravel()
         support[edges] += 1
         if not self.final:
             self.need.flat[edges] &= support[edges] < self._early
             return
         needed = self.need.ravel()[edges]
-        edges, rows = edges[needed], times[needed] - self._theory.threads.start
+        edges, rows = edges[needed], times[needed] - self._merger.threads.start
         self._refuted[edges] += self._differences(edges, rows)
         self._tried[edges] += 1
         self._assess(edges)
 
     def _begin_final(self) -> None:
-        sketch, theory = self._sketch, self._theory
-        self._wanted = REFUTATIONS + theory.caution if theory.lossy else REFUTATIONS_IF_REVERSIBLE
-        rivals = sketch.apart[sketch.edges.ravel()]
+        graph, merger = self._graph, self._merger
+        self._wanted = REFUTATIONS + merger.caution if merger.lossy else REFUTATIONS_IF_REVERSIBLE
+        rivals = graph.apart[graph.edges.ravel()]
         self._refuted = np.where(rivals, 0, np.inf).astype(np.float32)
         self._recall()
         # Nothing shows how a sensor that has never changed would differ, so it gets full patience.
-        still = ((theory.counts > 0).sum(1) < 2)[theory.atlas.sensor].repeat(sketch.actions)
+        still = ((merger.counts > 0).sum(1) < 2)[merger.access.sensor].repeat(graph.actions)
         blind = np.flatnonzero(still | ~rivals.any(1))
-        self._refuted[blind, sketch.edges.flat[blind]] = 0
-        self._tried = np.zeros(sketch.edges.size)
-        self.weakest = np.zeros_like(sketch.edges)  # each edge's least refuted rival
+        self._refuted[blind, graph.edges.flat[blind]] = 0
+        self._tried = np.zeros(graph.edges.size)
+        self.weakest = np.zeros_like(graph.edges)  # each edge's least refuted rival
         self._since = self._trace.now
         self._assess(np.flatnonzero(self._merged))
 
     def _recall(self) -> None:
         """Earlier readings count, but only in part: the merges were chosen to fit them."""
-        threads = self._theory.threads
+        threads = self._merger.threads
         late, early, _ = threads.checks()
         recent = np.argsort(-late)[:MOST_CHECKS]
         _, edges, rows = threads.paths(late[recent], early[recent])
@@ -117,8 +117,8 @@ class Check:
             self._refuted[edge] += np.minimum(refuted, self._wanted) * RECALLED
 
     def _differences(self, edges: Ints, rows: Ints) -> Flags:
-        values = self._theory.threads.values(rows[:, None], np.arange(len(self._sketch)))
-        own = values[np.arange(len(rows)), self._sketch.edges.flat[edges]]
+        values = self._merger.threads.values(rows[:, None], np.arange(len(self._graph)))
+        own = values[np.arange(len(rows)), self._graph.edges.flat[edges]]
         differ: Flags = (values != own[:, None]) & (values != UNREAD)
         return differ
 

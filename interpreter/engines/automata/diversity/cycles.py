@@ -7,11 +7,11 @@ import random
 from typing import NamedTuple
 
 from ..probe import Probe
-from .hypothesis import OPEN, Sketch
+from .hypothesis import OPEN, Hypothesis
 
 FIRST_SEARCH = 250  # moves; each later search comes when the trace has doubled
 SHORTEST_CYCLE = 20
-LONG_ENOUGH = 30  # if it is also most of the sketch, the search ends
+LONG_ENOUGH = 30  # if it is also most of the graph, the search ends
 OVERLAP = 16  # readings that must come again before a run is called periodic
 WELL_TRIED = 10  # readings
 STIR_PER_NODE = 4  # moves
@@ -34,19 +34,19 @@ class CycleSearch:
         self._longest = 0
         self.due = FIRST_SEARCH
 
-    def longer_cycle(self, sketch: Sketch) -> Cycle | None:
+    def longer_cycle(self, graph: Hypothesis) -> Cycle | None:
         """Repeat each action that may hide a cycle much longer than any found before."""
         trace = self._probe.trace
         began, found = trace.now, []
-        actions = [a for a in self._actions if a not in self._known and not _closed(sketch, a)]
-        if self._longest > max(len(sketch) / 2, LONG_ENOUGH):
+        actions = [a for a in self._actions if a not in self._known and not _closed(graph, a)]
+        if self._longest > max(len(graph) / 2, LONG_ENOUGH):
             actions = []
-        stir = most_stir = min(began // 4, STIR_PER_NODE * len(sketch))
+        stir = most_stir = min(began // 4, STIR_PER_NODE * len(graph))
         for action in self._rng.sample(actions, len(actions)):
             if trace.now > 4 * began:
                 break
             self._stir(stir)
-            texts = self._repeat(action, min(began, sketch.capacity))
+            texts = self._repeat(action, min(began, graph.capacity))
             lengths = [_whole_period(text) for text in texts]
             found += [Cycle(length, action, sensor) for sensor, length in enumerate(lengths)]
             if min(lengths) > 1:
@@ -87,31 +87,31 @@ class CycleSearch:
             self._probe.act(action)
 
 
-def longest_cycle(sketch: Sketch) -> tuple[int, list[int]] | None:
-    """The action and the nodes of the sketch's longest cycle through a sensor, if it is long."""
+def longest_cycle(graph: Hypothesis) -> tuple[int, list[int]] | None:
+    """The action and the nodes of the graph's longest cycle through a sensor, if it is long."""
     cycles = [
         (action, nodes)
-        for action in range(sketch.actions)
-        for sensor in range(sketch.sensors)
-        if sketch.edges[(nodes := _orbit(sketch, action, sensor))[-1], action] == sensor
+        for action in range(graph.actions)
+        for sensor in range(graph.sensors)
+        if graph.edges[(nodes := _orbit(graph, action, sensor))[-1], action] == sensor
         and len(nodes) >= SHORTEST_CYCLE
     ]
     return max(cycles, key=lambda cycle: len(cycle[1]), default=None)
 
 
-def _orbit(sketch: Sketch, action: int, node: int) -> list[int]:
-    """The nodes that repeating the action reads, as far as the sketch goes."""
+def _orbit(graph: Hypothesis, action: int, node: int) -> list[int]:
+    """The nodes that repeating the action reads, as far as the graph goes."""
     nodes: dict[int, None] = {}
     while node != OPEN and node not in nodes:
         nodes[node] = None
-        node = sketch.edges.item(node, action)
+        node = graph.edges.item(node, action)
     return list(nodes)
 
 
-def _closed(sketch: Sketch, action: int) -> bool:
+def _closed(graph: Hypothesis, action: int) -> bool:
     """Whether well-tried edges already say what repeating the action shows."""
-    orbits = (_orbit(sketch, action, sensor) for sensor in range(sketch.sensors))
-    return all(sketch.support[nodes, action].min() >= WELL_TRIED for nodes in orbits)
+    orbits = (_orbit(graph, action, sensor) for sensor in range(graph.sensors))
+    return all(graph.support[nodes, action].min() >= WELL_TRIED for nodes in orbits)
 
 
 def _period(text: str) -> int:

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .access import Atlas
-from .hypothesis import OPEN, Flags, Floats, Ints, Sketch
-from .propagation import UNREAD, Threads
+from .access import AccessWords
+from .hypothesis import OPEN, Flags, Floats, Hypothesis, Ints
+from .propagation import UNREAD, Propagation
 
 CONTEXT_BITS = 5.0  # beyond this, agreements after one and the same move count for less
 CONTEXT_SLOPE = 0.3
@@ -24,8 +24,8 @@ class Evidence:
     After `update`, the public tables have a row for each of `leaves` and a column for each node.
     """
 
-    def __init__(self, sketch: Sketch, threads: Threads) -> None:
-        self._sketch = sketch
+    def __init__(self, graph: Hypothesis, threads: Propagation) -> None:
+        self._graph = graph
         self._threads = threads
         self._verdicts = np.zeros((0, 0), np.int8)  # by edge and node
         # A column for each agreement: leaf, node, value, move before, history, whether direct.
@@ -33,33 +33,33 @@ class Evidence:
         self._next_reread = 0.0
         self._rebuilds = 0
 
-    def update(self, atlas: Atlas, surprise: Floats, now: int) -> None:
+    def update(self, access: AccessWords, surprise: Floats, now: int) -> None:
         """`surprise[sensor, value]` is in bits."""
-        sketch, threads = self._sketch, self._threads
-        self.leaves = np.flatnonzero(sketch.edges == OPEN)
-        if self._verdicts.shape[1] < len(sketch):
+        graph, threads = self._graph, self._threads
+        self.leaves = np.flatnonzero(graph.edges == OPEN)
+        if self._verdicts.shape[1] < len(graph):
             before, self._verdicts = (
                 self._verdicts,
-                np.zeros((sketch.edges.size, len(sketch)), np.int8),
+                np.zeros((graph.edges.size, len(graph)), np.int8),
             )
             self._verdicts[: len(before), : before.shape[1]] = before
-            self._verdicts[~sketch.in_mode(sketch.edge_modes.reshape(-1, 1))] = APART
+            self._verdicts[~graph.in_mode(graph.edge_modes.reshape(-1, 1))] = APART
         rebuilt, self._rebuilds = self._rebuilds != threads.rebuilds, threads.rebuilds
         roots = threads.take_newly_valued()
-        # Old readings say more as the sketch grows, but going through them all again is slow.
+        # Old readings say more as the graph grows, but going through them all again is slow.
         if rebuilt or now >= self._next_reread:
             roots, self._agreements = threads.valued(), self._agreements[:, :0]
-            self._next_reread = now + len(roots) * len(sketch) // CELLS_PER_MOVE - 10
-        self._compare(atlas, roots)
-        self._weigh(surprise, atlas.sensor)
+            self._next_reread = now + len(roots) * len(graph) // CELLS_PER_MOVE - 10
+        self._compare(access, roots)
+        self._weigh(surprise, access.sensor)
 
-    def _compare(self, atlas: Atlas, roots: Ints) -> None:
-        sketch, threads = self._sketch, self._threads
+    def _compare(self, access: AccessWords, roots: Ints) -> None:
+        graph, threads = self._graph, self._threads
         which, leaves, rows = threads.origins(roots)
         own = threads.value_of(roots[which])
         direct = np.full(len(rows), True)
-        if sketch.lossy:
-            direct = _direct(threads, atlas, rows, leaves // sketch.actions)
+        if graph.lossy:
+            direct = _direct(threads, access, rows, leaves // graph.actions)
         sample, node = np.nonzero(self._verdicts[leaves] != APART)
         theirs = threads.values(rows[sample], node)
         differ = (theirs != UNREAD) & (theirs != own[sample])
@@ -69,7 +69,7 @@ class Evidence:
         agree = (theirs == own[sample]) & (self._verdicts[leaves[sample], node] != APART)
         sample, node = sample[agree], node[agree]
         rows = rows[sample]
-        context = threads.move_before(rows, 1) % sketch.actions
+        context = threads.move_before(rows, 1) % graph.actions
         fresh = [
             leaves[sample],
             node,
@@ -82,10 +82,10 @@ class Evidence:
         leaf, node, *_, was_direct = agreements
         verdicts = self._verdicts[leaf, node]
         counts = (verdicts == CLEAR) | (verdicts == DISPUTED) & (was_direct > 0)
-        self._agreements = agreements[:, counts & (sketch.edges.ravel()[leaf] == OPEN)]
+        self._agreements = agreements[:, counts & (graph.edges.ravel()[leaf] == OPEN)]
 
     def _weigh(self, surprise: Floats, sensor: Ints) -> None:
-        sketch, size = self._sketch, len(self._sketch)
+        graph, size = self._graph, len(self._graph)
         leaf, node, value, context, history, _ = self._agreements
         places, pair = np.unique(
             np.searchsorted(self.leaves, leaf) * size + node, return_inverse=True
@@ -95,14 +95,14 @@ class Evidence:
         novel = history < 0
         novel[np.unique(history * count + pair, return_index=True)[1]] = True
         pair, leaf, value, context = pair[novel], leaf[novel], value[novel], context[novel]
-        bits = _totals(pair, surprise[sensor[leaf // sketch.actions], value], count)
+        bits = _totals(pair, surprise[sensor[leaf // graph.actions], value], count)
         varied = np.minimum(bits, _variety(pair, value, count))
-        bits = np.where(sketch.constant[places % size] >= 0, bits * CONSTANT_DISCOUNT, varied)
-        times = np.zeros((count, sketch.actions), np.intp)
+        bits = np.where(graph.constant[places % size] >= 0, bits * CONSTANT_DISCOUNT, varied)
+        times = np.zeros((count, graph.actions), np.intp)
         np.add.at(times, (pair, context), 1)
         each = times * (bits / times.sum(1))[:, None]
-        if sketch.lossy:
-            slope = np.where(sketch.cycling, 1, CONTEXT_SLOPE)
+        if graph.lossy:
+            slope = np.where(graph.cycling, 1, CONTEXT_SLOPE)
             bits = np.minimum(each, CONTEXT_BITS + (each - CONTEXT_BITS) * slope).sum(1)
 
         verdicts = self._verdicts[self.leaves]
@@ -115,16 +115,16 @@ class Evidence:
         self.tries.flat[places] = tries
 
 
-def _direct(threads: Threads, atlas: Atlas, rows: Ints, nodes: Ints) -> Flags:
+def _direct(threads: Propagation, access: AccessWords, rows: Ints, nodes: Ints) -> Flags:
     """Which samples were read by their node's own word, and so rest on no doubtful merge."""
     direct = np.zeros(len(rows), bool)
     which = np.arange(len(rows))
     while len(which):
         rows = rows + 1
-        direct[which[atlas.depth[nodes] == 0]] = True
-        going = (atlas.depth[nodes] > 0) & (rows < threads.rows - 1)
-        going[going] = threads.move_before(rows[going], 0) == atlas.first_move[nodes[going]]
-        which, rows, nodes = which[going], rows[going], atlas.parent[nodes[going]]
+        direct[which[access.depth[nodes] == 0]] = True
+        going = (access.depth[nodes] > 0) & (rows < threads.rows - 1)
+        going[going] = threads.move_before(rows[going], 0) == access.first_move[nodes[going]]
+        which, rows, nodes = which[going], rows[going], access.parent[nodes[going]]
     return direct
 
 
@@ -142,7 +142,7 @@ def _variety(pairs: Ints, values: Ints, count: int) -> Floats:
     return entropy
 
 
-def node_evidence(threads: Threads, first: Ints, second: Ints) -> tuple[Flags, Floats]:
+def node_evidence(threads: Propagation, first: Ints, second: Ints) -> tuple[Flags, Floats]:
     """Whether each pair of nodes is apart, and if not, its agreements and their variety."""
     apart = np.zeros(len(first), bool)
     pairs, values = [], []

@@ -5,10 +5,10 @@ import random
 import numpy as np
 
 from ..probe import Probe
-from .confirmation import DULL, Check
+from .confirmation import DULL, Confirmation
 from .cycles import longest_cycle
 from .hypothesis import Ints, Word
-from .merging import Theory
+from .merging import Merger
 from .planner import Planner
 from .propagation import UNREAD
 
@@ -19,9 +19,9 @@ MEMORY = 100  # moves, over which the yield of plain experiments is averaged
 
 
 class Explorer:
-    def __init__(self, probe: Probe, theory: Theory, rng: random.Random) -> None:
-        self._probe, self._theory, self._rng = probe, theory, rng
-        self.check = Check(theory, probe.trace)
+    def __init__(self, probe: Probe, merger: Merger, rng: random.Random) -> None:
+        self._probe, self._merger, self._rng = probe, merger, rng
+        self.check = Confirmation(merger, probe.trace)
         # By node, and last for OPEN: how many unconfirmed edges its thread's value rests on.
         self._doubt = np.zeros(1)
         self._rate = 1.0  # what plain experiments have lately told per move
@@ -30,9 +30,9 @@ class Explorer:
     def brief(self) -> None:
         """Take in the questions that a review has left open."""
         self.check.refresh()
-        self._planner = Planner(self._theory, self.check, self._rng)
-        self._may_sweep = not self.check.final and self._theory.sketch.modes == 1
-        size = len(self._theory.sketch)
+        self._planner = Planner(self._merger, self.check, self._rng)
+        self._may_sweep = not self.check.final and self._merger.graph.modes == 1
+        size = len(self._merger.graph)
         doubt, self._doubt = self._doubt[:-1][:size], np.zeros(size + 1)
         self._doubt[: len(doubt)] = doubt
 
@@ -44,7 +44,7 @@ class Explorer:
     @property
     def placed(self) -> bool:
         """Whether every current value is known."""
-        return UNREAD not in self._values()[self._theory.sketch.in_mode(self._theory.threads.mode)]
+        return UNREAD not in self._values()[self._merger.graph.in_mode(self._merger.threads.mode)]
 
     def experiment(self) -> None:
         self._look(1)
@@ -62,7 +62,7 @@ class Explorer:
 
     def _sweep(self) -> Word:
         """Once after each review: go round a long cycle, if that beats plain experiments."""
-        cycle = longest_cycle(self._theory.sketch) if self._may_sweep else None
+        cycle = longest_cycle(self._merger.graph) if self._may_sweep else None
         self._may_sweep = False
         if cycle is None:
             return ()
@@ -70,21 +70,21 @@ class Explorer:
         return word if rate > self._rate else ()
 
     def _values(self) -> Ints:
-        threads = self._theory.threads
+        threads = self._merger.threads
         values = threads.value_of(threads.present())
-        if self._theory.sketch.modes > 1:
-            values[~self._theory.sketch.in_mode(threads.mode)] = UNREAD
+        if self._merger.graph.modes > 1:
+            values[~self._merger.graph.in_mode(threads.mode)] = UNREAD
         return values
 
     def _ramble(self) -> Word:
-        rng, actions = self._rng, range(self._theory.sketch.actions)
+        rng, actions = self._rng, range(self._merger.graph.actions)
         if self.check.final and rng.random() < RUNS:
-            longest = 2 + 2 * int(self._theory.atlas.depth.max())
+            longest = 2 + 2 * int(self._merger.access.depth.max())
             return (rng.choice(actions),) * rng.randint(2, longest)
         return tuple(rng.choices(actions, k=rng.randint(1, RAMBLE_MOVES)))
 
     def _run(self, word: Word, doubt_at_end: float) -> None:
-        edges, threads = self._theory.sketch.edges, self._theory.threads
+        edges, threads = self._merger.graph.edges, self._merger.threads
         for done, action in enumerate(word, 1):
             if threads.contradicted:
                 return
@@ -96,7 +96,7 @@ class Explorer:
 
     def _look(self, least_doubt: float) -> None:
         """Read each sensor that is not foretold, or is foretold with this much doubt."""
-        threads, trace = self._theory.threads, self._probe.trace
+        threads, trace = self._merger.threads, self._probe.trace
         for sensor in range(len(trace.sensors)):
             node = threads.mode * len(trace.sensors) + sensor
             roots, doubt = threads.present(), self._doubt.item(node)

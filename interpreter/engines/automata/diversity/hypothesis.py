@@ -17,7 +17,7 @@ EITHER = -1  # the mode of a constant
 MOST_PAIRS = 1 << 22  # of an edge and a node; this bounds memory
 
 
-class Sketch:
+class Hypothesis:
     """Nodes are tests. The first are the bare sensors; some others are constants.
 
     `edges[t, a]` is the node taken to equal "a, then t", or OPEN: a leaf of the forest.

@@ -9,15 +9,15 @@ from ..graph import UpdateGraph
 from ..probe import Probe
 from .cycles import Cycle, CycleSearch, longest_cycle
 from .explorer import Explorer
-from .hypothesis import Flags
-from .merging import Theory
+from .hypothesis import OPEN, Flags
+from .merging import Merger
 from .modes import find_toggles
 from .result import fits, update_graph
 
 PAUSE_PER_NODE = 0.25  # moves between reviews
 FIRST_MODE_SEARCH = 1000  # moves
 NEARLY_ALL = 0.9
-DEEP = 5  # moves in a test; a sketch with no such test shows no sign of a long cycle
+DEEP = 5  # moves in a test; a graph with no such test shows no sign of a long cycle
 
 
 class DiversityLearner:
@@ -26,12 +26,13 @@ class DiversityLearner:
     def __init__(self, probe: Probe, rng: random.Random) -> None:
         self._probe, self._trace, self._rng = probe, probe.trace, rng
         self._explorer: Explorer
-        self._version: int  # of the sketch when `settled` was last moved
+        self._version: int  # of the graph when `settled` was last moved
         self._misfit = False  # with moments that the threads have forgotten
         self._begin(np.zeros(len(probe.trace.actions), bool))
         self._next_mode_search = float(FIRST_MODE_SEARCH)
         self._cycles = CycleSearch(probe, rng)
         self.experiments = 0
+        self.work = 0  # counted effort; a unit is about a microsecond
         self.checking = False  # the graph is whole and fits the trace; the final check is left
         self.converged = False
         self.settled = 0
@@ -39,39 +40,52 @@ class DiversityLearner:
     @property
     def size(self) -> int:
         """The number of tests told apart so far."""
-        return len(self._theory.atlas.words)
+        return len(self._merger.access.words)
+
+    @property
+    def closure(self) -> float:
+        """From 0, while every edge tried finds a new class, to 1, when no leaf is left."""
+        graph = self._merger.graph
+        edges = graph.edges[graph.constant < 0]
+        spare = edges.size - len(edges) + graph.sensors
+        return max(0.0, 1 - int((edges == OPEN).sum()) / spare)
 
     @property
     def contradictions(self) -> int:
         """How many merges later readings have refuted."""
-        return self._theory.contradictions
+        return self._merger.contradictions
 
     @property
     def is_one_cycle(self) -> bool:
         """Whether nearly all classes lie on one cycle, so that the leaves may all close at once."""
-        sketch = self._theory.sketch
-        cycle = longest_cycle(sketch) if sketch.cycling.any() else None
+        graph = self._merger.graph
+        cycle = longest_cycle(graph) if graph.cycling.any() else None
         return cycle is not None and len(cycle[1]) >= NEARLY_ALL * self.size
 
     def step(self) -> None:
-        self._theory.threads.catch_up()
+        self._merger.threads.catch_up()
         if self._trace.now >= self._next_mode_search:
             self._look_for_modes()
         if self._trace.now >= self._cycles.due:
             self._look_for_cycles()
-        theory, threads = self._theory, self._theory.threads
+        merger, threads = self._merger, self._merger.threads
         if threads.contradicted or self._trace.now >= self._next_review:
-            theory.review()
+            merger.review()
             self._explorer.brief()
             self._reviewed()
         self.experiments += 1
+        began = self._trace.now
         self._explorer.experiment()
-        self.checking = not (len(theory.leaves) or threads.contradicted or self._misfit)
+        sensors, nodes = merger.graph.sensors, len(merger.graph)
+        self.work += 250 + nodes * (4 + sensors) + (self._trace.now - began) * (20 + 5 * sensors)
+        self.work += merger.work + threads.work
+        merger.work = threads.work = 0
+        self.checking = not (len(merger.leaves) or threads.contradicted or self._misfit)
         if self.checking and self._explorer.satisfied and threads.start > 0:
-            self._misfit = not fits(theory.sketch, threads.clock.modes, self._trace)
+            self._misfit = not fits(merger.graph, threads.clock.modes, self._trace)
             self.checking = not self._misfit
-        if not (self.checking and self._version == theory.sketch.version and self._explorer.placed):
-            self.settled, self._version = self._probe.moves, theory.sketch.version
+        if not (self.checking and self._version == merger.graph.version and self._explorer.placed):
+            self.settled, self._version = self._probe.moves, merger.graph.version
         self.converged = self.checking and self._explorer.satisfied
 
     def machine(self) -> UpdateGraph:
@@ -79,38 +93,38 @@ class DiversityLearner:
         return update_graph(self._settled, self._trace)
 
     def _begin(self, toggles: Flags, cycle: Cycle | None = None) -> None:
-        self._theory = Theory(self._trace, toggles, cycle)
+        self._merger = Merger(self._trace, toggles, cycle)
         self._version = -1
-        self._explorer = Explorer(self._probe, self._theory, self._rng)
-        self._keep_sketch()
+        self._explorer = Explorer(self._probe, self._merger, self._rng)
+        self._keep_graph()
         self._reviewed()
 
     def _reviewed(self) -> None:
-        sketch = self._theory.sketch
-        self._next_review = self._trace.now + 1 + int(PAUSE_PER_NODE * len(sketch))
-        if sketch.version != self._settled.version:
-            self._keep_sketch()
+        graph = self._merger.graph
+        self._next_review = self._trace.now + 1 + int(PAUSE_PER_NODE * len(graph))
+        if graph.version != self._settled.version:
+            self._keep_graph()
 
-    def _keep_sketch(self) -> None:
+    def _keep_graph(self) -> None:
         # Ctrl-C may come in the middle of a review.
-        self._settled = deepcopy(self._theory.sketch)
+        self._settled = deepcopy(self._merger.graph)
         self._misfit = False
 
     def _look_for_cycles(self) -> None:
-        theory, sketch = self._theory, self._theory.sketch
-        if sketch.modes > 1 or 3 * len(theory.leaves) < len(sketch):
+        merger, graph = self._merger, self._merger.graph
+        if graph.modes > 1 or 3 * len(merger.leaves) < len(graph):
             return
-        if theory.atlas.depth.max() < DEEP:
+        if merger.access.depth.max() < DEEP:
             return
-        if cycle := self._cycles.longer_cycle(sketch):
-            self._begin(sketch.toggles, cycle)
+        if cycle := self._cycles.longer_cycle(graph):
+            self._begin(graph.toggles, cycle)
         else:
-            theory.threads.catch_up()
+            merger.threads.catch_up()
 
     def _look_for_modes(self) -> None:
-        theory = self._theory
+        merger = self._merger
         self._next_mode_search = self._trace.now * 1.25
-        if theory.lossy and len(theory.leaves) and theory.sketch.modes == 1:
-            toggles = find_toggles(theory.sketch, theory.threads)
+        if merger.lossy and len(merger.leaves) and merger.graph.modes == 1:
+            toggles = find_toggles(merger.graph, merger.threads)
             if toggles is not None:
                 self._begin(toggles)

@@ -6,17 +6,17 @@ from bisect import bisect
 import numpy as np
 
 from ..trace import Trace
-from .access import Atlas
+from .access import AccessWords
 from .counterexamples import suspects
 from .cycles import Cycle
 from .evidence import Evidence, node_evidence
-from .hypothesis import OPEN, Edge, Flags, Floats, Sketch
+from .hypothesis import OPEN, Edge, Flags, Floats, Hypothesis
 from .prior import prior
-from .propagation import Threads
+from .propagation import Propagation
 
 MERGE_BITS = 5.0  # log odds at which a leaf is taken to equal a node
-HASTY_BITS = 3.5  # in a small lossy sketch, where a merge is cheaper to try out than to earn
-SMALL = 15  # nodes; a sketch is small once it has stayed so for as many moves a node
+HASTY_BITS = 3.5  # in a small lossy graph, where a merge is cheaper to try out than to earn
+SMALL = 15  # nodes; a graph is small once it has stayed so for as many moves a node
 SWEEP_BITS = 3.0  # more with a long cycle, where hundreds of leaves ripen together
 SURELY_NEW = 0.05  # odds of equalling some node, below which a leaf is taken to be new
 HIDDEN = 0.3  # how much an equal that cannot be compared yet holds a leaf back
@@ -29,23 +29,24 @@ MOST_CONSTANTS = 64
 MOST_WEIGHED = 10_000_000  # pairs in one review, so that the time limit is soon heeded
 
 
-class Theory:
-    """A sketch that fits the trace, and the questions that it leaves open. It makes no move.
+class Merger:
+    """A graph that fits the trace, and the questions that it leaves open. It makes no move.
 
     After `review`, row i of `odds`, `live` and `compatible` is about `leaves[i]`.
     """
 
     def __init__(self, trace: Trace, toggles: Flags, cycle: Cycle | None) -> None:
         self._trace = trace
-        self.sketch = Sketch(toggles, len(trace.sensors))
+        self.graph = Hypothesis(toggles, len(trace.sensors))
         self._cycle = cycle
         self._lay_cycle()
-        self.threads = Threads(self.sketch, trace)
-        self.atlas = Atlas(self.sketch, 0)
-        self._evidence = Evidence(self.sketch, self.threads)
+        self.threads = Propagation(self.graph, trace)
+        self.access = AccessWords(self.graph, 0)
+        self._evidence = Evidence(self.graph, self.threads)
         self._misled: list[int] = []  # the time of each contradiction
         self.counts: Floats = np.zeros((len(trace.sensors), 0))  # readings by sensor and value
         self._counted = 0
+        self.work = 0  # since the learner last collected it
         self._prior_version = -1
         self._next_fold = 0.0
         self._next_fresh_start = 8, 0.0
@@ -58,13 +59,14 @@ class Theory:
         while True:
             while self.threads.contradicted:
                 self._repair()
-            self.lossy = self.sketch.lossy
-            trust = TRUST * (1 + self.caution) if self.lossy and OPEN in self.sketch.edges else 0
-            if self.atlas.version != self.sketch.version:
-                self.atlas = Atlas(self.sketch, trust)
+            self.lossy = self.graph.lossy
+            trust = TRUST * (1 + self.caution) if self.lossy and OPEN in self.graph.edges else 0
+            if self.access.version != self.graph.version:
+                self.access = AccessWords(self.graph, trust)
             if self._fold():
                 continue
             self._weigh()
+            self.work += 450 + self.odds.size // 8
             if weighed > MOST_WEIGHED or not (self._merge() or self._promote()):
                 return
             weighed += self.odds.size
@@ -80,10 +82,10 @@ class Theory:
         return len(self._misled)
 
     def leaf(self, index: int) -> Edge:
-        return divmod(int(self.leaves[index]), self.sketch.actions)
+        return divmod(int(self.leaves[index]), self.graph.actions)
 
     def index(self, leaf: Edge) -> int:
-        return int(np.searchsorted(self.leaves, leaf[0] * self.sketch.actions + leaf[1]))
+        return int(np.searchsorted(self.leaves, leaf[0] * self.graph.actions + leaf[1]))
 
     def _count_readings(self) -> None:
         trace, have = self._trace, self.counts.shape[1]
@@ -95,7 +97,7 @@ class Theory:
         self._counted = trace.now
         if fresh := range(have, min(len(trace.values), MOST_CONSTANTS)):
             for value in fresh:
-                self.sketch.add_constant(value)
+                self.graph.add_constant(value)
             self.threads.rebuild()
 
     def _surprise(self) -> Floats:
@@ -107,34 +109,34 @@ class Theory:
 
     def _weigh(self) -> None:
         evidence = self._evidence
-        evidence.update(self.atlas, self._surprise(), self._trace.now)
+        evidence.update(self.access, self._surprise(), self._trace.now)
         self.leaves = evidence.leaves
         likelihood = (
             np.exp2(np.minimum(evidence.bits * MERGE_BITS / (MERGE_BITS + self.caution), 200))
             * ~evidence.apart
         )
-        if self._prior_version != self.sketch.version:
-            self._prior_version = self.sketch.version
-            self._prior = prior(self.sketch, self.atlas.sensor, self.leaves)
+        if self._prior_version != self.graph.version:
+            self._prior_version = self.graph.version
+            self._prior = prior(self.graph, self.access.sensor, self.leaves)
         self.odds: Floats = self._prior * likelihood  # against a new class
         self.compatible: Flags = np.zeros_like(evidence.apart)
-        for tip in self.atlas.tips:
-            self.compatible[self.index(tip), list(self.atlas.compatible(tip))] = True
-        self.live: Flags = ~evidence.apart & (self.atlas.knowable | self.compatible)
+        for tip in self.access.tips:
+            self.compatible[self.index(tip), list(self.access.compatible(tip))] = True
+        self.live: Flags = ~evidence.apart & (self.access.knowable | self.compatible)
         self.tries = (evidence.tries * self.live).max(1)
 
     def _merge(self) -> bool:
-        sketch, odds, evidence = self.sketch, self.odds, self._evidence
+        graph, odds, evidence = self.graph, self.odds, self._evidence
         best = odds.argmax(1)
         top = np.log2(odds.max(1) + 1e-9)
-        rivals = np.log2(1 + (odds * sketch.apart[best]).sum(1))
-        small = len(sketch) <= min(SMALL, self._trace.now / SMALL)
+        rivals = np.log2(1 + (odds * graph.apart[best]).sum(1))
+        small = len(graph) <= min(SMALL, self._trace.now / SMALL)
         bits = HASTY_BITS if self.lossy and small else MERGE_BITS
-        bar = bits * (1 + sketch.strikes.flat[self.leaves]) + (SWEEP_BITS if self._cycle else 0)
+        bar = bits * (1 + graph.strikes.flat[self.leaves]) + (SWEEP_BITS if self._cycle else 0)
         ready = np.flatnonzero((top - rivals >= bar) | (top >= 3 * bar))
         for index in ready[np.argsort(-top[ready], kind="stable")]:
             leaf = self.leaf(index)
-            sketch.merge(leaf, best[index], evidence.agreements[index, best[index]])
+            graph.merge(leaf, best[index], evidence.agreements[index, best[index]])
             self.threads.link(leaf)
             if self.threads.contradicted:
                 break
@@ -143,9 +145,9 @@ class Theory:
     def _promote(self) -> bool:
         """Make a node of the shortest leaf that is surely new, or that a repetition needs."""
         evidence = self._evidence
-        parents = self.leaves // self.sketch.actions
+        parents = self.leaves // self.graph.actions
         doubt = np.where(
-            self.atlas.knowable[parents],
+            self.access.knowable[parents],
             (self.odds * np.where(self.live, 1, HIDDEN)).sum(1),
             np.inf,
         )
@@ -154,31 +156,31 @@ class Theory:
         hopes = np.bincount(parents, (self.odds * self.live).max(1) > LIKELY)
         doubt[tips] = self.live[tips].sum(1) + hopes[parents[tips]]
         fresh = np.flatnonzero(
-            (doubt <= SURELY_NEW) & evidence.apart[:, self.sketch.constant >= 0].any(1)
+            (doubt <= SURELY_NEW) & evidence.apart[:, self.graph.constant >= 0].any(1)
         )
-        if not len(fresh) or len(self.sketch) >= self.sketch.capacity:
+        if not len(fresh) or len(self.graph) >= self.graph.capacity:
             return False
-        index = fresh[np.lexsort((doubt[fresh], self.atlas.depth[parents[fresh]]))[0]]
-        self.sketch.promote(self.leaf(index), evidence.apart[index])
+        index = fresh[np.lexsort((doubt[fresh], self.access.depth[parents[fresh]]))[0]]
+        self.graph.promote(self.leaf(index), evidence.apart[index])
         self.threads.link(self.leaf(index))
         return True
 
     def _fold(self) -> bool:
         """Compare the nodes not yet told apart, and make one of those that keep agreeing."""
-        sketch = self.sketch
+        graph = self.graph
         if self._trace.now < self._next_fold:
             return False
         self._next_fold = self._trace.now * 1.05
-        first, second = np.nonzero(np.triu(~sketch.apart & sketch.in_mode(sketch.mode[:, None]), 1))
+        first, second = np.nonzero(np.triu(~graph.apart & graph.in_mode(graph.mode[:, None]), 1))
         apart, bits = node_evidence(self.threads, first, second)
-        sketch.apart[first, second] = sketch.apart[second, first] = apart
+        graph.apart[first, second] = graph.apart[second, first] = apart
         alike = ~apart & (bits >= FOLD_BITS + 4 * self.caution)
-        rank = np.where(sketch.constant >= 0, 0, self.atlas.depth)
+        rank = np.where(graph.constant >= 0, 0, self.access.depth)
         gone: set[int] = set()
         for pair in zip(first[alike].tolist(), second[alike].tolist(), strict=True):
             stays, goes = sorted(pair, key=lambda node: rank[node])
             if rank[goes] and gone.isdisjoint(pair):
-                sketch.fold(goes, stays)
+                graph.fold(goes, stays)
                 gone.add(goes)
         if gone:
             self._rethread()
@@ -186,29 +188,29 @@ class Theory:
 
     def _repair(self) -> None:
         self._misled.append(self._trace.now)
-        edges = suspects(self.sketch, self.threads)
+        edges = suspects(self.graph, self.threads)
         for edge in edges:
-            self.sketch.support[edge] /= 2
-        self.sketch.cut(edges[0])
+            self.graph.support[edge] /= 2
+        self.graph.cut(edges[0])
         self._next_fold = 0
         self._rethread()
 
     def _start_afresh_if_muddled(self) -> None:
         """Wrong merges breed. A trace that has grown since they were made misleads less."""
         contradictions, time = self._next_fresh_start
-        muddled = self.contradictions >= max(contradictions, len(self.sketch) / 8)
+        muddled = self.contradictions >= max(contradictions, len(self.graph) / 8)
         if muddled and self._trace.now > time:
             self._next_fresh_start = self.contradictions + 8, self._trace.now * FRESH_GROWTH
-            self.sketch.clear()
+            self.graph.clear()
             self._lay_cycle()
             self._next_fold = 0
             self._rethread()
 
     def _lay_cycle(self) -> None:
         if self._cycle:
-            self.sketch.add_cycle(*self._cycle, TRUST)
+            self.graph.add_cycle(*self._cycle, TRUST)
 
     def _rethread(self) -> None:
-        self.sketch.prune()
+        self.graph.prune()
         self.threads.rebuild()
-        self._evidence = Evidence(self.sketch, self.threads)
+        self._evidence = Evidence(self.graph, self.threads)

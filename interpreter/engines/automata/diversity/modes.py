@@ -10,8 +10,8 @@ from itertools import combinations
 import numpy as np
 
 from ..trace import RESET
-from .hypothesis import Flags, Ints, Sketch
-from .propagation import UNREAD, Threads
+from .hypothesis import Flags, Hypothesis, Ints
+from .propagation import UNREAD, Propagation
 
 MOST_SETS = 1000
 MOST_PAIRS = 100
@@ -19,17 +19,17 @@ MOST_ROWS = 20_000
 ALTERNATIONS = 40  # by chance, about once in a million sets and pairs
 
 
-def find_toggles(sketch: Sketch, threads: Threads) -> Flags | None:
+def find_toggles(graph: Hypothesis, threads: Propagation) -> Flags | None:
     """Actions such that some two tests differ only after an odd, or only an even, count of them."""
     rows = np.arange(max(0, threads.rows - MOST_ROWS), threads.rows - 1)
     moves = threads.move_before(rows, 0)
     (resets,) = np.nonzero(moves == RESET)
     if len(resets):
         rows, moves = rows[resets[-1] + 1 :], moves[resets[-1] + 1 :]
-    made = moves[:, None] == np.arange(sketch.actions)
+    made = moves[:, None] == np.arange(graph.actions)
     odd = ((made.cumsum(0) - made) % 2).astype(np.float32)
-    sets = _action_sets(sketch.actions)
-    roots = threads.roots(rows[:, None], np.arange(len(sketch)))
+    sets = _action_sets(graph.actions)
+    roots = threads.roots(rows[:, None], np.arange(len(graph)))
     values = threads.value_of(roots)
     best, most = None, ALTERNATIONS
     for x, y in _close_pairs(values):

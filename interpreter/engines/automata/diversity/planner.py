@@ -1,4 +1,4 @@
-"""Choosing the next experiment: think of several, rehearse them on the sketch, take the best."""
+"""Choosing the next experiment: think of several, rehearse them on the graph, take the best."""
 
 import random
 from collections.abc import Callable
@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .confirmation import DULL, Check
+from .confirmation import DULL, Confirmation
 from .hypothesis import OPEN, Edge, Flags, Floats, Ints, Word
-from .merging import SURELY_NEW, Theory
+from .merging import SURELY_NEW, Merger
 from .propagation import UNREAD
 
 CONFIRMING = 0.2  # the worth of confirming an edge, against 1 for a comparison that a leaf needs
@@ -32,28 +32,28 @@ Plan = tuple[Edge, Word]
 class Planner:
     """Holds from one review to the next."""
 
-    def __init__(self, theory: Theory, check: Check, rng: random.Random) -> None:
-        self._theory, self._check, self._rng = theory, check, rng
-        self._sketch, self._atlas = theory.sketch, theory.atlas
-        self._actions = range(theory.sketch.actions)
-        odds = theory.odds * theory.live
-        tips = theory.compatible.any(1)
+    def __init__(self, merger: Merger, check: Confirmation, rng: random.Random) -> None:
+        self._merger, self._check, self._rng = merger, check, rng
+        self._graph, self._access = merger.graph, merger.access
+        self._actions = range(merger.graph.actions)
+        odds = merger.odds * merger.live
+        tips = merger.compatible.any(1)
         # By leaf and node: how much of the leaf's question a comparison with that node settles.
         self._share = odds / (odds.sum(1) + np.where(tips, 1e-12, SURELY_NEW))[:, None]
-        self._interest = np.where(tips, TIP_INTEREST, 1) / (1 + 2 * theory.tries / STUBBORN)
-        self._on_the_way = (self._share * theory.compatible).sum(1)
-        self._beforehand = (self._share * ~theory.compatible).astype(np.float32)
+        self._interest = np.where(tips, TIP_INTEREST, 1) / (1 + 2 * merger.tries / STUBBORN)
+        self._on_the_way = (self._share * merger.compatible).sum(1)
+        self._beforehand = (self._share * ~merger.compatible).astype(np.float32)
 
     def audit(self) -> Word:
         """Now and then, try a weakly supported merge in new circumstances."""
-        sketch = self._sketch
-        if not self._theory.lossy or self._check.final or self._rng.random() >= AUDITS:
+        graph = self._graph
+        if not self._merger.lossy or self._check.final or self._rng.random() >= AUDITS:
             return ()
-        weights = ((sketch.edges != OPEN) / (sketch.support + 5) ** 2).ravel()
+        weights = ((graph.edges != OPEN) / (graph.support + 5) ** 2).ravel()
         if not weights.any():
             return ()
         (edge,) = self._draw(weights, 1)
-        return self._shaken(edge, int(sketch.edges[edge]), 10)
+        return self._shaken(edge, int(graph.edges[edge]), 10)
 
     def sweep(self, action: int, nodes: list[int], values: Ints) -> tuple[Word, float]:
         """Some moves between two rounds of a cycle, and what that tells per move.
@@ -73,7 +73,7 @@ class Planner:
 
     def plan(self, values: Ints, doubt: Floats) -> tuple[Word, float]:
         """The next experiment, and what it tells per move."""
-        theory, known = self._theory, values != UNREAD
+        merger, known = self._merger, values != UNREAD
         under_way = self._under_way(known, doubt)
         plans = self._proposals(values, under_way)
         if not plans:
@@ -81,46 +81,46 @@ class Planner:
         words = [word for _, word in plans]
         rates = self._rehearse(words, values, under_way) / [len(word) for word in words]
         edge, word = plans[int(rates.argmax())]
-        if self._sketch.edges[edge] == OPEN:
-            index = theory.index(edge)
+        if self._graph.edges[edge] == OPEN:
+            index = merger.index(edge)
             self._interest[index] *= TIRING
-            if self._rng.random() < theory.tries[index] / STUBBORN - 0.3:
+            if self._rng.random() < merger.tries[index] / STUBBORN - 0.3:
                 weights = (self._share[index] + 1e-15).tolist()
                 (node,) = self._rng.choices(range(len(weights)), weights)
-                word = self._shaken(edge, node, int(theory.tries[index]))
+                word = self._shaken(edge, node, int(merger.tries[index]))
         return word, rates.max()
 
     def _under_way(self, known: Flags, doubt: Floats) -> Floats:
         """For each node, and last for OPEN, what reading the thread that it holds would tell."""
-        theory, threads = self._theory, self._theory.threads
+        merger, threads = self._merger, self._merger.threads
         worth: Floats = doubt * np.concatenate([known, [False]]) * CONFIRMING
-        (unread,) = np.nonzero(~known & self._sketch.in_mode(threads.mode))
+        (unread,) = np.nonzero(~known & self._graph.in_mode(threads.mode))
         if self._check.final:
             worth[unread] = 1
         else:
             which, leaves, rows = threads.origins(threads.present()[unread])
-            index = np.searchsorted(theory.leaves, leaves)
+            index = np.searchsorted(merger.leaves, leaves)
             compared = threads.values(rows[:, None], np.arange(len(known))) != UNREAD
             worth[unread[which]] = (self._share[index] * compared).sum(1) * self._interest[index]
-        worth[: self._sketch.sensors] = 0
+        worth[: self._graph.sensors] = 0
         return worth
 
     def _proposals(self, values: Ints, under_way: Floats) -> list[Plan]:
         """The edge that pays best if read at once, and others, drawn by what they might pay."""
-        sketch, leaves, known = self._sketch, self._theory.leaves, values != UNREAD
-        sure = under_way[sketch.edges] + self._check.worth(values) * CONFIRMING
+        graph, leaves, known = self._graph, self._merger.leaves, values != UNREAD
+        sure = under_way[graph.edges] + self._check.worth(values) * CONFIRMING
         sure.flat[leaves] = (self._beforehand @ known + self._on_the_way) * self._interest
-        sure[(sketch.edge_modes != self._theory.threads.mode) | (sketch.constant >= 0)[:, None]] = 0
+        sure[(graph.edge_modes != self._merger.threads.mode) | (graph.constant >= 0)[:, None]] = 0
         hoped = self._check.need * CONFIRMING
         hoped.flat[leaves] = self._share.sum(1) * self._interest
-        moves = self._atlas.depth[:, None] + 1
+        moves = self._access.depth[:, None] + 1
         appeal = ((sure + hoped) / moves).ravel() ** 2
         if not appeal.any():
             return []
         plans = [(edge, self._led_in(edge, known)) for edge in self._draw(appeal, PLANS)]
         if sure.any():
-            edge = divmod(int((sure / moves).argmax()), sketch.actions)
-            plans.insert(0, (edge, self._atlas.word(edge)))
+            edge = divmod(int((sure / moves).argmax()), graph.actions)
+            plans.insert(0, (edge, self._access.word(edge)))
         longest = 2 * len(plans[0][1]) + 2 * LONGEST_PREFIX  # a long rehearsal is slow
         return [plan for plan in plans if len(plan[1]) <= longest]
 
@@ -128,39 +128,39 @@ class Planner:
         drawn = self._rng.choices(
             range(len(weights)), cum_weights=weights.cumsum().tolist(), k=count
         )
-        return [divmod(edge, self._sketch.actions) for edge in drawn]
+        return [divmod(edge, self._graph.actions) for edge in drawn]
 
     def _led_in(self, edge: Edge, known: Flags) -> Word:
         rng = self._rng
-        if rng.random() < PREPARED and self._sketch.edges[edge] == OPEN:
-            node = int(self._beforehand[self._theory.index(edge)].argmax())
-            return self._reading(edge, self._atlas.preparation(node, known, rng))
+        if rng.random() < PREPARED and self._graph.edges[edge] == OPEN:
+            node = int(self._beforehand[self._merger.index(edge)].argmax())
+            return self._reading(edge, self._access.preparation(node, known, rng))
         return self._reading(
             edge, tuple(rng.choices(self._actions, k=rng.randint(0, LONGEST_PREFIX)))
         )
 
     def _shaken(self, edge: Edge, node: int, vigour: int) -> Word:
         """Stir the world, make `node` known by a roundabout way, and read the edge."""
-        rng, atlas, fixed = self._rng, self._atlas, self._sketch.constant >= 0
+        rng, access, fixed = self._rng, self._access, self._graph.constant >= 0
         habits = [rng.expovariate(1) for _ in self._actions]
         walk = rng.choices(self._actions, habits, k=rng.randint(0, min(vigour, len(fixed))))
         detour: Word = ()
         while rng.random() < DETOUR:
             action = rng.choice(self._actions)
-            source = atlas.edges[node][action]
-            if source != OPEN and atlas.knowable[source] and not fixed[source]:
+            source = access.edges[node][action]
+            if source != OPEN and access.knowable[source] and not fixed[source]:
                 node, detour = source, (action, *detour)
-        way = atlas.preparation(node, fixed & (rng.random() < 0.2), rng)
+        way = access.preparation(node, fixed & (rng.random() < 0.2), rng)
         return self._reading(edge, (*walk, *way, *detour))
 
     def _reading(self, edge: Edge, before: Word) -> Word:
         """Do `before`, then read the edge; begin by changing mode if that is needed."""
-        sketch = self._sketch
-        if sketch.modes > 1:
-            flips = sketch.toggles[[*before, edge[1]]].sum()
-            if (self._theory.threads.mode + flips) % 2 != sketch.mode[edge[0]]:
-                before = (self._rng.choice(np.flatnonzero(sketch.toggles).tolist()), *before)
-        return before + self._atlas.word(edge)
+        graph = self._graph
+        if graph.modes > 1:
+            flips = graph.toggles[[*before, edge[1]]].sum()
+            if (self._merger.threads.mode + flips) % 2 != graph.mode[edge[0]]:
+                before = (self._rng.choice(np.flatnonzero(graph.toggles).tolist()), *before)
+        return before + self._access.word(edge)
 
     def _rehearse(
         self,
@@ -170,19 +170,19 @@ class Planner:
         read_last: list[int] | None = None,
     ) -> Floats:
         """What each word would tell. Tables have a row for each word."""
-        sketch, count, width = self._sketch, len(words), len(under_way)
+        graph, count, width = self._graph, len(words), len(under_way)
         lengths = np.array([len(word) for word in words])
         steps = np.zeros((lengths.max(), count), np.intp)
         for index, word in enumerate(words):
             steps[: len(word), index] = word
         plans = np.arange(count)
         offsets = plans[:, None] * width
-        sources = _by_action(sketch.edges % width, width - 1)
-        begins = np.concatenate([sketch.constant >= 0, [True]])[sources]  # a thread starts here
+        sources = _by_action(graph.edges % width, width - 1)
+        begins = np.concatenate([graph.constant >= 0, [True]])[sources]  # a thread starts here
         values = np.tile(np.concatenate([present, [UNREAD]]), (count, 1))
-        names = np.tile(np.concatenate([self._theory.threads.present(), [0]]), (count, 1))
+        names = np.tile(np.concatenate([self._merger.threads.present(), [0]]), (count, 1))
         worth = np.tile(under_way, (count, 1))
-        zest = np.ones((count, sketch.actions))
+        zest = np.ones((count, graph.actions))
         total = np.zeros(count)
         gain = self._gain(offsets)
         for step, actions in enumerate(steps):
@@ -193,7 +193,7 @@ class Planner:
             names = np.where(
                 begins[actions], np.arange(width) - (step + 1) * width, names.take(cells)
             )
-            for sensor in range(sketch.sensors):
+            for sensor in range(graph.sensors):
                 told = worth[:, sensor, None]
                 total += told[:, 0] * (step < lengths)
                 same = names == names[:, sensor, None]
@@ -205,7 +205,7 @@ class Planner:
 
     def _gain(self, offsets: Ints) -> Callable[[Ints, Ints, Ints], Floats]:
         """What each node's thread gains in worth by one move, from the values before and after."""
-        check, leaves = self._check, self._theory.leaves
+        check, leaves = self._check, self._merger.leaves
         need = _by_action(check.need, False) * CONFIRMING
         if check.final:
             rivals = _by_action(check.weakest, 0)
@@ -213,7 +213,7 @@ class Planner:
                 need[actions]
                 * np.where(before.take(rivals[actions] + offsets) == after, DULL, after != UNREAD)
             )
-        rows = np.full(self._sketch.edges.shape, len(leaves))
+        rows = np.full(self._graph.edges.shape, len(leaves))
         rows.flat[leaves] = np.arange(len(leaves))
         columns = _by_action(rows, len(leaves))
         plans = np.arange(len(offsets))[:, None]

@@ -2,23 +2,23 @@
 
 import numpy as np
 
-from .hypothesis import OPEN, Flags, Floats, Ints, Sketch
+from .hypothesis import OPEN, Flags, Floats, Hypothesis, Ints
 
 MOST_RULES = 1000
 SCEPTICISM = 2.0
 
 
-def prior(sketch: Sketch, sensor: Ints, leaves: Ints) -> Floats:
+def prior(graph: Hypothesis, sensor: Ints, leaves: Ints) -> Floats:
     """For each leaf, the odds that it equals each node, against its being a new class."""
-    return _by_kind(sketch, sensor, leaves) + _by_rule(sketch, leaves)
+    return _by_kind(graph, sensor, leaves) + _by_rule(graph, leaves)
 
 
-def _by_kind(sketch: Sketch, sensor: Ints, leaves: Ints) -> Floats:
+def _by_kind(graph: Hypothesis, sensor: Ints, leaves: Ints) -> Floats:
     """An action may tend to overwrite with constants, to copy, or to permute."""
-    size, actions = sketch.edges.shape
-    fixed = sketch.constant >= 0
-    node, action = np.nonzero((sketch.edges != OPEN) & ~fixed[:, None])
-    target = sketch.edges[node, action]
+    size, actions = graph.edges.shape
+    fixed = graph.constant >= 0
+    node, action = np.nonzero((graph.edges != OPEN) & ~fixed[:, None])
+    target = graph.edges[node, action]
     arrivals = np.bincount(target * actions + action, minlength=size * actions).reshape(size, -1)
 
     def rate(hits: Flags, usual: float) -> Floats:
@@ -26,8 +26,8 @@ def _by_kind(sketch: Sketch, sensor: Ints, leaves: Ints) -> Floats:
             np.bincount(action, None, actions) + 2
         )
 
-    novel = np.isinf(sketch.support[node, action])
-    local = (target == node) | (sketch.edges[target] == node[:, None]).any(1)
+    novel = np.isinf(graph.support[node, action])
+    local = (target == node) | (graph.edges[target] == node[:, None]).any(1)
     plain = ~(novel | local | fixed[target])
     shared = arrivals[target, action] > 1
     taken = (arrivals > 0) & ~fixed[:, None]
@@ -43,22 +43,22 @@ def _by_kind(sketch: Sketch, sensor: Ints, leaves: Ints) -> Floats:
     return odds
 
 
-def _by_rule(sketch: Sketch, leaves: Ints) -> Floats:
+def _by_rule(graph: Hypothesis, leaves: Ints) -> Floats:
     """Actions often obey rules everywhere: one undoes another, two commute, one changes little.
 
     A rule says: go back along one edge or none, then forward along up to two. Its odds for an
     action are its hits against its misses among the edges that are settled.
     """
-    size, actions = sketch.edges.shape
-    ends, uses, simple = _walks(sketch)
+    size, actions = graph.edges.shape
+    ends, uses, simple = _walks(graph)
     staying = ends == np.arange(size)[:, None]
     odds = np.zeros((len(leaves), size + 1))
     for action in range(actions):
         (rows,) = np.nonzero(leaves % actions == action)
         if not len(rows):
             continue
-        target = sketch.edges[:, action, None]
-        applies = (ends != OPEN) & (target != OPEN) & (sketch.constant < 0)[:, None]
+        target = graph.edges[:, action, None]
+        applies = (ends != OPEN) & (target != OPEN) & (graph.constant < 0)[:, None]
         applies &= (uses[0] != action) & (uses[1] != action)
         hit = ends == target
         away, home = (
@@ -70,14 +70,14 @@ def _by_rule(sketch: Sketch, leaves: Ints) -> Floats:
     return odds[:, :size]
 
 
-def _walks(sketch: Sketch) -> tuple[Ints, Ints, Floats]:
+def _walks(graph: Hypothesis) -> tuple[Ints, Ints, Floats]:
     """By node and rule: where the walk ends, and which of the node's own edges each step takes."""
-    size, actions = sketch.edges.shape
+    size, actions = graph.edges.shape
     nodes = np.arange(size)
-    edges = np.vstack([sketch.edges, np.full(actions, OPEN)])
+    edges = np.vstack([graph.edges, np.full(actions, OPEN)])
     starts = np.full((size + 1, actions + 1), OPEN)
-    source, action = np.nonzero(sketch.edges != nodes[:, None])
-    starts[sketch.edges[source, action], action + 1] = source
+    source, action = np.nonzero(graph.edges != nodes[:, None])
+    starts[graph.edges[source, action], action + 1] = source
     starts[:size, 0] = nodes
     ends = [starts[:size]]
     uses = [np.full((2, *ends[0].shape), OPEN)]

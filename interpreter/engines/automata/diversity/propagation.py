@@ -7,7 +7,7 @@ import numpy as np
 
 from ..trace import RESET, Trace
 from .clock import Clock
-from .hypothesis import OPEN, Edge, Flags, Ints, Sketch
+from .hypothesis import OPEN, Edge, Flags, Hypothesis, Ints
 
 UNREAD = -1
 RECENT = 16  # moves
@@ -16,25 +16,26 @@ MOST_USES = 100_000
 LEAST_ROWS = 30_000
 
 
-class Threads:
+class Propagation:
     """A cell is a node at a moment. An edge says that a cell copies one of the moment before.
 
     Cells that copy each other form a thread, which has one value: any one reading gives it, and
-    two that differ contradict the sketch. A thread is named by its root, the earliest cell.
+    two that differ contradict the graph. A thread is named by its root, the earliest cell.
     Memory is bounded by forgetting the oldest moments; `start` is the first that is kept.
     """
 
-    def __init__(self, sketch: Sketch, trace: Trace) -> None:
-        self._sketch = sketch
+    def __init__(self, graph: Hypothesis, trace: Trace) -> None:
+        self._graph = graph
         self._trace = trace
         self.rebuilds = 0
-        self.clock = Clock(trace, sketch.toggles.tolist())
+        self.work = 0  # since the learner last collected it
+        self.clock = Clock(trace, graph.toggles.tolist())
         self.rebuild()
 
     def rebuild(self) -> None:
         """Work everything out afresh, as is needed once an edge is cut or nodes are renumbered."""
         self.rebuilds += 1
-        self.width = len(self._sketch) * 5 // 4 + 8
+        self.width = len(self._graph) * 5 // 4 + 8
         self._most_rows = max(MOST_CELLS // self.width, LEAST_ROWS)
         self.start = max(0, self._trace.now - self._most_rows * 2 // 3)
         self._up = np.arange(self.width, dtype=np.int32)
@@ -46,7 +47,7 @@ class Threads:
         self._taken = 0  # readings of the last row that are in
         self._newly_valued: list[int] = []
         self.contradicted = False
-        self._value[: len(self._sketch)] = self._sketch.constant
+        self._value[: len(self._graph)] = self._graph.constant
         self._wire()
         self.catch_up()
 
@@ -59,6 +60,7 @@ class Threads:
             self.rebuild()
             return
         self._reserve(rows)
+        self.work += (rows - self._rows) * (3 + width // 50)
         up = self._up
         self._take_readings(self._rows - 1, self._taken)
         for row in range(self._rows, rows):
@@ -70,12 +72,12 @@ class Threads:
         self._rows, self._taken = rows, len(trace.readings[-1])
 
     def link(self, edge: Edge) -> None:
-        """Take in an edge that the sketch has gained, perhaps to a new node."""
-        if len(self._sketch) > self.width:
+        """Take in an edge that the graph has gained, perhaps to a new node."""
+        if len(self._graph) > self.width:
             self.rebuild()
             return
         node, action = edge
-        target = self._sketch.edges[edge]
+        target = self._graph.edges[edge]
         self._sources[action, node] = target
         before = np.flatnonzero(self._moves[: self._rows - 1] == action) * self.width
         cells = before + self.width + node
@@ -102,7 +104,7 @@ class Threads:
     def present(self) -> Ints:
         """The root of each node's thread now."""
         at = (self._rows - 1) * self.width
-        return self._up[at : at + len(self._sketch)]
+        return self._up[at : at + len(self._graph)]
 
     def value_of(self, roots: Ints) -> Ints:
         return self._value[roots]
@@ -119,7 +121,7 @@ class Threads:
         which = np.flatnonzero(rows > 0)
         which = which[self._moves[rows[which] - 1] != RESET]
         rows = rows[which] - 1
-        return which, nodes[which] * self._sketch.actions + self._moves[rows], rows
+        return which, nodes[which] * self._graph.actions + self._moves[rows], rows
 
     def valued(self) -> Ints:
         """The roots of all threads that have been read."""
@@ -136,10 +138,10 @@ class Threads:
 
     def checks(self) -> tuple[Ints, Ints, Flags]:
         """Each foretold reading, the one before it on its thread, and whether they differ."""
-        constants = np.flatnonzero(self._sketch.constant >= 0)
+        constants = np.flatnonzero(self._graph.constant >= 0)
         cells = np.concatenate([constants, self._read_cells()])
         values = np.array(self._readings, np.intp)
-        values = np.concatenate([self._sketch.constant[constants], values])
+        values = np.concatenate([self._graph.constant[constants], values])
         roots = self._roots(cells)
         order = np.lexsort((cells, roots))
         cells, values, roots = cells[order], values[order], roots[order]
@@ -155,18 +157,18 @@ class Threads:
 
         To bound the work, long ways are left out, those of the last pairs soonest.
         """
-        sketch, pair = self._sketch, np.arange(len(late))
+        graph, pair = self._graph, np.arange(len(late))
         arrived = np.zeros(len(pair), bool)
         uses: list[tuple[Ints, Ints, Ints]] = []
         while len(pair):
             rows, nodes = np.divmod(late, self.width)
-            going = (late != early) & (sketch.constant[nodes] < 0)
+            going = (late != early) & (graph.constant[nodes] < 0)
             arrived[pair] = ~going
             going &= pair * len(uses) < MOST_USES
             pair, early, rows = pair[going], early[going], rows[going] - 1
-            edges = nodes[going] * sketch.actions + self._moves[rows]
+            edges = nodes[going] * graph.actions + self._moves[rows]
             uses.append((pair, edges, rows))
-            late = rows * self.width + sketch.edges.ravel()[edges]
+            late = rows * self.width + graph.edges.ravel()[edges]
             late, early = np.maximum(late, early), np.minimum(late, early)
         pair, edges, rows = map(np.concatenate, zip(*uses, strict=True))
         whole = arrived[pair]
@@ -178,21 +180,21 @@ class Threads:
         For a cell just filled from a constant, it stands for the moves that did so. For a constant
         it is the round: a test cannot be called constant before each action has had its chance.
         """
-        sketch = self._sketch
+        graph = self._graph
         names = np.full(len(rows), -1)
-        fixed = sketch.constant >= 0
+        fixed = graph.constant >= 0
         names[fixed[nodes]] = [
             self.clock.rounds[self.start + row] for row in rows[fixed[nodes]].tolist()
         ]
         roots = self._up[rows * self.width + nodes]
-        which = np.flatnonzero(~fixed[nodes] & (roots < len(sketch)) & fixed[roots % len(sketch)])
+        which = np.flatnonzero(~fixed[nodes] & (roots < len(graph)) & fixed[roots % len(graph)])
         rows, nodes, word = rows[which], nodes[which], np.zeros(len(which), np.int64)
         for _ in range(RECENT):
             if not len(which):
                 break
             rows = rows - 1
             moves = self._moves[rows]
-            nodes, word = sketch.edges[nodes, moves], (word * 8191 + moves + 1) % 1_000_000_007
+            nodes, word = graph.edges[nodes, moves], (word * 8191 + moves + 1) % 1_000_000_007
             done = fixed[nodes]
             names[which[done]] = word[done]
             which, rows, nodes, word = which[~done], rows[~done], nodes[~done], word[~done]
@@ -229,11 +231,11 @@ class Threads:
 
     def _wire(self) -> None:
         """For each move, each cell's source within two rows; the last entry serves RESET."""
-        sketch = self._sketch
-        self._sources = np.tile(np.arange(self.width) + self.width, (sketch.actions + 1, 1))
-        nodes, actions = np.nonzero(sketch.edges != OPEN)
-        self._sources[actions, nodes] = sketch.edges[nodes, actions]
-        constants = np.flatnonzero(sketch.constant >= 0)
+        graph = self._graph
+        self._sources = np.tile(np.arange(self.width) + self.width, (graph.actions + 1, 1))
+        nodes, actions = np.nonzero(graph.edges != OPEN)
+        self._sources[actions, nodes] = graph.edges[nodes, actions]
+        constants = np.flatnonzero(graph.constant >= 0)
         self._sources[RESET, constants] = constants
 
     def _reserve(self, rows: int) -> None:

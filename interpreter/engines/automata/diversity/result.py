@@ -1,18 +1,18 @@
-"""From a sketch to the smallest update graph that says the same."""
+"""From a graph to the smallest update graph that says the same."""
 
 import numpy as np
 
 from ..graph import UpdateGraph
 from ..trace import RESET, Trace
-from .hypothesis import OPEN, Sketch
-from .propagation import UNREAD, Threads
+from .hypothesis import OPEN, Hypothesis
+from .propagation import UNREAD, Propagation
 
 MOST_CLASSES = 100_000
 
 
-def update_graph(sketch: Sketch, trace: Trace) -> UpdateGraph:
-    threads = Threads(sketch, trace)
-    classes, edges = _classes(sketch)
+def update_graph(graph: Hypothesis, trace: Trace) -> UpdateGraph:
+    threads = Propagation(graph, trace)
+    classes, edges = _classes(graph)
     held = threads.value_of(threads.present()).tolist()
     values = [held[nodes[threads.mode]] for nodes in classes]
     name = _representatives(edges, values)
@@ -25,11 +25,11 @@ def update_graph(sketch: Sketch, trace: Trace) -> UpdateGraph:
     )
 
 
-def fits(sketch: Sketch, modes: list[int], trace: Trace) -> bool:
-    """Whether a sketch with no leaves agrees with every reading, however long the trace."""
-    size, sources = len(sketch), sketch.edges.T.copy()
-    fixed = sketch.constant >= 0
-    values = {node: sketch.constant.item(node) for node in np.flatnonzero(fixed).tolist()}
+def fits(graph: Hypothesis, modes: list[int], trace: Trace) -> bool:
+    """Whether a graph with no leaves agrees with every reading, however long the trace."""
+    size, sources = len(graph), graph.edges.T.copy()
+    fixed = graph.constant >= 0
+    values = {node: graph.constant.item(node) for node in np.flatnonzero(fixed).tolist()}
     threads = nodes = np.arange(size)
     for time, (move, readings) in enumerate(
         zip([RESET, *trace.moves], trace.readings, strict=True)
@@ -42,17 +42,17 @@ def fits(sketch: Sketch, modes: list[int], trace: Trace) -> bool:
     return True
 
 
-def _classes(sketch: Sketch) -> tuple[list[tuple[int, ...]], list[list[int]]]:
+def _classes(graph: Hypothesis) -> tuple[list[tuple[int, ...]], list[list[int]]]:
     """A class of tests is one node for each mode. The sensors' classes come first."""
-    sensors = sketch.sensors // sketch.modes
-    classes = [tuple(range(sensor, sketch.sensors, sensors)) for sensor in range(sensors)]
+    sensors = graph.sensors // graph.modes
+    classes = [tuple(range(sensor, graph.sensors, sensors)) for sensor in range(sensors)]
     number = {nodes: index for index, nodes in enumerate(classes)}
-    node_edges, toggles = sketch.edges.tolist(), sketch.toggles.tolist()
+    node_edges, toggles = graph.edges.tolist(), graph.toggles.tolist()
     edges = []
     for nodes in classes:
         row = []
         for action, toggle in enumerate(toggles):
-            target = tuple(node_edges[nodes[mode ^ toggle]][action] for mode in range(sketch.modes))
+            target = tuple(node_edges[nodes[mode ^ toggle]][action] for mode in range(graph.modes))
             if target not in number and OPEN not in target and len(classes) < MOST_CLASSES:
                 number[target] = len(classes)
                 classes.append(target)

@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Sequence
 from time import monotonic
 from typing import cast
 
@@ -66,32 +66,35 @@ class Probe:
         self.senses += 1
         return self.trace.add_reading(sensor, value)
 
-    def run(self, word: Iterable[int]) -> list[int]:
+    def run(self, word: Sequence[int]) -> list[int]:
         """Make the moves and resets, and read every sensor after each. Gives the outputs."""
         trace, known, outputs = self.trace, self._outputs, []
         act, sense, actions, sensors = self.box.act, self.box.sense, trace.actions, trace.sensors
-        began, most, deadline = monotonic(), self._allowance.budget.moves, self._deadline
-        first = self.moves
+        moves, readings, first = trace.moves, trace.readings, trace.now
+        began, deadline, left = monotonic(), self._deadline, self.moves_left
         try:
-            for move in word:
-                if self.moves >= most or monotonic() >= deadline:
-                    raise BudgetSpentError("moves" if self.moves >= most else "time")
+            for move in word if len(word) <= left else word[: max(0, left)]:
+                if monotonic() >= deadline:
+                    raise BudgetSpentError("time")
                 if move == RESET:
                     cast(Resettable, self.box).reset()
                     self.resets += 1
                 else:
                     act(actions[move])
-                self.moves += 1
-                trace.add_move(move)
-                values = tuple(map(sense, sensors))
+                moves.append(move)
+                readings.append({})
+                values = (*map(sense, sensors),)
                 try:
-                    output, trace.readings[-1] = known[values + tuple(map(type, values))]
+                    output, readings[-1] = known[(*values, *map(type, values))]
                 except (KeyError, TypeError):
                     output = self._new_output(values)
                 outputs.append(output)
         finally:
-            self.senses += (self.moves - first) * len(sensors)
+            self.moves += len(moves) - first
+            self.senses += len(outputs) * len(sensors)
             self._allowance.waited(monotonic() - began)
+        if len(outputs) < len(word):
+            raise BudgetSpentError("moves")
         return outputs
 
     @property

@@ -10,6 +10,8 @@ from .suite import Suite
 MOST_FOR_REPEATS = 600_000  # all of them, on 57 states and 12 actions
 MOST_FOR_SEQUENCES = 330_000  # a code of 3 digits between two presses of enter, on 12 keys
 LONGEST_SEQUENCE = 5
+FEWEST_SEQUENCES = 5_000
+SEQUENCES_IF_SILENT = 50_000  # a box whose readings never change is most likely a lock
 MOST_FOR_ARMED_REPEATS = 100_000
 MOST_FOR_CODES = 300_000
 WALKS_PER_TRANSITION, FEWEST_WALKS, MOST_WALKS = 300, 8_000, 250_000  # moves
@@ -35,7 +37,7 @@ class Allowance:
         self._first = suite.transition_count * (suite.overhead + 1)
         self._needs = Needs(
             min(suite.cost_of_repeats(), MOST_FOR_REPEATS),
-            _affordable_sequences(suite),
+            max(_affordable_sequences(suite), _least_sequences(suite, unfolded)),
             min(suite.cost_of_armed_repeats(), MOST_FOR_ARMED_REPEATS) if unfolded else 0,
             min(suite.cost_of_codes(), MOST_FOR_CODES),
             min(max(WALKS_PER_TRANSITION * suite.transition_count, FEWEST_WALKS), MOST_WALKS),
@@ -58,12 +60,16 @@ class Allowance:
         return Needs(sum(others) * min(2 * lead, MOST_LEAD), *others)
 
 
+def _least_sequences(suite: Suite, unfolded: bool) -> int:
+    return SEQUENCES_IF_SILENT if unfolded and suite.silent else FEWEST_SEQUENCES
+
+
 def _affordable_sequences(suite: Suite) -> float:
     """Each length is tested from the first state, and then from all the others."""
     total = 0
     for length in range(2, LONGEST_SEQUENCE + 1):
         for states in 1, len(suite.states) - 1:
             if total + (more := states * suite.cost_of_sequences(length)) > MOST_FOR_SEQUENCES:
-                return max(total, 1)
+                return total
             total += more
     return total

@@ -3,7 +3,7 @@
 import itertools
 import random
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
 
@@ -16,28 +16,39 @@ LONGEST = 1000  # moves in a test of overlapping sequences, so that other tests 
 CODE, FEWEST_KEYS = 3, 4  # codes on fewer keys are among the plain sequences
 MOST_IDLE = 12  # actions that are combined in one state; no allowance pays for more
 WANDER = 0.8  # the chance of one more move in a random test
-ONWARD = 0.5  # the share of random tests whose every move changes the state
-BURST = 0.02  # the chance that such a move is repeated, up to REPEATS times
+AFRESH = 0.3  # the share of random tests that begin with a reset, where there is one
+DAWDLE = 0.35  # the share that first make every move that seems to change nothing
+DOOMED = 0.2  # the share of rounds that test a move into a state with no way out
+IDENTIFIERS = 2  # in a row, at the end of one
+ONWARD = 0.25  # the share of random tests whose every move changes the state
+BURSTS = 0.02  # the chance that a move of one is repeated, up to REPEATS times
 
 Tests = Iterator[Word]
 Item = TypeVar("Item")
 
 
 class Suite:
-    """`here` tells which state the box should be in. Without it, each test resets to `origin`."""
+    """`start` is the state after a reset, if there is one; `here` tells the box's present state."""
 
     def __init__(
-        self, table: Table, origin: int, here: Callable[[], int] | None, rng: random.Random
+        self, table: Table, start: int | None, here: Callable[[], int], rng: random.Random
     ) -> None:
         self._targets, self._outputs, self._identifiers = table
-        self._start, self._here, self._rng = None if here else origin, here, rng
+        self._start, self._here, self._rng = start, here, rng
         self._actions = range(len(table.targets[0]))
-        self._access = dict(routes(origin, self._exits))
+        self._access = dict(routes(here() if start is None else start, self._exits))
         self.states = list(self._access)
+        rows = list(enumerate(table.targets))
+        self._idle = [[a for a in self._actions if row[a] == state] for state, row in rows]
+        self._onward = [[a for a in self._actions if row[a] != state] for state, row in rows]
         self.missed = False  # whether some state was out of reach when its turn came
         self.covered: set[tuple[int, int]] = set()  # transitions whose every test has passed
         self.repeated = 0  # tests of `repeats` that have passed
         self.length = 0  # every sequence of so many moves has passed, from each state
+
+    @property
+    def silent(self) -> bool:
+        return len({output for row in self._outputs for output in row}) == 1
 
     # What the tests cost, roughly
 
@@ -66,7 +77,7 @@ class Suite:
         return int(len(self._actions) ** length * (1.2 if overlap else length + self.overhead))
 
     def cost_of_armed_repeats(self) -> int:
-        count = sum(n * n * (n - 1) for n in (len(self._idle(state)) for state in self.states))
+        count = sum(n * n * (n - 1) for n in (len(self._idle[state]) for state in self.states))
         return int(count * (2 + REPEATS + len(self._actions) + self.overhead))
 
     def cost_of_codes(self) -> int:
@@ -104,19 +115,19 @@ class Suite:
     def sequences(self) -> Tests:
         """Every word of 2 moves from each state, then every word of 3, and so on."""
         for length in itertools.count(2):
-            words = self._words(length)
+            words = self._words(length, overlap=self._start is None)
             yield from self._from_each_state(words, self.states[:1])  # most codes begin there
             yield from self._from_each_state(words)
             if self.missed:
                 return
             self.length = length
 
-    def _words(self, length: int) -> Callable[[int], Tests]:
-        """With no reset to begin each, the words overlap, as in a de Bruijn sequence."""
+    def _words(self, length: int, overlap: bool) -> Callable[[int], Tests]:
+        """Words that overlap, as in a de Bruijn sequence, cost about one move each."""
         width, targets = len(self._actions), self._targets
         stems = width ** (length - 1)  # a stem is a word but for its last move, as a number
         used = [0] * (len(targets) * stems)  # [state, stem]: the last moves that were tried
-        longest = length + (LONGEST if self._start is None else 0)
+        longest = length + LONGEST * overlap
         salt = self._rng.randrange(width)
 
         def run(state: int, stem: int) -> Word:
@@ -130,7 +141,8 @@ class Suite:
         def tests(state: int) -> Tests:
             for stem in self._shuffled(range(stems)):
                 while used[state * stems + stem] < width:
-                    yield self._identified(state, run(state, stem))
+                    word = run(state, stem)
+                    yield word if overlap else self._identified(state, word)
 
         return tests
 
@@ -152,7 +164,7 @@ class Suite:
         """Two moves that seem to do nothing may start a count, as lifting and pressing a key do."""
 
         def tests(state: int) -> Tests:
-            idle = self._shuffled(self._idle(state))[:MOST_IDLE]
+            idle = self._shuffled(self._idle[state])[:MOST_IDLE]
             for *arming, action in self._shuffled([*itertools.product(idle, repeat=3)]):
                 if arming[-1] != action:
                     word = self._identified(state, arming + [action] * REPEATS)
@@ -184,30 +196,83 @@ class Suite:
         sets = dict.fromkeys(map(tuple, alike.values()))
         return [keys for keys in sets if FEWEST_KEYS <= len(keys) < len(self._actions)]
 
-    def random_walks(self) -> Tests:
-        """The random Wp-method (Smeenk and others, 2015)."""
-        rng = self._rng
+    def random_walks(self, bursts: float = BURSTS) -> Tests:
+        """The random Wp-method (Smeenk and others, 2015), taking the transitions in rounds.
+
+        A missed state is mostly the twin of a known one. Moves that seem idle lead to it, and it
+        may pass one identifier and show only in a state that comes after it.
+        """
+        chance = self._rng.random
+        for doomed in itertools.chain([1.0], itertools.repeat(DOOMED)):
+            todo = {s: actions for s in self.states if (actions := self._worth_testing(s, doomed))}
+            untouched = len(todo)
+            while found := self._nearest(todo, afresh=chance() < AFRESH):
+                state, word = found
+                action, untouched = todo[state].pop(), 0
+                if not todo[state]:
+                    del todo[state]
+                if chance() < DAWDLE:
+                    word += self._shuffled(self._idle[state])
+                yield word + self._wandering(state, action, bursts)
+            if untouched:
+                return
+
+    def _worth_testing(self, state: int, doomed: float) -> Word:
+        """A move into a state with no way out is worth it only that often."""
+        chance, row, onward = self._rng.random, self._targets[state], self._onward
+        if len(self.states) == 1 or self._start is None:
+            doomed = 1
+        return [a for a in self._shuffled(self._actions) if onward[row[a]] or chance() < doomed]
+
+    def _wandering(self, state: int, action: int, bursts: float) -> Word:
+        """The action, a few random ones, and then identifiers."""
+        chance, targets, onward, word = self._rng.random, self._targets, self._onward, []
+        busy = chance() < ONWARD
+        while True:
+            word.append(action)
+            state = targets[state][action]
+            if (luck := chance()) < bursts:
+                word += (burst := [action] * self._rng.randrange(REPEATS))
+                state = self._after(state, burst)
+            elif luck > (WANDER if onward[state] else WANDER / 2):
+                break
+            choices = (busy and onward[state]) or self._actions
+            action = choices[int(chance() * len(choices))]
+        for _ in range(IDENTIFIERS if onward[state] else 1):
+            tests = self._identifiers[state]
+            word += (test := tests[int(chance() * len(tests))])
+            state = self._after(state, test)
+        return word
+
+    def pairs(self) -> Tests:
+        """Each transition, followed by each action."""
+        return self._from_each_state(self._words(2, overlap=True))
+
+    def detours(self) -> Tests:
+        """Every move that seems idle, and then each pair of moves that do not.
+
+        The idle moves come in both orders, since one of them may undo what another did.
+        """
 
         def tests(state: int) -> Tests:
-            while True:
-                word: Word = []
-                here, onward = state, rng.random() < ONWARD
-                while len(word) < 2 or rng.random() < WANDER:
-                    times = rng.randint(2, REPEATS) if rng.random() < BURST else 1
-                    word += (
-                        step := [rng.choice((onward and self._leaving(here)) or self._actions)]
-                        * times
-                    )
-                    here = self._after(here, step)
-                yield self._identified(state, self._identified(state, word))
+            idle, row = self._shuffled(self._idle[state]), self._targets[state]
+            for order in [idle, idle[::-1]][: len(idle)]:
+                for one in self._onward[state]:
+                    yield from ([*order, one, other] for other in self._onward[row[one]])
 
         return self._from_each_state(tests)
 
-    def _idle(self, state: int) -> Word:
-        return [action for action, target in enumerate(self._targets[state]) if target == state]
+    def bounded(self, extra: int) -> Tests:
+        """The W-method: each word of so many moves from each state, and then each identifier."""
 
-    def _leaving(self, state: int) -> Word:
-        return [action for action, target in enumerate(self._targets[state]) if target != state]
+        def tests(state: int) -> Tests:
+            for word in map(list, itertools.product(self._actions, repeat=extra)):
+                yield from (word + test for test in self._identifiers[self._after(state, word)])
+
+        return self._from_each_state(tests)
+
+    def from_everywhere(self, word: Word) -> Tests:
+        return self._from_each_state(lambda state: iter([word]))
 
     # Getting about
 
@@ -224,14 +289,24 @@ class Suite:
 
     def _tour(self, states: set[int]) -> Iterator[tuple[int, Word | None]]:
         """Each state, with the moves that lead to it now: None if none do."""
-        if self._here is None:
+        if self._start is not None:
             yield from ((s, [RESET, *self._access[s]]) for s in self._shuffled(sorted(states)))
             return
         while states:
-            near = (found for found in routes(self._here(), self._exits) if found[0] in states)
-            state, route = next(near, None) or (min(states), None)
+            state, route = self._nearest(states) or (min(states), None)
             states.remove(state)
             yield state, route
+
+    def _nearest(self, states: Container[int], afresh: bool = False) -> tuple[int, Word] | None:
+        """The nearest of the states that can be reached, and the way there."""
+        if not (afresh and self._start is not None):
+            for state, route in routes(self._here(), self._exits):
+                if state in states:
+                    return state, route
+        for state in () if self._start is None else self.states:
+            if state in states:
+                return state, [RESET, *self._access[state]]
+        return None
 
     def _exits(self, state: int) -> Iterable[tuple[int, int]]:
         return enumerate(self._targets[state])
@@ -246,7 +321,8 @@ class Suite:
         return state
 
     def _shuffled(self, items: Sequence[Item]) -> list[Item]:
-        return self._rng.sample(items, len(items))
+        chance = self._rng.random
+        return sorted(items, key=lambda _: chance())  # several times quicker than `sample`
 
 
 def _mean_length(words: Iterable[Word]) -> float:

@@ -51,9 +51,8 @@ class Tester:
         self._control = control = control_of(machine, origin)
         # Where one row stands for all states, only a long walk gets to see many of them.
         self._resets_once = self._start is not None and not control.unfolded
-        walks = self._start is None or self._resets_once
-        here = (lambda: control.place(self.state)) if walks else None
-        self.suite = Suite(control.table, control.place(origin), here, rng)
+        start = None if self._start is None or self._resets_once else control.place(origin)
+        self.suite = Suite(control.table, start, lambda: control.place(self.state), rng)
         self.allowance = Allowance(self.suite, control.unfolded)
 
     @property

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from ..trace import Word
 from .discrimination import Way
-from .record import Record, Response
+from .record import BLIND, Record, Response
 
 
 @dataclass(eq=False, slots=True)
@@ -51,7 +51,7 @@ class Homing:
         matches += [
             (self._root, time)
             for time in starts
-            if not word or (moves[time] == word[0] and moves[time : time + len(word)] == word)
+            if (time == now or moves[time] != BLIND) and moves[time : time + len(word)] == word
         ]
         for node, time in matches:
             while node.word is not None:

@@ -1,0 +1,81 @@
+"""The first test of each hypothesis: random conformance tests, whose every move is kept.
+
+Most wrong hypotheses fail within a few moves for each transition, and what they were shown on the
+way is evidence for the next one.
+"""
+
+import random
+from itertools import takewhile
+
+from ..conformance.suite import Suite, Tests
+from ..learner import DeadEndError
+from ..minimisation import Table, minimise
+from ..trace import RESET
+from . import tuning
+from .hypothesis import Hypothesis
+from .record import Record
+
+_STEP = 200  # moves, between two looks at the budget
+
+
+class ShortCheck:
+    def __init__(self, record: Record, rng: random.Random, hypothesis: Hypothesis) -> None:
+        self._record, self._began = record, record.now
+        (targets, outputs, tests), merged = minimise(hypothesis.targets, hypothesis.outputs)
+        self.table = Table(targets, outputs, [words or [[]] for words in tests])
+        self.start = None if hypothesis.start is None else merged[hypothesis.start]
+        self.state = merged[hypothesis.here]
+        self.suite = Suite(self.table, self.start, lambda: self.state, rng)
+        self.finished = False
+
+    @property
+    def moves(self) -> int:
+        return self._record.now - self._began
+
+    def passes(self, tests: Tests) -> bool:
+        """Run the next few tests."""
+        record, (targets, outputs, _) = self._record, self.table
+        end = record.now + _STEP
+        for test in tests:
+            state = self.state
+            for move, output in zip(test, record.run(test), strict=True):
+                if move == RESET:
+                    state = self.start or 0
+                elif output == outputs[state][move]:
+                    state = targets[state][move]
+                else:
+                    return False
+            self.state = state
+            if record.now >= end:
+                return True
+        self.finished = True
+        return True
+
+    def tests(self, caution: int) -> Tests:
+        """`caution` is further moves, for a box that has been slow to show its states."""
+        suite, count = self.suite, self.suite.transition_count
+        usual = min(tuning.CHECK_EACH * count, tuning.LARGE + tuning.CHECK_EACH_IF_LARGE * count)
+        least = tuning.CHECK_IF_SILENT if suite.silent else tuning.LEAST_CHECK
+        moves = max(least, usual + min(caution, tuning.MOST_CAUTION))
+        yield from self._for(moves, suite.random_walks(bursts=0))
+        yield from self._for(tuning.LARGE, suite.pairs())
+        yield from self._for(min(moves // 2, tuning.LARGE), suite.detours())
+
+    def _for(self, moves: int, tests: Tests) -> Tests:
+        end = self.moves + moves
+        return takewhile(lambda _: self.moves < end, tests)
+
+    def up_to(self, bound: int) -> Tests:
+        """All that could show a further state, if the box has no more than so many."""
+        size, cost, width = len(self.table.targets), 0, self._record.width
+        for extra in range(bound - size + 2):
+            if extra > 1 and cost * width > self._record.probe.moves_left:
+                raise DeadEndError(
+                    "budget",
+                    f"The model passed every test for a box of up to {size + extra - 2} "
+                    f"states. Each further state up to max_states={bound} multiplies the moves "
+                    f"by {width}, and the budget does not allow the next.",
+                )
+            began = self.moves
+            yield from self.suite.bounded(extra)
+            cost = self.moves - began

@@ -1,17 +1,19 @@
 import typing
 
-from .api.agents import examine as examine
-from .api.agents import train as train
-from .api.concepts import induce as induce
+from .api.calls.analyse import analyse as analyse
+from .api.calls.examine import examine as examine
+from .api.calls.induce import induce as induce
+from .api.calls.learn import learn as learn
+from .api.calls.load_dot import load_dot as load_dot
+from .api.calls.load_examples import load_examples as load_examples
+from .api.calls.needed import needed as needed
+from .api.calls.plan import plan as plan
+from .api.calls.sample import sample as sample
+from .api.calls.train import train as train
+from .api.calls.verify import verify as verify
 from .api.concepts import load_concept as load_concept
-from .api.models import learn as learn
-from .api.needs import needed as needed
-from .api.plans import plan as plan
 from .api.program import Program as Program
 from .api.program import load as load
-from .api.proofs import analyse as analyse
-from .api.proofs import verify as verify
-from .api.samples import sample as sample
 from .api.world import World as World
 from .core.environment import Environment as Environment
 from .core.errors import InputError as InputError
@@ -24,8 +26,6 @@ from .engines.automata.model import Model as Model
 from .engines.automata.saved import load_model as load_model
 from .engines.induce.concept import Concept as Concept
 from .interop.dot.export import save_dot as save_dot
-from .interop.dot.reading import load_dot as load_dot
-from .interop.examples.reading import load_examples as load_examples
 from .interop.examples.reading import load_unlabelled as load_unlabelled
 from .interop.gymnasium.box import GymBox as GymBox
 from .interop.programs.process import ProcessBox as ProcessBox

@@ -1,4 +1,4 @@
-"""Training an agent in a declared world, and examining it on layouts that it has not seen."""
+"""The school in which an agent is trained and examined."""
 
 from __future__ import annotations
 
@@ -6,31 +6,23 @@ import itertools
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Literal, get_args
 
 from ..check import ir, types
-from ..core.arguments import require, whole
-from ..core.budget import Allowance, BudgetSpentError, Progress, Status, silent
+from ..core.budget import Allowance, BudgetSpentError, Progress, Status
 from ..core.drawable import Drawable
 from ..core.errors import InputError, RunError
-from ..core.examples import Examples
-from ..core.operators import OperatorTable
-from ..diagnostics.diagnostic import suggest
+from ..core.stops import Limit, Stop, answered, why_unanswered
 from ..engines.agent import loop
-from ..engines.agent.memory import Memory, Strategy
 from ..engines.agent.rules import Grid, Rules
 from ..engines.induce.concept import Concept
 from ..engines.planning import breadth_first
 from ..runtime.box import Box
-from . import concepts
 from .goals import Goal, goal_test
-from .plans import Plan, moves_of, replay, search_budget
+from .plans import Plan, moves_of, replay
 from .world import World
 
 _MOST_TRIES = 200  # starts in a row that may be of no use
 _TEACHER_TRIES = 5
-_STATES_A_PLAN = 500_000
-_SECONDS_A_CONCEPT = 20.0
 
 
 class Agent(loop.Agent[Concept], Drawable):
@@ -43,7 +35,8 @@ class Agent(loop.Agent[Concept], Drawable):
 class Exam:
     plans: list[Plan] = field(repr=False)  # one for each layout
     unsolvable: int  # layouts that were passed over, as the true world has no plan for them
-    stop: Literal["finished", "budget", "interrupted"] = "finished"
+    stop: Stop = "finished"
+    limit: Limit | None = None
 
     @property
     def layouts(self) -> int:
@@ -60,127 +53,14 @@ class Exam:
     def __str__(self) -> str:
         score = f"reached the goal in {self.reached} of {self.layouts} new layouts"
         skipped = f"; passed over {self.unsolvable} with no solution" * bool(self.unsolvable)
-        ending = {"finished": "", "budget": "; the time ran out", "interrupted": "; interrupted"}
-        return score + skipped + ending[self.stop]
+        return score + skipped + ("" if answered(self) else f"; {why_unanswered(self)}")
 
 
-def train(
-    world: World,
-    goal: Goal = None,
-    seed: int = 0,
-    *,
-    operators: OperatorTable | None = None,
-    episodes: int = 30,
-    taught: int = 10,
-    script: Sequence[Sequence[str]] | None = None,
-    wander: int = 40,
-    memory: Strategy = "all",
-    capacity: int = 20,
-    max_states: int = _STATES_A_PLAN,
-    timeout: float | None = None,
-    progress: Progress = silent,
-) -> Agent:
-    """An agent that has lived `episodes` episodes, starting from no knowledge.
-
-    A planner that knows the world and the goal guides the first `taught`, unless `script` gives
-    the moves of each taught episode.
-    """
-    require(world, World, "an agent trains in a declared world")
-    seed = whole("seed", seed)
-    _check_counts(episodes=episodes, taught=taught, wander=wander, capacity=capacity)
-    if memory not in get_args(Strategy):
-        raise InputError(f"there is no memory `{memory}`; {suggest(memory, get_args(Strategy))}")
-    if any(isinstance(episode, str) for episode in script or ()):
-        raise InputError("a script is a list of episodes, and each is a list of actions")
-    for action in itertools.chain(*script or ()):
-        if action not in world.actions:
-            raise InputError(f"there is no action `{action}`; {suggest(action, world.actions)}")
-    if script is not None and len(script) > episodes:
-        raise InputError(f"the script has {len(script)} episodes, but `episodes` is {episodes}")
-    if script is None and taught and world.stochastic:
-        raise InputError(
-            f"{world.name} is stochastic, so no planner can teach in it; "
-            "give a `script`, or `taught = 0`"
-        )
-    rng, allowance = random.Random(seed), Allowance(search_budget(max_states, timeout))
-    school = _School(world, goal, rng, allowance)
-
-    def induce(seen: Examples) -> Concept:
-        seconds = min(_SECONDS_A_CONCEPT, allowance.remaining().seconds)
-        return concepts.induce(seen, operators=operators, timeout=seconds, seed=seed)
-
-    agent = Agent(_no_rules(world), Memory(memory, capacity), induce)
-    agent.goal = goal
-    guided = map(school.scripted, script) if script is not None else school.taught(taught)
-    lessons = itertools.chain(guided, map(school.lesson, school.layouts()))
-    loop.train(
-        agent,
-        itertools.islice(lessons, episodes),
-        wander=wander,
-        rng=rng,
-        allowance=allowance,
-        progress=progress,
-    )
-    return agent
-
-
-def examine(
-    agent: Agent,
-    world: World,
-    layouts: int = 50,
-    seed: int = 0,
-    *,
-    max_states: int | None = None,
-    timeout: float | None = None,
-    progress: Progress = silent,
-) -> Exam:
-    """On each layout the agent makes one plan and follows it. It learns nothing.
-
-    A layout is new to the agent, does not start at the goal, and is not known to be unsolvable.
-    """
-    require(agent, Agent, "the first argument is an agent from train")
-    require(world, World, "an agent is examined in a declared world")
-    _check_counts(layouts=layouts)
-    if set(world.actions) != agent.rules.of.keys():
-        raise InputError(f"{world.name} does not have the actions that the agent learned")
-    allowance = Allowance(search_budget(max_states, timeout))
-    school = _School(world, agent.goal, random.Random(f"exam {seed}"), allowance)
-    seen = {frame for episode in agent.episodes for frame in episode.frames}
-    boxes = school.layouts(seen)
-    plans: list[Plan] = []
-    unsolvable = 0
-    try:
-        while len(plans) < layouts:
-            progress(Status(len(plans), "layouts", unsolvable, "skipped", allowance.share_left()))
-            box = next(boxes)
-            start = box.fork(0)
-            route = _heeded(agent.plan(school.grid(box), allowance.remaining()), allowance)
-            frames = replay(box, route.actions)
-            reached = route.stop == "found" and school.rewarded(box)
-            if not reached and not world.stochastic and school.route(start).stop == "impossible":
-                unsolvable += 1
-            else:
-                tried = Plan(*route, reached, "the goal", frames, origin=(world, start.state))
-                plans.append(tried if route.stop == "found" else replace(tried, actions=None))
-    except BudgetSpentError:
-        return Exam(plans, unsolvable, "budget")
-    except KeyboardInterrupt:
-        return Exam(plans, unsolvable, "interrupted")
-    return Exam(plans, unsolvable)
-
-
-def _check_counts(**counts: int) -> None:
-    for name, count in counts.items():
-        least = 0 if name in ("taught", "wander") else 1
-        if whole(name, count) < least:
-            raise InputError(f"{name} must be at least {least}, not {count}")
-
-
-def _heeded(route: breadth_first.Route, allowance: Allowance) -> breadth_first.Route:
+def _heeded(route: breadth_first.Route) -> breadth_first.Route:
     """A search that Ctrl-C or the clock cut short ends the whole job, and is nobody's failure."""
     if route.stop == "interrupted":
         raise KeyboardInterrupt
-    if route.stop == "budget" and allowance.share_left() <= 0:
+    if route.limit == "time":
         raise BudgetSpentError("time")
     return route
 
@@ -195,7 +75,7 @@ def _view(world: World) -> ir.Expr:
     )
 
 
-def _no_rules(world: World) -> Rules:
+def no_rules(world: World) -> Rules:
     """Names from the world are used only to print the rules."""
     view = _view(world)
     item = view.type.item if isinstance(view.type, types.Table) else None
@@ -204,7 +84,7 @@ def _no_rules(world: World) -> Rules:
     return Rules(dict.fromkeys(world.actions, ()), table, dict(names))
 
 
-class _School:
+class School:
     """Knows the world and the goal, and shows the agent only grids and reinforcement."""
 
     def __init__(self, world: World, goal: Goal, rng: random.Random, allowance: Allowance) -> None:
@@ -227,7 +107,7 @@ class _School:
     def route(self, box: Box[World]) -> breadth_first.Route:
         budget = self._allowance.remaining()
         route = breadth_first.search(box.state, moves_of(self._world), self._goal, budget)
-        return _heeded(route, self._allowance)
+        return _heeded(route)
 
     def layouts(self, seen: set[Grid] | None = None) -> Iterator[Box[World]]:
         """Starts that are not at the goal. Given those `seen`, each is a new one."""
@@ -259,6 +139,38 @@ class _School:
             return now()
 
         return loop.Lesson(now(), act, advice)
+
+    def examine(self, agent: Agent, layouts: int, progress: Progress) -> Exam:
+        seen = {frame for episode in agent.episodes for frame in episode.frames}
+        boxes, allowance = self.layouts(seen), self._allowance
+        plans: list[Plan] = []
+        unsolvable = 0
+        try:
+            while len(plans) < layouts:
+                progress(
+                    Status(len(plans), "layouts", unsolvable, "skipped", allowance.share_left())
+                )
+                box = next(boxes)
+                start = box.fork(0)
+                route = _heeded(agent.plan(self.grid(box), allowance.remaining()))
+                frames = replay(box, route.actions)
+                reached = route.stop == "found" and self.rewarded(box)
+                if (
+                    not reached
+                    and not self._world.stochastic
+                    and self.route(start).stop == "impossible"
+                ):
+                    unsolvable += 1
+                else:
+                    tried = Plan(
+                        *route, reached, "the goal", frames, origin=(self._world, start.state)
+                    )
+                    plans.append(tried if route.stop == "found" else replace(tried, actions=None))
+        except BudgetSpentError as spent:
+            return Exam(plans, unsolvable, "budget", spent.limit)
+        except KeyboardInterrupt:
+            return Exam(plans, unsolvable, "interrupted")
+        return Exam(plans, unsolvable)
 
     def _start(self) -> Box[World]:
         return self._world.start(self._rng.getrandbits(32))

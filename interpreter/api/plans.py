@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
-from ..core.budget import Budget, Progress, silent
 from ..core.drawable import Drawable
 from ..core.dynamics import Dynamics, State
 from ..core.environment import Environment
 from ..core.errors import InputError
+from ..core.stops import Limit, Stop
 from ..diagnostics.diagnostic import suggest
 from ..engines.automata.compare import placed
 from ..engines.automata.graph import UNKNOWN, UpdateGraph
@@ -26,9 +26,10 @@ from .world import World
 
 @dataclass(frozen=True)
 class Plan(Drawable):
-    stop: breadth_first.Stop | Literal["needs_reset"]
+    stop: Stop
     actions: tuple[str, ...] | None  # None if there is no plan, or it would pass for an empty one
     states: int  # met by the search
+    limit: Limit | None  # the one that ended the search
     reaches_goal: bool | None  # in the true world; None if there was none to try it in
     judged_by: str = ""
     frames: Sequence[Readings] = field(default=(), repr=False)  # at the start and after each move
@@ -48,34 +49,23 @@ class Plan(Drawable):
             tried = f"replayed, {outcome} {self.judged_by}" if outcome else "not replayed"
             summary = f"{moves} ({tried})"
         else:
+            limit = f" (the limit on {self.limit} was met)" if self.limit else ""
             summary = {
                 "impossible": f"no plan exists: no goal is among the {searched} within reach",
-                "budget": f"no plan found in {searched}, but one may exist",
+                "budget": f"no plan found in {searched}, but one may exist{limit}",
                 "interrupted": f"interrupted after {searched}",
             }[self.stop]
         return f"{summary}; {self.note}" if self.note else summary
 
 
-def plan(
+def make_plan(
     subject: Any,
-    goal: Goal = None,
-    seed: int = 0,
-    *,
-    box: Environment | None = None,
-    truth: Goal = None,
-    max_states: int | None = None,
-    timeout: float | None = None,
-    progress: Progress = silent,
+    goal: Goal,
+    seed: int,
+    box: Environment | None,
+    truth: Goal,
+    search: Callable[..., breadth_first.Route],
 ) -> Plan:
-    """The fewest moves to a goal, over a declared world, a learned model or a DOT machine.
-
-    The plan starts where `box` stands and is carried out on it; a model is moved along with its
-    box. With no box, a world or a machine starts afresh, and a model's plan is not tried.
-    Where the plan ends is judged by `truth`, or else by the goal; but a concept only stands for
-    a goal, so it gives way to the world's own. If a model has a way only from its start, the plan
-    stops as `needs_reset`, and nothing is moved.
-    """
-    budget = search_budget(max_states, timeout)
     if not isinstance(subject, Model | World | DotMachine):
         kind = type(subject).__name__
         raise InputError(f"plan over a world, a model or a DOT machine, not a {kind}")
@@ -87,11 +77,11 @@ def plan(
         raise InputError("the box lacks some of the actions that the plan may use")
     test = goal_test(goal, system, world)
     judge = _Judge(goal, truth, box) if box is not None else None
-    route = breadth_first.search(start, moves_of(system), test, budget, progress)
+    route = search(start, moves_of(system), test)
     note = "the model is unfinished, so a shorter plan may exist" * _is_unfinished(subject)
     reached = None if box is None else False
     if route.stop == "impossible" and (home := _start_elsewhere(subject)):
-        route = breadth_first.search(home, moves_of(system), test, budget, progress)
+        route = search(home, moves_of(system), test)
         if route.stop == "found":
             frames = _frames(system, home, route.actions)
             return Plan("needs_reset", *route[1:], reached, frames=frames, note=note)
@@ -104,13 +94,6 @@ def plan(
     for action in route.actions if isinstance(subject, Model) else ():
         subject.act(action)
     return Plan(*route, judge.satisfied(), judge.name, frames, note, origin)
-
-
-def search_budget(max_states: int | None, timeout: float | None) -> Budget:
-    for name, limit in (("max_states", max_states), ("timeout", timeout)):
-        if limit is not None and not limit > 0:
-            raise InputError(f"{name} must be more than 0, not {limit}")
-    return Budget(states=max_states or Budget.states, seconds=timeout or Budget.seconds)
 
 
 def replay(box: Environment, actions: Sequence[str]) -> list[Readings]:
@@ -156,7 +139,7 @@ def _no_plan(route: breadth_first.Route, subject: Any, goal: Goal, reached: bool
         notes.insert(0, "this is so in the model, which may be wrong about the world")
     elif route.stop == "impossible" and is_concept(goal):
         notes.insert(0, "this is so for the concept, which may be wrong about the goal")
-    return Plan(route.stop, None, route.states, reached, note="; ".join(notes))
+    return Plan(route.stop, None, route.states, route.limit, reached, note="; ".join(notes))
 
 
 def _is_unfinished(subject: Any) -> bool:

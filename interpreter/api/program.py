@@ -16,6 +16,7 @@ from ..core.errors import InputError
 from ..core.files import FilePath, read_foreign_text, read_text
 from ..diagnostics.diagnostic import suggest
 from ..diagnostics.source import Source
+from . import calls as calls  # tells the checker of them
 
 if TYPE_CHECKING:
     from ..check import ir

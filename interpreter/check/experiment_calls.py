@@ -20,7 +20,18 @@ from .scope import (
     check_size,
     is_constant,
 )
-from .signatures import BOX, CALLS, CONCEPT, CONDITION, EXAMPLES, FIELDS, MODEL, OPERATORS, WORLD
+from .signatures import (
+    BOX,
+    CALLS,
+    CONCEPT,
+    CONDITION,
+    EXAMPLES,
+    FIELDS,
+    MODEL,
+    OPERATORS,
+    WORLD,
+    Parameters,
+)
 from .types import BOOL, Record, Type
 
 
@@ -75,8 +86,8 @@ def _world_argument(node: tree.Expr, type: Type, scope: Scope) -> Expr:
 
 def call(name: str, node: tree.Call, scope: Scope) -> Expr:
     _check_place(node.callee.span, scope)
-    signature = CALLS[name]
-    parameters = signature.required | signature.optional
+    signature = CALLS[name]()
+    parameters = {**signature.required, **signature.optional}
     written = calls.bind(node, list(parameters), signature.optional)
     passed: dict[str, Expr] = {}
     subject = None  # the world that the call is about
@@ -104,10 +115,7 @@ def _is_machine(passed: dict[str, Expr]) -> bool:
 
 
 def _check_goal(
-    subject: worlds.Instance,
-    parameters: dict[str, Type | tuple[Type, ...]],
-    written: dict[str, tree.Expr],
-    node: tree.Call,
+    subject: worlds.Instance, parameters: Parameters, written: dict[str, tree.Expr], node: tree.Call
 ) -> None:
     name = next(name for name, type in parameters.items() if type == CONDITION)
     if name not in written and not subject.has_goal:

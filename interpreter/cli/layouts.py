@@ -4,18 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..api.calls import declared
 from . import targets
+from .options import Command, options_of
 from .terminal import note
 
 if TYPE_CHECKING:
     from ..core.examples import Examples, Inputs
     from ..engines.induce.concept import Concept
-
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 
 def _shape(ctx: click.Context, param: click.Parameter, text: str | None) -> tuple[int, int] | None:
@@ -27,25 +27,18 @@ def _shape(ctx: click.Context, param: click.Parameter, text: str | None) -> tupl
     return int(match[1]), int(match[2])
 
 
-_OPTIONS: dict[str, dict[str, Any]] = {
-    "label": {"metavar": "NAME", "help": "The field or column that holds the label."},
-    "positive": {"metavar": "LABEL", "help": "The label that counts as true."},
-    "shape": {"metavar": "ROWSxCOLS", "callback": _shape, "help": "Of a board written flat."},
-    "sensors": {"is_flag": True, "help": "Columns are sensors, not the cells of a board."},
-}
-
-
 def layout_options(command: Command) -> Command:
-    for name, settings in reversed(_OPTIONS.items()):
-        command = click.option(f"--{name}", **settings)(command)
-    return command
+    shape = click.option(
+        "--shape", metavar="ROWSxCOLS", callback=_shape, help="Of a board written flat."
+    )
+    return options_of("load_examples")(shape(command))
 
 
 def reader(options: dict[str, Any]) -> Callable[[str], Examples]:
     """Takes its own options out of those given."""
     from ..interop.examples.reading import load_examples
 
-    layout = {name: options.pop(name) for name in _OPTIONS}
+    layout = {name: options.pop(name) for name in declared("load_examples").options}
 
     def read(target: str) -> Examples:
         is_program = targets.file_of(target).endswith(".dsl") or target.startswith("std.")

@@ -2,6 +2,7 @@
 
 import io
 import os
+import pkgutil
 import signal
 import sys
 from importlib import import_module
@@ -12,26 +13,13 @@ import click
 
 from ..core.errors import InputError, RunError
 from ..diagnostics.diagnostic import DslError, suggest
+from . import commands
 from .options import examples
 from .terminal import complain, note, warnings_as_notes
 
 FAILED, BAD_INPUT = 1, 2
 
-# Each is the function of that name in the module of that name, loaded only when it is used.
-COMMANDS = [
-    "run",
-    "check",
-    "worlds",
-    "play",
-    "analyse",
-    "learn",
-    "predict",
-    "verify",
-    "compare",
-    "export",
-    "induce",
-    "classify",
-]
+COMMANDS = [each.name for each in pkgutil.iter_modules(commands.__path__)]
 
 
 class _Commands(click.Group):
@@ -41,7 +29,8 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command:
         if cmd_name not in COMMANDS:
             ctx.fail(f"there is no command `{cmd_name}`; {suggest(cmd_name, COMMANDS)}")
-        command: click.Command = getattr(import_module(f".{cmd_name}", __package__), cmd_name)
+        module = import_module(f".{cmd_name}", commands.__name__)
+        command: click.Command = getattr(module, cmd_name)
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -1,33 +1,53 @@
 """What several commands share."""
 
-import math
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import click
 
-from ..check.signatures import CALLS
-from ..check.types import Enum
+from ..api.calls import declared
+from ..api.options import Option, seconds
+from ..check.types import BOOL, FLOAT, INT, Enum, Type
 from ..core.errors import InputError
 
+Command = TypeVar("Command", bound=Callable[..., Any])
 
-class Amount(click.FloatRange):
-    """A FloatRange that refuses `nan`, which passes every comparison with a bound."""
-
-    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
-        number = super().convert(value, param, ctx)
-        if not math.isfinite(number):
-            self.fail(f"{value} is not a finite number.", param, ctx)
-        return number
-
-
-SECONDS = Amount(min=0, min_open=True)
-SHARE = Amount(min=0, max=1, max_open=True)
-COUNT = click.IntRange(min=1)
+_KINDS: dict[Type, type] = {INT: int, FLOAT: float, BOOL: bool}
 OUTPUT = click.Path(dir_okay=False, readable=False, writable=True)
+
+
+def options_of(name: str) -> Callable[[Command], Command]:
+    """The options of that call that have help. The command gets them under the call's names."""
+    call = declared(name)
+
+    def add(command: Command) -> Command:
+        for name, option in reversed(call.options.items()):
+            if option.help:
+                command = _flag(name, option, call.python.parameters[name].default)(command)
+        return command
+
+    return add
+
+
+def _flag(name: str, option: Option, default: Any) -> Callable[[Command], Command]:
+    def check(ctx: click.Context, param: click.Parameter, value: Any) -> Any:
+        return None if value is None else option.check(param.opts[0], value)
+
+    kind = _KINDS.get(option.type, str)
+    return click.option(
+        option.flag or f"--{name.replace('_', '-')}",
+        name,
+        type=click.Choice(option.type.members) if isinstance(option.type, Enum) else kind,
+        is_flag=kind is bool,
+        default=default,
+        show_default=bool(default),
+        metavar=option.metavar,
+        callback=check,
+        help=option.help,
+    )
 
 
 def _noted(ctx: click.Context, param: click.Parameter, seed: int) -> int:
@@ -50,42 +70,15 @@ json_option = click.option("--json", "as_json", is_flag=True, help="Print one JS
 command_option = click.option(
     "--command", metavar="PROGRAM", help="A program that speaks JSON lines."
 )
-reply_option = click.option(
-    "--reply-timeout",
-    type=SECONDS,
-    default=10,
-    metavar="SECONDS",
-    help="How long the program may take to answer. [default: 10]",
-)
-check_option = click.option(
-    "--check",
-    type=click.IntRange(min=0),
-    metavar="N",
-    help="Moves that the conformance check may spend; 0 is a short check.",
-)
-
+reply_option = _flag("reply_timeout", seconds("How long the program may take to answer."), 10)
 
 operators_option = click.option(
     "--operators", metavar="FILE:NAME", help="[default: std.operators:Induce2010]"
 )
 mealy_option = click.option(
-    "--mealy", is_flag=True, help="In DOT, unfold an update graph into a Mealy machine."
+    "--mealy", is_flag=True, help="In DOT, write a Mealy machine, whatever the model."
 )
-missing_output_option = click.option(
-    "--missing-output", metavar="TEXT", help="What a DOT file's missing transitions answer."
-)
-
-
-def choice_of(call: str, parameter: str) -> click.Choice[str]:
-    """The words that the same parameter takes in an experiment."""
-    words = CALLS[call].optional[parameter]
-    assert isinstance(words, Enum)
-    return click.Choice(words.members)
-
-
-def given(options: Mapping[str, Any]) -> dict[str, Any]:
-    """Those left out keep the defaults of the Python call."""
-    return {name: value for name, value in options.items() if value is not None}
+missing_output_option = options_of("load_dot")
 
 
 def as_flags(text: str) -> str:

@@ -1,18 +1,28 @@
-"""Writing a model or a concept in the format that the file's name asks for."""
+"""Printing a result, and writing it in the format that the file's name asks for."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+from ..check.types import Type
 from ..core.errors import InputError
 from ..core.files import write_text
+from ..core.stops import answered
 from ..reports.runs import Entry, Run
-from ..reports.summaries import finished
+from ..reports.summaries import summarise
 from .options import check_outputs
-from .terminal import note
+from .terminal import note, say_json, say_lines
 
 MODEL_FORMATS = (".json", ".dot", ".svg", ".html")
 CONCEPT_FORMATS = (".json", ".svg", ".html")
+
+
+def tell(type: Type, result: object, as_json: bool) -> None:
+    lines, values, _ = summarise(type, result)
+    if as_json:
+        say_json(values | {"account": str(result)})
+    else:
+        say_lines(lines)
 
 
 def check(paths: Sequence[str], formats: Sequence[str], inputs: Sequence[str | None]) -> None:
@@ -64,5 +74,5 @@ def _page(result: Any, title: str, lines: list[str], arguments: Mapping[str, Any
     from ..reports.page import report
     from ..reports.sections import section
 
-    entry = Entry("show", "", "", {}, lines, ok=finished(result), html=section(result, arguments))
+    entry = Entry("show", "", "", {}, lines, ok=answered(result), html=section(result, arguments))
     return report(title, [Run(title, {}, 0, entries=[entry])], summary=False)

@@ -68,7 +68,7 @@ def world(target: str) -> World:
 
 
 def drawn(target: str) -> Examples:
-    from ..runner import calls
+    from ..core.examples import Examples
 
     file, name = _split(target)
     loaded = load(file)
@@ -76,7 +76,7 @@ def drawn(target: str) -> Examples:
     name = name or _only(loaded, list(sets), "set of examples", file)
     if name not in sets:
         raise InputError(f"{file} has no examples `{name}`; {suggest(name, sets)}")
-    return calls.drawn(sets[name])
+    return Examples.of(sets[name].grids, sets[name].labels)
 
 
 def is_dot(target: str) -> bool:

@@ -1,33 +1,36 @@
 """Data files that experiments load, from the disk or as they were sent to a worker."""
 
-from collections.abc import Iterator, Mapping
-from importlib import import_module
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
 from ..check import ir
 from ..check.builtins import beside
+from ..check.signatures import CALLS
 from ..core.errors import InputError
 
 Data = Mapping[str, bytes]
 
-LOADERS = {"load_dot": "..interop.dot.reading", "load_examples": "..interop.examples.reading"}
+
+def loads(node: ir.Host) -> bool:
+    """A call's `path` names a file that it reads."""
+    return node.name in CALLS and "path" in node.keywords
 
 
-def load(call: ir.Host, arguments: Mapping[str, Any], sent: Data | None) -> Any:
-    loader = getattr(import_module(LOADERS[call.name], __package__), call.name)
-    options = dict(arguments)
-    path = beside(call.span, options.pop("path"))
+def load(
+    run: Callable[..., Any], call: ir.Host, arguments: dict[str, Any], sent: Data | None
+) -> Any:
+    path = beside(call.span, arguments["path"])
     if sent is None:
-        return loader(path, **options)
+        return run(arguments | {"path": path})
     if str(path) not in sent:
         raise InputError(f"cannot read {path}: no such file, or not a readable one")
     with TemporaryDirectory() as folder:
         copy = Path(folder, path.name)
         copy.write_bytes(sent[str(path)])
         try:
-            return loader(copy, **options)
+            return run(arguments | {"path": copy})
         except InputError as failure:
             raise InputError(str(failure).replace(str(copy), str(path))) from None
 
@@ -37,7 +40,7 @@ def gather(experiment: ir.Experiment) -> dict[str, bytes]:
     nodes = list(ir.walk(*experiment.body))
     constants = [node.value for node in nodes if isinstance(node, ir.Const)]
     names = set(_strings((*constants, *experiment.sweep.values())))
-    calls = [node for node in nodes if isinstance(node, ir.Host) and node.name in LOADERS]
+    calls = [node for node in nodes if isinstance(node, ir.Host) and loads(node)]
     paths = sorted({beside(call.span, name) for call in calls for name in names})
     return {str(path): content for path in paths if (content := _content(path)) is not None}
 

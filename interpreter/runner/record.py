@@ -7,10 +7,11 @@ from ..api.program import Program
 from ..check.signatures import CALLS
 from ..core.budget import Progress, silent
 from ..core.errors import InputError, RunError
+from ..core.stops import answered
 from ..diagnostics.diagnostic import DslError
 from ..diagnostics.source import Span
 from ..reports.runs import Entry, Outcome, Run
-from ..reports.summaries import accuracy_summary, finished, summarise
+from ..reports.summaries import accuracy_summary, summarise
 from ..reports.values import plain
 from .data import Data
 from .events import Event, Expectation, Result, Show, Shown, StopRead
@@ -61,7 +62,7 @@ class _Recorder:
         if isinstance(event, StopRead):
             self._unfinished = [each for each in self._unfinished if each is not event.of]
             return
-        if isinstance(event, Result) and not finished(event.value):
+        if isinstance(event, Result) and not answered(event.value):
             self._unfinished.append(event.value)
         self.entries.append(_entry(event))
         self._watcher(self.entries[-1])
@@ -83,9 +84,9 @@ def _entry(event: Result | Expectation | Show) -> Entry:
             lines, values, figures = (
                 accuracy_summary(value, arguments["on"])
                 if call == "accuracy"
-                else summarise(CALLS[call].result, value)
+                else summarise(CALLS[call]().result, value)
             )
-            return Entry(call, source, place, values, lines, figures, finished(value), seconds)
+            return Entry(call, source, place, values, lines, figures, answered(value), seconds)
         case Expectation(_, held, sides):
             names = ("left", "right")
             values = {name: plain(side.value) for name, side in zip(names, sides, strict=False)}

@@ -7,6 +7,8 @@ import time
 from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
+from ..api.calls import declared
+from ..api.context import Context
 from ..api.program import Program, table_of
 from ..api.world import Condition, make_world
 from ..check import ir, types, values
@@ -17,7 +19,7 @@ from ..core.budget import Progress, silent
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import error, suggest
 from ..reports.summaries import summarise
-from . import calls, data
+from . import data
 from .events import Event, Expectation, Result, Show, Shown, StopRead
 
 
@@ -60,14 +62,14 @@ def run(
     function.block(experiment.body)
     parameters = [values.encode(var.type, job.parameters[var.name]) for var in experiment.sweep]
     # A string seeds the same way in every process.
-    context = calls.Context(program, random.Random(repr(job)), progress)
+    context = Context(random.Random(repr(job)), progress)
     host = _Host(context, listener, sent)
     function.compile()(lambda node: functools.partial(host.call, node), parameters)
 
 
 class _Host:
     def __init__(
-        self, context: calls.Context, listener: Callable[[Event], None], sent: data.Data | None
+        self, context: Context, listener: Callable[[Event], None], sent: data.Data | None
     ) -> None:
         self._sent = sent
         self._context = context
@@ -99,19 +101,18 @@ class _Host:
             case "operators":
                 return table_of(node.detail)
             case "drawn":
-                return calls.drawn(node.detail)
+                from ..core.examples import Examples
+
+                return Examples.of(node.detail.grids, node.detail.labels)
             case "quote":
                 assert isinstance(node.detail, Quote)
                 return Condition(node.detail, {n: ir.Const(arg.type, v) for n, arg, v in given})
         return self._engine(node, arguments)
 
     def _engine(self, node: ir.Host, arguments: dict[str, Any]) -> Any:
-        self._context.span = node.span
         started = time.perf_counter()
-        if node.name in data.LOADERS:
-            value = data.load(node, arguments, self._sent)
-        else:
-            value = getattr(calls, node.name)(self._context, **arguments)
+        run = functools.partial(declared(node.name).run, self._context)
+        value = data.load(run, node, arguments, self._sent) if data.loads(node) else run(arguments)
         self._listener(
             Result(node.name, node.span, arguments, value, time.perf_counter() - started)
         )

@@ -168,7 +168,7 @@ def test_a_model_of_mqtt_gives_the_shortest_inputs_to_every_output(shared):
         ("Counter", {"goal": "cuont == 1"}, DslError, "did you mean `count`"),
         ("Panel", {"goal": {"lamp": "rde"}}, InputError, "`lamp` cannot show that"),
         ("Counter", {"goal": 3}, InputError, "not int"),
-        ("Counter", {"max_states": 0}, InputError, "more than 0"),
+        ("Counter", {"max_states": 0}, InputError, "at least 1"),
     ],
 )
 def test_bad_input_is_named(world, name, arguments, failure, message):

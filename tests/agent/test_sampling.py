@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 from scipy import ndimage
 
-from worldsdsl import InputError, RunError
-from worldsdsl.api.samples import sample
+from worldsdsl import InputError, RunError, sample
 from worldsdsl.core.operators import sort_of
 
 

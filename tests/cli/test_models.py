@@ -9,7 +9,7 @@ import pytest
 
 import worldsdsl
 from tests.cli.conftest import COUNTER, ONE, TOGGLE, dsl, json_of, lamp, lines_in, saved
-from worldsdsl.api import models
+from worldsdsl.api.calls import learn as call
 
 
 def test_learn_save_predict_and_verify():
@@ -189,6 +189,6 @@ def test_a_warning_is_one_plain_note_that_names_the_flag(monkeypatch):
         warnings.warn("pass use_reset=True, or use_reset=False", stacklevel=1)
         return learn(box, seed, **options)
 
-    learn = models.learn
-    monkeypatch.setattr(models, "learn", warning_learn)
+    learn = call.learn
+    monkeypatch.setattr(call, "learn", warning_learn)
     assert dsl("learn", saved("c.dsl", COUNTER)).stderr == "note: pass --reset, or --no-reset\n"

@@ -70,6 +70,7 @@ def test_the_json_has_its_documented_shape():
     )
     plan = {
         "stop": "found",
+        "limit": None,
         "actions": ["up", "up"],
         "states": 3,
         "reaches_goal": True,
@@ -170,7 +171,7 @@ def test_too_large_a_sweep_is_refused():
         (["play", "p.dsl:Counter(top = "], "never closed"),
         (["play", "p.dsl:len([1])"], "is not a world"),
         (["learn"], "give one of"),
-        (["learn", "p.dsl:Counter", "--timeout", "nan"], "not a finite number"),
+        (["learn", "p.dsl:Counter", "--timeout", "nan"], "finite number of seconds"),
         (["learn", "p.dsl:Counter", "--resume"], "--record"),
         (["learn", "p.dsl:Counter", "--out", "m.png"], "must end in"),
         (["predict", "p.dsl"], "not a worldsdsl model"),

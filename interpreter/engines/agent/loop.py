@@ -12,6 +12,7 @@ from ...core.boards import Bools
 from ...core.budget import Allowance, Budget, BudgetSpentError, Progress, Status, silent
 from ...core.errors import InputError
 from ...core.examples import GRID, Examples, Inputs
+from ...core.stops import Limit, Stop, answered, why_unanswered
 from ..planning import breadth_first
 from .directions import family_of
 from .memory import Memory
@@ -19,10 +20,8 @@ from .rule_learning import Trial, borrow, change_between, induce_rules, turned_r
 from .rules import Grid, Imagined, Rules, maps_of
 from .stop_learning import Outcome, induce_stops
 
-Stop = Literal["finished", "budget", "interrupted"]
 Guide = Literal["teacher", "planner", "chance"]
 
-_CUT_SHORT = {"budget": "its budget was spent", "interrupted": "it was interrupted"}
 _MOST_COLUMNS = 20
 _MOST_PLANS = 10  # in one episode
 _GROWTH = 1.5  # a search that failed would fail again, until it has this much more to go on
@@ -80,6 +79,7 @@ class Agent(Generic[Induced]):
         self.concept: Induced | None = None
         self.episodes: list[Episode] = []
         self.stop: Stop = "finished"
+        self.limit: Limit | None = None
         self.moves = self.rebuilds = 0
         self._memory, self._induce = memory, induce
         self._trials: dict[str, dict[Grid, Trial]] = {action: {} for action in rules.of}
@@ -114,10 +114,10 @@ class Agent(Generic[Induced]):
     @property
     def note(self) -> str:
         """What it has failed to learn, in plain words."""
-        failures = [] if self.stop == "finished" else [_CUT_SHORT[self.stop]]
+        failures = [] if answered(self) else [why_unanswered(self)]
         if self.concept is None:
             failures.append("it has not met both a rewarded and an unrewarded grid")
-        elif self.concept.stop not in ("solved", "unsure"):
+        elif not answered(self.concept):
             failures.append("no concept that fits its examples was found")
         if unclear := [action for action in self.rules.of if action in self._trials_at_failure]:
             failures.append(f"no local rules fit all that it saw of {', '.join(unclear)}")
@@ -165,7 +165,7 @@ class Agent(Generic[Induced]):
             raise KeyboardInterrupt
         self.concept = concept
         self.rebuilds += 1
-        self._kept_at_failure = 0 if concept.stop in ("solved", "unsure") else self.kept
+        self._kept_at_failure = 0 if answered(concept) else self.kept
 
     def learn_move(self, before: Moment, action: str, after: Moment) -> bool:
         """Returns whether its result was foreseen: the grid, and whether the world stopped."""
@@ -246,8 +246,8 @@ def train(
     try:
         for lesson in lessons:
             _Visit(agent, lesson, remaining).live(wander, rng)
-    except BudgetSpentError:
-        agent.stop = "budget"
+    except BudgetSpentError as spent:
+        agent.stop, agent.limit = "budget", spent.limit
     except KeyboardInterrupt:
         agent.stop = "interrupted"
 

@@ -4,13 +4,12 @@ import functools
 import itertools
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, Literal, NamedTuple
+from typing import Any, NamedTuple
 
-from ...core.budget import Allowance, Budget, Progress, Status, silent
+from ...core.budget import Allowance, Budget, BudgetSpentError, Progress, Status, silent
 from ...core.dynamics import State
 from ...core.errors import RunError
-
-Stop = Literal["found", "impossible", "budget", "interrupted"]
+from ...core.stops import Limit, Stop
 
 # A move or a goal takes many states at once, so that it can be an array operation.
 Batched = Callable[[Sequence[State]], Iterable[Any]]
@@ -23,6 +22,7 @@ class Route(NamedTuple):
     stop: Stop
     actions: tuple[str, ...]
     states: int  # how many the search met
+    limit: Limit | None = None
 
 
 def one_by_one(function: Callable[[State], Any]) -> Batched:
@@ -47,9 +47,10 @@ def search(
             parents, level, first = level, [], 0
             while first < len(parents):
                 room = min(room, room_for(parents[first], budget))
+                allowance.check(states=len(tree))
+                if len(tree) > room:
+                    raise BudgetSpentError("memory")
                 left = min(1 - len(tree) / room, allowance.share_left())
-                if len(tree) > room or not allowance.seconds_left:
-                    return Route("budget", (), len(tree))
                 progress(Status(tree.work, "moves", len(tree), "states", left))
                 width = tree.batch_width(room)
                 fresh = tree.grow(parents[first : first + width])
@@ -57,6 +58,8 @@ def search(
                     return Route("found", tree.path_to(found), len(tree))
                 level += fresh
                 first += width
+    except BudgetSpentError as spent:
+        return Route("budget", (), len(tree), spent.limit)
     except KeyboardInterrupt:
         return Route("interrupted", (), len(tree))
     return Route("impossible", (), len(tree))

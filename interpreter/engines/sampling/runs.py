@@ -101,7 +101,9 @@ class Runs:
         while waiting:
             yield (run := waiting.popleft())
             if len(known) > room:
-                raise BudgetSpentError("states")
+                raise BudgetSpentError(
+                    "states" if 2 * room >= self._allowance.budget.states else "memory"
+                )
             for action in self.world.actions:
                 try:
                     outcomes = self.world.outcomes(run.state, action)

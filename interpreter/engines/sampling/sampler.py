@@ -8,13 +8,12 @@ nowhere, breadth-first search looks for it.
 import itertools
 import random
 from collections.abc import Callable, Collection, Hashable, Iterator
-from typing import Literal, NamedTuple
+from typing import NamedTuple
 
 from ...core.budget import Allowance, Budget, BudgetSpentError, Progress, Status, silent
 from ...core.dynamics import Declared, State
+from ...core.stops import Limit, Stop
 from .runs import Run, Runs
-
-Stop = Literal["filled", "exhausted", "budget", "ambiguous"]
 
 _WALKS = 3  # for one example, before a rare label is spread instead
 _LOOKS_A_WALK = 12  # its stages are much alike, and a label may cost more than a move
@@ -26,11 +25,12 @@ _FIRST_SEARCH = 5000
 
 
 class Sample(NamedTuple):
-    """After "ambiguous", the last two states look the same and have different labels."""
+    """After "nondeterministic", the last two states look the same and have different labels."""
 
     states: list[State]
     labels: list[bool]
     stop: Stop
+    limit: Limit | None
 
 
 class _Example(NamedTuple):
@@ -58,17 +58,18 @@ def sample(
     runs = Runs(world, label, rng, Allowance(budget))
     sampler = _Sampler(runs, count, view, seen, rng)
     taken = sampler.taken
-    stop: Stop = "filled"
+    stop: Stop = "finished"
+    limit = None
     try:
         while any(sampler.room.values()):
             sampler.advance()
             progress(Status(runs.work, "moves", len(taken), "examples", runs.left))
         rng.shuffle(taken)
-    except BudgetSpentError:
-        stop = "budget"
+    except BudgetSpentError as spent:
+        stop, limit = "budget", spent.limit
     except _StopError as stopped:
         stop = stopped.stop
-    return Sample([each.state for each in taken], [each.label for each in taken], stop)
+    return Sample([each.state for each in taken], [each.label for each in taken], stop, limit)
 
 
 class _Sampler:
@@ -104,7 +105,7 @@ class _Sampler:
         view, example = self._view(run.state), _Example(run.state, label)
         if (twin := self._by_view.get(view)) and twin.label != label:
             self.taken += [twin, example]
-            raise _StopError("ambiguous")
+            raise _StopError("nondeterministic")
         if twin or view in self._seen or not self.room[label]:
             return False
         self._by_view[view] = example

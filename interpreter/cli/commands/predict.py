@@ -4,13 +4,13 @@ from typing import Any
 
 import click
 
-from ..core.errors import InputError
-from ..engines.automata.graph import UNKNOWN
-from ..reports.values import plain, written
-from . import targets
-from .moves import action_named
-from .options import examples, json_option, missing_output_option
-from .terminal import note, say_json, say_table
+from ...core.errors import InputError
+from ...engines.automata.graph import UNKNOWN
+from ...reports.values import plain, written
+from .. import targets
+from ..moves import action_named
+from ..options import examples, json_option, missing_output_option
+from ..terminal import note, say_json, say_table
 
 
 @click.command(

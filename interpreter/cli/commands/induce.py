@@ -4,23 +4,14 @@ from typing import Any
 
 import click
 
-from ..reports.summaries import concept_summary, finished, score
-from . import outputs, targets
-from .layouts import layout_options, reader, warn_of_absent_symbols
-from .options import (
-    COUNT,
-    OUTPUT,
-    SECONDS,
-    SHARE,
-    choice_of,
-    examples,
-    given,
-    json_option,
-    operators_option,
-    seed_option,
-)
-from .progress import Meter
-from .terminal import note, say_json, say_lines
+from ...api.calls import induce as call
+from ...core.stops import answered
+from ...reports.summaries import score, summarise
+from .. import outputs, targets
+from ..layouts import layout_options, reader, warn_of_absent_symbols
+from ..options import OUTPUT, examples, json_option, operators_option, options_of, seed_option
+from ..progress import Meter
+from ..terminal import note, say_json, say_lines
 
 
 @click.command(
@@ -36,13 +27,7 @@ from .terminal import note, say_json, say_lines
 @click.option(
     "-o", "--out", type=OUTPUT, multiple=True, help="Write the concept: .json, .svg or .html."
 )
-@click.option("--tolerance", type=SHARE, metavar="SHARE", help="Of labels that may be wrong.")
-@click.option("--method", type=choice_of("induce", "method"))
-@click.option("--max-depth", type=COUNT, metavar="N", help="Of the concept's expression.")
-@click.option("--prove", is_flag=True, help="Search until no smaller concept can fit.")
-@click.option("--synonyms", type=COUNT, metavar="N", help="Look for N more concepts that fit.")
-@click.option("--timeout", type=SECONDS, metavar="SECONDS", help="[default: 20]")
-@click.option("--megabytes", type=COUNT, metavar="N", help="For the search. [default: 1024]")
+@options_of("induce")
 @layout_options
 @seed_option
 @json_option
@@ -59,8 +44,6 @@ def induce(
     EXAMPLES is a .jsonl, .json, .csv or .npz file, or FILE:NAME for grids drawn in a program.
     The exit status is 1 if nothing fits, or if the fit is unsure because it may be luck.
     """
-    from ..api import concepts
-
     outputs.check(out, outputs.CONCEPT_FORMATS, [file, test])
     read = reader(options)
     sets = {
@@ -69,15 +52,14 @@ def induce(
     table = targets.operators(operators) if operators else None
     train = sets["train"]
     with Meter() as meter:
-        concept = concepts.induce(train, operators=table, progress=meter, **given(options))
+        concept = call.induce(train, operators=table, progress=meter, **options)
     for warning in concept.warnings:
         note(f"warning: {warning}")
     if test is not None:
         warn_of_absent_symbols(concept, sets["test"].inputs, test)
-    lines, values, _ = concept_summary(concept, warnings=False)
+    lines, values = call.account_of(concept), summarise(call.CONCEPT, concept).values
     values |= {"luck": concept.luck, "more_examples": concept.more_examples}
     if options["synonyms"]:
-        values["synonyms"] = concept.synonyms
         lines += [f"synonym: {text}" for text in concept.synonyms] or ["no synonym was found"]
     for name, each in sets.items():
         [line], values[name], _ = score(concept, each)
@@ -87,5 +69,5 @@ def induce(
     else:
         say_lines(lines)
     arguments = {"examples": train, "test": sets.get("test")}
-    outputs.write(out, concept, file, lines, arguments, sound=finished(concept))
+    outputs.write(out, concept, file, lines, arguments, sound=answered(concept))
     return 0 if concept.stop == "solved" else 1

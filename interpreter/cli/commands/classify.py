@@ -6,16 +6,16 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..core.errors import InputError
-from ..reports.summaries import score
-from ..reports.values import written
-from . import targets
-from .layouts import layout_options, reader, warn_of_absent_symbols
-from .options import examples, json_option, operators_option
-from .terminal import note, say, say_json
+from ...core.errors import InputError
+from ...reports.summaries import score
+from ...reports.values import written
+from .. import targets
+from ..layouts import layout_options, reader, warn_of_absent_symbols
+from ..options import examples, json_option, operators_option
+from ..terminal import note, say, say_json
 
 if TYPE_CHECKING:
-    from ..core.examples import Examples
+    from ...core.examples import Examples
 
 
 @click.command(
@@ -37,9 +37,9 @@ def classify(
 
     Give the operators that the concept was learned with.
     """
-    from ..api.concepts import load_concept
-    from ..core.examples import read_inputs
-    from ..interop.examples.reading import load_unlabelled
+    from ...api.concepts import load_concept
+    from ...core.examples import read_inputs
+    from ...interop.examples.reading import load_unlabelled
 
     concept = load_concept(saved, targets.operators(operators) if operators else None)
     if unlabelled:

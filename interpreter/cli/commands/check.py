@@ -2,12 +2,12 @@
 
 import click
 
-from ..api.program import Program
-from ..diagnostics.diagnostic import Diagnostic, DslError
-from ..reports.values import counted
-from .options import examples, json_option
-from .targets import load
-from .terminal import say, say_json, styled
+from ...api.program import Program
+from ...diagnostics.diagnostic import Diagnostic, DslError
+from ...reports.values import counted
+from ..options import examples, json_option
+from ..targets import load
+from ..terminal import say, say_json, styled
 
 
 @click.command(epilog=examples("check worlds.dsl", "check --json *.dsl"))

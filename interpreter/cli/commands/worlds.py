@@ -8,12 +8,12 @@ from itertools import takewhile
 
 import click
 
-from ..check.modules import standard_modules, standard_path
-from ..core.errors import InputError
-from ..core.files import read_text
-from ..diagnostics.diagnostic import suggest
-from .options import examples, json_option
-from .terminal import is_terminal, note, say, say_json, say_raw, styled
+from ...check.modules import standard_modules, standard_path
+from ...core.errors import InputError
+from ...core.files import read_text
+from ...diagnostics.diagnostic import suggest
+from ..options import examples, json_option
+from ..terminal import is_terminal, note, say, say_json, say_raw, styled
 
 _LIBRARY = "std.worlds."
 

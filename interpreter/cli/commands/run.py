@@ -12,21 +12,21 @@ from typing import Any
 
 import click
 
-from ..api.program import Program
-from ..core.files import write_text
-from ..reports import runs, tables
-from ..reports.runs import Entry, Run
-from ..runner.bundle import Parcel
-from ..runner.data import gather
-from ..runner.record import Task, blank, record
-from ..runner.run import jobs
-from ..runner.sweeps import Finished, Runner, sweep, tasks_of
-from .options import OUTPUT, check_outputs, examples, json_option, seed_option
-from .outputs import check_name, spare
-from .progress import Meter
-from .targets import load
-from .terminal import note, say_json, say_raw
-from .transcript import Silence, Transcript
+from ...api.program import Program
+from ...core.files import write_text
+from ...reports import runs, tables
+from ...reports.runs import Entry, Run
+from ...runner.bundle import Parcel
+from ...runner.data import gather
+from ...runner.record import Task, blank, record
+from ...runner.run import jobs
+from ...runner.sweeps import Finished, Runner, sweep, tasks_of
+from ..options import OUTPUT, check_outputs, examples, json_option, seed_option
+from ..outputs import check_name, spare
+from ..progress import Meter
+from ..targets import load
+from ..terminal import note, say_json, say_raw
+from ..transcript import Silence, Transcript
 
 MOST_PROCESSES = 1024
 
@@ -112,7 +112,7 @@ class _Session:
         with self._meter, ExitStack() as stack:
             journal = None
             if self._options.results and self._parcel:
-                from ..runner.journal import open_journal
+                from ...runner.journal import open_journal
 
                 journal = stack.enter_context(
                     open_journal(self._options.results, self._parcel.digest())
@@ -144,11 +144,11 @@ class _Session:
 
     def _runner(self) -> Runner:
         if self._parcel and self._options.cluster is not None:
-            from ..runner.cluster import on_cluster
+            from ...runner.cluster import on_cluster
 
             return partial(on_cluster, self._parcel, self._options.cluster, self._note)
         if self._parcel and self._options.processes != 1:
-            from ..runner.workers import on_cores
+            from ...runner.workers import on_cores
 
             return partial(on_cores, self._parcel, self._options.processes or os.cpu_count() or 1)
         return self._here
@@ -190,6 +190,6 @@ def _write_files(file: str, done: list[Run], options: Options) -> None:
         else:
             write(options.csv, table)
     if options.report:
-        from ..reports.page import report
+        from ...reports.page import report
 
         write(options.report, report(file, done, options.timings))

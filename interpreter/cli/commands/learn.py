@@ -6,34 +6,31 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..check.signatures import VERDICT
-from ..core.environment import Environment
-from ..reports.summaries import finished, model_summary, summarise
-from . import outputs, targets
-from .options import (
-    COUNT,
+from ...api.calls import learn as call
+from ...api.calls.verify import VERDICT, verify
+from ...core.environment import Environment
+from ...core.stops import answered
+from ...reports.summaries import summarise
+from .. import outputs, targets
+from ..options import (
     OUTPUT,
-    SECONDS,
-    Amount,
     as_flags,
-    check_option,
     check_outputs,
-    choice_of,
     command_option,
     examples,
-    given,
     json_option,
     mealy_option,
     missing_output_option,
+    options_of,
     reply_option,
     seed_option,
 )
-from .progress import Meter
-from .terminal import note, say_json, say_lines, warnings_as_notes
+from ..progress import Meter
+from ..terminal import note, say_json, say_lines, warnings_as_notes
 
 if TYPE_CHECKING:
-    from ..engines.automata.model import Model
-    from ..prove.verdict import Verdict
+    from ...engines.automata.model import Model
+    from ...prove.verdict import Verdict
 
 _ENDED = ("converged", "budget", "trapped")
 _STOPPED = (
@@ -60,20 +57,7 @@ _STOPPED = (
     default=None,
     help="Then prove the model, or test it on a program. [default: prove a world or a DOT file]",
 )
-@click.option("--method", type=choice_of("learn", "method"), help="[default: auto]")
-@click.option(
-    "--reset/--no-reset", "use_reset", default=None, help="Use the box's reset. [default: no]"
-)
-@check_option
-@click.option("--max-moves", type=COUNT, metavar="N", help="[default: 2,000,000]")
-@click.option("--timeout", type=SECONDS, metavar="SECONDS", help="[default: 300]")
-@click.option("--max-states", type=COUNT, metavar="N", help="A known bound on the box's states.")
-@click.option(
-    "--tolerance",
-    type=Amount(0, 1, min_open=True, max_open=True),
-    metavar="CHANCE",
-    help="Of error, for the paper's methods. [default: 0.01]",
-)
+@options_of("learn")
 @click.option("--record", type=OUTPUT, help="Write down each move and reading as it happens.")
 @click.option(
     "--resume",
@@ -107,10 +91,8 @@ def learn(
 ) -> int:
     """Learn a model of a world, a DOT file or a program.
 
-    TARGET is FILE:WORLD, with arguments if it takes any, or a Mealy machine in a .dot file.
+    TARGET is FILE:WORLD, with arguments if it takes any, or a machine in a .dot file.
     """
-    from ..api import models
-
     record = options["record"]
     if options["resume"] and not record:
         raise click.UsageError("name the record to go on from, with --record FILE")
@@ -122,22 +104,22 @@ def learn(
         warnings_as_notes(as_flags),
     ):
         box = subject.start(seed) if target else subject
-        model = models.learn(box, seed, progress=meter, **given(options))
+        model = call.learn(box, seed, progress=meter, **options)
         meter.clear()
         model.note = as_flags(model.note)
         if not options["use_reset"] and _has_stopped(box) and model.stop in _ENDED:
-            model.stop, model.note = "trapped", _STOPPED
+            model.stop, model.limit, model.note = "trapped", None, _STOPPED
         if not as_json:
-            say_lines(model_summary(model).lines)
+            say_lines(summarise(call.MODEL, model).lines)
         if record and model.stop in ("budget", "interrupted"):
             note(f"to go on from {record}, run this again with --resume")
-        sound, verdict = finished(model), None
+        sound, verdict = answered(model), None
         try:
             if sound and (bool(target) if verify is None else verify):
                 verdict = _verified(model, box, seed, options["check"])
                 sound = not verdict.refuted
         finally:  # a proof that is cut short must not cost the model
-            lines, values, _ = model_summary(model)
+            lines, values, _ = summarise(call.MODEL, model)
             lines += str(verdict).splitlines() if verdict and not verdict.refuted else []
             outputs.write(out, model, target or str(command), lines, mealy=mealy, sound=sound)
     if as_json:
@@ -145,7 +127,7 @@ def learn(
         say_json({"seed": seed} | values | judged)
     elif verdict:
         say_lines(str(verdict).splitlines())
-    return int(not (sound and finished(verdict)))
+    return int(not (sound and answered(verdict)))
 
 
 def _has_stopped(box: Environment) -> bool:
@@ -154,8 +136,6 @@ def _has_stopped(box: Environment) -> bool:
 
 def _verified(model: Model, box: Environment, seed: int, check: int | None) -> Verdict:
     """A model that is refuted says so from then on, in its files too."""
-    from ..api.proofs import verify
-
     verdict = verify(model, box, check=check, seed=seed)
     if verdict.refuted:
         model.stop, model.note = "refuted", str(verdict)

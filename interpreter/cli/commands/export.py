@@ -2,10 +2,11 @@
 
 import click
 
-from ..check.signatures import BOX, MODEL
-from ..reports.summaries import summarise
-from . import outputs, targets
-from .options import OUTPUT, examples, mealy_option, missing_output_option
+from ...api.calls.learn import MODEL
+from ...check.signatures import BOX
+from ...reports.summaries import summarise
+from .. import outputs, targets
+from ..options import OUTPUT, examples, mealy_option, missing_output_option
 
 
 @click.command(epilog=examples("export radio.json radio.svg radio.dot", "export tcp.dot tcp.html"))

@@ -5,10 +5,10 @@ from typing import Any
 
 import click
 
-from ..reports.values import plain
-from . import targets
-from .options import examples, json_option, missing_output_option
-from .terminal import say_json, say_lines
+from ...reports.values import plain
+from .. import targets
+from ..options import examples, json_option, missing_output_option
+from ..terminal import say_json, say_lines
 
 
 @click.command(
@@ -33,7 +33,7 @@ def compare(first: str, second: str, origin: Any, missing_output: str | None, as
     Each is a .json file from `dsl learn`, or a .dot file. The exit status is 1 if they differ.
     Runs begin at the start if both have one; if not, anywhere; for two update graphs, here.
     """
-    from ..engines.automata import compare as comparing
+    from ...engines.automata import compare as comparing
 
     models = [targets.model(path, missing_output) for path in (first, second)]
     starts = [getattr(model.machine, "start", None) is not None for model in models]

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 
 import click
 
-from ..core.errors import InputError
-from . import targets
-from .game import Game
-from .moves import words_of
-from .options import examples, json_option, seed_option
-from .screen import play_by_keys, say_game
-from .terminal import is_terminal, say, say_json, styled
+from ...core.errors import InputError
+from .. import targets
+from ..game import Game
+from ..moves import words_of
+from ..options import examples, json_option, seed_option
+from ..screen import play_by_keys, say_game
+from ..terminal import is_terminal, say, say_json, styled
 
 
 @click.command(

@@ -1,0 +1,48 @@
+"""The share of right answers. Only experiments have this call."""
+
+from __future__ import annotations
+
+import copy
+import random
+from typing import TYPE_CHECKING, Any
+
+from ...check.signatures import CONCEPT, EXAMPLES, MODEL, WORLD
+from ...check.types import FLOAT
+from ...core.environment import Environment
+from ...core.errors import InputError
+from ...runtime.box import Box
+from ..options import whole
+from ..world import World
+from . import call, in_experiment
+
+if TYPE_CHECKING:
+    from ..context import Context
+
+
+@call(FLOAT, {"of": (CONCEPT, MODEL), "on": (EXAMPLES, WORLD)}, moves=whole(None))
+def accuracy(context: Context, of: Any, on: Any, moves: int = 10_000) -> float:
+    """The share of right answers: a concept's on examples, or a model's on a fresh walk."""
+    from ...engines.automata.model import Model
+
+    if isinstance(of, Model) != isinstance(on, World):
+        raise InputError("a concept is scored on examples, and a model on its world")
+    if not isinstance(of, Model):
+        return float(of.accuracy(on))
+    box = context.box_of(of)
+    if not isinstance(box, Box) or not on.is_same(box.world):
+        raise InputError("a model is scored on the world that it was learned from")
+    return _share_foreseen(copy.copy(of), box.fork(context.seed()), moves, context.rng)
+
+
+in_experiment(accuracy)(accuracy)
+
+
+def _share_foreseen(model: Environment, box: Environment, moves: int, rng: random.Random) -> float:
+    if moves < 1 or not box.sensors:
+        raise InputError("a walk needs at least one move and one sensor")
+    right = 0
+    for action in rng.choices(box.actions, k=moves):
+        box.act(action)
+        model.act(action)
+        right += sum(model.sense(sensor) == box.sense(sensor) for sensor in box.sensors)
+    return right / (moves * len(box.sensors))

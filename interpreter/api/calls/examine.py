@@ -1,0 +1,59 @@
+"""Examining an agent on layouts that it has not seen."""
+
+from __future__ import annotations
+
+import random
+from typing import TYPE_CHECKING
+
+from ...check.signatures import WORLD, ending
+from ...check.types import FLOAT, INT
+from ...core.arguments import require
+from ...core.budget import Allowance, Budget, Progress, silent
+from ...core.errors import InputError
+from ...reports.summaries import result
+from ..options import SEED, seconds, whole
+from ..world import World
+from . import call
+from .train import AGENT
+
+if TYPE_CHECKING:
+    from ..agents import Agent, Exam
+
+EXAM = result(
+    "Exam",
+    {**ending("finished"), "layouts": INT, "reached": INT, "success": FLOAT, "unsolvable": INT},
+    figures=["success"],
+)
+
+
+@call(
+    EXAM,
+    {"agent": AGENT, "world": WORLD},
+    layouts=whole(1),
+    seed=SEED,
+    max_states=whole(1),
+    timeout=seconds(),
+)
+def examine(
+    agent: Agent,
+    world: World,
+    layouts: int = 50,
+    seed: int = 0,
+    *,
+    max_states: int | None = None,
+    timeout: float | None = None,
+    progress: Progress = silent,
+) -> Exam:
+    """On each layout the agent makes one plan and follows it. It learns nothing.
+
+    A layout is new to the agent, does not start at the goal, and is not known to be unsolvable.
+    """
+    from ..agents import Agent, School
+
+    require(agent, Agent, "the first argument is an agent from train")
+    require(world, World, "an agent is examined in a declared world")
+    if set(world.actions) != agent.rules.of.keys():
+        raise InputError(f"{world.name} does not have the actions that the agent learned")
+    budget = Budget(states=max_states or Budget.states, seconds=timeout or Budget.seconds)
+    school = School(world, agent.goal, random.Random(f"exam {seed}"), Allowance(budget))
+    return school.examine(agent, layouts, progress)

@@ -1,0 +1,147 @@
+"""Learning a model of a black box."""
+
+from __future__ import annotations
+
+import random
+import warnings
+from functools import partial
+from typing import TYPE_CHECKING, Any, Literal
+
+from ...check.signatures import BOX, WORLD, ending
+from ...check.types import INT, TEXT, Optional
+from ...core.budget import Budget, Progress, silent
+from ...core.environment import Environment, Resettable
+from ...core.errors import InputError
+from ...core.files import FilePath
+from ...core.stops import answered, why_unanswered
+from ...reports.summaries import result
+from ...reports.values import counted, listed
+from ...runtime.box import Box
+from ..options import SEED, number, one_of, seconds, switch, whole
+from . import call, in_experiment
+
+if TYPE_CHECKING:
+    from ...engines.automata.model import Model
+    from ..context import Context
+
+_MOST_TESTS_LISTED = 12
+
+
+def _lines(model: Model) -> list[str]:
+    size = (
+        counted(model.states or 0, "state")
+        if model.diversity is None
+        else f"diversity {model.diversity:,}"
+    )
+    resets = f", {counted(model.resets, 'reset')}" if model.resets else ""
+    cost = f"{counted(model.moves, 'move')}{resets} and {counted(model.senses, 'sense')}"
+    why = "" if answered(model) else f"; unfinished: {why_unanswered(model)}"
+    lines = [f"{size}, from {cost}{why}", *model.note.splitlines()]
+    if model.coverage:
+        lines.append(f"the check, {model.check_moves:,} of those moves: {model.coverage}")
+    tests = getattr(model.machine, "tests", ())
+    if 0 < len(tests) <= _MOST_TESTS_LISTED:
+        lines.append(f"canonical tests: {listed(tests)}")
+    return lines
+
+
+MODEL = result(
+    "Model",
+    {
+        **ending("converged", "trapped", "nondeterministic", "refuted"),
+        "method": TEXT,
+        "diversity": Optional(INT),
+        "states": Optional(INT),
+        **dict.fromkeys(["moves", "check_moves", "resets", "senses", "experiments"], INT),
+    },
+    figures=["diversity", "states", "moves", "check_moves", "senses"],
+    lines=_lines,
+    more=lambda model: {"note": model.note, "coverage": model.coverage},
+)
+CHECK = whole(0, "Moves that the conformance check may spend; 0 is a short check.")
+
+
+@call(
+    MODEL,
+    {"world": (WORLD, BOX)},
+    seed=SEED,
+    method=one_of(
+        "auto", "diversity", "states", "simple", "permutation", "many", help="The learner."
+    ),
+    max_moves=whole(0, f"[default: {Budget.moves:,}]"),
+    max_states=whole(1, "A known bound on the box's states."),
+    use_reset=switch("Use the box's reset. [default: no]", "--reset/--no-reset"),
+    timeout=seconds(f"[default: {Budget.seconds:g}]"),
+    tolerance=number(
+        "a chance between 0 and 1",
+        lambda n: 0 < n < 1,
+        "Of error, for the paper's methods.",
+        "CHANCE",
+    ),
+    check=CHECK,
+)
+def learn(
+    box: Environment,
+    seed: int = 0,
+    method: str = "auto",
+    max_moves: int | None = None,
+    use_reset: bool | None = None,
+    *,
+    check: int | None = None,
+    max_states: int | None = None,
+    timeout: float | None = None,
+    tolerance: float = 0.01,
+    progress: Progress = silent,
+    record: FilePath | None = None,
+    resume: Literal["replay", "continue"] | bool | None = None,
+) -> Model:
+    """Learn a model of any object with `actions`, `sensors`, `act` and `sense`.
+
+    Learning ends after `max_moves` moves or `timeout` seconds at the latest; `model.stop` says
+    how it ended. The default time limit leaves out the time that the box takes. `check` is the
+    final check's allowance in moves; `max_states`, a known bound on the box's states, makes it look
+    that far. `tolerance` is the chance of error that the 1987 methods allow themselves.
+    `record` names a file that gets every observation, and `resume` goes on from that file.
+    """
+    from ...engines.automata import learn as engine
+
+    engine.check_request(box, method, bool(use_reset), max_states, tolerance)
+    if use_reset is None and method in ("auto", "states"):
+        _mention_reset(box)
+    max_moves = Budget.moves if max_moves is None else max_moves
+    run = partial(
+        engine.learn,
+        method=method,
+        budget=Budget(
+            moves=max_moves, seconds=timeout or Budget.seconds, waits=timeout is not None
+        ),
+        rng=random.Random(seed),
+        progress=progress,
+        use_reset=bool(use_reset),
+        check=check,
+        max_states=max_states,
+        tolerance=tolerance,
+    )
+    if record is None:
+        if resume:
+            raise InputError("resume needs record, the file that the earlier run wrote")
+        return run(box)
+    from ...interop.traces import recording
+
+    with recording.record(box, record, "replay" if resume is True else resume or None) as recorder:
+        return run(recorder, trace=recorder.history)
+
+
+def _mention_reset(box: Environment) -> None:
+    """Every declared world has one, and is learned without it as a matter of course."""
+    if isinstance(box, Resettable) and not isinstance(box, Box):
+        advice = "Pass use_reset=True to learn all that it can do from its start"
+        warnings.warn(f"the box has a reset, which is not being used. {advice}", stacklevel=4)
+
+
+@in_experiment(learn)
+def _(context: Context, world: Any, seed: int, **options: Any) -> Model:
+    box = world.start(seed)
+    model = learn(box, seed, **options)
+    context.learned.append((model, box))
+    return model

@@ -1,0 +1,83 @@
+"""The fewest moves to a goal."""
+
+from __future__ import annotations
+
+import copy
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from ...check.signatures import BOX, MODEL, NAMES, WORLD, ending
+from ...check.types import BOOL, INT, Optional
+from ...core.budget import Budget, Progress, silent
+from ...core.environment import Environment
+from ...reports.summaries import result
+from ...runtime.box import Box
+from ..options import GOAL, SEED, seconds, whole
+from . import call, in_experiment
+
+if TYPE_CHECKING:
+    from ..context import Context
+    from ..goals import Goal
+    from ..plans import Plan
+
+PLAN = result(
+    "Plan",
+    {
+        **ending("found", "needs_reset", "impossible"),
+        "actions": Optional(NAMES),
+        "states": INT,
+        "reaches_goal": BOOL,
+    },
+    figures=["length", "states"],
+    more=lambda plan: {"length": None if plan.actions is None else len(plan.actions)},
+)
+
+
+@call(
+    PLAN,
+    {"world": (WORLD, MODEL, BOX)},
+    goal=GOAL,
+    seed=SEED,
+    max_states=whole(1),
+    timeout=seconds(),
+)
+def plan(
+    subject: Any,
+    goal: Goal = None,
+    seed: int = 0,
+    *,
+    box: Environment | None = None,
+    truth: Goal = None,
+    max_states: int | None = None,
+    timeout: float | None = None,
+    progress: Progress = silent,
+) -> Plan:
+    """The fewest moves to a goal, over a declared world, a learned model or a DOT machine.
+
+    The plan starts where `box` stands and is carried out on it; a model is moved along with its
+    box. With no box, a world or a machine starts afresh, and a model's plan is not tried.
+    Where the plan ends is judged by `truth`, or else by the goal; but a concept only stands for
+    a goal, so it gives way to the world's own. If a model has a way only from its start, the plan
+    stops as `needs_reset`, and nothing is moved.
+    """
+    from ...engines.planning import breadth_first
+    from ..plans import make_plan
+
+    budget = Budget(states=max_states or Budget.states, seconds=timeout or Budget.seconds)
+    search = partial(breadth_first.search, budget=budget, progress=progress)
+    return make_plan(subject, goal, seed, box, truth, search)
+
+
+@in_experiment(plan)
+def _(context: Context, world: Any, seed: int, goal: Any = None, **limits: Any) -> Plan:
+    """A model's plan is tried on copies, so that it and its box stay where learning left them."""
+    from ...engines.automata.model import Model
+
+    if isinstance(world, Model):
+        box = context.box_of(world)
+        world, box = copy.copy(world), box.fork(seed) if isinstance(box, Box) else copy.copy(box)
+    else:
+        box = world.start(seed)
+    name = box.world.name if isinstance(box, Box) else None
+    truth = next((label for source, label in context.label_of(goal) if source.name == name), None)
+    return plan(world, goal, box=box, truth=truth, **limits)

@@ -1,0 +1,75 @@
+"""A verdict on a learned model."""
+
+from __future__ import annotations
+
+import random
+from typing import TYPE_CHECKING, Any
+
+from ...check.signatures import BOX, LIMIT, MODEL, NAMES, WORLD
+from ...check.types import BOOL
+from ...core.arguments import whole
+from ...core.environment import Environment
+from ...reports.summaries import result
+from ..options import seconds
+from ..world import World
+from . import call, in_experiment
+from .learn import CHECK
+
+if TYPE_CHECKING:
+    from ...engines.automata.graph import UpdateGraph
+    from ...engines.automata.machine import StateMachine
+    from ...engines.automata.model import Model
+    from ...interop.dot.reading import DotMachine
+    from ...prove.verdict import Verdict
+    from ..context import Context
+
+TIMEOUT = 20.0
+VERDICT = result(
+    "Verdict",
+    {
+        **dict.fromkeys(["proved", "refuted", "tested", "inconclusive"], BOOL),
+        "moves": NAMES,
+        "limit": LIMIT,
+    },
+    figures=["proved"],
+    more=lambda verdict: {"tested_moves": verdict.tested_moves, "coverage": verdict.coverage},
+)
+
+
+@call(
+    VERDICT,
+    {"model": MODEL, "world": (WORLD, BOX)},
+    timeout=seconds(f"[default: {TIMEOUT:g}, or as long as it takes to test every transition]"),
+    check=CHECK,
+)
+def verify(
+    model: Model | UpdateGraph | StateMachine,
+    world: World | DotMachine | Environment,
+    timeout: float | None = None,
+    *,
+    check: int | None = None,
+    anywhere: bool = False,
+    seed: int = 0,
+) -> Verdict:
+    """Whether the model foresees every reading after any moves.
+
+    Against a box, the model is taken to stand where the box stands, unless `anywhere` is true.
+    Against a world, it must fit every start. A black box is moved, and the model with it; if it
+    has a reset and the model a start, it is tested from there, and both are left there.
+
+    `check` is the moves that the conformance tests may spend, though they never skip a transition.
+    Unless a `timeout` is given, the time limit waits for every transition, and for those moves.
+    """
+    from ...prove.conformance import Limits
+    from ..proofs import allowance_for, verdict_on
+
+    limits = Limits(allowance_for(timeout), check, timeout is None)
+    return verdict_on(model, world, limits, anywhere, random.Random(whole("seed", seed)))
+
+
+@in_experiment(verify)
+def _(context: Context, model: Model, world: Any, **options: Any) -> Verdict:
+    """Against the world that it was learned from, a model's current values are checked too."""
+    box = context.box_of(model)
+    same = world.is_same(box.world) if isinstance(world, World) else world == box.world
+    return verify(model, box if same else world, **options)

@@ -22,12 +22,21 @@ class Budget:
     waits: bool = True  # whether time spent waiting for a black box counts
 
 
-class BudgetSpentError(Exception):
+class TooHardError(Exception):
+    """One way to an answer is closed. The message says why, as a clause."""
+
+    def __init__(self, why: str, limit: Limit | None = None) -> None:
+        super().__init__(why)
+        self.limit = limit
+
+
+class BudgetSpentError(TooHardError):
     """Raised in place of the step that the budget does not allow."""
 
+    limit: Limit
+
     def __init__(self, limit: Limit) -> None:
-        super().__init__(f"{limit} ran out")
-        self.limit: Limit = limit
+        super().__init__(f"{limit} ran out", limit)
 
 
 @dataclass(frozen=True)
@@ -55,6 +64,7 @@ class Allowance:
         self.budget, self._progress = budget, progress
         self._began = self._reported = time.monotonic()
         self.deadline = self._began + budget.seconds
+        self._job: Allowance | None = None  # the one of which this is a stage
 
     @property
     def seconds_spent(self) -> float:
@@ -82,7 +92,9 @@ class Allowance:
 
     def report(self, work: int, work_unit: str, size: int, size_unit: str) -> None:
         """Tells of progress, unless it has just done so."""
-        if (now := time.monotonic()) >= self._reported + _REPORT_SECONDS:
+        if self._job:
+            self._job.report(work, work_unit, size, size_unit)
+        elif (now := time.monotonic()) >= self._reported + _REPORT_SECONDS:
             self._reported, left = now, self.share_left(work * (work_unit == "moves"))
             self._progress(Status(work, work_unit, size, size_unit, left))
 
@@ -93,7 +105,9 @@ class Allowance:
     def stage(self, share: float) -> Allowance:
         """That share of the time that is left, so that later stages still have some."""
         seconds = max(self.seconds_left * share, 1e-9)
-        return Allowance(replace(self.budget, seconds=seconds), self._progress)
+        stage = Allowance(replace(self.budget, seconds=seconds), self._progress)
+        stage._job = self._job or self
+        return stage
 
     def remaining(self, moves: int = 0) -> Budget:
         """The budget for the next step. Raises BudgetSpentError if there is none."""

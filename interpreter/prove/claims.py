@@ -4,9 +4,9 @@ from collections.abc import Callable, Hashable, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from ..core.budget import Allowance, TooHardError
 from ..engines.automata.graph import Test, UpdateGraph
 from ..engines.automata.machine import LOST, StateMachine
-from .effort import Clock, TooHardError
 from .outcomes import Outcome, Outcomes
 from .smt import terms
 from .smt.terms import Scalar
@@ -20,22 +20,24 @@ class Claim(NamedTuple):
     at_start: Scalar = 1  # of each start, for which a state machine needs a node
 
 
-def claim_of(machine: UpdateGraph | StateMachine, outcomes: Outcomes, clock: Clock) -> Claim:
+def claim_of(
+    machine: UpdateGraph | StateMachine, outcomes: Outcomes, allowance: Allowance
+) -> Claim:
     if not _is_finished(machine):
         raise TooHardError("the model is unfinished")
     outcome = _outcome_of(outcomes)
-    if not all(outcomes.ignores_chance(outcome(test)) for test in tests_of(machine, clock)):
+    if not all(outcomes.ignores_chance(outcome(test)) for test in tests_of(machine, allowance)):
         raise TooHardError("the readings may depend on chance")
     if isinstance(machine, UpdateGraph):
         return _of_graph(machine, outcomes, outcome)
-    return _of_machine(machine, outcomes, outcome, clock)
+    return _of_machine(machine, outcomes, outcome, allowance)
 
 
-def tests_of(machine: UpdateGraph | StateMachine, clock: Clock) -> tuple[Test, ...]:
+def tests_of(machine: UpdateGraph | StateMachine, allowance: Allowance) -> tuple[Test, ...]:
     """Tests whose answers fix the model's state."""
     if isinstance(machine, UpdateGraph):
         return machine.tests
-    return tuple(_separating_tests(machine, clock)) if _is_finished(machine) else ()
+    return tuple(_separating_tests(machine, allowance)) if _is_finished(machine) else ()
 
 
 def _is_finished(machine: UpdateGraph | StateMachine) -> bool:
@@ -61,17 +63,20 @@ def _of_graph(graph: UpdateGraph, outcomes: Outcomes, outcome: Callable[[Test], 
 
 
 def _of_machine(
-    machine: StateMachine, outcomes: Outcomes, outcome: Callable[[Test], Outcome], clock: Clock
+    machine: StateMachine,
+    outcomes: Outcomes,
+    outcome: Callable[[Test], Outcome],
+    allowance: Allowance,
 ) -> Claim:
     """A state that answers the tests as a node does goes on to answer them as the next node."""
-    answers = _separating_tests(machine, clock)
+    answers = _separating_tests(machine, allowance)
 
     @cache
     def shows(test: Test, answer: Hashable) -> Scalar:
         return outcomes.shows(outcome(test), answer)
 
     def like(node: int, *action: str) -> Scalar:
-        clock.check()
+        allowance.check()
         return terms.every(
             shows(Test((*action, *test.actions), test.sensor), row[node])
             for test, row in answers.items()
@@ -88,7 +93,7 @@ def _of_machine(
     return Claim(terms.every(moves), nodes[machine.state.node], at_start)
 
 
-def _separating_tests(machine: StateMachine, clock: Clock) -> dict[Test, list[Hashable]]:
+def _separating_tests(machine: StateMachine, allowance: Allowance) -> dict[Test, list[Hashable]]:
     """Every test of one move, and enough longer ones to tell all unlike nodes apart.
 
     Each comes with its answer in each node.
@@ -104,7 +109,7 @@ def _separating_tests(machine: StateMachine, clock: Clock) -> dict[Test, list[Ha
     }
     blocks = _numbered(list(zip(*answers.values(), strict=True)))
     for test in (queue := list(answers)):
-        clock.check()
+        allowance.check()
         for action, column in columns.items():
             row = [answers[test][arrival.node] for arrival in column]
             finer = _numbered(list(zip(blocks, row, strict=True)))

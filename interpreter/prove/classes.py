@@ -6,8 +6,8 @@ Two tests are apart once a reachable state shows it, and alike once that is prov
 import functools
 from collections.abc import Hashable, Iterable
 
+from ..core.budget import Allowance, TooHardError
 from ..core.dynamics import State
-from .effort import Clock, TooHardError
 from .induction import Prover
 from .outcomes import Outcome
 from .worlds import Run, World
@@ -21,9 +21,9 @@ class Classes:
     """For a deterministic world that never fails. `edges[t][a]` is the class of "a, then t"."""
 
     def __init__(
-        self, world: World, prover: Prover, reached: Iterable[State], clock: Clock
+        self, world: World, prover: Prover, reached: Iterable[State], allowance: Allowance
     ) -> None:
-        self._world, self._prover, self._clock = world, prover, clock
+        self._world, self._prover, self._allowance = world, prover, allowance
         self._outcomes = outcomes = prover.outcomes
         self._spots = [outcomes.spot(state) for state in reached]
         self._tests: list[Outcome] = []
@@ -38,7 +38,7 @@ class Classes:
             ]
         except TooHardError as obstacle:
             so_far = f"it is at least {len(self._tests):,}, and " if self._tests else ""
-            raise TooHardError(f"{so_far}{obstacle}") from None
+            raise TooHardError(f"{so_far}{obstacle}", obstacle.limit) from None
 
     @property
     def permutation(self) -> bool:
@@ -46,7 +46,8 @@ class Classes:
         return all(len(set(column)) == len(column) for column in zip(*self.edges, strict=True))
 
     def _class_of(self, test: Outcome) -> int:
-        self._clock.check()
+        self._allowance.check()
+        self._allowance.report(len(self._by_form), "tests", len(self._tests), "classes")
         if test not in self._by_form:
             self._by_form[test] = self._compared(test)
         return self._by_form[test]
@@ -55,13 +56,13 @@ class Classes:
         number = self._by_readings.setdefault(self._readings(test), len(self._tests))
         if number == len(self._tests):
             if number >= _MOST_CLASSES:
-                raise TooHardError("no more are counted")
+                raise TooHardError("no more are counted", "states")
             self._tests.append(test)
             return number
         same = self._outcomes.same(test, self._tests[number])
-        if self._prover.proves(same, self._clock):
+        if self._prover.proves(same, self._allowance):
             return number
-        self._add_witness(self._prover.counterexample(same, self._clock), test, number)
+        self._add_witness(self._prover.counterexample(same, self._allowance), test, number)
         return self._compared(test)
 
     def _add_witness(self, run: Run | None, test: Outcome, number: int) -> None:

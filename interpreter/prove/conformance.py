@@ -6,16 +6,14 @@ import random
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..core.budget import BudgetSpentError
+from ..core.budget import Allowance, Budget, BudgetSpentError
 from ..core.dynamics import State
 from ..core.environment import Environment, Resettable
-from ..core.stops import Stop
 from ..engines.automata.conformance.control import control_of
 from ..engines.automata.conformance.tester import Counterexample, Tester
 from ..engines.automata.graph import UNKNOWN
 from ..engines.automata.machine import Arrival, StateMachine
 from ..engines.automata.trace import RESET
-from .effort import Clock
 from .trial import Follower, Machine, any_state, shortened
 from .verdict import Mismatch, Verdict, misread
 from .worlds import Moves, is_silent
@@ -24,9 +22,11 @@ _SECONDS_TO_SHORTEN = 10
 
 
 class Limits(NamedTuple):
-    clock: Clock
+    allowance: Allowance
     check: int | None = None  # moves; by default the tester's own allowance
-    patient: bool = False  # the clock waits until every transition, and `check`, has been tested
+    patient: bool = (
+        False  # the time limit waits until every transition, and `check`, has been tested
+    )
 
 
 class Trial:
@@ -91,7 +91,9 @@ class Trial:
         tested = tester.moves
         if self._start:
             tester.deadline = math.inf
-            self.mismatch = found = shortened(found, replay, Clock(_SECONDS_TO_SHORTEN))
+            self.mismatch = found = shortened(
+                found, replay, Allowance(Budget(seconds=_SECONDS_TO_SHORTEN))
+            )
         return replace(self._refuted(found), tested_moves=tested + len(self._approach))
 
     def _refuted(self, found: Mismatch) -> Verdict:
@@ -119,8 +121,10 @@ class Trial:
         trapped = tester.suite.missed or reach < coverage.transitions
         cause = self._why_trapped() if trapped else "time ran out"
         account = f"{right}, but they covered only {share}: {cause}"
-        stop: Stop = "trapped" if trapped else "budget"
-        return Verdict("inconclusive", account, tested_moves=moves, coverage=share, stop=stop)
+        verdict = Verdict("inconclusive", account, tested_moves=moves, coverage=share)
+        if trapped:
+            return replace(verdict, stop="trapped")
+        return replace(verdict, stop="budget", limit="time")
 
     def _has_collapsed(self, state: State) -> bool:
         """A large update graph is tested wherever it stands, which shows little in a trap."""
@@ -135,13 +139,14 @@ class Trial:
 
 
 def _test(tester: Tester, limits: Limits) -> Counterexample | None:
-    def start_the_clock() -> None:
+    def after_each_test() -> None:
         if limits.check is None and (tester.suite.length or tester.suite.missed):
-            tester.deadline = limits.clock.end
+            tester.deadline = limits.allowance.deadline
+        limits.allowance.report(tester.moves, "moves", len(tester.suite.covered), "transitions")
 
     if not limits.patient:
-        tester.deadline = limits.clock.end
-    allowance = tester.allowance.default if limits.check is None else limits.check
+        tester.deadline = limits.allowance.deadline
+    moves = tester.allowance.default if limits.check is None else limits.check
     with contextlib.suppress(BudgetSpentError):
-        return tester.run(allowance, whole=True, report=start_the_clock)
+        return tester.run(moves, whole=True, report=after_each_test)
     return None

@@ -11,8 +11,8 @@ from collections.abc import Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from ..check import ir, types, values
+from ..core.budget import TooHardError
 from ..core.dynamics import State
-from .effort import TooHardError
 from .smt import shapes, terms
 from .smt.execute import has_float
 from .smt.shapes import Value
@@ -102,7 +102,7 @@ class Outcomes:
 
     def after(self, action: str, test: Outcome) -> Outcome:
         """The outcome of the action followed by the test."""
-        self._system.clock.check()
+        self._system.allowance.check()
         substitute, cases = shapes.substitute, test.cases
         moved = [substitute(cases[case], moving) for case, moving in self._moves[action]]
         return Outcome(test.type, tuple(moved))
@@ -114,7 +114,7 @@ class Outcomes:
         """A condition under which the two give equal readings."""
         if one == other:
             return 1
-        self._system.clock.check()
+        self._system.allowance.check()
         if one.type == other.type or all(map(types.is_integer, (one.type, other.type))):
             return self._in_each_case(map(shapes.equal, one.cases, other.cases))
         shared = _readings(one.type) or _readings(other.type)
@@ -132,7 +132,7 @@ class Outcomes:
     def readings(self, test: Outcome, spots: Iterable[Spot]) -> Iterator[Hashable]:
         decode = values.decoder(test.type)
         for case, numbers in spots:
-            self._system.clock.check()
+            self._system.allowance.check()
             yield decode(shapes.lower(test.type, shapes.substitute(test.cases[case], numbers)))
 
     def _in_each_case(self, conditions: Iterable[Scalar]) -> Scalar:

@@ -5,8 +5,8 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..check import ir
+from ..core.budget import Allowance
 from ..core.dynamics import State
-from .effort import Clock
 from .smt import shapes, solver, terms
 from .smt.execute import Execution, Variables
 from .smt.shapes import Value
@@ -26,8 +26,8 @@ class Step(NamedTuple):
 
 
 class System:
-    def __init__(self, world: ir.World, clock: Clock) -> None:
-        self.world, self.clock = world, clock
+    def __init__(self, world: ir.World, allowance: Allowance) -> None:
+        self.world, self.allowance = world, allowance
         self.state = {var: shapes.unknown(var.type) for var in world.state}
         self.variables: list[Term] = [
             term for term in shapes.scalars(tuple(self.state.values())) if isinstance(term, Term)
@@ -55,7 +55,7 @@ class System:
 
     def evaluate(self, node: ir.Expr, state: Variables) -> tuple[Value, Scalar]:
         """The value, and when it fails."""
-        execution = Execution(state, self.clock)
+        execution = Execution(state, self.allowance)
         return execution.evaluate(node), execution.fails
 
     def at(self, state: State) -> Step:
@@ -79,7 +79,7 @@ class System:
         *before, loop = self.world.start or (None,)
         if not isinstance(loop, ir.For) or chooses(tuple(before)):
             return None
-        first = Execution({}, self.clock)
+        first = Execution({}, self.allowance)
         first.run((*before, *self.world.invariants))
         nodes = list(ir.walk(*loop.body))
         carried = {node.var for node in nodes if isinstance(node, ir.Assign)} & {*first.variables}
@@ -89,12 +89,12 @@ class System:
         moves = [Step({}), *(step for step in self.steps.values() if not step.choices)]
         is_move = terms.some(self.meet(step, turn) for step in moves)
         odd = terms.either(turn.fails, terms.negate(is_move))
-        if can_fail(*loop.sources) or solver.solve(odd, self.clock) is not None:
+        if can_fail(*loop.sources) or solver.solve(odd, self.allowance) is not None:
             return None
         return self.held(self._setting(first.variables))
 
     def _run(self, body: ir.Block, state: Variables) -> Step:
-        execution = Execution({**state, self.world.reward: 0}, self.clock)
+        execution = Execution({**state, self.world.reward: 0}, self.allowance)
         execution.run(body)
         after, rewards = self._setting(execution.variables), execution.variables[self.world.reward]
         return Step(after, execution.fails, execution.choices, rewards)

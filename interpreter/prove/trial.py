@@ -5,12 +5,12 @@ import random
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 
+from ..core.budget import Allowance
 from ..core.dynamics import State
 from ..core.environment import Environment
 from ..engines.automata.compare import compare
 from ..engines.automata.graph import UNKNOWN, UpdateGraph
 from ..engines.automata.machine import Arrival, StateMachine
-from .effort import Clock
 from .verdict import Mismatch, misread
 from .worlds import Moves
 
@@ -109,18 +109,18 @@ def _to_any_node(machine: StateMachine, origin: int, rng: random.Random) -> Move
     return ways[rng.choice(queue)]
 
 
-def until(clock: Clock, moves: Iterable[str], most: int) -> Iterator[str]:
-    return itertools.takewhile(lambda _: clock.left, itertools.islice(moves, most))
+def until(allowance: Allowance, moves: Iterable[str], most: int) -> Iterator[str]:
+    return itertools.takewhile(lambda _: allowance.seconds_left, itertools.islice(moves, most))
 
 
 def shortened(
-    found: Mismatch, replay: Callable[[Moves], Mismatch | None], clock: Clock
+    found: Mismatch, replay: Callable[[Moves], Mismatch | None], allowance: Allowance
 ) -> Mismatch:
     """Drops stretches of moves for as long as the model is still wrong."""
     width = len(found.moves) // 2
-    while width and clock.left:
+    while width and allowance.seconds_left:
         at = 0
-        while at < len(found.moves) and clock.left:
+        while at < len(found.moves) and allowance.seconds_left:
             shorter = replay(found.moves[:at] + found.moves[at + width :])
             found, at = (shorter, at) if shorter else (found, at + width)
         width //= 2

@@ -8,13 +8,14 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from ..core.budget import Allowance, TooHardError
 from ..core.dynamics import Dynamics, State
 from ..core.errors import RunError
 from ..engines.automata.graph import UNKNOWN, Test, UpdateGraph
 from ..engines.automata.machine import Arrival, StateMachine
 from .claims import claim_of, tests_of
 from .conformance import Limits, Trial
-from .effort import Clock, TooHardError, affordable
+from .effort import within
 from .induction import Prover
 from .product import Product
 from .smt import terms
@@ -22,7 +23,17 @@ from .starts import other_starts
 from .system import System
 from .trial import Follower, Machine, aimed_moves, shortened, until
 from .verdict import Mismatch, Verdict, failed
-from .worlds import Moves, World, chooses, described, is_silent, is_stochastic, stepper, wander
+from .worlds import (
+    Moves,
+    World,
+    affordable,
+    chooses,
+    described,
+    is_silent,
+    is_stochastic,
+    stepper,
+    wander,
+)
 
 _FEW_STATES, _MANY_STATES = 600, 1_000_000
 _FEW_MOVES, _MANY_MOVES = 2_000, 200_000
@@ -88,19 +99,20 @@ def _moving_tests(graph: UpdateGraph) -> list[Test]:
 
 def verify(machine: Machine, subject: Subject, limits: Limits, rng: random.Random) -> Verdict:
     """Tries what is quick before what is slow."""
-    case, clock = _Case(machine, subject, rng), limits.clock
+    case, allowance = _Case(machine, subject, rng), limits.allowance
     stages: tuple[Callable[[], Verdict | None], ...] = (
-        lambda: case.search(_FEW_STATES, clock.share(0.5)),
-        lambda: case.walk(_FEW_MOVES, clock.share(0.2)),
-        lambda: case.induct(clock.share(0.6)),
-        lambda: case.search(_MANY_STATES, clock.share(0.7)),
-        lambda: case.walk(_MANY_MOVES, clock.share(0.3)),
+        lambda: case.search(_FEW_STATES, allowance.stage(0.5)),
+        lambda: case.walk(_FEW_MOVES, allowance.stage(0.2)),
+        lambda: case.induct(allowance.stage(0.6)),
+        lambda: case.search(_MANY_STATES, allowance.stage(0.7)),
+        lambda: case.walk(_MANY_MOVES, allowance.stage(0.3)),
     )
     obstacles = []
     for stage in stages:
         try:
-            if verdict := stage():
-                return verdict
+            with within(allowance):
+                if verdict := stage():
+                    return verdict
         except TooHardError as obstacle:
             obstacles.append(obstacle)
     if (verdict := case.conform(limits)).refuted:
@@ -110,7 +122,8 @@ def verify(machine: Machine, subject: Subject, limits: Limits, rng: random.Rando
         f"{verdict.account}. {case.walked:,} random moves were right too. There is no proof, "
         f"by induction ({by_induction}) or by search ({by_search})"
     )
-    return replace(verdict, account=account, tested_moves=verdict.tested_moves + case.walked)
+    moves, limit = verdict.tested_moves + case.walked, verdict.limit or by_search.limit
+    return replace(verdict, account=account, tested_moves=moves, limit=limit)
 
 
 class _Case:
@@ -175,12 +188,12 @@ class _Case:
 
     # Search
 
-    def search(self, limit: int, clock: Clock) -> Verdict:
+    def search(self, limit: int, allowance: Allowance) -> Verdict:
         limit = affordable(limit, (self._machine.state, self._any_start()))
-        product = Product(self._machine, self._world, limit, clock)
+        product = Product(self._machine, self._world, limit, allowance)
         origins: Iterable[_Origin] = self._origins()
         if self._declared and self._start is None:
-            others = other_starts(self._declared, product.covered, 4 * limit, clock)
+            others = other_starts(self._declared, product.covered, 4 * limit, allowance)
             origins = itertools.chain(origins, map(self._placed, others))
         for origin in origins:
             if found := product.mismatch((placing, origin.state) for placing in origin.placings):
@@ -208,7 +221,7 @@ class _Case:
 
     # Random moves
 
-    def walk(self, moves: int, clock: Clock) -> Verdict | None:
+    def walk(self, moves: int, allowance: Allowance) -> Verdict | None:
         """Walks are of many lengths, since a long one may spend itself in a trap."""
         end = self.walked + moves
         for length in itertools.cycle((500, 10, 30, 100)):
@@ -218,11 +231,11 @@ class _Case:
                     _Walker(self._world, origin.state, self._rng),
                 )
                 aimed = aimed_moves(follower, self._machine, self._rng)
-                if found := _follow(follower, box, until(clock, aimed, length)):
+                if found := _follow(follower, box, until(allowance, aimed, length)):
                     replay = functools.partial(self._replay, origin)
-                    return self._refuted(origin, shortened(found, replay, clock))
+                    return self._refuted(origin, shortened(found, replay, allowance))
                 self.walked += len(follower.moves)
-            if self.walked >= end or not clock.left:
+            if self.walked >= end or not allowance.seconds_left:
                 break
         return None
 
@@ -250,41 +263,41 @@ class _Case:
 
     # Induction
 
-    def induct(self, clock: Clock) -> Verdict:
+    def induct(self, allowance: Allowance) -> Verdict:
         world, origins = self._declared, self._origins()
         if world is None:
             raise TooHardError("the world has no formulas")
-        tests = tests_of(self._machine, clock)
-        if refuted := self._probe(origins, (), tests, clock):  # checks the model's values
+        tests = tests_of(self._machine, allowance)
+        if refuted := self._probe(origins, (), tests, allowance):  # checks the model's values
             return refuted
-        system = System(world.ir, clock)
+        system = System(world.ir, allowance)
         start = system.start if self._start is None else system.at(self._start)
         here = [] if self._here is None else [system.at(self._here)]
         known = [*(origin.state for origin in origins), *(self._any_start() for _ in range(20))]
         prover = Prover(system, [*here, start], wander(world, known, self._rng))
         outcomes = prover.outcomes
-        claim = claim_of(self._machine, outcomes, clock)
+        claim = claim_of(self._machine, outcomes, allowance)
         readable = outcomes.can_read(world.ir.sensors.values())
         always = terms.every((claim.always, outcomes.can_move(), readable))
         longer = [test.after(action) for test in tests for action in world.actions]
-        if always != 1 and (refuted := self._probe(origins, (), longer, clock)):
+        if always != 1 and (refuted := self._probe(origins, (), longer, allowance)):
             return refuted  # far sooner than the solver would give up
         with contextlib.suppress(TooHardError):
-            stage = clock.share(0.6)
+            stage = allowance.stage(0.6)
             if (
                 all(prover.holds_at(step, claim.here, stage) for step in here)
                 and prover.holds_at(start, claim.at_start, stage)
                 and prover.proves(always, stage)
             ):
                 return self._proved("induction", values_checked=bool(here))
-        if run := prover.counterexample(always, clock):
+        if run := prover.counterexample(always, allowance):
             origin = origins[0] if run.start == self._here else self._placed(run.start)
-            if refuted := self._probe([origin], run.moves, [*tests, *longer], clock):
+            if refuted := self._probe([origin], run.moves, [*tests, *longer], allowance):
                 return refuted
         raise TooHardError("no invariant that was tried is strong enough")
 
     def _probe(
-        self, origins: Sequence[_Origin], first: Moves, tests: Sequence[Test], clock: Clock
+        self, origins: Sequence[_Origin], first: Moves, tests: Sequence[Test], allowance: Allowance
     ) -> Verdict | None:
         """From each origin, makes the first moves and then checks each test."""
         for origin in origins:
@@ -292,7 +305,7 @@ class _Case:
             if found := _follow(follower, box, first):
                 return self._refuted(origin, found)
             for test in tests:
-                clock.check()
+                allowance.check()
                 predicted = _predicted(self._machine, follower.states[0], test)
                 if predicted is UNKNOWN or predicted != self._answer(box.state, test):
                     if found := self._replay(origin, (*first, *test.actions)):

@@ -6,14 +6,16 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple, Protocol, cast, runtime_checkable
 
 from ..check import ir as form
+from ..core.budget import TooHardError
 from ..core.dynamics import Declared, Dynamics, State
 from ..core.errors import RunError
 from ..engines.automata.machine import Arrival, StateMachine
 from ..runtime.chance import every_way
-from .effort import TooHardError
+from .effort import check_time
 
 _MOST_OUTCOMES = 20_000
 _MOST_MOVES_SHOWN = 40
+_MOST_ENTRIES = 50_000_000  # in all the states that a search holds: some 400 MB
 
 Moves = tuple[str, ...]
 
@@ -49,9 +51,12 @@ def is_silent(system: Dynamics, state: State) -> bool:
 def results(world: World, state: State, action: str) -> list[tuple[State, float]]:
     """Every state and reward that one move can give."""
     ways = every_way(lambda choose: world.transition(state, action, choose))
-    found = [result for _, result in itertools.islice(ways, _MOST_OUTCOMES + 1)]
+    found = []
+    for _, result in itertools.islice(ways, _MOST_OUTCOMES + 1):
+        check_time()
+        found.append(result)
     if len(found) > _MOST_OUTCOMES:
-        raise TooHardError(f"`{action}` has more than {_MOST_OUTCOMES:,} outcomes")
+        raise TooHardError(f"`{action}` has more than {_MOST_OUTCOMES:,} outcomes", "states")
     return found
 
 
@@ -75,6 +80,7 @@ def wander(world: World, starts: Sequence[State], rng: random.Random) -> Iterato
         for _ in range(length):
             yield state
             for action in rng.choices(world.actions, k=rng.randint(1, 4 * length)):
+                check_time()
                 try:
                     state = step(state, action)
                 except RunError:
@@ -99,3 +105,14 @@ def chooses(block: form.Block) -> bool:
 
 def can_fail(*nodes: form.Expr | form.Stmt) -> bool:
     return any(isinstance(node, form.Fail) for node in form.walk(*nodes))
+
+
+def affordable(count: int, sample: object) -> int:
+    """So many states, or fewer if they are as large as the sample and would fill the memory."""
+    return min(count, _MOST_ENTRIES // _entries(sample))
+
+
+def _entries(value: object) -> int:
+    if isinstance(value, tuple):
+        return 1 + sum(map(_entries, value))
+    return 1 + value.bit_length() // 64 if isinstance(value, int) else 1

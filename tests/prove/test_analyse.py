@@ -5,8 +5,11 @@ import pytest
 from tests.prove import models
 from tests.prove.models import declared, library
 from worldsdsl import InputError, RunError, analyse
-from worldsdsl.prove import analyst, effort
+from worldsdsl.core.budget import Allowance, Budget, BudgetSpentError
+from worldsdsl.prove import analyst
 from worldsdsl.prove.analysis import FIGURES
+from worldsdsl.prove.effort import within
+from worldsdsl.prove.smt import terms
 
 PATIENT = 600  # seconds; none of these needs them, but a busy machine must not change an answer
 
@@ -134,7 +137,7 @@ def test_each_missing_figure_has_its_reason():
 
 
 def test_fewer_states_are_listed_where_each_is_large(monkeypatch):
-    monkeypatch.setattr(effort, "_MOST_ENTRIES", 4200)
+    monkeypatch.setattr("worldsdsl.prove.worlds._MOST_ENTRIES", 4200)
     found = analyse(library("register", bits=40), timeout=PATIENT)
     assert (found.unknown["states"], found.diversity) == ("the world has more than 100 states", 80)
 
@@ -192,3 +195,23 @@ def test_formulas_do_not_guess_at_floats(reading):
     assert analyse(world, timeout=PATIENT).diversity == 5
     found = analyse(world, 1, PATIENT)
     assert found.diversity is None and "floats" in str(found)
+
+
+def test_the_limit_that_was_met_is_named():
+    assert analyse(library("car_radio"), timeout=PATIENT).limit is None
+    assert analyse(library("register", bits=8), max_states=10, timeout=PATIENT).limit == "states"
+    assert analyse(library("rubiks_cube"), timeout=1e-6).limit == "time"
+
+
+def test_no_more_terms_are_made_once_time_has_run_out():
+    x = terms.variable(0, 10**6)
+    with pytest.raises(BudgetSpentError), within(Allowance(Budget(seconds=0))):
+        [terms.equal(x, number) for number in range(5000)]
+
+
+def test_progress_is_that_of_the_whole_analysis(monkeypatch):
+    monkeypatch.setattr("worldsdsl.core.budget._REPORT_SECONDS", 0)
+    seen = []
+    allowance = Allowance(Budget(seconds=PATIENT), seen.append)
+    assert analyst.analyse(library("register", bits=10), None, allowance).states == 1024
+    assert 900 < max(status.size for status in seen) <= 1024

@@ -12,13 +12,13 @@ from tests.backends.library import library_worlds
 from worldsdsl import RunError, load
 from worldsdsl.check.primitives import PRIMITIVES
 from worldsdsl.check.values import decoder
-from worldsdsl.prove.effort import Clock, TooHardError
+from worldsdsl.core.budget import Allowance, Budget, TooHardError
 from worldsdsl.prove.smt import shapes, solver, terms
 from worldsdsl.prove.smt.terms import Substitution
 from worldsdsl.prove.system import System
 from worldsdsl.prove.worlds import results
 
-CLOCK = Clock(3600)
+ALLOWANCE = Allowance(Budget(seconds=3600))
 
 
 def attempt(function, *arguments):
@@ -32,7 +32,7 @@ def by_z3(roots, setting):
     """The roots' values, with no folding: z3 sets a new variable equal to each."""
     names = [terms.variable(-(10**30), 10**30) for _ in roots]
     pairs = [*setting.items(), *zip(names, roots, strict=True)]
-    found = solver.solve(terms.every(itertools.starmap(terms.equal, pairs)), CLOCK)
+    found = solver.solve(terms.every(itertools.starmap(terms.equal, pairs)), ALLOWANCE)
     return [found.value(name) for name in names]
 
 
@@ -68,7 +68,7 @@ def check_action(world, system, action, states, rng):
 
 
 def check_world(world, ask_z3=True):
-    rng, system = random.Random(0), System(world.ir, CLOCK)
+    rng, system = random.Random(0), System(world.ir, ALLOWANCE)
     states = [attempt(world.initial, rng.choice) for _ in range(3)]
     states = [state for state in states if state is not RunError]
     checks = [(check_reading, name, ()) for name in world.sensors]
@@ -98,7 +98,7 @@ def test_random_worlds(text):
 @given(programs.libraries(depth=3))
 def test_random_operators(text):
     world = programs.load_text(text).world("Probe", rows=2, cols=2)
-    system, rng = System(world.ir, CLOCK), random.Random(text)
+    system, rng = System(world.ir, ALLOWANCE), random.Random(text)
     draws = [
         {
             v: rng.choice(b"A.b") if v.high > 99 else rng.randint(v.low, v.high)
@@ -137,4 +137,4 @@ def test_no_answer_in_time_is_not_taken_for_none():
     x, y, z = (terms.variable(1, 10**12) for _ in range(3))
     x, y, z = (terms.multiply(v, terms.multiply(v, v)) for v in (x, y, z))
     with pytest.raises(TooHardError):
-        solver.solve(terms.equal(terms.add(x, y), z), Clock(0.05))
+        solver.solve(terms.equal(terms.add(x, y), z), Allowance(Budget(seconds=0.05)))

@@ -6,8 +6,8 @@ from typing import Any
 
 from ...check import ir, types
 from ...check.primitives import PRIMITIVES
+from ...core.budget import Allowance, TooHardError
 from ...runtime.grid import grid
-from ..effort import Clock, TooHardError
 from . import grids, lists, shapes, terms
 from .shapes import DeadEndError, Items, Value
 from .terms import Scalar, Term
@@ -25,10 +25,10 @@ class Execution:
     Where the run has failed, the variables may hold anything.
     """
 
-    def __init__(self, variables: Mapping[ir.Var, Value], clock: Clock) -> None:
+    def __init__(self, variables: Mapping[ir.Var, Value], allowance: Allowance) -> None:
         self.variables = dict(variables)
         self.choices: list[Term] = []
-        self._clock = clock
+        self._allowance = allowance
         self._path: list[Scalar] = []
         self._failures: list[Scalar] = []
 
@@ -47,7 +47,7 @@ class Execution:
         """The result of work that is done only where the test holds; None at a dead end."""
         if test == 0:
             return None
-        self._clock.check()
+        self._allowance.check()
         self._path.append(test)
         try:
             return work()
@@ -103,8 +103,9 @@ class Execution:
         count = len(options.values)
         choice = terms.variable(0, max(count - 1, 0))
         self.choices.append(choice)
-        if count and options == shapes.listed(range(count)):
-            return choice
+        low = options.values[0] if count else None
+        if isinstance(low, int) and options == shapes.listed(range(low, low + count)):
+            return terms.add(choice, low)
         # A choice of an absent item counts as one of the first that is present.
         picked = [
             (terms.both(guard, terms.equal(choice, i)), value)
@@ -122,7 +123,7 @@ class Execution:
             case ir.Const():
                 return _constant(node)
             case ir.Op():
-                self._clock.check()
+                self._allowance.check()
                 return _primitive(node)(*[self._value(arg) for arg in node.args])
             case ir.Cond():
                 return self._conditional(node)

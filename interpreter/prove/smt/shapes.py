@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from ...check import types
 from ...check.types import Type
-from ..effort import TooHardError
+from ...core.budget import TooHardError
 from . import terms
 from .terms import Scalar, Substitution, Term
 
@@ -163,7 +163,7 @@ def lift(type: Type, held: Any) -> Value:
         case types.Table(item):
             return tuple(lift(item, entry) for entry in held)
         case types.List(item):
-            return listed([lift(item, entry) for entry in held])
+            return listed(held if types.is_integer(item) else [lift(item, each) for each in held])
         case types.Record():
             raise TooHardError(f"the solver has no values of type {type}")
     if type == types.TEXT:

@@ -2,7 +2,7 @@
 
 import math
 
-from ..effort import Clock, TooHardError
+from ...core.budget import Allowance, TooHardError
 from . import terms
 from .terms import Scalar, Substitution, Term
 
@@ -17,24 +17,24 @@ class Solution(Substitution):
         return terms.bounds(self[term])[0]
 
 
-def solve(test: Scalar, clock: Clock) -> Solution | None:
+def solve(test: Scalar, allowance: Allowance) -> Solution | None:
     """Values for its variables that make the test true, or None if it is certain that none do."""
     if isinstance(test, int):
         return Solution({}) if test else None
     import z3
 
-    script, names = _script(test)
-    clock.check()
+    script, names = _script(test, allowance)
+    allowance.check()
     solver = z3.SimpleSolver(ctx=z3.Context())  # contexts must not be shared between threads
     solver.from_string(script)
-    solver.set(timeout=math.ceil(min(max(clock.left * 1000, 1), _LONGEST_WAIT)))
+    solver.set(timeout=math.ceil(min(max(allowance.seconds_left * 1000, 1), _LONGEST_WAIT)))
     answer = solver.check()
     if answer == z3.unsat:
         return None
     if answer == z3.unknown:
         if "keyboard" in solver.reason_unknown():  # z3 catches Ctrl-C while it works
             raise KeyboardInterrupt
-        raise TooHardError("the solver gave no answer in its time")
+        raise TooHardError("the solver gave no answer in its time", "time")
     model = solver.model()
     found = {}
     for var, name in names.items():
@@ -44,11 +44,12 @@ def solve(test: Scalar, clock: Clock) -> Solution | None:
     return Solution(found)
 
 
-def _script(test: Term) -> tuple[str, dict[Term, str]]:
+def _script(test: Term, allowance: Allowance) -> tuple[str, dict[Term, str]]:
     """SMT-LIB text, which z3 reads many times faster than it builds terms through Python."""
     names: dict[Term, str] = {}
     declared, lines, lets = {}, [], []
     for term in terms.parts([test]):
+        allowance.check()
         name = names[term] = f"t{len(names)}"
         if term.op != "var":
             lets.append(f"(let (({name} {_application(term, names)}))")

@@ -9,6 +9,10 @@ from operator import attrgetter
 from typing import Any
 from weakref import WeakValueDictionary
 
+from ..effort import check_time
+
+_TERMS_BETWEEN_CHECKS = 1024  # of the time: about 5 ms of work
+
 
 class Term:
     __slots__ = ("__weakref__", "args", "high", "low", "op", "serial")
@@ -31,6 +35,8 @@ def _make(op: str, args: tuple[Scalar, ...], low: int = 0, high: int = 1) -> Sca
     term = _known.get((op, args))
     if term is None:
         term = _known[op, args] = Term(op, args, low, high)
+        if term.serial % _TERMS_BETWEEN_CHECKS == 0:
+            check_time()  # one operation on a long list can make millions
     return term
 
 

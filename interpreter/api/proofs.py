@@ -7,6 +7,7 @@ import random
 from dataclasses import replace
 from typing import Any, cast
 
+from ..core.budget import Allowance, Budget, Progress
 from ..core.environment import Environment
 from ..core.errors import InputError
 from ..engines.automata.compare import SENSOR, placed, require_same_names
@@ -17,7 +18,6 @@ from ..interop.dot.export import to_dot
 from ..interop.dot.reading import DotBox, DotMachine, parse_dot
 from ..prove import verification
 from ..prove.conformance import Limits, Trial
-from ..prove.effort import Clock
 from ..prove.verdict import Verdict
 from ..prove.verification import Subject
 from ..runtime.box import Box
@@ -27,8 +27,8 @@ from .world import World
 _BOX_PARTS = ("actions", "sensors", "act", "sense")
 
 
-def allowance_for(timeout: float | None) -> Clock:
-    return Clock(timeout or TIMEOUT)
+def allowance_for(timeout: float | None, progress: Progress) -> Allowance:
+    return Allowance(Budget(seconds=timeout or TIMEOUT), progress)
 
 
 def verdict_on(

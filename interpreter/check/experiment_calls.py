@@ -30,7 +30,6 @@ from .signatures import (
     MODEL,
     OPERATORS,
     WORLD,
-    Parameters,
 )
 from .types import BOOL, Record, Type
 
@@ -98,12 +97,13 @@ def call(name: str, node: tree.Call, scope: Scope) -> Expr:
         else:
             passed[parameter] = _argument(written[parameter], parameters[parameter], scope)
             subject = subject or getattr(passed[parameter].type, "origin", None)
-    if CONDITION in signature.optional.values() and subject is not None:
-        _check_goal(subject, signature.optional, written, node)
-    if name == "plan" and subject is None and "goal" not in written and _is_machine(passed):
-        raise error(
-            "a machine from a file has no `goal`", node.span, 'pass `goal = output == "..."`'
-        )
+    for goal in (each for each in parameters if parameters[each] == CONDITION):
+        if goal not in written and subject and not subject.has_goal:
+            hint = f"give it one, or pass `{goal} = ...`"
+            raise error(f"the world `{subject.world.name}` has no `goal`", node.span, hint)
+        if goal not in written and not subject and _is_machine(passed):
+            hint = f'pass `{goal} = output == "..."`'
+            raise error("a machine from a file has no `goal`", node.span, hint)
     result = signature.result
     result = Record(result.name, subject) if isinstance(result, Record) else result
     return Host(result, name, tuple(passed), tuple(passed.values()), node.span)
@@ -112,15 +112,6 @@ def call(name: str, node: tree.Call, scope: Scope) -> Expr:
 def _is_machine(passed: dict[str, Expr]) -> bool:
     """Whether the call is about something that shows only its sensors."""
     return any(each.type in (MODEL, BOX) for each in passed.values())
-
-
-def _check_goal(
-    subject: worlds.Instance, parameters: Parameters, written: dict[str, tree.Expr], node: tree.Call
-) -> None:
-    name = next(name for name, type in parameters.items() if type == CONDITION)
-    if name not in written and not subject.has_goal:
-        hint = f"give it one, or pass `{name} = ...`"
-        raise error(f"the world `{subject.world.name}` has no `goal`", node.span, hint)
 
 
 def _argument(node: tree.Expr, wanted: Type | tuple[Type, ...], scope: Scope) -> Expr:

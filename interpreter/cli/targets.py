@@ -83,15 +83,6 @@ def is_dot(target: str) -> bool:
     return Path(target).suffix.lower() in (".dot", ".gv")
 
 
-def system(target: str, missing_output: str | None = None) -> World | DotMachine:
-    """Something to learn, or to verify against."""
-    if not is_dot(target):
-        return world(target)
-    from ..interop.dot.reading import load_dot
-
-    return load_dot(target, missing_output=missing_output)
-
-
 def model(path: str, missing_output: str | None = None) -> Model | DotMachine:
     from ..engines.automata.saved import load_model
     from ..interop.dot.reading import load_dot
@@ -107,7 +98,7 @@ def subject(
     if (target is None) == (command is None):
         raise InputError("give one of FILE:WORLD, a .dot file and --command PROGRAM")
     if command is None:
-        yield system(str(target), missing_output)
+        yield model(str(target), missing_output) if is_dot(str(target)) else world(str(target))
         return
     from ..interop.programs.process import ProcessBox
 

@@ -50,7 +50,8 @@ class Call:
             options["seed"] = context.seed()
         if "progress" in self.python.parameters:
             options["progress"] = context.progress
-        return self.in_experiment(context, *subjects, **options)
+        first = [context] if "context" in inspect.signature(self.in_experiment).parameters else []
+        return self.in_experiment(*first, *subjects, **options)
 
 
 _DECLARED: dict[str, Call] = {}
@@ -79,7 +80,7 @@ def call(
         python = inspect.signature(function)
         assert options.keys() <= python.parameters.keys(), "each option must be a parameter"
         signature = Signature(result, required, {name: it.type for name, it in options.items()})
-        made = Call(signature, options, python, lambda context, *a, **k: checked(*a, **k))
+        made = Call(signature, options, python, checked)
         _DECLARED[function.__name__] = made
         return checked
 
@@ -87,7 +88,7 @@ def call(
 
 
 def in_experiment(function: Callable[..., R]) -> Callable[[Callable[..., R]], None]:
-    """What an experiment runs in place of that call, with the run's `Context` first."""
+    """What an experiment runs in place of that call, given the run's `context` first."""
     return functools.partial(setattr, _DECLARED[function.__name__], "in_experiment")
 
 

@@ -13,7 +13,7 @@ from ...core.errors import InputError
 from ...runtime.box import Box
 from ..options import whole
 from ..world import World
-from . import call, in_experiment
+from . import call
 
 if TYPE_CHECKING:
     from ..context import Context
@@ -32,9 +32,6 @@ def accuracy(context: Context, of: Any, on: Any, moves: int = 10_000) -> float:
     if not isinstance(box, Box) or not on.is_same(box.world):
         raise InputError("a model is scored on the world that it was learned from")
     return _share_foreseen(copy.copy(of), box.fork(context.seed()), moves, context.rng)
-
-
-in_experiment(accuracy)(accuracy)
 
 
 def _share_foreseen(model: Environment, box: Environment, moves: int, rng: random.Random) -> float:

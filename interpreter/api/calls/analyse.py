@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from ...check.signatures import LIMIT, NAMES, WORLD
 from ...check.types import BOOL, INT, Optional
 from ...core.arguments import require
+from ...core.budget import Progress, silent
 from ...reports.summaries import result
 from ..options import seconds, whole
 from ..world import World
@@ -36,10 +37,16 @@ ANALYSIS = result(
     max_states=whole(1, "How many states to walk through."),
     timeout=seconds(f"[default: {TIMEOUT:g}]"),
 )
-def analyse(world: World, max_states: int | None = None, timeout: float | None = None) -> Analysis:
+def analyse(
+    world: World,
+    max_states: int | None = None,
+    timeout: float | None = None,
+    *,
+    progress: Progress = silent,
+) -> Analysis:
     """The world's figures, over all of its starts. Each is exact, or None with a reason."""
     from ...prove import analyst
     from ..proofs import allowance_for
 
     require(world, World, "only a declared world can be analysed")
-    return analyst.analyse(world, max_states, allowance_for(timeout))
+    return analyst.analyse(world, max_states, allowance_for(timeout, progress))

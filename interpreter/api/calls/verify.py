@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 from ...check.signatures import BOX, LIMIT, MODEL, NAMES, WORLD
 from ...check.types import BOOL
 from ...core.arguments import whole
+from ...core.budget import Progress, silent
 from ...core.environment import Environment
 from ...reports.summaries import result
 from ..options import seconds
@@ -50,6 +51,7 @@ def verify(
     check: int | None = None,
     anywhere: bool = False,
     seed: int = 0,
+    progress: Progress = silent,
 ) -> Verdict:
     """Whether the model foresees every reading after any moves.
 
@@ -63,7 +65,7 @@ def verify(
     from ...prove.conformance import Limits
     from ..proofs import allowance_for, verdict_on
 
-    limits = Limits(allowance_for(timeout), check, timeout is None)
+    limits = Limits(allowance_for(timeout, progress), check, timeout is None)
     return verdict_on(model, world, limits, anywhere, random.Random(whole("seed", seed)))
 
 

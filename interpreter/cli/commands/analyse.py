@@ -7,6 +7,7 @@ import click
 from ...api.calls import analyse as call
 from .. import outputs, targets
 from ..options import examples, json_option, options_of
+from ..progress import Meter
 
 
 @click.command(
@@ -20,6 +21,7 @@ def analyse(target: str, as_json: bool, **options: Any) -> int:
 
     The exit status is 1 if some run breaks the world.
     """
-    analysis = call.analyse(targets.world(target), **options)
+    with Meter() as meter:
+        analysis = call.analyse(targets.world(target), progress=meter, **options)
     outputs.tell(call.ANALYSIS, analysis, as_json)
     return int(analysis.broken_by is not None)

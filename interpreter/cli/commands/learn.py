@@ -107,7 +107,7 @@ def learn(
         model = call.learn(box, seed, progress=meter, **options)
         meter.clear()
         model.note = as_flags(model.note)
-        if not options["use_reset"] and _has_stopped(box) and model.stop in _ENDED:
+        if not options["use_reset"] and getattr(box, "stopped", False) and model.stop in _ENDED:
             model.stop, model.limit, model.note = "trapped", None, _STOPPED
         if not as_json:
             say_lines(summarise(call.MODEL, model).lines)
@@ -128,10 +128,6 @@ def learn(
     elif verdict:
         say_lines(str(verdict).splitlines())
     return int(not (sound and answered(verdict)))
-
-
-def _has_stopped(box: Environment) -> bool:
-    return getattr(box, "stopped", False)
 
 
 def _verified(model: Model, box: Environment, seed: int, check: int | None) -> Verdict:

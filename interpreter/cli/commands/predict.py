@@ -32,7 +32,7 @@ def predict(
 ) -> int:
     """Ask a saved model what will be sensed after each action.
 
-    MODEL is a .json file from `dsl learn`, or a Mealy machine in a .dot file.
+    MODEL is a .json file from `dsl learn`, or a machine in a .dot file.
     """
     model = targets.model(path, missing_output)
     machine = model.machine

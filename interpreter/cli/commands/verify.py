@@ -15,6 +15,7 @@ from ..options import (
     reply_option,
     seed_option,
 )
+from ..progress import Meter
 
 
 @click.command(
@@ -47,7 +48,10 @@ def verify(
     from ...engines.automata.compare import placed
 
     machine = placed(targets.model(path, missing_output))
-    with targets.subject(target, command, reply_timeout, missing_output) as subject:
-        verdict = call.verify(machine, subject, anywhere=True, **options)
+    with (
+        targets.subject(target, command, reply_timeout, missing_output) as subject,
+        Meter() as meter,
+    ):
+        verdict = call.verify(machine, subject, anywhere=True, progress=meter, **options)
     outputs.tell(call.VERDICT, verdict, as_json)
     return int(verdict.refuted or verdict.inconclusive)

@@ -81,7 +81,7 @@ class Rules:
 
 
 class Imagined:
-    """The grids that rules lead to from one grid, each packed as bytes for the breadth_first.
+    """The grids that rules lead to from one grid, each packed as bytes for the planner.
 
     A move that would end the episode short of the goal leads nowhere.
     """

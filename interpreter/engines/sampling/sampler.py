@@ -1,9 +1,4 @@
-"""Distinct, balanced, labelled states of a declared world, with near misses.
-
-Fresh random runs give typical states. A rare label is spread from the runs that met it, by small
-changes that keep it; a small change that flips it is a near miss. Where chance meets a label
-nowhere, breadth-first search looks for it.
-"""
+"""Filling both halves of a sample: by chance, then by drift, then by search."""
 
 import itertools
 import random

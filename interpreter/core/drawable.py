@@ -1,21 +1,20 @@
 """Things that draw themselves in a notebook."""
 
-from importlib import import_module
-from typing import Any
+from collections.abc import Callable
+from typing import Any, ClassVar
 
 from .files import FilePath
 
 
 class Drawable:
-    """The pictures are made in reports/, far above, which is loaded only when one is wanted."""
+    """The package sets `_draw` as it loads, since pictures are made in a layer far above."""
 
     __slots__ = ()
 
+    _draw: ClassVar[Callable[[Any], Any]]
+
     def save_svg(self, path: FilePath) -> None:
-        self._picture().save(path)
+        Drawable._draw(self).save(path)
 
     def _repr_svg_(self) -> str:
-        return str(self._picture().svg)
-
-    def _picture(self) -> Any:
-        return import_module("..reports.pictures", __package__).draw(self)
+        return str(Drawable._draw(self).svg)

@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 Node = TypeVar("Node")
 Label = TypeVar("Label")
@@ -26,7 +26,7 @@ class Search(Generic[Node, Label]):
     ) -> None:
         first = {key(start) if key else start: start for start in starts}
         self.nodes = list(first.values())
-        self.numbers = {each: number for number, each in enumerate(first)}
+        self.numbers: dict[Any, int] = {each: number for number, each in enumerate(first)}
         self.rows: list[list[int]] = []
         self._parents: list[tuple[int, Label] | None] = [None] * len(first)
         self._exits, self._key = exits, key

@@ -1,12 +1,15 @@
 """What a model says of a world's states, as one condition that must hold in all of them."""
 
 from collections.abc import Callable, Hashable, Sequence
-from functools import cache
+from functools import cache, singledispatch
 from typing import NamedTuple
 
-from ..core.budget import Allowance, TooHardError
-from ..engines.automata.graph import Test, UpdateGraph
-from ..engines.automata.machine import LOST, StateMachine
+from ..core.budget import TooHardError
+from ..engines.automata.graph import UpdateGraph
+from ..engines.automata.machine import Arrival, StateMachine
+from ..engines.automata.minimisation import minimise
+from ..engines.automata.protocol import Machine, Test
+from .effort import check_time
 from .outcomes import Outcome, Outcomes
 from .smt import terms
 from .smt.terms import Scalar
@@ -20,66 +23,66 @@ class Claim(NamedTuple):
     at_start: Scalar = 1  # of each start, for which a state machine needs a node
 
 
-def claim_of(
-    machine: UpdateGraph | StateMachine, outcomes: Outcomes, allowance: Allowance
-) -> Claim:
-    if not _is_finished(machine):
-        raise TooHardError("the model is unfinished")
-    outcome = _outcome_of(outcomes)
-    if not all(outcomes.ignores_chance(outcome(test)) for test in tests_of(machine, allowance)):
-        raise TooHardError("the readings may depend on chance")
-    if isinstance(machine, UpdateGraph):
-        return _of_graph(machine, outcomes, outcome)
-    return _of_machine(machine, outcomes, outcome, allowance)
+_OutcomeOf = Callable[[Test], Outcome]
 
 
-def tests_of(machine: UpdateGraph | StateMachine, allowance: Allowance) -> tuple[Test, ...]:
-    """Tests whose answers fix the model's state."""
-    if isinstance(machine, UpdateGraph):
-        return machine.tests
-    return tuple(_separating_tests(machine, allowance)) if _is_finished(machine) else ()
+def claim_of(machine: Machine, tests: Sequence[Test], outcomes: Outcomes) -> Claim:
+    """`tests` are those of `tests_of`."""
 
-
-def _is_finished(machine: UpdateGraph | StateMachine) -> bool:
-    if isinstance(machine, UpdateGraph):
-        return machine.complete
-    return not machine.missing and machine.state.node != LOST
-
-
-def _outcome_of(outcomes: Outcomes) -> Callable[[Test], Outcome]:
     @cache
     def outcome(test: Test) -> Outcome:
         if not test.actions:
             return outcomes.of_sensor(test.sensor)
         return outcomes.after(test.actions[0], outcome(Test(test.actions[1:], test.sensor)))
 
-    return outcome
+    if not machine.complete:
+        raise TooHardError("the model is unfinished")
+    if not all(outcomes.ignores_chance(outcome(test)) for test in tests):
+        raise TooHardError("the readings may depend on chance")
+    return own_claim(machine, tests, outcomes, outcome)
 
 
-def _of_graph(graph: UpdateGraph, outcomes: Outcomes, outcome: Callable[[Test], Outcome]) -> Claim:
+@singledispatch
+def tests_of(machine: Machine) -> Sequence[Test]:
+    """Tests whose answers fix the model's state."""
+    return machine.tests
+
+
+@singledispatch
+def own_claim(
+    machine: Machine, tests: Sequence[Test], outcomes: Outcomes, outcome: _OutcomeOf
+) -> Claim:
+    raise TooHardError("this kind of model has no formulas")
+
+
+@own_claim.register
+def _of_graph(
+    graph: UpdateGraph, tests: Sequence[Test], outcomes: Outcomes, outcome: _OutcomeOf
+) -> Claim:
     """Each square test equals the canonical test of its class."""
-    edges = [outcomes.same(outcome(b.test), outcome(graph.tests[b.target])) for b in graph.forest]
+    edges = [outcomes.same(outcome(b.test), outcome(tests[b.target])) for b in graph.forest]
     return Claim(terms.every(edges))
 
 
+@own_claim.register
 def _of_machine(
-    machine: StateMachine,
-    outcomes: Outcomes,
-    outcome: Callable[[Test], Outcome],
-    allowance: Allowance,
+    machine: StateMachine, tests: Sequence[Test], outcomes: Outcomes, outcome: _OutcomeOf
 ) -> Claim:
     """A state that answers the tests as a node does goes on to answer them as the next node."""
-    answers = _separating_tests(machine, allowance)
+
+    @cache
+    def answers(node: int) -> list[Hashable]:
+        return [machine.predict(Arrival(node, ()), test) for test in tests]
 
     @cache
     def shows(test: Test, answer: Hashable) -> Scalar:
         return outcomes.shows(outcome(test), answer)
 
     def like(node: int, *action: str) -> Scalar:
-        allowance.check()
+        check_time()
         return terms.every(
-            shows(Test((*action, *test.actions), test.sensor), row[node])
-            for test, row in answers.items()
+            shows(Test((*action, *test.actions), test.sensor), answer)
+            for test, answer in zip(tests, answers(node), strict=True)
         )
 
     nodes = [like(node) for node in range(machine.states)]
@@ -93,32 +96,15 @@ def _of_machine(
     return Claim(terms.every(moves), nodes[machine.state.node], at_start)
 
 
-def _separating_tests(machine: StateMachine, allowance: Allowance) -> dict[Test, list[Hashable]]:
-    """Every test of one move, and enough longer ones to tell all unlike nodes apart.
-
-    Each comes with its answer in each node.
-    """
-    columns = {
-        action: [arrival for row in machine.transitions if (arrival := row[a])]
-        for a, action in enumerate(machine.actions)
-    }
-    answers = {
-        Test((action,), sensor): [arrival.output[s] for arrival in column]
-        for action, column in columns.items()
-        for s, sensor in enumerate(machine.sensors)
-    }
-    blocks = _numbered(list(zip(*answers.values(), strict=True)))
-    for test in (queue := list(answers)):
-        allowance.check()
-        for action, column in columns.items():
-            row = [answers[test][arrival.node] for arrival in column]
-            finer = _numbered(list(zip(blocks, row, strict=True)))
-            if finer != blocks:
-                blocks, answers[test.after(action)] = finer, row
-                queue.append(test.after(action))
-    return answers
-
-
-def _numbered(keys: Sequence[Hashable]) -> list[int]:
-    numbers: dict[Hashable, int] = {}
-    return [numbers.setdefault(key, len(numbers)) for key in keys]
+@tests_of.register
+def _separating_tests(machine: StateMachine) -> list[Test]:
+    """Every test of one move, and enough longer ones to tell all unlike nodes apart."""
+    if not machine.complete:
+        return []
+    rows = [[arrival for arrival in row if arrival] for row in machine.transitions]
+    targets = [[arrival.node for arrival in row] for row in rows]
+    table, _ = minimise(targets, [[arrival.output for arrival in row] for row in rows], check_time)
+    longer = dict.fromkeys(tuple(word) for words in table.tests for word in words)
+    words = dict.fromkeys([*((a,) for a in range(len(machine.actions))), *sorted(longer, key=len)])
+    spelt = [tuple(machine.actions[a] for a in word) for word in words]
+    return [Test(actions, sensor) for actions in spelt for sensor in machine.sensors]

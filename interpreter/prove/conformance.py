@@ -11,10 +11,10 @@ from ..core.dynamics import State
 from ..core.environment import Environment, Resettable
 from ..engines.automata.conformance.control import control_of
 from ..engines.automata.conformance.tester import Counterexample, Tester
-from ..engines.automata.graph import UNKNOWN
-from ..engines.automata.machine import Arrival, StateMachine
+from ..engines.automata.machine import Arrival
+from ..engines.automata.protocol import UNKNOWN, Machine
 from ..engines.automata.trace import RESET
-from .trial import Follower, Machine, any_state, shortened
+from .trial import Follower, any_state, shortened
 from .verdict import Mismatch, Verdict, misread
 from .worlds import Moves, is_silent
 
@@ -38,6 +38,7 @@ class Trial:
     def __init__(
         self, machine: Machine, box: Environment, anywhere: bool, rng: random.Random
     ) -> None:
+        machine.require_deterministic()
         self._machine, self._box, self._anywhere, self._rng = machine, box, anywhere, rng
         self._start: State = machine.start if isinstance(box, Resettable) else None
         self._approach: Moves = ()  # the moves that found out where the box stands
@@ -61,8 +62,8 @@ class Trial:
 
     def _from_start(self) -> Machine:
         machine, start = self._machine, self._start
-        if isinstance(machine, StateMachine) and start and is_silent(machine, start):
-            return replace(machine, start=Arrival(start.node, (UNKNOWN,)))
+        if is_silent(machine, start):
+            return machine.at(machine.state, start=Arrival(start.node, (UNKNOWN,)))
         return machine
 
     def _from_here(self) -> Machine:
@@ -73,7 +74,7 @@ class Trial:
         follower = Follower(machine, states)
         self.mismatch = follower.follow(self._box, follower.homing())
         self._approach, self.state = tuple(follower.moves), follower.settled()
-        return replace(machine, state=self.state)
+        return machine.at(self.state)
 
     # Verdicts
 
@@ -108,8 +109,8 @@ class Trial:
             tester.moves + len(self._approach),
         )
         reach = coverage.transitions
-        if isinstance(machine, StateMachine) and not self._start:  # some may be out of reach
-            coverage = replace(coverage, transitions=machine.states * len(machine.actions))
+        if "states" in machine.size and not self._start:  # some may be out of reach
+            coverage = replace(coverage, transitions=machine.size["states"] * len(machine.actions))
         right = f"every reading was right over {moves:,} moves"
         if self._has_collapsed(tester.state):
             account = f"{right}, but the box fell into a trap, a few of the model's many states"

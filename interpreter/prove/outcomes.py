@@ -13,8 +13,9 @@ from typing import NamedTuple
 from ..check import ir, types, values
 from ..core.budget import TooHardError
 from ..core.dynamics import State
+from ..core.graphs import Search
 from .smt import shapes, terms
-from .smt.execute import has_float
+from .smt.execute import Variables, has_float
 from .smt.shapes import Value
 from .smt.terms import Scalar, Substitution, Term
 from .system import Step, System
@@ -51,24 +52,21 @@ class Outcomes:
     def _explore(self, origins: Sequence[Step]) -> bool:
         """Finds the cases and the moves between them, unless there are too many."""
         firsts = (case for origin in origins for case in self._cases_of(origin))
-        queue = list(dict.fromkeys(itertools.islice(firsts, _MOST_CASES + 1)))
-        self._cases = {case: number for number, case in enumerate(queue)}
-        self._states = []
-        self._moves: dict[str, list[tuple[int, Substitution]]] = {a: [] for a in self._system.steps}
+        search = Search(itertools.islice(firsts, _MOST_CASES + 1), self._exits)
+        self._states: list[Variables] = []
         self._failures: list[Scalar] = []
-        for case in queue:
-            if len(queue) > _MOST_CASES:
-                return False
-            state = self._system.given(dict(zip(self._control, case, strict=True)))
-            steps = [self._system.step(action, state) for action in self._moves]
-            for (action, moves), step in zip(self._moves.items(), steps, strict=True):
-                after = self._case_after(case, action, step)
-                if self._cases.setdefault(after, len(queue)) == len(queue):
-                    queue.append(after)
-                moves.append((self._cases[after], Substitution(step.after)))
-            self._states.append(state)
-            self._failures.append(terms.some(step.fails for step in steps))
-        return True
+        self._moves: dict[str, list[Substitution]] = {action: [] for action in self._system.steps}
+        self._cases, self._targets = search.numbers, search.rows
+        return search.within(_MOST_CASES)
+
+    def _exits(self, case: Case) -> Iterator[tuple[str, Case]]:
+        state = self._system.given(dict(zip(self._control, case, strict=True)))
+        steps = {action: self._system.step(action, state) for action in self._moves}
+        self._states.append(state)
+        self._failures.append(terms.some(step.fails for step in steps.values()))
+        for action, step in steps.items():
+            self._moves[action].append(Substitution(step.after))
+            yield action, self._case_after(case, action, step)
 
     def _case_after(self, case: Case, action: str, step: Step) -> Case:
         after = case if step.fails == 1 else tuple(step.after[var] for var in self._control)
@@ -103,8 +101,9 @@ class Outcomes:
     def after(self, action: str, test: Outcome) -> Outcome:
         """The outcome of the action followed by the test."""
         self._system.allowance.check()
-        substitute, cases = shapes.substitute, test.cases
-        moved = [substitute(cases[case], moving) for case, moving in self._moves[action]]
+        a, cases = list(self._moves).index(action), test.cases
+        moves = zip(self._targets, self._moves[action], strict=True)
+        moved = [shapes.substitute(cases[row[a]], moving) for row, moving in moves]
         return Outcome(test.type, tuple(moved))
 
     def ignores_chance(self, test: Outcome) -> bool:

@@ -3,18 +3,14 @@
 import itertools
 import random
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from ..core.budget import Allowance
 from ..core.dynamics import State
 from ..core.environment import Environment
 from ..engines.automata.compare import compare
-from ..engines.automata.graph import UNKNOWN, UpdateGraph
-from ..engines.automata.machine import Arrival, StateMachine
+from ..engines.automata.protocol import UNKNOWN, Machine
 from .verdict import Mismatch, misread
 from .worlds import Moves
-
-Machine = UpdateGraph | StateMachine
 
 
 class _Blank:
@@ -30,6 +26,12 @@ class _Blank:
 
 def _is_blank(value: Hashable) -> bool:
     return isinstance(value, _Blank) and value.reading is UNKNOWN
+
+
+def _filled(state: State) -> State:
+    if not isinstance(state, tuple):
+        return state.reading if isinstance(state, _Blank) else state
+    return getattr(state, "_make", tuple)(map(_filled, state))  # a named tuple stays one
 
 
 class Follower:
@@ -53,26 +55,19 @@ class Follower:
     def homing(self) -> Iterator[str]:
         """Moves that, as they are followed, show where the box stands: a homing sequence."""
         machine = self._machine
-        if isinstance(machine, UpdateGraph):
-            for _ in machine.tests:  # each test that is run fills a blank
-                tests = zip(machine.tests, self.states[0], strict=True)
-                yield from next((test.actions for test, value in tests if _is_blank(value)), ())
-            return
+        for _ in machine.tests:  # each test that is run fills a blank
+            tests = zip(machine.tests, machine.results(self.states[0]), strict=True)
+            yield from next((test.actions for test, value in tests if _is_blank(value)), ())
         while len(self.states) > 1:
-            first = self.settled()
-            second = first._replace(node=self.states[1].node)
-            pair = replace(machine, state=first), replace(machine, state=second)
-            if difference := compare(*pair, "here"):
+            pair = [machine.at(_filled(state)) for state in self.states[:2]]
+            if difference := compare(pair[0], pair[1], "here"):
                 yield from difference.actions
             else:
                 self.states = [self.states[0], *self.states[2:]]
 
     def settled(self) -> State:
         """The first of its states, with the readings that filled its blanks."""
-        state = self.states[0]
-        values = state.output if isinstance(state, Arrival) else state
-        known = tuple(each.reading if isinstance(each, _Blank) else each for each in values)
-        return Arrival(state.node, known) if isinstance(state, Arrival) else known
+        return _filled(self.states[0])
 
     def _compare(self, box: Environment) -> str | None:
         for sensor in self._machine.sensors:
@@ -90,23 +85,12 @@ def aimed_moves(follower: Follower, machine: Machine, rng: random.Random) -> Ite
     """Random moves, mixed with words that get to the far parts of the model."""
     while True:
         yield from rng.choices(machine.actions, k=rng.randint(1, 8))
-        if isinstance(machine, UpdateGraph):
+        if machine.tests:
             yield from rng.choice(machine.tests).actions
         else:
-            yield from _to_any_node(machine, follower.states[0].node, rng)
-
-
-def _to_any_node(machine: StateMachine, origin: int, rng: random.Random) -> Moves:
-    """The shortest way to a random node among those that can be reached."""
-    wanted, ways = rng.randrange(machine.states), {origin: Moves()}
-    for node in (queue := [origin]):
-        if wanted in ways:
-            return ways[wanted]
-        for action, arrival in zip(machine.actions, machine.transitions[node], strict=True):
-            if arrival and arrival.node not in ways:
-                ways[arrival.node] = (*ways[node], action)
-                queue.append(arrival.node)
-    return ways[rng.choice(queue)]
+            search = machine.nodes(follower.states[0])
+            too_few = search.within(rng.randrange(max(machine.size.values())))
+            yield from search.path(rng.randrange(len(search.nodes)) if too_few else -1)[1]
 
 
 def until(allowance: Allowance, moves: Iterable[str], most: int) -> Iterator[str]:
@@ -128,7 +112,4 @@ def shortened(
 
 
 def any_state(machine: Machine) -> list[State]:
-    if isinstance(machine, UpdateGraph):
-        return [tuple(_Blank() for _ in machine.state)]
-    blanks = tuple(_Blank() for _ in machine.sensors)
-    return [Arrival(node, blanks) for node in range(machine.states)]
+    return machine.placings(lambda test: _Blank())

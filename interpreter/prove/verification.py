@@ -11,8 +11,8 @@ from typing import NamedTuple
 from ..core.budget import Allowance, TooHardError
 from ..core.dynamics import Dynamics, State
 from ..core.errors import RunError
-from ..engines.automata.graph import UNKNOWN, Test, UpdateGraph
-from ..engines.automata.machine import Arrival, StateMachine
+from ..engines.automata.machine import Arrival
+from ..engines.automata.protocol import UNKNOWN, Machine, Test
 from .claims import claim_of, tests_of
 from .conformance import Limits, Trial
 from .effort import within
@@ -21,7 +21,7 @@ from .product import Product
 from .smt import terms
 from .starts import other_starts
 from .system import System
-from .trial import Follower, Machine, aimed_moves, shortened, until
+from .trial import Follower, aimed_moves, shortened, until
 from .verdict import Mismatch, Verdict, failed
 from .worlds import (
     Moves,
@@ -82,21 +82,6 @@ def _follow(follower: Follower, box: _Walker, moves: Iterable[str]) -> Mismatch 
         return Mismatch(tuple(follower.moves), failed(failure))
 
 
-def _predicted(machine: Machine, state: State, test: Test) -> Hashable:
-    if isinstance(machine, StateMachine):
-        return machine.read(functools.reduce(machine.step, test.actions, state), test.sensor)
-    source: int | None = machine.sensor_classes[machine.sensors.index(test.sensor)]
-    for action in reversed(test.actions):  # far quicker than moving all the values
-        source = None if source is None else machine.edges[source][machine.actions.index(action)]
-    return UNKNOWN if source is None else state[source]
-
-
-def _moving_tests(graph: UpdateGraph) -> list[Test]:
-    """A test for each class: one that makes a move, if the class has any."""
-    moving = {each.target: each.test for each in reversed(graph.forest) if each.test.actions}
-    return [moving.get(number, test) for number, test in enumerate(graph.tests)]
-
-
 def verify(machine: Machine, subject: Subject, limits: Limits, rng: random.Random) -> Verdict:
     """Tries what is quick before what is slow."""
     case, allowance = _Case(machine, subject, rng), limits.allowance
@@ -132,13 +117,10 @@ class _Case:
         self._rng = rng
         self._declared = self._world if isinstance(self._world, World) else None
         self._random_start = self._declared is not None and chooses(self._declared.ir.start)
-        if isinstance(machine, UpdateGraph):  # so that classes are numbered as their tests are
-            parts = machine.actions, machine.sensors, machine.edges, machine.sensor_classes
-            graph, start = functools.partial(UpdateGraph.canonical, *parts), machine.start
-            start = start and graph(dict(enumerate(start))).state
-            machine = replace(graph(dict(enumerate(machine.state))), start=start)
+        machine.require_deterministic()
+        machine = machine.canonical_form()
         if self._random_start and self._here is None:
-            machine = replace(machine, start=None)  # that was the start of just one box
+            machine = machine.at(machine.state, start=None)  # that was the start of just one box
         self._machine = machine
         self._placed = functools.lru_cache(maxsize=1)(self._place)
         self.walked = 0
@@ -172,11 +154,9 @@ class _Case:
         machine = self._machine
         if machine.start is not None:
             return self._paired(start, machine.start)
-        if isinstance(machine, UpdateGraph):
-            tests = _moving_tests(machine) if is_silent(self._world, start) else machine.tests
-            return self._paired(start, tuple(self._answer(start, test) for test in tests))
-        shown = self._readings(self._world, start)
-        return _Origin(start, [Arrival(node, shown) for node in range(machine.states)])
+        answer = functools.partial(self._answer, start)
+        placings = machine.placings(answer, is_silent(self._world, start))
+        return self._paired(start, *placings) if len(placings) == 1 else _Origin(start, placings)
 
     def _answer(self, state: State, test: Test) -> Hashable:
         box = _Walker(self._world, state, self._rng)
@@ -252,7 +232,7 @@ class _Case:
         origins, machine = self._origins(), self._machine
         origin = origins[-1] if len(origins[-1].placings) == 1 else origins[0]
         placing, anywhere = origin.placings[0], len(origin.placings) > 1
-        machine = replace(machine, state=placing, start=None if anywhere else placing)
+        machine = machine.at(placing, start=None if anywhere else placing)
         box = _Walker(self._world, origin.state, self._rng)
         trial = Trial(machine, box, anywhere, self._rng)
         try:
@@ -267,7 +247,7 @@ class _Case:
         world, origins = self._declared, self._origins()
         if world is None:
             raise TooHardError("the world has no formulas")
-        tests = tests_of(self._machine, allowance)
+        tests = tests_of(self._machine)
         if refuted := self._probe(origins, (), tests, allowance):  # checks the model's values
             return refuted
         system = System(world.ir, allowance)
@@ -276,7 +256,7 @@ class _Case:
         known = [*(origin.state for origin in origins), *(self._any_start() for _ in range(20))]
         prover = Prover(system, [*here, start], wander(world, known, self._rng))
         outcomes = prover.outcomes
-        claim = claim_of(self._machine, outcomes, allowance)
+        claim = claim_of(self._machine, tests, outcomes)
         readable = outcomes.can_read(world.ir.sensors.values())
         always = terms.every((claim.always, outcomes.can_move(), readable))
         longer = [test.after(action) for test in tests for action in world.actions]
@@ -306,7 +286,7 @@ class _Case:
                 return self._refuted(origin, found)
             for test in tests:
                 allowance.check()
-                predicted = _predicted(self._machine, follower.states[0], test)
+                predicted = self._machine.predict(follower.states[0], test)
                 if predicted is UNKNOWN or predicted != self._answer(box.state, test):
                     if found := self._replay(origin, (*first, *test.actions)):
                         return self._refuted(origin, found)

@@ -3,12 +3,14 @@
 import textwrap
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
+from functools import singledispatch
 from typing import Any
 
 from markupsafe import Markup
 
 from ..engines.automata.graph import UNKNOWN, Branch, UpdateGraph
-from ..engines.automata.machine import Output, StateMachine
+from ..engines.automata.machine import LOST, Output, StateMachine, unfolded
+from ..engines.automata.protocol import Machine
 from .colours import LINES, LIT, fills
 from .layout import Edge, Node, layered, spread
 from .svg import (
@@ -47,7 +49,14 @@ def value_fills(graph: UpdateGraph) -> dict[Hashable, str]:
     return fills([*graph.state, UNKNOWN])
 
 
-def update_graph(graph: UpdateGraph) -> Picture:
+@singledispatch
+def own_picture(machine: Machine, names: Sequence[str]) -> Picture:
+    """The picture that shows a kind of model best."""
+    return state_machine(unfolded(machine), names)
+
+
+@own_picture.register
+def update_graph(graph: UpdateGraph, names: Sequence[str] = ()) -> Picture:
     """An action passes each value along the edges that bear its name; a loop is left out."""
     shown = min(graph.diversity, MOST_NODES)
     links = _links(
@@ -71,14 +80,18 @@ def update_graph(graph: UpdateGraph) -> Picture:
     return _tangle(nodes, links, graph.actions, f"{graph.diversity:,} classes", graph.diversity)
 
 
-def state_names(model: Any) -> Sequence[str]:
-    """A DOT file's own, or else numbers."""
-    return getattr(model, "names", None) or [f"s{node}" for node in range(model.states)]
+def given_names(model: Any) -> Sequence[str]:
+    """Of a DOT file's states."""
+    return getattr(model, "names", ())
+
+
+def state_names(machine: StateMachine, given: Sequence[str]) -> Sequence[str]:
+    return given or [f"s{node}" for node in range(machine.states)]
 
 
 def state_machine(machine: StateMachine, names: Sequence[str]) -> Picture:
     """The state where it stands is lit, and the one that a reset leads to has a heavy border."""
-    order = _nearest_first(machine)[:MOST_NODES]
+    names, order = state_names(machine, names), _nearest_first(machine)[:MOST_NODES]
     place = {node: number for number, node in enumerate(order)}
     links = _links(
         (place[node], place[arrival.node], action)
@@ -118,13 +131,9 @@ def output_text(output: Output) -> str:
 
 
 def _nearest_first(machine: StateMachine) -> list[int]:
-    order = [max(0, (machine.start or machine.state).node)] if machine.states else []
-    seen = set(order)
-    for node in order:
-        found = dict.fromkeys(arrival.node for arrival in machine.transitions[node] if arrival)
-        order += [each for each in found if each not in seen]
-        seen.update(found)
-    return order + [node for node in range(machine.states) if node not in seen]
+    first = machine.start or machine.state
+    near = (each.node for each in machine.nodes(first) if each.node != LOST)
+    return list(dict.fromkeys([*near, *range(machine.states)]))
 
 
 def _links(transitions: Iterable[tuple[int, int, int]]) -> Links:

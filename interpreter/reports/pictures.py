@@ -1,20 +1,19 @@
 """One picture of anything: for a notebook, or to save as SVG."""
 
-from collections.abc import Callable
-from typing import Any, TypeVar
+from typing import Any
 
 from ..core.errors import InputError
 from ..core.examples import Examples
-from ..engines.automata.compare import placed
-from ..engines.automata.graph import UpdateGraph
+from ..engines.agent.loop import Agent
+from ..engines.automata.compare import Holder, placed
 from ..engines.induce.concept import Concept
+from ..runtime.box import Box
 from . import concepts, films, models
 from .boards import value_picture
 from .charts import learning_curve
+from .results import Plan, World
 from .scenes import Stage
 from .svg import Picture
-
-Choice = TypeVar("Choice")
 
 _BOARD_SIDE = 260
 
@@ -24,28 +23,24 @@ def draw(thing: Any, on: Any = None) -> Picture:
 
     A concept that is drawn `on` a grid shows the value of each of its parts there.
     """
-    if on is None:
-        return (by_class(_DRAWERS, thing) or _grid)(thing)
-    if not isinstance(thing, Concept):
-        raise InputError("only a concept is drawn on a grid")
-    return concepts.operator_graph(thing, [on])
-
-
-def by_class(choices: dict[str, Choice], thing: object) -> Choice | None:
-    """By the names of its classes, since some of them lie in a layer above this one."""
-    names = (each.__name__ for each in type(thing).__mro__)
-    return next((choices[name] for name in names if name in choices), None)
-
-
-def _model(model: Any) -> Picture:
-    machine = placed(model)
-    if isinstance(machine, UpdateGraph):
-        return models.update_graph(machine)
-    return models.state_machine(machine, models.state_names(model))
-
-
-def _examples(examples: Examples) -> Picture:
-    return concepts.gallery(examples, concepts.some_of_each(examples, 8))
+    match thing:
+        case Concept():
+            return concepts.operator_graph(thing, [] if on is None else [on])
+        case _ if on is not None:
+            raise InputError("only a concept is drawn on a grid")
+        case Examples():
+            return concepts.gallery(thing, concepts.some_of_each(thing, 8))
+        case Agent():
+            return learning_curve(thing)
+        case Box():
+            return _box(thing)
+        case World():
+            return _box(thing.start())
+        case Holder():
+            return models.own_picture(placed(thing), models.given_names(thing))
+        case Plan():
+            return films.plan_film(thing)
+    return _grid(thing)
 
 
 def _box(box: Any) -> Picture:
@@ -57,15 +52,3 @@ def _grid(grid: Any) -> Picture:
         grid = grid.split()
     examples = Examples.of([grid], [True])
     return value_picture(concepts.readings(examples, 0), _BOARD_SIDE)
-
-
-_DRAWERS: dict[str, Callable[[Any], Picture]] = {
-    "Model": _model,
-    "DotMachine": _model,
-    "Concept": concepts.operator_graph,
-    "Examples": _examples,
-    "Plan": films.plan_film,
-    "Agent": learning_curve,
-    "World": lambda world: _box(world.start()),
-    "Box": _box,
-}

@@ -1,20 +1,22 @@
 """The part of a report that shows one result, as HTML."""
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
-from functools import cache
+from collections.abc import Mapping, Sequence
+from functools import cache, singledispatch
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..core.examples import Examples
-from ..engines.automata.compare import placed
+from ..engines.agent.loop import Agent
+from ..engines.automata.compare import Holder, placed
 from ..engines.automata.graph import UpdateGraph
+from ..engines.automata.machine import unfolded
+from ..engines.automata.protocol import Machine
 from ..engines.induce.concept import Concept
 from . import concepts, films, models
 from .charts import learning_curve
-from .pictures import by_class
-from .steppers import stepper
+from .results import Exam, Plan
+from .steppers import graph_stepper, machine_stepper
 from .svg import harmless
 from .tables import Table
 from .values import counted
@@ -45,20 +47,35 @@ def section(result: Any, arguments: Arguments) -> str:
     """`arguments` are those of the call that gave it. Many results have no pictures."""
     if isinstance(arguments.get("of"), Concept):  # an accuracy
         return _mistakes(arguments["of"], arguments["on"])
-    maker = by_class(_SECTIONS, result)
-    return maker(result, arguments) if maker else ""
+    match result:
+        case Concept():
+            return _concept(result, arguments)
+        case Agent():
+            return _agent(result)
+        case Holder():
+            machine = placed(result)
+            return own_section(
+                machine.at(machine.start or machine.state), models.given_names(result)
+            )
+        case Plan():
+            return _plan(result)
+        case Exam():
+            return _exam(result)
+    return ""
 
 
-def _model(model: Any, arguments: Arguments) -> str:
-    machine = placed(model)
-    opening: Any = machine.start or machine.state
-    machine = replace(machine, state=opening)
-    if isinstance(machine, UpdateGraph):
-        pictures = models.update_graph(machine), models.forest(machine)
-        return _part("update_graph", stepper(machine), *pictures)
-    names = models.state_names(model)
-    data = stepper(machine) | {"names": names}
-    return _part("state_machine", data, models.state_machine(machine, names))
+@singledispatch
+def own_section(machine: Machine, names: Sequence[str]) -> str:
+    """A kind of model, to step through."""
+    listed = unfolded(machine)
+    data = machine_stepper(listed) | {"names": models.state_names(listed, names)}
+    return _part("state_machine", data, models.state_machine(listed, names))
+
+
+@own_section.register
+def _graph(graph: UpdateGraph, names: Sequence[str]) -> str:
+    pictures = models.update_graph(graph), models.forest(graph)
+    return _part("update_graph", graph_stepper(graph), *pictures)
 
 
 def _concept(concept: Concept, arguments: Arguments) -> str:
@@ -86,7 +103,7 @@ def _mistakes(concept: Concept, examples: Examples, noun: str = "example") -> st
     return _part("figure", title, caption, concepts.gallery(examples, wrong))
 
 
-def _plan(plan: Any, arguments: Arguments, title: str = "The plan") -> str:
+def _plan(plan: Plan, title: str = "The plan") -> str:
     if plan.actions is None:
         return ""
     if plan.stop == "needs_reset":
@@ -95,16 +112,16 @@ def _plan(plan: Any, arguments: Arguments, title: str = "The plan") -> str:
     return _part("figure", title, caption, films.plan_film(plan))
 
 
-def _exam(exam: Any, arguments: Arguments) -> str:
+def _exam(exam: Exam) -> str:
     """Failures come first, as there is more to learn from them."""
     numbered = sorted(enumerate(exam.plans, 1), key=lambda pair: bool(pair[1].reaches_goal))
     return "".join(
-        _plan(plan, {}, f"Layout {number}: {'reached' if plan.reaches_goal else 'missed'}")
+        _plan(plan, f"Layout {number}: {'reached' if plan.reaches_goal else 'missed'}")
         for number, plan in numbered[:_MOST_FILMS]
     )
 
 
-def _agent(agent: Any, arguments: Arguments) -> str:
+def _agent(agent: Agent[Any]) -> str:
     if not agent.episodes:
         return ""
     rows = [
@@ -127,13 +144,3 @@ def _agent(agent: Any, arguments: Arguments) -> str:
         graph = concepts.operator_graph(agent.concept, [last.frames[last.attempt]])
         html += _part("figure", "The goal as learned", "On the last episode's outcome.", graph)
     return html
-
-
-_SECTIONS: dict[str, Callable[[Any, Arguments], str]] = {
-    "Model": _model,
-    "DotMachine": _model,
-    "Concept": _concept,
-    "Plan": _plan,
-    "Exam": _exam,
-    "Agent": _agent,
-}

@@ -4,24 +4,24 @@ from typing import Any
 
 from ..engines.automata.graph import UNKNOWN, UpdateGraph
 from ..engines.automata.machine import Arrival, StateMachine
+from ..engines.automata.protocol import Machine
 from .colours import LIT
 from .models import action_colour, value_fills
 from .svg import PAPER, clipped
 from .values import written
 
 
-def stepper(machine: UpdateGraph | StateMachine) -> dict[str, Any]:
+def _stepper(machine: Machine) -> dict[str, Any]:
     """Values are numbered, and `texts` spells each."""
     count = len(machine.actions)
     colours = [action_colour(action, count) for action in range(count)]
-    own = _graph(machine) if isinstance(machine, UpdateGraph) else _machine(machine)
-    return {"actions": machine.actions, "sensors": machine.sensors, "colours": colours} | own
+    return {"actions": machine.actions, "sensors": machine.sensors, "colours": colours}
 
 
-def _graph(graph: UpdateGraph) -> dict[str, Any]:
+def graph_stepper(graph: UpdateGraph) -> dict[str, Any]:
     fills = value_fills(graph)
     numbers = {value: number for number, value in enumerate(fills)}
-    return {
+    return _stepper(graph) | {
         "tests": [clipped(str(test), 200) for test in graph.tests],
         "edges": graph.edges,
         "sensed": graph.sensor_classes,
@@ -32,7 +32,7 @@ def _graph(graph: UpdateGraph) -> dict[str, Any]:
     }
 
 
-def _machine(machine: StateMachine) -> dict[str, Any]:
+def machine_stepper(machine: StateMachine) -> dict[str, Any]:
     numbers = {written(UNKNOWN): 0}
 
     def packed(arrival: Arrival | None) -> list[int] | None:
@@ -44,7 +44,7 @@ def _machine(machine: StateMachine) -> dict[str, Any]:
             *(numbers.setdefault(written(v), len(numbers)) for v in arrival.output),
         ]
 
-    return {
+    return _stepper(machine) | {
         "transitions": [list(map(packed, row)) for row in machine.transitions],
         "state": packed(machine.state),
         "start": packed(machine.start),

@@ -13,7 +13,6 @@ from tests.boxes.machines import TURNSTILE, graph_of, model_of, outputs
 from worldsdsl.core.errors import InputError
 from worldsdsl.engines.automata.compare import Difference, compare
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
-from worldsdsl.interop.dot import export as dot_export
 from worldsdsl.interop.dot import syntax as dot_syntax
 from worldsdsl.interop.dot.export import save_dot, to_dot
 from worldsdsl.interop.dot.reading import load_dot, parse_dot
@@ -160,7 +159,7 @@ def test_aalpy_loads_an_unfolded_update_graph(tmp_path):
 
 
 def test_the_cube_is_not_unfolded(monkeypatch):
-    monkeypatch.setattr(dot_export, "MAX_MEALY_STATES", 500)
+    monkeypatch.setattr("worldsdsl.engines.automata.protocol.MOST_STATES", 500)
     with pytest.raises(InputError, match="over 500 states"):
         to_dot(graph_of(RubiksCube()), mealy=True)
 

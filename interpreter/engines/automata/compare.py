@@ -1,23 +1,25 @@
 """The shortest run on which two models differ, in time polynomial in their sizes."""
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal, Protocol, cast
+from typing import Any, Literal, Protocol, runtime_checkable
 
 from ...core.dynamics import Dynamics, State
 from ...core.environment import Environment
 from ...core.errors import InputError
-from .graph import UNKNOWN, UpdateGraph
+from ...core.graphs import Search
+from .graph import UpdateGraph
 from .machine import Arrival, StateMachine
-from .model import Machine, moved
+from .protocol import MOST_STATES, UNKNOWN, Machine
 
 SENSOR = "output"  # the one sensor of a machine from a DOT file
 
 Origin = Literal["start", "here", "anywhere"]
 
 
-class _Holder(Protocol):
+@runtime_checkable
+class Holder(Protocol):
     """A Model, or a machine from a DOT file."""
 
     @property
@@ -27,10 +29,9 @@ class _Holder(Protocol):
     def state(self) -> State: ...
 
 
-_Machine = UpdateGraph | StateMachine
-Standing = _Machine | _Holder
-_Run = tuple[str, "_Run"] | None  # a linked list, so that runs share their common parts
-_Readings = Callable[[_Machine, State], dict[str, Hashable]]  # by sensor
+Standing = Machine | Holder
+_Classes = tuple[int | None, int | None]  # of one test in two update graphs
+_Readings = Callable[[Machine, State], dict[str, Hashable]]  # by sensor
 
 
 @dataclass(frozen=True)
@@ -48,15 +49,15 @@ class Difference:
         return f"{when}, {self.sensor} is {first} in the first model and {second} in the second"
 
 
-def placed(model: Standing) -> _Machine:
+def placed(model: Standing) -> Any:
     """The bare machine, with its `state` where the model now stands."""
-    if isinstance(model, UpdateGraph | StateMachine):
+    if isinstance(model, Machine):
         return model
     machine = getattr(model, "machine", None)
-    if not isinstance(machine, UpdateGraph | StateMachine):
+    if not isinstance(machine, Machine):
         kind = type(model).__name__
         raise InputError(f"expected a model from learn, load_model or load_dot, not {kind}")
-    return replace(machine, state=model.state)
+    return machine.at(model.state)
 
 
 def compare(first: Standing, second: Standing, origin: Origin | None = None) -> Difference | None:
@@ -68,7 +69,10 @@ def compare(first: Standing, second: Standing, origin: Origin | None = None) -> 
     model does not know differs from every known value. A DOT file holds only text, so against
     one the other model's readings count as the text that `save_dot` writes for them.
     """
-    one, other = placed(first), placed(second)
+    one: Machine = placed(first)
+    other: Machine = placed(second)
+    one.require_deterministic()
+    other.require_deterministic()
     as_text = any(getattr(model, "holds_text", False) for model in (first, second))
     read = _as_text if as_text else _as_values
     if as_text:
@@ -109,22 +113,22 @@ def output_text(sensors: Sequence[str], values: Sequence[Hashable]) -> str:
     return ", ".join(f"{name}={value}" for name, value in zip(sensors, values, strict=True))
 
 
-def _as_values(machine: _Machine, state: State) -> dict[str, Hashable]:
+def _as_values(machine: Machine, state: State) -> dict[str, Hashable]:
     return {sensor: machine.read(state, sensor) for sensor in machine.sensors}
 
 
-def _as_text(machine: _Machine, state: State) -> dict[str, Hashable]:
+def _as_text(machine: Machine, state: State) -> dict[str, Hashable]:
     values = [machine.read(state, sensor) for sensor in machine.sensors]
     return {SENSOR: UNKNOWN if UNKNOWN in values else output_text(machine.sensors, values)}
 
 
-def _at_start(machine: _Machine) -> _Machine:
+def _at_start(machine: Machine) -> Machine:
     if machine.start is None:
         raise InputError("only a model learned with a reset, or a DOT file, has a start")
-    return cast(_Machine, moved(machine, machine.start))
+    return machine.at(machine.start)
 
 
-def _from_best_state(one: _Machine, other: _Machine, read: _Readings) -> Difference | None:
+def _from_best_state(one: Machine, other: Machine, read: _Readings) -> Difference | None:
     if isinstance(other, StateMachine):
         pairs = ((one, machine) for machine in _in_each_state(other))
     elif isinstance(one, StateMachine):
@@ -139,72 +143,82 @@ def _from_best_state(one: _Machine, other: _Machine, read: _Readings) -> Differe
     return max(differences, key=lambda difference: len(difference.actions))
 
 
-def _in_each_state(machine: StateMachine) -> list[_Machine]:
-    return [replace(machine, state=Arrival(node, ())) for node in range(machine.states)]
+def _in_each_state(machine: StateMachine) -> list[Machine]:
+    return [machine.at(Arrival(node, ())) for node in range(machine.states)]
 
 
-def _before_moving(one: _Machine, other: _Machine, read: _Readings) -> Difference | None:
+def _before_moving(one: Machine, other: Machine, read: _Readings) -> Difference | None:
     for machine in one, other:
-        if isinstance(machine, StateMachine) and machine.state.output == (None,):
+        if isinstance(machine.state, Arrival) and machine.state.output == (None,):
             return None  # a Mealy machine has no output yet
-    return _disagreement(read(one, one.state), read(other, other.state), None)
+    return _disagreement(read(one, one.state), read(other, other.state))
 
 
-def _disagreement(
-    first: dict[str, Hashable], second: dict[str, Hashable], last_first: _Run
-) -> Difference | None:
+def _disagreement(first: dict[str, Hashable], second: dict[str, Hashable]) -> Difference | None:
     for sensor, value in first.items():
         if value != second[sensor]:
-            return Difference(_actions(last_first)[::-1], sensor, value, second[sensor])
+            return Difference((), sensor, value, second[sensor])
     return None
 
 
-def _by_states(one: _Machine, other: _Machine, read: _Readings) -> Difference | None:
-    """Breadth first over pairs of states, where at least one model is a state machine.
+def _by_states(one: Machine, other: Machine, read: _Readings) -> Difference | None:
+    """The product search, over pairs of states. None stands for the pair before any move."""
+    is_new = _novelty(one, other)
 
-    Each later reading of an update graph copies a single class. So a pair matters only if it
-    shows the machine's node together with a value of a class that the node has not met yet.
+    def exits(pair: State) -> Iterator[tuple[str, State]]:
+        here, there = pair or (one.state, other.state)
+        for action in one.actions if is_new(here, there) else ():
+            yield action, (one.step(here, action), other.step(there, action))
+
+    def differ(pair: State) -> Difference | None:
+        return _disagreement(read(one, pair[0]), read(other, pair[1])) if pair else None
+
+    found = Search([None], exits).nearest(differ)
+    return found and replace(found[2], actions=found[1])
+
+
+def _novelty(one: Machine, other: Machine) -> Callable[[State, State], bool]:
+    """Whether a pair of states could lead to a difference that no earlier pair leads to.
+
+    Each later reading of an update graph copies a single class. So a pair matters only if it shows
+    the other model's node together with a value of a class that the node has not met yet.
     """
-    met: defaultdict[int, set[Hashable]] = defaultdict(set)
-    queue: list[tuple[State, State, _Run]] = [(one.state, other.state, None)]
-    for here, there, run in queue:
-        arrival, partner = (here, there) if isinstance(here, Arrival) else (there, here)
-        facts = {partner.node} if isinstance(partner, Arrival) else set(enumerate(partner))
-        if facts <= met[arrival.node]:
-            continue
-        met[arrival.node] |= facts
-        for action in one.actions:
-            after = one.step(here, action), other.step(there, action), (action, run)
-            if difference := _disagreement(read(one, after[0]), read(other, after[1]), after[2]):
-                return difference
-            queue.append(after)
-    return None
+    met: defaultdict[Hashable, set[Hashable]] = defaultdict(set)
+    swap = isinstance(one, UpdateGraph)
+    listed, partner = (other, one) if swap else (one, other)
+    copies = isinstance(partner, UpdateGraph)
+    most = max(MOST_STATES, listed.size.get("states", 0) + 1)
+
+    def is_new(here: State, there: State) -> bool:
+        here, there = (there, here) if swap else (here, there)
+        known = met[listed.node(here)]
+        if len(met) > most:
+            raise InputError(f"the models agree in {most:,} states, and have too many to compare")
+        count = len(known)
+        known.update(enumerate(there) if copies else [partner.node(there)])
+        return len(known) > count
+
+    return is_new
 
 
 def _by_tests(one: UpdateGraph, other: UpdateGraph) -> Difference | None:
-    """Breadth first over the pairs of classes that one test has in the two graphs."""
+    """The product search over the pairs of classes that one test has in the two graphs."""
     columns = [(name, a, other.actions.index(name)) for a, name in enumerate(one.actions)]
-    queue: list[tuple[int | None, int | None, str, _Run]] = [
-        (t, other.sensor_classes[other.sensors.index(sensor)], sensor, None)
-        for sensor, t in zip(one.sensors, one.sensor_classes, strict=True)
-    ]
-    seen = {(t, u) for t, u, _, _ in queue}
-    for t, u, sensor, run in queue:
+    sensors: dict[_Classes, str] = {}
+    for sensor, t in zip(one.sensors, one.sensor_classes, strict=True):
+        sensors.setdefault((t, other.sensor_classes[other.sensors.index(sensor)]), sensor)
+
+    def exits(pair: _Classes) -> Iterator[tuple[str, _Classes]]:
+        t, u = pair
+        for action, a, b in columns:
+            mine = None if t is None else one.edges[t][a]
+            yield action, (mine, None if u is None else other.edges[u][b])
+
+    def differ(pair: _Classes) -> tuple[Hashable, Hashable] | None:
+        t, u = pair
         first = UNKNOWN if t is None else one.state[t]
         second = UNKNOWN if u is None else other.state[u]
-        if first != second:
-            return Difference(_actions(run), sensor, first, second)
-        for action, a, b in columns:
-            pair = None if t is None else one.edges[t][a], None if u is None else other.edges[u][b]
-            if pair not in seen:
-                seen.add(pair)
-                queue.append((*pair, sensor, (action, run)))
-    return None
+        return None if first == second else (first, second)
 
-
-def _actions(run: _Run) -> tuple[str, ...]:
-    actions = []
-    while run is not None:
-        action, run = run
-        actions.append(action)
-    return tuple(actions)
+    found = Search(sensors, exits).nearest(differ)
+    return found and Difference(found[1][::-1], sensors[found[0]], *found[2])

@@ -1,7 +1,6 @@
 """One behaviour as states or as test classes: which form is the smaller."""
 
-from collections.abc import Hashable
-
+from ...core.graphs import Search
 from .graph import UNKNOWN, UpdateGraph
 from .machine import StateMachine
 
@@ -12,16 +11,7 @@ def has_fewer_states(graph: UpdateGraph) -> bool:
     A tie counts if some action seems to do nothing, which hints at states that are still hidden.
     """
     idle = tuple(range(graph.diversity)) in zip(*graph.edges, strict=True)
-    later = sorted({source for row in graph.edges for source in row if source is not None})
-    states, seen = [graph.state], {tuple(graph.state[test] for test in later)}
-    for state in states:
-        for after in (graph.step(state, action) for action in graph.actions):
-            if (key := tuple(after[test] for test in later)) not in seen:
-                seen.add(key)
-                states.append(after)
-        if len(seen) >= max(2, graph.diversity + idle):
-            return False
-    return True
+    return graph.nodes(graph.state).within(max(2, graph.diversity + idle) - 1)
 
 
 def smaller_graph(machine: StateMachine) -> UpdateGraph | None:
@@ -32,17 +22,13 @@ def smaller_graph(machine: StateMachine) -> UpdateGraph | None:
     place = {arrival: number for number, arrival in enumerate(arrivals)}
     moves = [[place[machine.step(here, action)] for here in arrivals] for action in machine.actions]
     # A class is its value at each arrival. The type is kept because True == 1.
-    numbers: dict[tuple[tuple[type, Hashable], ...], int] = {}
-    sensors = [
-        numbers.setdefault(tuple((type(value), value) for value in column), len(numbers))
+    sensed = [
+        tuple((type(value), value) for value in column)
         for column in zip(*(arrival.output for arrival in arrivals), strict=True)
     ]
-    classes, edges = list(numbers), []
-    for test in classes:
-        longer = [tuple(test[after] for after in move) for move in moves]
-        edges.append([numbers.setdefault(each, len(numbers)) for each in longer])
-        classes += list(numbers)[len(classes) :]
-        if len(classes) > machine.states:
-            return None
-    values = {number: test[0][1] for number, test in enumerate(classes)}
+    classes = Search(sensed, lambda test: enumerate(tuple(test[n] for n in move) for move in moves))
+    if not classes.within(machine.states):
+        return None
+    edges, sensors = classes.rows, [classes.numbers[test] for test in sensed]
+    values = {number: test[0][1] for number, test in enumerate(classes.nodes)}
     return UpdateGraph.canonical(machine.actions, machine.sensors, edges, sensors, values)

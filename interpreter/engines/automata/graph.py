@@ -1,38 +1,17 @@
 """The update graph: a model whose state variables are classes of equivalent tests."""
 
 from collections.abc import Callable, Hashable, Mapping, Sequence
-from dataclasses import dataclass
-from enum import Enum
+from dataclasses import dataclass, replace
 from functools import cached_property
 from operator import itemgetter
 from typing import NamedTuple
 
-
-class Unknown(Enum):
-    """What an unfinished model says of a value that it cannot predict."""
-
-    UNKNOWN = "?"
-
-    def __str__(self) -> str:
-        return "unknown"
-
-
-UNKNOWN = Unknown.UNKNOWN
+from .protocol import UNKNOWN as UNKNOWN
+from .protocol import Machine
+from .protocol import Test as Test
+from .protocol import Unknown as Unknown
 
 Values = tuple[Hashable, ...]
-
-
-class Test(NamedTuple):
-    """Do the actions, then read the sensor."""
-
-    actions: tuple[str, ...]
-    sensor: str
-
-    def after(self, action: str) -> "Test":
-        return Test((action, *self.actions), self.sensor)
-
-    def __str__(self) -> str:
-        return " ".join((*self.actions, self.sensor))
 
 
 class Branch(NamedTuple):
@@ -48,7 +27,7 @@ Edges = Sequence[Sequence[int | None]]
 
 
 @dataclass(frozen=True)
-class UpdateGraph:
+class UpdateGraph(Machine):
     """Classes are numbered by their canonical tests: shortest first, then in order of actions.
 
     `edges[t][a]` is the class of "action a, then test t", or None if that was not learned.
@@ -86,9 +65,20 @@ class UpdateGraph:
             tuple(values.get(old, UNKNOWN) for old in number),
         )
 
+    def canonical_form(self) -> "UpdateGraph":
+        def standing(state: Values) -> UpdateGraph:
+            parts = self.actions, self.sensors, self.edges, self.sensor_classes
+            return self.canonical(*parts, dict(enumerate(state)))
+
+        return replace(standing(self.state), start=self.start and standing(self.start).state)
+
     @property
     def diversity(self) -> int:
         return len(self.edges)
+
+    @property
+    def size(self) -> dict[str, int]:
+        return {"diversity": self.diversity}
 
     @property
     def complete(self) -> bool:
@@ -104,6 +94,26 @@ class UpdateGraph:
 
     def output(self, state: Values, /) -> Values:
         return tuple([state[test] for test in self.sensor_classes])
+
+    def node(self, state: Values, /) -> Values:
+        return tuple([state[test] for test in self._sources])
+
+    @property
+    def readings(self) -> set[Hashable]:
+        return set(self.state)
+
+    def results(self, state: Values) -> Values:
+        return state
+
+    def predict(self, state: Values, test: Test) -> Hashable:
+        source: int | None = self.sensor_classes[self.sensors.index(test.sensor)]
+        for action in reversed(test.actions):  # far quicker than moving all the values
+            source = None if source is None else self.edges[source][self.actions.index(action)]
+        return UNKNOWN if source is None else state[source]
+
+    def placings(self, answer: Callable[[Test], Hashable], silent: bool = False) -> list[Values]:
+        moving = {b.target: b.test for b in reversed(self.forest) if silent and b.test.actions}
+        return [tuple(answer(moving.get(t, test)) for t, test in enumerate(self.tests))]
 
     @cached_property
     def forest(self) -> tuple[Branch, ...]:
@@ -132,6 +142,11 @@ class UpdateGraph:
     def tests(self) -> tuple[Test, ...]:
         """The canonical test of each class."""
         return tuple(branch.test for branch in self.forest if not branch.square)
+
+    @cached_property
+    def _sources(self) -> list[int]:
+        """The classes whose values some move passes on."""
+        return sorted({source for row in self.edges for source in row if source is not None})
 
     @cached_property
     def _copiers(self) -> dict[str, Callable[[Values], Values]]:

@@ -1,13 +1,13 @@
 """A Mealy machine: what is sensed after a move is that move's output."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
-from .graph import UNKNOWN
-
-Output = tuple[Hashable, ...]  # one value for each sensor
+from ...core.dynamics import State
+from .protocol import UNKNOWN, Machine, Test
+from .protocol import Output as Output
 
 LOST = -1  # the node of a partial machine after a move that it has not learned
 
@@ -20,7 +20,7 @@ class Arrival(NamedTuple):
 
 
 @dataclass(frozen=True)
-class StateMachine:
+class StateMachine(Machine):
     """Its states as `Dynamics` are arrivals, so sensors can be read before any move."""
 
     actions: Sequence[str]
@@ -32,6 +32,14 @@ class StateMachine:
     @property
     def states(self) -> int:
         return len(self.transitions)
+
+    @property
+    def size(self) -> dict[str, int]:
+        return {"states": self.states}
+
+    @property
+    def complete(self) -> bool:
+        return self.state.node != LOST and not self.missing
 
     @property
     def missing(self) -> list[tuple[int, str]]:
@@ -53,6 +61,38 @@ class StateMachine:
     def output(self, state: Arrival, /) -> Output:
         return state.output
 
+    def exits(self, state: Arrival, /) -> Iterable[tuple[str, Arrival | None]]:
+        row = () if state.node == LOST else self.transitions[state.node]
+        return zip(self.actions, row, strict=False)
+
+    def node(self, state: Arrival, /) -> int:
+        return state.node
+
+    @property
+    def readings(self) -> set[Hashable]:
+        return {value for row in self.transitions for each in row if each for value in each.output}
+
+    def placings(self, answer: Callable[[Test], Hashable], silent: bool = False) -> list[Arrival]:
+        shown = tuple(answer(Test((), sensor)) for sensor in self.sensors)
+        return [Arrival(node, shown) for node in range(self.states)]
+
     @cached_property
     def _numbers(self) -> dict[str, int]:
         return {action: number for number, action in enumerate(self.actions)}
+
+
+def unfolded(machine: Machine) -> StateMachine:
+    """Any kind as a Mealy machine, with a state for each node that its start or state reaches."""
+    if isinstance(machine, StateMachine):
+        return machine
+    search = machine.nodes(*filter(None, (machine.start, machine.state)))
+
+    def arrival(state: State) -> Arrival:
+        return Arrival(search.numbers[machine.node(state)], machine.output(state))
+
+    rows = [
+        [after and arrival(after) for _, after in machine.exits(state)]
+        for state in machine.listed(search)
+    ]
+    start = machine.start and arrival(machine.start)
+    return StateMachine(machine.actions, machine.sensors, rows, arrival(machine.state), start)

@@ -1,24 +1,30 @@
 """A complete machine as plain tables, made minimal, with the words that tell its states apart."""
 
-from collections.abc import Hashable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Sequence
+from typing import Any, NamedTuple
 
+from ...core.graphs import numbered
 from .trace import Word
 
 Rows = Sequence[Sequence[int]]
+Outputs = Sequence[Sequence[Any]]  # hashable
 
 
 class Table(NamedTuple):
     targets: Rows  # [state][action]
-    outputs: Rows
+    outputs: Outputs
     tests: Sequence[Sequence[Word]]  # [state]; any two states share a test that parts them
 
 
-def minimise(targets: Rows, outputs: Rows) -> tuple[Table, list[int]]:
-    """The minimal machine, and what each state became. State 0 stays state 0."""
-    paths = _splitting_paths(targets, outputs)
-    numbers: dict[int, int] = {}
-    merged = [numbers.setdefault(path[-1][0], len(numbers)) for path in paths]
+def minimise(
+    targets: Rows, outputs: Outputs, tick: Callable[[], None] = lambda: None
+) -> tuple[Table, list[int]]:
+    """The minimal machine, and what each state became. State 0 stays state 0.
+
+    `tick` is called often, and may raise.
+    """
+    paths = _splitting_paths(targets, outputs, tick)
+    merged = numbered(path[-1][0] for path in paths)
     members = list({new: old for old, new in enumerate(merged)}.values())
     table = Table(
         [[merged[target] for target in targets[old]] for old in members],
@@ -32,14 +38,18 @@ def minimise(targets: Rows, outputs: Rows) -> tuple[Table, list[int]]:
 Path = list[tuple[int, Word]]
 
 
-def _splitting_paths(targets: Rows, outputs: Rows) -> list[Path]:
-    """Moore's refinement, a round for each length of word, so that the words are short."""
+def _splitting_paths(targets: Rows, outputs: Outputs, tick: Callable[[], None]) -> list[Path]:
+    """Moore's refinement, a round for each length of word, so that the words are short.
+
+    Where no words are wanted, `coarsest_partition` is quicker.
+    """
     paths: list[Path] = [[(0, [])] for _ in targets]
     blocks, count = [list(range(len(targets)))], 1
     earlier: list[Path] | None = None
     while True:
         before, finished = count, []
         while blocks:
+            tick()
             block = blocks.pop()
             split = _split(block, targets, outputs, earlier)
             if split is None:
@@ -57,7 +67,7 @@ def _splitting_paths(targets: Rows, outputs: Rows) -> list[Path]:
 
 
 def _split(
-    block: list[int], targets: Rows, outputs: Rows, earlier: list[Path] | None
+    block: list[int], targets: Rows, outputs: Outputs, earlier: list[Path] | None
 ) -> tuple[Word, list[list[int]]] | None:
     """The word that cuts the block into most parts, and the parts."""
     best: tuple[Word, list[list[int]]] | None = None

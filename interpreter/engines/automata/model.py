@@ -1,37 +1,20 @@
 """What learning returns: a machine, where it stands, and an account of the run."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Protocol
+from dataclasses import dataclass, field
 
 from ...core.arguments import require_fit_for_json
 from ...core.drawable import Drawable
-from ...core.dynamics import Dynamics, State
+from ...core.dynamics import State
 from ...core.errors import InputError
 from ...core.files import FilePath
 from ...core.stops import Limit
 from ...core.stops import Stop as Stop
-from .graph import UpdateGraph
-
-
-class Machine(Dynamics, Protocol):
-    """An update graph or a state machine."""
-
-    @property
-    def state(self) -> State:
-        """Where the box stood when learning stopped."""
-
-    @property
-    def start(self) -> State | None:
-        """Where a reset leads, if that is known."""
-
-    def output(self, state: State, /) -> tuple[Hashable, ...]:
-        """What all the sensors read."""
+from .protocol import Machine as Machine
 
 
 def moved(machine: Machine, state: State) -> Machine:
-    """The same machine, standing elsewhere."""
-    return replace(machine, state=state)  # type: ignore[type-var]  # each kind is a dataclass
+    return machine.at(state)
 
 
 @dataclass
@@ -55,7 +38,7 @@ class Model(Drawable):
         self.state = self.machine.state
 
     def __repr__(self) -> str:
-        size = f"states={self.states}" if self.diversity is None else f"diversity={self.diversity}"
+        size = ", ".join(f"{name}={count}" for name, count in self.machine.size.items())
         note = f", note={self.note!r}" if self.note else ""
         return (
             f"Model(stop={self.stop!r}, method={self.method!r}, {size}, moves={self.moves}, "
@@ -72,13 +55,13 @@ class Model(Drawable):
 
     @property
     def diversity(self) -> int | None:
-        """The number of test classes, or None for a state machine."""
-        return self.machine.diversity if isinstance(self.machine, UpdateGraph) else None
+        """The number of test classes, or None if the model is not made of them."""
+        return self.machine.size.get("diversity")
 
     @property
     def states(self) -> int | None:
-        """The number of states, or None for an update graph."""
-        return getattr(self.machine, "states", None)
+        """The number of states, or None if the model does not list them."""
+        return self.machine.size.get("states")
 
     def act(self, action: str, /) -> None:
         _require("action", action, self.actions)

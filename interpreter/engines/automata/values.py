@@ -9,7 +9,7 @@ from fractions import Fraction
 from typing import Any
 
 from ...core.errors import InputError
-from .graph import UNKNOWN
+from .protocol import UNKNOWN
 
 MAX_DEPTH = 50
 

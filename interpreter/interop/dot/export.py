@@ -1,17 +1,17 @@
 """Writing models as DOT: update graphs to look at, and machines that other tools load."""
 
 from collections.abc import Iterable, Iterator
+from functools import singledispatch
 
 from ...core.errors import InputError
 from ...core.files import FilePath, write_text
 from ...engines.automata.compare import Standing, output_text, placed
-from ...engines.automata.graph import UpdateGraph, Values
-from ...engines.automata.machine import LOST, Arrival, StateMachine
+from ...engines.automata.graph import UpdateGraph
+from ...engines.automata.machine import LOST, Arrival, StateMachine, unfolded
+from ...engines.automata.protocol import Machine
 from .labels import mealy_transitions
 from .syntax import Edge
 from .text import escape, unescape
-
-MAX_MEALY_STATES = 20_000
 
 
 def to_dot(model: Standing, *, mealy: bool = False) -> str:
@@ -20,20 +20,29 @@ def to_dot(model: Standing, *, mealy: bool = False) -> str:
     AALpy cuts a Mealy label at its first slash, so `GET /a` reaches it only in a Moore machine.
     """
     machine = placed(model)
-    if isinstance(machine, StateMachine):
-        moore = not mealy and any("/" in action for action in machine.actions)
-        return _digraph(_moore_lines(machine) if moore else _mealy_lines(machine))
-    return _digraph(_mealy_lines(_unfold(machine)) if mealy else _update_graph_lines(machine))
+    lines = _mealy_lines(_listed(machine)) if mealy else own_lines(machine)
+    return "digraph model {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
 
 def save_dot(model: Standing, path: FilePath, *, mealy: bool = False) -> None:
     write_text(path, to_dot(model, mealy=mealy))
 
 
-def _digraph(lines: Iterable[str]) -> str:
-    return "digraph model {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
+@singledispatch
+def own_lines(machine: Machine) -> Iterable[str]:
+    """The statements that show a kind of model best."""
+    moore = any("/" in action for action in machine.actions)
+    return (_moore_lines if moore else _mealy_lines)(_listed(machine))
 
 
+def _listed(machine: Machine) -> StateMachine:
+    """A state machine's gaps are edges that are left out; another kind's have no such form."""
+    if not machine.complete and not isinstance(machine, StateMachine):
+        raise InputError("an unfinished model of this kind cannot be written as a Mealy machine")
+    return unfolded(machine)
+
+
+@own_lines.register
 def _update_graph_lines(graph: UpdateGraph) -> Iterator[str]:
     """As in the paper, an action passes each value along the edges that bear its name."""
     yield "node [shape=box, style=rounded]"
@@ -112,27 +121,3 @@ def _first(machine: StateMachine) -> Arrival:
 def _start_lines(first: int) -> Iterator[str]:
     yield '__start0 [label="", shape=none]'
     yield f'__start0 -> s{first} [label=""]'
-
-
-def _unfold(graph: UpdateGraph) -> StateMachine:
-    """The minimal Mealy machine: a state is the values that can be sensed after some move."""
-    if not graph.complete:
-        raise InputError("an unfinished update graph cannot be written as a Mealy machine")
-    later = sorted({source for row in graph.edges for source in row if source is not None})
-    states: list[Values] = []
-    numbers: dict[Values, int] = {}
-
-    def arrive(values: Values) -> Arrival:
-        node = numbers.setdefault(tuple(values[test] for test in later), len(states))
-        if node == MAX_MEALY_STATES:
-            raise InputError(
-                f"as a Mealy machine this model has over {MAX_MEALY_STATES:,} states; "
-                "write its update graph instead"
-            )
-        if node == len(states):
-            states.append(values)
-        return Arrival(node, tuple(values[test] for test in graph.sensor_classes))
-
-    here = arrive(graph.state)
-    rows = [[arrive(graph.step(values, action)) for action in graph.actions] for values in states]
-    return StateMachine(graph.actions, graph.sensors, rows, here)

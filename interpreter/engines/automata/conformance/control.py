@@ -1,17 +1,18 @@
 """A model as the tests see it: a few states to start from, and words that identify each."""
 
 from collections.abc import Callable, Hashable, Sequence
+from functools import singledispatch
 from itertools import pairwise
 from typing import NamedTuple
 
 from ....core.dynamics import State
-from ..graph import UpdateGraph, Values
+from ....core.graphs import Search
 from ..machine import LOST, Arrival, StateMachine
 from ..minimisation import Table, minimise
-from ..model import Machine
+from ..protocol import Machine
 from ..trace import Word
 
-FEW_STATES = 16  # an update graph with no more, or with fewer than its classes, is unfolded
+FEW_STATES = 16  # a model made of tests is unfolded if it has no more, or no more than its tests
 
 
 class Control(NamedTuple):
@@ -20,15 +21,21 @@ class Control(NamedTuple):
     unfolded: bool = True  # or else one row stands for all states, and its tests are the classes
 
 
+@singledispatch
 def control_of(machine: Machine, origin: State) -> Control:
     """`origin` is a state from which all that are to be tested can be reached."""
-    if isinstance(machine, StateMachine):
-        return _of_machine(machine)
-    assert isinstance(machine, UpdateGraph)
-    return _unfolded(machine, origin) or _of_classes(machine)
+    machine.require_deterministic()
+    search = Search([origin], lambda state: ((a, machine.step(state, a)) for a in machine.actions))
+    if not machine.tests:
+        machine.listed(search)
+    elif not search.within(max(FEW_STATES, len(machine.tests))):
+        return _of_tests(machine)
+    outputs = [[machine.output(search.nodes[target]) for target in row] for row in search.rows]
+    return Control(_table(search.rows, outputs), search.numbers.__getitem__)
 
 
-def _of_machine(machine: StateMachine) -> Control:
+@control_of.register
+def _of_machine(machine: StateMachine, origin: State) -> Control:
     """A last row stands for all that a partial machine does not know."""
     nodes = [*range(machine.states), *([LOST] if machine.missing else [])]
     rows = [[machine.step(Arrival(n, ()), action) for action in machine.actions] for n in nodes]
@@ -39,25 +46,10 @@ def _of_machine(machine: StateMachine) -> Control:
     return Control(table, lambda arrival: arrival.node % len(nodes))
 
 
-def _unfolded(graph: UpdateGraph, origin: Values) -> Control | None:
-    if not all(isinstance(value, Hashable) for value in origin):  # some are still blank
-        return None
-    states, numbers = [origin], {origin: 0}
-    targets = []
-    for state in states:
-        after = [graph.step(state, action) for action in graph.actions]
-        targets.append([numbers.setdefault(each, len(numbers)) for each in after])
-        states += list(numbers)[len(states) :]
-        if len(states) > max(FEW_STATES, graph.diversity):
-            return None
-    outputs = [[graph.output(states[target]) for target in row] for row in targets]
-    return Control(_table(targets, outputs), numbers.__getitem__)
-
-
-def _of_classes(graph: UpdateGraph) -> Control:
-    number = {action: index for index, action in enumerate(graph.actions)}
-    words = dict.fromkeys(test.actions for test in graph.tests)
-    row = [0] * len(graph.actions)
+def _of_tests(machine: Machine) -> Control:
+    number = {action: index for index, action in enumerate(machine.actions)}
+    words = dict.fromkeys(test.actions for test in machine.tests)
+    row = [0] * len(machine.actions)
     tests = [[number[action] for action in word] for word in words]
     return Control(Table([row], [row], [tests]), lambda state: 0, unfolded=False)
 

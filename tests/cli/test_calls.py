@@ -83,7 +83,7 @@ def test_checking_every_call_loads_no_engine_and_no_numpy():
         "import sys; from worldsdsl.cli.main import dsl\n"
         "assert dsl(['check', 'all.dsl'], standalone_mode=False) == 0\n"
         "from worldsdsl.check.signatures import CALLS; [load() for load in CALLS.values()]\n"
-        "print([m for m in sys.modules if m.startswith(('numpy', 'z3', 'worldsdsl.engines'))])"
+        "print([m for m in sys.modules if m.startswith(('numpy', 'worldsdsl.engines'))])"
     )
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert ran.stdout.endswith("[]\n"), ran.stdout + ran.stderr

@@ -2,8 +2,8 @@
 
 A file declares its call with `@call`, and its result with `result`. The rest is derived: the
 checks on Python's arguments, the signature that the checker sees, and the command's options.
-Checking a program loads the files of the calls that it makes, so they import engines and numpy
-only inside their functions.
+Checking a program loads the files of the calls that it makes, so they import engines, numpy
+and `World` only inside their functions.
 """
 
 from __future__ import annotations
@@ -38,10 +38,9 @@ class Call:
     def check(self, name: str, value: Any) -> Any:
         if name == "progress" and not callable(value):
             raise InputError(f"progress is a function that takes a status, not {value!r}")
-        left_out = value is None and self.python.parameters[name].default is None
-        return (
-            value if left_out or name not in self.options else self.options[name].check(name, value)
-        )
+        if name not in self.options or value is self.python.parameters[name].default:
+            return value
+        return self.options[name].check(name, value)
 
     def run(self, context: Context, arguments: dict[str, Any]) -> Any:
         options = dict(arguments)

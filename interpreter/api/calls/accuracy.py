@@ -10,9 +10,7 @@ from ...check.signatures import CONCEPT, EXAMPLES, MODEL, WORLD
 from ...check.types import FLOAT
 from ...core.environment import Environment
 from ...core.errors import InputError
-from ...runtime.box import Box
 from ..options import whole
-from ..world import World
 from . import call
 
 if TYPE_CHECKING:
@@ -23,6 +21,8 @@ if TYPE_CHECKING:
 def accuracy(context: Context, of: Any, on: Any, moves: int = 10_000) -> float:
     """The share of right answers: a concept's on examples, or a model's on a fresh walk."""
     from ...engines.automata.model import Model
+    from ...runtime.box import Box
+    from ..world import World
 
     if isinstance(of, Model) != isinstance(on, World):
         raise InputError("a concept is scored on examples, and a model on its world")

@@ -10,12 +10,12 @@ from ...core.arguments import require
 from ...core.budget import Progress, silent
 from ...reports.summaries import result
 from ..options import seconds, whole
-from ..world import World
 from . import call
 from .verify import TIMEOUT
 
 if TYPE_CHECKING:
     from ...prove.analysis import Analysis
+    from ..world import World
 
 ANALYSIS = result(
     "Analysis",
@@ -47,6 +47,7 @@ def analyse(
     """The world's figures, over all of its starts. Each is exact, or None with a reason."""
     from ...prove import analyst
     from ..proofs import allowance_for
+    from ..world import World
 
     require(world, World, "only a declared world can be analysed")
     return analyst.analyse(world, max_states, allowance_for(timeout, progress))

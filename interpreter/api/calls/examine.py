@@ -12,12 +12,12 @@ from ...core.budget import Allowance, Budget, Progress, silent
 from ...core.errors import InputError
 from ...reports.summaries import result
 from ..options import SEED, seconds, whole
-from ..world import World
 from . import call
 from .train import AGENT
 
 if TYPE_CHECKING:
     from ..agents import Agent, Exam
+    from ..world import World
 
 EXAM = result(
     "Exam",
@@ -49,6 +49,7 @@ def examine(
     A layout is new to the agent, does not start at the goal, and is not known to be unsolvable.
     """
     from ..agents import Agent, School
+    from ..world import World
 
     require(agent, Agent, "the first argument is an agent from train")
     require(world, World, "an agent is examined in a declared world")

@@ -16,7 +16,6 @@ from ...core.files import FilePath
 from ...core.stops import answered, why_unanswered
 from ...reports.summaries import result
 from ...reports.values import counted, listed
-from ...runtime.box import Box
 from ..options import SEED, number, one_of, seconds, switch, whole
 from . import call, in_experiment
 
@@ -134,6 +133,8 @@ def learn(
 
 def _mention_reset(box: Environment) -> None:
     """Every declared world has one, and is learned without it as a matter of course."""
+    from ...runtime.box import Box
+
     if isinstance(box, Resettable) and not isinstance(box, Box):
         advice = "Pass use_reset=True to learn all that it can do from its start"
         warnings.warn(f"the box has a reset, which is not being used. {advice}", stacklevel=4)

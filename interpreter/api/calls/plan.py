@@ -11,7 +11,6 @@ from ...check.types import BOOL, INT, Optional
 from ...core.budget import Budget, Progress, silent
 from ...core.environment import Environment
 from ...reports.summaries import result
-from ...runtime.box import Box
 from ..options import GOAL, SEED, seconds, whole
 from . import call, in_experiment
 
@@ -72,6 +71,7 @@ def plan(
 def _(context: Context, world: Any, seed: int, goal: Any = None, **limits: Any) -> Plan:
     """A model's plan is tried on copies, so that it and its box stay where learning left them."""
     from ...engines.automata.model import Model
+    from ...runtime.box import Box
 
     if isinstance(world, Model):
         box = context.box_of(world)

@@ -13,7 +13,6 @@ from ...core.budget import Budget, Progress, silent
 from ...core.dynamics import State
 from ...core.errors import InputError
 from ..options import GOAL, SEED, seconds
-from ..world import World
 from . import call, in_experiment
 
 if TYPE_CHECKING:
@@ -21,6 +20,7 @@ if TYPE_CHECKING:
     from ...engines.sampling.sampler import Sample
     from ..context import Context
     from ..goals import Goal
+    from ..world import World
 
 MAX_EXAMPLES = 100_000
 _MOVES_PER_EXAMPLE = 2000
@@ -46,6 +46,7 @@ def sample(
     from ...engines.sampling import sampler
     from ..goals import goal_test
     from ..percepts import percept_of, readings_of
+    from ..world import World
 
     require(world, World, "a sample is drawn from a declared world")
     count = whole("count", count)

@@ -15,7 +15,6 @@ from ...core.errors import InputError
 from ...diagnostics.diagnostic import suggest
 from ...reports.summaries import result
 from ..options import GOAL, LIBRARY, SEED, Option, one_of, seconds, whole
-from ..world import World
 from . import call, in_experiment
 from .induce import CONCEPT, TIMEOUT, induce
 
@@ -27,6 +26,7 @@ if TYPE_CHECKING:
     from ..agents import Agent
     from ..context import Context
     from ..goals import Goal
+    from ..world import World
 
 AGENT = result(
     "Agent",
@@ -82,6 +82,7 @@ def train(
     from ...engines.agent import loop
     from ...engines.agent.memory import Memory
     from ..agents import Agent, School, no_rules
+    from ..world import World
 
     require(world, World, "an agent trains in a declared world")
     if any(isinstance(episode, str) for episode in script or ()):

@@ -12,7 +12,6 @@ from ...core.budget import Progress, silent
 from ...core.environment import Environment
 from ...reports.summaries import result
 from ..options import seconds
-from ..world import World
 from . import call, in_experiment
 from .learn import CHECK
 
@@ -23,6 +22,7 @@ if TYPE_CHECKING:
     from ...interop.dot.reading import DotMachine
     from ...prove.verdict import Verdict
     from ..context import Context
+    from ..world import World
 
 TIMEOUT = 20.0
 VERDICT = result(
@@ -72,6 +72,8 @@ def verify(
 @in_experiment(verify)
 def _(context: Context, model: Model, world: Any, **options: Any) -> Verdict:
     """Against the world that it was learned from, a model's current values are checked too."""
+    from ..world import World
+
     box = context.box_of(model)
     same = world.is_same(box.world) if isinstance(world, World) else world == box.world
     return verify(model, box if same else world, **options)

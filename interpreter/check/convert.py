@@ -63,8 +63,8 @@ def _filled_mask(entry: Expr, type: Table) -> Expr:
 
 
 def _depth(type: Type) -> int:
-    type = types.plain(type)
-    return 1 + _depth(type.item) if isinstance(type, Table | List) else 0
+    item = types.inner(types.plain(type))
+    return 1 + _depth(item) if item else 0
 
 
 def _is_drawing(value: Expr) -> bool:
@@ -239,7 +239,8 @@ def on_grid(type: Type, grid: Cell | None) -> Type:
             return List(on_grid(item, grid))
         case Table(item, index):
             return Table(on_grid(item, grid), on_grid(index, grid))
-    return type
+        case types.Atom():
+            return type
 
 
 def fitted(declared: Type, value: Expr, span: Span, scope: Scope) -> Expr:

@@ -21,8 +21,13 @@ FILE_BYTES = 10_000_000
 
 
 def entries(type: types.Type) -> int:
-    type = types.plain(type)
-    return types.size(type) * entries(type.item) if isinstance(type, types.Table) else 1
+    match type:
+        case types.Optional(plain):
+            return entries(plain)
+        case types.Table(item):
+            return types.size(type) * entries(item)
+        case types.Atom() | types.List():
+            return 1
 
 
 def depths(*nodes: ir.Expr | ir.Stmt) -> tuple[int, int]:

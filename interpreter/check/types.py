@@ -11,8 +11,15 @@ from dataclasses import dataclass, field
 from typing import Any, TypeGuard
 
 
+class Atom:
+    """A type whose values have no parts.
+
+    A function over all types is a `match` with no default, so that mypy names it when one is added.
+    """
+
+
 @dataclass(frozen=True)
-class Basic:
+class Basic(Atom):
     name: str
 
     def __str__(self) -> str:
@@ -20,7 +27,7 @@ class Basic:
 
 
 @dataclass(frozen=True)
-class Range:
+class Range(Atom):
     low: int
     high: int
 
@@ -29,7 +36,7 @@ class Range:
 
 
 @dataclass(frozen=True)
-class Mod:
+class Mod(Atom):
     size: int
 
     def __str__(self) -> str:
@@ -37,7 +44,7 @@ class Mod:
 
 
 @dataclass(frozen=True)
-class Enum:
+class Enum(Atom):
     members: tuple[str, ...]
     glyphs: tuple[str, ...] = ()  # one for each member, or none at all
     name: str = ""
@@ -47,7 +54,7 @@ class Enum:
 
 
 @dataclass(frozen=True)
-class Cell:
+class Cell(Atom):
     rows: int
     cols: int
     wraps: bool = False
@@ -86,7 +93,7 @@ class List:
 
 
 @dataclass(frozen=True)
-class Record:
+class Record(Atom):
     """A thing that only experiments handle: a world, a model, a concept, a plan."""
 
     name: str
@@ -126,7 +133,8 @@ def values(type: Type) -> range | None:
             return range(len(members))
         case Cell(rows, cols) if type != ANY_CELL:
             return range(rows * cols)
-    return range(2) if type == BOOL else None
+        case Basic() | Cell() | Optional() | Table() | List() | Record():
+            return range(2) if type == BOOL else None
 
 
 def size(type: Type) -> int:
@@ -166,13 +174,23 @@ def is_drawable(type: Type) -> TypeGuard[Table]:
     )
 
 
+def inner(type: Type) -> Type | None:
+    """The type of what its values hold."""
+    match type:
+        case Optional(item) | List(item) | Table(item):
+            return item
+        case Atom():
+            return None
+
+
 def grid_of(type: Type) -> Cell | None:
     """The grid that a cell, a board or a list of them lies on."""
     match type:
         case Cell():
             return type
-        case Optional(inner) | List(inner):
-            return grid_of(inner)
+        case Optional(item) | List(item):
+            return grid_of(item)
         case Table(item, index):
             return grid_of(index) or grid_of(item)
-    return None
+        case Atom():
+            return None

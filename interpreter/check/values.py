@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import maps, types
-from .types import BOOL, FLOAT, SYMBOL, TEXT, Cell, Enum, List, Optional, Table, Type
+from .types import BOOL, FLOAT, SYMBOL, TEXT, Atom, Cell, Enum, List, Optional, Table, Type
 
 MASK_GLYPHS = ".#"
 
@@ -24,10 +24,9 @@ def decoder(type: Type) -> Callable[[Any], Any]:
         case Table(item) | List(item):
             inner = decoder(item)
             return lambda items: tuple(map(inner, items))
-    if types.is_integer(type):
-        return int
-    simple: dict[Type, Callable[[Any], Any]] = {BOOL: bool, FLOAT: float, SYMBOL: chr}
-    return simple.get(type, lambda value: value)
+        case Atom():
+            simple: dict[Type, Callable[[Any], Any]] = {BOOL: bool, FLOAT: float, SYMBOL: chr}
+            return int if types.is_integer(type) else simple.get(type, lambda value: value)
 
 
 def _board_decoder(type: Table, grid: Cell) -> Callable[[Any], Any]:
@@ -91,13 +90,15 @@ def show(type: Type, value: Any) -> str:
     """The value as it would be written in a program."""
     if value is None:
         return "none"
-    type = types.plain(type)
-    if type == maps.LEVEL or types.is_mask(type) or types.is_drawable(type):
-        return "\n".join(decoder(type)(value))
-    if isinstance(type, Table | List):
-        return f"[{', '.join(show(type.item, item) for item in value)}]"
-    if type == BOOL:
-        return "true" if value else "false"
-    if type in (TEXT, SYMBOL):
-        return f'"{decoder(type)(value)}"'
-    return str(decoder(type)(value))
+    match type:
+        case Optional(plain):
+            return show(plain, value)
+        case _ if type == maps.LEVEL or types.is_mask(type) or types.is_drawable(type):
+            return "\n".join(decoder(type)(value))
+        case Table(item) | List(item):
+            return f"[{', '.join(show(item, entry) for entry in value)}]"
+        case Atom() if type == BOOL:
+            return "true" if value else "false"
+        case Atom():
+            text = str(decoder(type)(value))
+            return f'"{text}"' if type in (TEXT, SYMBOL) else text

@@ -262,11 +262,13 @@ def _spelt(name: str, bound: _Bound) -> str:
 
 
 def _is_finite(type: Type) -> bool:
-    if isinstance(type, Table):
-        return bool(types.size(type)) and _is_finite(type.item)
-    if isinstance(type, types.Optional):
-        return _is_finite(type.plain)
-    return type == types.SYMBOL or types.values(type) is not None
+    match type:
+        case Table(item):
+            return bool(types.size(type)) and _is_finite(item)
+        case types.Optional(plain):
+            return _is_finite(plain)
+        case types.Atom() | types.List():
+            return type == types.SYMBOL or types.values(type) is not None
 
 
 def read_in(instance: Instance, outer: Scope) -> Scope:

@@ -4,7 +4,7 @@ import contextlib
 from collections.abc import Iterator
 from contextvars import ContextVar
 
-from ..core.budget import Allowance, Budget
+from ..core.budget import Allowance
 
 _running: ContextVar[Allowance | None] = ContextVar("allowance", default=None)
 
@@ -22,8 +22,3 @@ def check_time() -> None:
     """Raises BudgetSpentError if the proof has run out of time."""
     if allowance := _running.get():
         allowance.check()
-
-
-class Clock(Allowance):
-    def __init__(self, seconds: float) -> None:
-        super().__init__(Budget(seconds=seconds))

@@ -25,7 +25,7 @@ def dtype(type: Type) -> str:
 def is_boxed(type: Type) -> bool:
     """Whether it is optional, and held as a list of at most one item."""
     return isinstance(type, Optional) and (
-        type.plain in (FLOAT, TEXT) or isinstance(type.plain, Table | List)
+        type.plain in (FLOAT, TEXT) or not isinstance(type.plain, types.Atom)
     )
 
 
@@ -36,11 +36,13 @@ def is_small_table(type: Type) -> bool:
 
 def item_type(type: Type) -> Type | None:
     """The type of the items, if its values are held as Lists."""
-    if types.is_mask(type) or type == types.MAP:
-        return None
-    if isinstance(type, List | Table):
-        return type.item
-    return types.plain(type) if is_boxed(type) else None
+    match type:
+        case List(item) | Table(item):
+            return None if types.is_mask(type) or type == types.MAP else item
+        case Optional(plain):
+            return plain if is_boxed(type) else None
+        case types.Atom():
+            return None
 
 
 def holds_example_boards(type: Type) -> bool:

@@ -160,10 +160,8 @@ def _constant(node: ir.Const) -> Value:
 
 
 def has_float(type: types.Type) -> bool:
-    match type:
-        case types.Optional(inner) | types.List(inner) | types.Table(inner):
-            return has_float(inner)
-    return type == types.FLOAT
+    item = types.inner(type)
+    return has_float(item) if item else type == types.FLOAT
 
 
 @functools.lru_cache(maxsize=4096)

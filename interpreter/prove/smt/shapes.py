@@ -1,7 +1,7 @@
 """Values of every type, made of terms. A table is a tuple, and so is a mask."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, assert_never
 
 from ...check import types
 from ...check.types import Type
@@ -166,9 +166,11 @@ def lift(type: Type, held: Any) -> Value:
             return listed(held if types.is_integer(item) else [lift(item, each) for each in held])
         case types.Record():
             raise TooHardError(f"the solver has no values of type {type}")
-    if type == types.TEXT:
-        return int.from_bytes(b"\1" + held.encode())
-    return 0 if type == types.FLOAT else int(held)  # floats are not followed
+        case types.Atom() if type == types.TEXT:
+            return int.from_bytes(b"\1" + held.encode())
+        case types.Atom():
+            return 0 if type == types.FLOAT else int(held)  # floats are not followed
+    assert_never(type)
 
 
 def lower(type: Type, value: Value) -> Any:
@@ -182,9 +184,11 @@ def lower(type: Type, value: Value) -> Any:
             return tuple(lower(item, entry) for entry in value)
         case types.List(item):
             return tuple(lower(item, entry) for guard, entry in value.pairs() if guard)
-    if type == types.TEXT:
-        return value.to_bytes((value.bit_length() + 7) // 8)[1:].decode()
-    return value
+        case types.Atom() if type == types.TEXT:
+            return value.to_bytes((value.bit_length() + 7) // 8)[1:].decode()
+        case types.Atom():
+            return value
+    assert_never(type)
 
 
 def unknown(type: Type) -> Value:
@@ -194,9 +198,11 @@ def unknown(type: Type) -> Value:
             return Maybe(terms.variable(0, 1), unknown(plain))
         case types.Table(item):
             return tuple(unknown(item) for _ in range(types.size(type)))
-    every = range(0x110000) if type == types.SYMBOL else types.values(type)
-    assert every is not None
-    return terms.variable(every[0], every[-1])
+        case types.Atom() | types.List():
+            every = range(0x110000) if type == types.SYMBOL else types.values(type)
+            assert every is not None
+            return terms.variable(every[0], every[-1])
+    assert_never(type)
 
 
 def bindings(pattern: Value, value: Value) -> Iterator[tuple[Term, Scalar]]:

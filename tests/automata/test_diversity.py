@@ -13,7 +13,7 @@ import pytest
 import worldsdsl
 from tests.automata import worlds
 from worldsdsl.core.budget import Budget
-from worldsdsl.engines.automata.diversity import hypothesis, propagation
+from worldsdsl.engines.automata.diversity import hypothesis, limits
 from worldsdsl.engines.automata.diversity.cycles import CycleSearch
 from worldsdsl.engines.automata.graph import UNKNOWN, UpdateGraph
 from worldsdsl.engines.automata.probe import Probe
@@ -100,8 +100,8 @@ def test_a_long_cycle_is_found_in_a_few_rounds():
 
 
 def test_forgetting_old_moments_does_not_hide_a_wrong_reading(monkeypatch):
-    monkeypatch.setattr(propagation, "MOST_CELLS", 0)
-    monkeypatch.setattr(propagation, "LEAST_ROWS", 60)
+    monkeypatch.setattr(limits, "MOST_CELLS", 0)
+    monkeypatch.setattr(limits, "LEAST_ROWS", 60)
 
     class Glitching(worlds.Counting):
         def sense(self, sensor):
@@ -115,7 +115,7 @@ def test_forgetting_old_moments_does_not_hide_a_wrong_reading(monkeypatch):
 
 
 def test_the_graph_stops_growing_at_its_capacity(monkeypatch):
-    monkeypatch.setattr(hypothesis, "MOST_PAIRS", 2 * 20**2)
+    monkeypatch.setattr(limits, "MOST_PAIRS", 2 * 20**2)
     model = learn(ring(random.Random(0).choices((0, 1), k=90)), max_moves=1_000)
     assert model.stop == "budget"
     assert model.diversity <= 20

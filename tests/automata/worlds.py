@@ -202,6 +202,22 @@ class CalculatorStack(Cells):
         super().__init__(sources, {"top": 0}, [*random.Random(seed).choices((0, 1), k=depth), 0, 1])
 
 
+class Store(Cells):
+    """`get` copies a key's value to cell 0, which is shown. The last cells hold the values."""
+
+    def __init__(self, keys=6, values=4, seed=0):
+        cells = range(1 + keys + values)
+        copies = {f"get({key})": (0, key) for key in range(1, keys + 1)}
+        for key, value in itertools.product(range(1, keys + 1), range(values)):
+            copies[f"put({key}, {value})"] = key, 1 + keys + value
+        sources = {
+            name: [source if cell == target else cell for cell in cells]
+            for name, (target, source) in copies.items()
+        }
+        held = random.Random(seed).choices(range(values), k=1 + keys)
+        super().__init__(sources, {"shown": 0}, [*held, *range(values)])
+
+
 def _windows(rng, cells):
     return {f"s{i}": cell for i, cell in enumerate(rng.sample(range(cells), rng.randint(1, 2)))}
 

@@ -25,7 +25,8 @@ GENERATED = {"Permutations": worlds.permutation_world, "Overwriting": worlds.ove
 
 
 class Run(NamedTuple):
-    moves: int
+    moves: int  # until the model was right
+    check_moves: int
     senses: int
     seconds: float
     converged: bool
@@ -35,11 +36,10 @@ class Run(NamedTuple):
 def measure(box, seed, is_exact, method):
     counted, began = worlds.Counting(box), time.process_time()
     # The clock of a loaded machine must not end a run, so the budget is in moves.
-    model = worldsdsl.learn(counted, seed, method, max_moves=100_000, timeout=3600)
+    model = worldsdsl.learn(counted, seed, method, max_moves=1_000_000, timeout=3600)
     seconds, converged = time.process_time() - began, model.stop == "converged"
-    return Run(
-        counted.moves, counted.senses, seconds, converged, converged and is_exact(model, box)
-    )
+    exact, check = converged and is_exact(model, box), model.check_moves
+    return Run(counted.moves - check, check, counted.senses, seconds, converged, exact)
 
 
 def is_proved(model, box):
@@ -82,12 +82,13 @@ def row(*cells):
 
 
 def report(name, runs):
-    moves, senses, seconds, *_ = zip(*runs, strict=True)
+    moves, check, senses, seconds, *_ = zip(*runs, strict=True)
     row(
         name,
         f"{sum(run.exact for run in runs)} of {len(runs)}",
         sum(run.converged and not run.exact for run in runs),
         f"{median(moves):,.0f} ({max(moves):,})",
+        f"{median(check):,.0f}",
         f"{median(senses):,.0f} ({max(senses):,})",
         f"{median(seconds):.2f} ({max(seconds):.1f})",
     )
@@ -101,8 +102,8 @@ def main():
     parser.add_argument("--method", default="auto")
     options = parser.parse_args()
     print("Medians, and in brackets the worst run.\n")
-    row("World", "Exact", "Wrong yet converged", "Moves", "Senses", "CPU s")
-    row(*["---"] * 6)
+    row("World", "Exact", "Wrong yet converged", "Moves until right", "Check", "Senses", "CPU s")
+    row(*["---"] * 7)
     for part in options.parts:
         is_exact, rows = table[part]
         for name, (make, count) in rows.items():

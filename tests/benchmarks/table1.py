@@ -7,6 +7,7 @@ import argparse
 import random
 import time
 from collections import Counter
+from functools import partial
 from statistics import median_low
 from typing import NamedTuple
 
@@ -43,7 +44,7 @@ PRINTED = {  # version: seconds on a MicroVAX II, moves, senses, experiments
 
 class Run(NamedTuple):
     verdict: str
-    moves: int
+    moves: int  # without the check
     check_moves: int | None
     senses: int
     experiments: int | None
@@ -69,16 +70,16 @@ def by_the_paper(kind):
         learner = kind(Probe(box, Budget(seconds=PATIENT)), random.Random(seed))
         while not learner.converged:
             learner.step()
-        return [learner.machine()], learner.check_moves, learner.experiments
+        return [learner.machine()], box.moves - learner.settled, learner.experiments
 
     return learn
 
 
-def by_default(box, seed):
-    model = worldsdsl.learn(box, seed=seed, timeout=PATIENT)
+def by_default(box, seed, check=None):
+    model = worldsdsl.learn(box, seed=seed, timeout=PATIENT, check=check)
     if model.stop != "converged":
         raise BudgetSpentError("moves")
-    return [model], None, model.experiments
+    return [model], model.check_moves, model.experiments
 
 
 class Sul(SUL):
@@ -117,6 +118,7 @@ METHODS = {
     "`permutation`": by_the_paper(PermutationLearner),
     "`many`": by_the_paper(ManyLearner),
     "default": by_default,
+    "default, `check=0`": partial(by_default, check=0),
     "AALpy hW": by_hw,
 }
 
@@ -133,7 +135,9 @@ def measure(method, world, seed, budget):
     seconds = time.process_time() - began
     if any(worlds.is_exact(model, world) for model in models):
         verdict = "exact"
-    return Run(verdict, box.moves, check_moves, box.senses, experiments, seconds)
+    return Run(
+        verdict, box.moves - (check_moves or 0), check_moves, box.senses, experiments, seconds
+    )
 
 
 def repeat(method, make, seeds, budget):
@@ -168,7 +172,7 @@ def heading(*cells):
 
 
 def table_1(seeds, budget):
-    columns = "Moves", "Of which final check", "Senses", "Experiments", "CPU s"
+    columns = "Moves until right", "Check", "Senses", "Experiments", "CPU s"
     heading("World (diversity)", "Method", "Runs", *columns)
     for name, make in WORLDS.items():
         for version, (seconds, *counts) in PRINTED[name].items():

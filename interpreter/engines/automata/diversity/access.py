@@ -60,22 +60,23 @@ class AccessWords:
             nodes = {self.edges[node][action] for node in nodes if node != OPEN} | sensors
         return nodes - {OPEN}
 
-    def preparation(self, node: int, known: Flags, rng: random.Random) -> Word:
+    def preparation(self, node: int, known: list[bool], rng: random.Random) -> Word:
         """The shortest moves after which a knowable node is known."""
-        order = rng.sample(range(self._graph.actions), self._graph.actions)
+        first, sensors = int(rng.random() * self._graph.actions), self._graph.sensors
         ways: dict[int, Word] = {node: ()}
         queue = deque([node])
         fallback: Word | None = None
         while queue:
             node = queue.popleft()
-            if known[node] or node < self._graph.sensors:
+            if known[node] or node < sensors:
                 return ways[node]
             if fallback is None and node in self._rituals:
                 fallback = self._rituals[node] + ways[node]
-            for action in order:
-                source = self.edges[node][action]
+            row = self.edges[node]
+            for action in range(first - len(row), first):
+                source = row[action]
                 if source != OPEN and source not in ways:
-                    ways[source] = (action, *ways[node])
+                    ways[source] = (action % len(row), *ways[node])
                     queue.append(source)
         return fallback or ()
 

@@ -3,19 +3,10 @@
 import numpy as np
 
 from ..trace import RESET, Trace
-from .counterexamples import MOST_CHECKS
+from . import limits, tuning
 from .hypothesis import OPEN, Flags, Floats, Ints
 from .merging import Merger
 from .propagation import UNREAD
-
-EARLY_READINGS = 10
-EARLY_READINGS_IF_REVERSIBLE = 5
-READINGS_PER_MOVE = 0.25
-REFUTATIONS = 7.0
-REFUTATIONS_IF_REVERSIBLE = 4.0  # no action loses information, so errors spread and soon show
-RECALLED = 0.7  # the weight of readings from before the final check
-PATIENCE = 40  # readings for each refutation wanted, after which a rival is deemed out of reach
-DULL = 0.15  # the worth of a reading that cannot refute the least refuted rival
 
 
 class Confirmation:
@@ -42,8 +33,8 @@ class Confirmation:
         self._fixed: list[bool] = (graph.constant >= 0).tolist()
         self._merged: Flags = np.isfinite(graph.support) & (graph.edges != OPEN)
         moves_each = self._trace.now / (self._merged.sum() + len(merger.leaves) + 1)
-        readings = EARLY_READINGS if merger.lossy else EARLY_READINGS_IF_REVERSIBLE
-        self._early = max(readings + merger.caution, READINGS_PER_MOVE * moves_each)
+        readings = tuning.EARLY_READINGS if merger.lossy else tuning.EARLY_READINGS_IF_REVERSIBLE
+        self._early = max(readings + merger.caution, tuning.READINGS_PER_MOVE * moves_each)
         self.need: Flags = self._merged & (graph.support < self._early)
         if self.final:
             self._begin_final()
@@ -53,7 +44,7 @@ class Confirmation:
         source = values[self._graph.edges[:, actions]]
         worth: Floats = (self.need[:, actions] & (source != UNREAD)).astype(float)
         if self.final:
-            worth[values[self.weakest[:, actions]] == source] *= DULL
+            worth[values[self.weakest[:, actions]] == source] *= tuning.DULL
         return worth
 
     def credit(self, sensor: int, foretold: bool) -> None:
@@ -88,7 +79,11 @@ class Confirmation:
 
     def _begin_final(self) -> None:
         graph, merger = self._graph, self._merger
-        self._wanted = REFUTATIONS + merger.caution if merger.lossy else REFUTATIONS_IF_REVERSIBLE
+        self._wanted = (
+            tuning.REFUTATIONS + merger.caution
+            if merger.lossy
+            else tuning.REFUTATIONS_IF_REVERSIBLE
+        )
         rivals = graph.apart[graph.edges.ravel()]
         self._refuted = np.where(rivals, 0, np.inf).astype(np.float32)
         self._recall()
@@ -105,7 +100,7 @@ class Confirmation:
         """Earlier readings count, but only in part: the merges were chosen to fit them."""
         threads = self._merger.threads
         late, early, _ = threads.checks()
-        recent = np.argsort(-late)[:MOST_CHECKS]
+        recent = np.argsort(-late)[: limits.MOST_CHECKS]
         _, edges, rows = threads.paths(late[recent], early[recent])
         edges, rows = np.divmod(
             np.unique(edges * threads.rows + rows, return_index=True)[0], threads.rows
@@ -114,7 +109,7 @@ class Confirmation:
             first, last = np.searchsorted(edges, [edge, edge + 1])
             uses = slice(max(first, last - 32), last)
             refuted = self._differences(edges[uses], rows[uses]).sum(0)
-            self._refuted[edge] += np.minimum(refuted, self._wanted) * RECALLED
+            self._refuted[edge] += np.minimum(refuted, self._wanted) * tuning.RECALLED
 
     def _differences(self, edges: Ints, rows: Ints) -> Flags:
         values = self._merger.threads.values(rows[:, None], np.arange(len(self._graph)))
@@ -125,5 +120,5 @@ class Confirmation:
     def _assess(self, edges: Ints) -> None:
         refuted = self._refuted[edges]
         self.weakest.flat[edges] = refuted.argmin(1)
-        patient = self._tried[edges] < PATIENCE * self._wanted
+        patient = self._tried[edges] < tuning.PATIENCE * self._wanted
         self.need.flat[edges] = (refuted.min(1) < self._wanted) & patient

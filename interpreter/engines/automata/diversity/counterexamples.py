@@ -2,16 +2,14 @@
 
 import numpy as np
 
+from . import limits, tuning
 from .hypothesis import Edge, Hypothesis
 from .propagation import Propagation
-
-ALIBI = np.array([0.05, 0.25, 0.5, 0.75, 1.0])
-MOST_CHECKS = 4000
 
 
 def suspects(graph: Hypothesis, threads: Propagation) -> list[Edge]:
     late, early, failed = threads.checks()
-    chosen = np.lexsort((-late, ~failed))[:MOST_CHECKS]
+    chosen = np.lexsort((-late, ~failed))[: limits.MOST_CHECKS]
     late, early, failed = late[chosen], early[chosen], failed[chosen]
     pair, edges, rows = threads.paths(late, early)
     assumed = np.isfinite(graph.support.ravel()[edges])
@@ -24,10 +22,11 @@ def suspects(graph: Hypothesis, threads: Propagation) -> list[Edge]:
         uses = np.flatnonzero(edges == edge)
         failures = len(set(pair[uses][failed[pair[uses]]].tolist()))
         others = np.unique(rows[uses][~failed[pair[uses]]])
-        steps = np.arange(1, len(ALIBI))
+        steps = np.arange(1, len(tuning.ALIBI))
         same = threads.move_before(others[:, None], steps) == threads.move_before(row, steps)
-        alibi = ALIBI[same.cumprod(1).sum(1)].sum() + 0.1
+        alibi = np.take(tuning.ALIBI, same.cumprod(1).sum(1)).sum() + tuning.LEAST_ALIBI
         cost[edge] = min(
-            cost.get(edge, np.inf), alibi * 3.0 ** graph.strikes.flat[edge] / failures**1.5
+            cost.get(edge, np.inf),
+            alibi * tuning.STRIKE_FACTOR ** graph.strikes.flat[edge] / failures**tuning.GUILT,
         )
     return [divmod(edge, graph.actions) for edge in sorted(cost, key=cost.__getitem__)]

@@ -7,14 +7,8 @@ import random
 from typing import NamedTuple
 
 from ..probe import Probe
+from . import tuning
 from .hypothesis import OPEN, Hypothesis
-
-FIRST_SEARCH = 250  # moves; each later search comes when the trace has doubled
-SHORTEST_CYCLE = 20
-LONG_ENOUGH = 30  # if it is also most of the graph, the search ends
-OVERLAP = 16  # readings that must come again before a run is called periodic
-WELL_TRIED = 10  # readings
-STIR_PER_NODE = 4  # moves
 
 
 class Cycle(NamedTuple):
@@ -32,16 +26,16 @@ class CycleSearch:
         self._sensors = range(len(probe.trace.sensors))
         self._known: set[int] = set()  # actions whose cycles have all been seen
         self._longest = 0
-        self.due = FIRST_SEARCH
+        self.due = tuning.FIRST_CYCLE_SEARCH
 
     def longer_cycle(self, graph: Hypothesis) -> Cycle | None:
         """Repeat each action that may hide a cycle much longer than any found before."""
         trace = self._probe.trace
         began, found = trace.now, []
         actions = [a for a in self._actions if a not in self._known and not _closed(graph, a)]
-        if self._longest > max(len(graph) / 2, LONG_ENOUGH):
+        if self._longest > max(len(graph) / 2, tuning.LONG_ENOUGH):
             actions = []
-        stir = most_stir = min(began // 4, STIR_PER_NODE * len(graph))
+        stir = most_stir = min(began // 4, tuning.STIR_PER_NODE * len(graph))
         for action in self._rng.sample(actions, len(actions)):
             if trace.now > 4 * began:
                 break
@@ -53,7 +47,7 @@ class CycleSearch:
                 self._known.add(action)
             # An action that loses information leaves the world dull, and all tests alike.
             stir = 0 if all(lengths) else min(2 * len(texts[0]), most_stir)
-        least = max(SHORTEST_CYCLE, 1.5 * self._longest)
+        least = max(tuning.SHORTEST_CYCLE, 1.5 * self._longest)
         long = [cycle for cycle in found if cycle.length >= least]
         cycle = max(long) if long and self._holds(max(long)) else None
         self._longest = cycle.length if cycle else self._longest
@@ -62,12 +56,12 @@ class CycleSearch:
 
     def _holds(self, cycle: Cycle) -> bool:
         """Try it in another state, as the first may have had a symmetry of its own."""
-        self._stir(OVERLAP // 2)
+        self._stir(tuning.OVERLAP // 2)
         readings = []
-        for _ in range(cycle.length + OVERLAP):
+        for _ in range(cycle.length + tuning.OVERLAP):
             self._probe.act(cycle.action)
             readings.append(self._probe.sense(cycle.sensor))
-        if readings[:OVERLAP] == readings[-OVERLAP:]:
+        if readings[: tuning.OVERLAP] == readings[-tuning.OVERLAP :]:
             return True
         self._known.discard(cycle.action)
         return False
@@ -94,7 +88,7 @@ def longest_cycle(graph: Hypothesis) -> tuple[int, list[int]] | None:
         for action in range(graph.actions)
         for sensor in range(graph.sensors)
         if graph.edges[(nodes := _orbit(graph, action, sensor))[-1], action] == sensor
-        and len(nodes) >= SHORTEST_CYCLE
+        and len(nodes) >= tuning.SHORTEST_CYCLE
     ]
     return max(cycles, key=lambda cycle: len(cycle[1]), default=None)
 
@@ -111,12 +105,12 @@ def _orbit(graph: Hypothesis, action: int, node: int) -> list[int]:
 def _closed(graph: Hypothesis, action: int) -> bool:
     """Whether well-tried edges already say what repeating the action shows."""
     orbits = (_orbit(graph, action, sensor) for sensor in range(graph.sensors))
-    return all(graph.support[nodes, action].min() >= WELL_TRIED for nodes in orbits)
+    return all(graph.support[nodes, action].min() >= tuning.WELL_TRIED for nodes in orbits)
 
 
 def _period(text: str) -> int:
     """How long ago the text last ended as it does now; 0 if it never did."""
-    overlap = max(OVERLAP, len(text) // 3)
+    overlap = max(tuning.OVERLAP, len(text) // 3)
     start = text.rfind(text[-overlap:], 0, len(text) - 1)
     return 0 if start < 0 else len(text) - overlap - start
 

@@ -3,17 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from . import limits, tuning
 from .access import AccessWords
 from .hypothesis import OPEN, Flags, Floats, Hypothesis, Ints
 from .propagation import UNREAD, Propagation
-
-CONTEXT_BITS = 5.0  # beyond this, agreements after one and the same move count for less
-CONTEXT_SLOPE = 0.3
-CONSTANT_DISCOUNT = 0.7
-SAMENESS_BITS = 0.3  # for each agreement, however unvaried
-PATIENT = 0.06  # for each agreement, even a repeated one, so that no question stays open for ever
-HEARSAY = 3.0  # against a pair that differed in a reading that rests on merges
-CELLS_PER_MOVE = 1000  # what each move earns towards reading the whole trace again
 
 CLEAR, DISPUTED, APART = range(3)
 
@@ -36,6 +29,7 @@ class Evidence:
     def update(self, access: AccessWords, surprise: Floats, now: int) -> None:
         """`surprise[sensor, value]` is in bits."""
         graph, threads = self._graph, self._threads
+        self._lossy = graph.lossy
         self.leaves = np.flatnonzero(graph.edges == OPEN)
         if self._verdicts.shape[1] < len(graph):
             before, self._verdicts = (
@@ -49,7 +43,7 @@ class Evidence:
         # Old readings say more as the graph grows, but going through them all again is slow.
         if rebuilt or now >= self._next_reread:
             roots, self._agreements = threads.valued(), self._agreements[:, :0]
-            self._next_reread = now + len(roots) * len(graph) // CELLS_PER_MOVE - 10
+            self._next_reread = now + len(roots) * len(graph) // limits.CELLS_PER_MOVE - 10
         self._compare(access, roots)
         self._weigh(surprise, access.sensor)
 
@@ -58,9 +52,10 @@ class Evidence:
         which, leaves, rows = threads.origins(roots)
         own = threads.value_of(roots[which])
         direct = np.full(len(rows), True)
-        if graph.lossy:
+        if self._lossy:
             direct = _direct(threads, access, rows, leaves // graph.actions)
-        sample, node = np.nonzero(self._verdicts[leaves] != APART)
+        rivals = self._verdicts[leaves] != APART
+        sample, node = np.divmod(np.flatnonzero(rivals), rivals.shape[1])
         theirs = threads.values(rows[sample], node)
         differ = (theirs != UNREAD) & (theirs != own[sample])
         self._verdicts[leaves[sample[differ]], node[differ]] = DISPUTED
@@ -97,20 +92,22 @@ class Evidence:
         pair, leaf, value, context = pair[novel], leaf[novel], value[novel], context[novel]
         bits = _totals(pair, surprise[sensor[leaf // graph.actions], value], count)
         varied = np.minimum(bits, _variety(pair, value, count))
-        bits = np.where(graph.constant[places % size] >= 0, bits * CONSTANT_DISCOUNT, varied)
-        times = np.zeros((count, graph.actions), np.intp)
-        np.add.at(times, (pair, context), 1)
-        each = times * (bits / times.sum(1))[:, None]
-        if graph.lossy:
-            slope = np.where(graph.cycling, 1, CONTEXT_SLOPE)
-            bits = np.minimum(each, CONTEXT_BITS + (each - CONTEXT_BITS) * slope).sum(1)
+        bits = np.where(graph.constant[places % size] >= 0, bits * tuning.CONSTANT_DISCOUNT, varied)
+        novel_tries = np.bincount(pair, minlength=count)
+        if self._lossy:
+            times = np.bincount(pair * graph.actions + context, minlength=count * graph.actions)
+            each = times.reshape(-1, graph.actions) * (bits / novel_tries)[:, None]
+            slope = np.where(graph.cycling, 1, tuning.CONTEXT_SLOPE)
+            bits = np.minimum(each, tuning.CONTEXT_BITS + (each - tuning.CONTEXT_BITS) * slope).sum(
+                1
+            )
 
         verdicts = self._verdicts[self.leaves]
         self.apart: Flags = verdicts == APART
-        self.bits: Floats = (verdicts == DISPUTED) * -HEARSAY
-        self.bits.flat[places] += bits + tries * PATIENT
+        self.bits: Floats = (verdicts == DISPUTED) * -tuning.HEARSAY
+        self.bits.flat[places] += bits + tries * tuning.PATIENT
         self.agreements: Ints = np.zeros(verdicts.shape, np.int32)
-        self.agreements.flat[places] = times.sum(1)
+        self.agreements.flat[places] = novel_tries
         self.tries: Ints = np.zeros(verdicts.shape, np.int32)
         self.tries.flat[places] = tries
 
@@ -138,7 +135,7 @@ def _variety(pairs: Ints, values: Ints, count: int) -> Floats:
     keys, times = np.unique(pairs * kinds + values, return_counts=True)
     total, owner = np.bincount(pairs, minlength=count), keys // kinds
     entropy = _totals(owner, times * np.log2(total[owner] / times), count)
-    entropy += np.log2(total + 1) + total * SAMENESS_BITS
+    entropy += np.log2(total + 1) + total * tuning.SAMENESS_BITS
     return entropy
 
 

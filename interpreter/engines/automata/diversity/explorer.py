@@ -5,17 +5,13 @@ import random
 import numpy as np
 
 from ..probe import Probe
-from .confirmation import DULL, Confirmation
+from . import tuning
+from .confirmation import Confirmation
 from .cycles import longest_cycle
 from .hypothesis import Ints, Word
 from .merging import Merger
 from .planner import Planner
 from .propagation import UNREAD
-
-RAMBLE = 0.2  # the chance of a few random moves after an experiment
-RAMBLE_MOVES = 3
-RUNS = 0.25  # the share of the final check's rambles that repeat one action
-MEMORY = 100  # moves, over which the yield of plain experiments is averaged
 
 
 class Explorer:
@@ -49,15 +45,15 @@ class Explorer:
     def experiment(self) -> None:
         self._look(1)
         if word := self._sweep():
-            self._run(word, DULL)
+            self._run(word, tuning.DULL)
             return
         if word := self._planner.audit():
             self._run(word, 0)
         else:
             word, rate = self._planner.plan(self._values(), self._doubt)
-            self._rate += (rate - self._rate) * min(1, len(word) / MEMORY)
-            self._run(word, DULL)
-        if not word or self._rng.random() < RAMBLE:
+            self._rate += (rate - self._rate) * min(1, len(word) / tuning.MEMORY)
+            self._run(word, tuning.DULL)
+        if not word or self._rng.random() < tuning.RAMBLE:
             self._run(self._ramble(), 1)
 
     def _sweep(self) -> Word:
@@ -78,10 +74,10 @@ class Explorer:
 
     def _ramble(self) -> Word:
         rng, actions = self._rng, range(self._merger.graph.actions)
-        if self.check.final and rng.random() < RUNS:
+        if self.check.final and rng.random() < tuning.RUNS:
             longest = 2 + 2 * int(self._merger.access.depth.max())
             return (rng.choice(actions),) * rng.randint(2, longest)
-        return tuple(rng.choices(actions, k=rng.randint(1, RAMBLE_MOVES)))
+        return tuple(rng.choices(actions, k=rng.randint(1, tuning.RAMBLE_MOVES)))
 
     def _run(self, word: Word, doubt_at_end: float) -> None:
         edges, threads = self._merger.graph.edges, self._merger.threads
@@ -97,15 +93,17 @@ class Explorer:
     def _look(self, least_doubt: float) -> None:
         """Read each sensor that is not foretold, or is foretold with this much doubt."""
         threads, trace = self._merger.threads, self._probe.trace
-        for sensor in range(len(trace.sensors)):
-            node = threads.mode * len(trace.sensors) + sensor
-            roots, doubt = threads.present(), self._doubt.item(node)
-            foretold = bool(threads.value_of(roots[node]) != UNREAD)
-            if sensor in trace.readings[-1] or (foretold and doubt < least_doubt):
+        first = threads.mode * len(trace.sensors)
+        for sensor, node in enumerate(range(first, first + len(trace.sensors))):
+            if sensor in trace.readings[-1]:
+                continue
+            doubt, foretold = self._doubt.item(node), threads.foretells(node)
+            if foretold and doubt < least_doubt:
                 continue
             self._probe.sense(sensor)
-            threads.catch_up()
+            threads.sensed()
             if doubt:
-                self._doubt[:-1] = np.maximum(self._doubt[:-1] - doubt * (roots == roots[node]), 0)
+                roots, doubts = threads.present(), self._doubt[:-1]
+                np.maximum(doubts - doubt * (roots == roots[node]), 0, out=doubts)
             if not threads.contradicted:
                 self.check.credit(node, foretold)

@@ -6,6 +6,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from . import limits
+
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
@@ -14,7 +16,6 @@ Edge = tuple[int, int]  # a node t and an action a: the test "a, then t"
 
 OPEN = -1
 EITHER = -1  # the mode of a constant
-MOST_PAIRS = 1 << 22  # of an edge and a node; this bounds memory
 
 
 class Hypothesis:
@@ -43,7 +44,7 @@ class Hypothesis:
     @property
     def capacity(self) -> int:
         """The number of nodes beyond which no more leaves are promoted."""
-        return math.isqrt(MOST_PAIRS // self.actions)
+        return math.isqrt(limits.MOST_PAIRS // self.actions)
 
     @property
     def lossy(self) -> bool:

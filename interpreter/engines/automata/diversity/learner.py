@@ -7,17 +7,13 @@ import numpy as np
 
 from ..graph import UpdateGraph
 from ..probe import Probe
+from . import tuning
 from .cycles import Cycle, CycleSearch, longest_cycle
 from .explorer import Explorer
 from .hypothesis import OPEN, Flags
 from .merging import Merger
 from .modes import find_toggles
 from .result import fits, update_graph
-
-PAUSE_PER_NODE = 0.25  # moves between reviews
-FIRST_MODE_SEARCH = 1000  # moves
-NEARLY_ALL = 0.9
-DEEP = 5  # moves in a test; a graph with no such test shows no sign of a long cycle
 
 
 class DiversityLearner:
@@ -29,7 +25,7 @@ class DiversityLearner:
         self._version: int  # of the graph when `settled` was last moved
         self._misfit = False  # with moments that the threads have forgotten
         self._begin(np.zeros(len(probe.trace.actions), bool))
-        self._next_mode_search = float(FIRST_MODE_SEARCH)
+        self._next_mode_search = float(tuning.FIRST_MODE_SEARCH)
         self._cycles = CycleSearch(probe, rng)
         self.experiments = 0
         self.work = 0  # counted effort; a unit is about a microsecond
@@ -60,7 +56,7 @@ class DiversityLearner:
         """Whether nearly all classes lie on one cycle, so that the leaves may all close at once."""
         graph = self._merger.graph
         cycle = longest_cycle(graph) if graph.cycling.any() else None
-        return cycle is not None and len(cycle[1]) >= NEARLY_ALL * self.size
+        return cycle is not None and len(cycle[1]) >= tuning.NEARLY_ALL * self.size
 
     def step(self) -> None:
         self._merger.threads.catch_up()
@@ -101,7 +97,9 @@ class DiversityLearner:
 
     def _reviewed(self) -> None:
         graph = self._merger.graph
-        self._next_review = self._trace.now + 1 + int(PAUSE_PER_NODE * len(graph))
+        self._next_review = (
+            self._trace.now + tuning.LEAST_PAUSE + int(tuning.PAUSE_PER_NODE * len(graph))
+        )
         if graph.version != self._settled.version:
             self._keep_graph()
 
@@ -114,7 +112,7 @@ class DiversityLearner:
         merger, graph = self._merger, self._merger.graph
         if graph.modes > 1 or 3 * len(merger.leaves) < len(graph):
             return
-        if merger.access.depth.max() < DEEP:
+        if merger.access.depth.max() < tuning.DEEP:
             return
         if cycle := self._cycles.longer_cycle(graph):
             self._begin(graph.toggles, cycle)
@@ -123,7 +121,7 @@ class DiversityLearner:
 
     def _look_for_modes(self) -> None:
         merger = self._merger
-        self._next_mode_search = self._trace.now * 1.25
+        self._next_mode_search = self._trace.now * tuning.MODE_GROWTH
         if merger.lossy and len(merger.leaves) and merger.graph.modes == 1:
             toggles = find_toggles(merger.graph, merger.threads)
             if toggles is not None:

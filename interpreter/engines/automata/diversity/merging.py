@@ -6,6 +6,7 @@ from bisect import bisect
 import numpy as np
 
 from ..trace import Trace
+from . import limits, tuning
 from .access import AccessWords
 from .counterexamples import suspects
 from .cycles import Cycle
@@ -13,20 +14,6 @@ from .evidence import Evidence, node_evidence
 from .hypothesis import OPEN, Edge, Flags, Floats, Hypothesis
 from .prior import prior
 from .propagation import Propagation
-
-MERGE_BITS = 5.0  # log odds at which a leaf is taken to equal a node
-HASTY_BITS = 3.5  # in a small lossy graph, where a merge is cheaper to try out than to earn
-SMALL = 15  # nodes; a graph is small once it has stayed so for as many moves a node
-SWEEP_BITS = 3.0  # more with a long cycle, where hundreds of leaves ripen together
-SURELY_NEW = 0.05  # odds of equalling some node, below which a leaf is taken to be new
-HIDDEN = 0.3  # how much an equal that cannot be compared yet holds a leaf back
-TRUST = 40  # readings, after which words may use a merge even where information is lost
-LIKELY = 0.5  # odds
-FOLD_BITS = 30.0
-FRESH_GROWTH = 1.5  # by which the trace must grow between fresh starts
-FORGIVEN = 3  # by which the trace must grow for a reversible world to be trusted again
-MOST_CONSTANTS = 64
-MOST_WEIGHED = 10_000_000  # pairs in one review, so that the time limit is soon heeded
 
 
 class Merger:
@@ -49,7 +36,7 @@ class Merger:
         self.work = 0  # since the learner last collected it
         self._prior_version = -1
         self._next_fold = 0.0
-        self._next_fresh_start = 8, 0.0
+        self._next_fresh_start = tuning.MUDDLED, 0.0
         self.review()
 
     def review(self) -> None:
@@ -60,21 +47,23 @@ class Merger:
             while self.threads.contradicted:
                 self._repair()
             self.lossy = self.graph.lossy
-            trust = TRUST * (1 + self.caution) if self.lossy and OPEN in self.graph.edges else 0
+            trust = (
+                tuning.TRUST * (1 + self.caution) if self.lossy and OPEN in self.graph.edges else 0
+            )
             if self.access.version != self.graph.version:
                 self.access = AccessWords(self.graph, trust)
             if self._fold():
                 continue
             self._weigh()
             self.work += 450 + self.odds.size // 8
-            if weighed > MOST_WEIGHED or not (self._merge() or self._promote()):
+            if weighed > limits.MOST_WEIGHED or not (self._merge() or self._promote()):
                 return
             weighed += self.odds.size
 
     @property
     def caution(self) -> float:
         """Bits of distrust, in a world that has misled before. An orderly start is forgiven."""
-        early = 0 if self.lossy else bisect(self._misled, self._trace.now / FORGIVEN)
+        early = 0 if self.lossy else bisect(self._misled, self._trace.now / tuning.FORGIVEN)
         return math.log2(1 + self.contradictions - early)
 
     @property
@@ -95,7 +84,7 @@ class Merger:
             for sensor, value in readings.items():
                 self.counts[sensor, value] += 1
         self._counted = trace.now
-        if fresh := range(have, min(len(trace.values), MOST_CONSTANTS)):
+        if fresh := range(have, min(len(trace.values), limits.MOST_CONSTANTS)):
             for value in fresh:
                 self.graph.add_constant(value)
             self.threads.rebuild()
@@ -112,7 +101,11 @@ class Merger:
         evidence.update(self.access, self._surprise(), self._trace.now)
         self.leaves = evidence.leaves
         likelihood = (
-            np.exp2(np.minimum(evidence.bits * MERGE_BITS / (MERGE_BITS + self.caution), 200))
+            np.exp2(
+                np.minimum(
+                    evidence.bits * tuning.MERGE_BITS / (tuning.MERGE_BITS + self.caution), 200
+                )
+            )
             * ~evidence.apart
         )
         if self._prior_version != self.graph.version:
@@ -130,10 +123,12 @@ class Merger:
         best = odds.argmax(1)
         top = np.log2(odds.max(1) + 1e-9)
         rivals = np.log2(1 + (odds * graph.apart[best]).sum(1))
-        small = len(graph) <= min(SMALL, self._trace.now / SMALL)
-        bits = HASTY_BITS if self.lossy and small else MERGE_BITS
-        bar = bits * (1 + graph.strikes.flat[self.leaves]) + (SWEEP_BITS if self._cycle else 0)
-        ready = np.flatnonzero((top - rivals >= bar) | (top >= 3 * bar))
+        small = len(graph) <= min(tuning.SMALL, self._trace.now / tuning.SMALL)
+        bits = tuning.HASTY_BITS if self.lossy and small else tuning.MERGE_BITS
+        bar = bits * (1 + graph.strikes.flat[self.leaves]) + (
+            tuning.SWEEP_BITS if self._cycle else 0
+        )
+        ready = np.flatnonzero((top - rivals >= bar) | (top >= tuning.OVERWHELMING * bar))
         for index in ready[np.argsort(-top[ready], kind="stable")]:
             leaf = self.leaf(index)
             graph.merge(leaf, best[index], evidence.agreements[index, best[index]])
@@ -148,15 +143,15 @@ class Merger:
         parents = self.leaves // self.graph.actions
         doubt = np.where(
             self.access.knowable[parents],
-            (self.odds * np.where(self.live, 1, HIDDEN)).sum(1),
+            (self.odds * np.where(self.live, 1, tuning.HIDDEN)).sum(1),
             np.inf,
         )
         tips = self.compatible.any(1)
         # A node with a likely way back to known ground needs no repetition.
-        hopes = np.bincount(parents, (self.odds * self.live).max(1) > LIKELY)
+        hopes = np.bincount(parents, (self.odds * self.live).max(1) > tuning.LIKELY)
         doubt[tips] = self.live[tips].sum(1) + hopes[parents[tips]]
         fresh = np.flatnonzero(
-            (doubt <= SURELY_NEW) & evidence.apart[:, self.graph.constant >= 0].any(1)
+            (doubt <= tuning.SURELY_NEW) & evidence.apart[:, self.graph.constant >= 0].any(1)
         )
         if not len(fresh) or len(self.graph) >= self.graph.capacity:
             return False
@@ -170,11 +165,11 @@ class Merger:
         graph = self.graph
         if self._trace.now < self._next_fold:
             return False
-        self._next_fold = self._trace.now * 1.05
+        self._next_fold = self._trace.now * tuning.FOLD_GROWTH
         first, second = np.nonzero(np.triu(~graph.apart & graph.in_mode(graph.mode[:, None]), 1))
         apart, bits = node_evidence(self.threads, first, second)
         graph.apart[first, second] = graph.apart[second, first] = apart
-        alike = ~apart & (bits >= FOLD_BITS + 4 * self.caution)
+        alike = ~apart & (bits >= tuning.FOLD_BITS + 4 * self.caution)
         rank = np.where(graph.constant >= 0, 0, self.access.depth)
         gone: set[int] = set()
         for pair in zip(first[alike].tolist(), second[alike].tolist(), strict=True):
@@ -198,9 +193,12 @@ class Merger:
     def _start_afresh_if_muddled(self) -> None:
         """Wrong merges breed. A trace that has grown since they were made misleads less."""
         contradictions, time = self._next_fresh_start
-        muddled = self.contradictions >= max(contradictions, len(self.graph) / 8)
+        muddled = self.contradictions >= max(contradictions, len(self.graph) / tuning.MUDDLED)
         if muddled and self._trace.now > time:
-            self._next_fresh_start = self.contradictions + 8, self._trace.now * FRESH_GROWTH
+            self._next_fresh_start = (
+                self.contradictions + tuning.MUDDLED,
+                self._trace.now * tuning.FRESH_GROWTH,
+            )
             self.graph.clear()
             self._lay_cycle()
             self._next_fold = 0
@@ -208,7 +206,7 @@ class Merger:
 
     def _lay_cycle(self) -> None:
         if self._cycle:
-            self.graph.add_cycle(*self._cycle, TRUST)
+            self.graph.add_cycle(*self._cycle, tuning.TRUST)
 
     def _rethread(self) -> None:
         self.graph.prune()

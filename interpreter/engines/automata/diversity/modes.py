@@ -10,28 +10,24 @@ from itertools import combinations
 import numpy as np
 
 from ..trace import RESET
+from . import limits, tuning
 from .hypothesis import Flags, Hypothesis, Ints
 from .propagation import UNREAD, Propagation
-
-MOST_SETS = 1000
-MOST_PAIRS = 100
-MOST_ROWS = 20_000
-ALTERNATIONS = 40  # by chance, about once in a million sets and pairs
 
 
 def find_toggles(graph: Hypothesis, threads: Propagation) -> Flags | None:
     """Actions such that some two tests differ only after an odd, or only an even, count of them."""
-    rows = np.arange(max(0, threads.rows - MOST_ROWS), threads.rows - 1)
+    rows = np.arange(max(0, threads.rows - limits.MOST_MODE_ROWS), threads.rows - 1)
     moves = threads.move_before(rows, 0)
     (resets,) = np.nonzero(moves == RESET)
     if len(resets):
         rows, moves = rows[resets[-1] + 1 :], moves[resets[-1] + 1 :]
-    made = moves[:, None] == np.arange(graph.actions)
-    odd = ((made.cumsum(0) - made) % 2).astype(np.float32)
     sets = _action_sets(graph.actions)
+    flips = sets.T[moves]
+    odd = np.logical_xor.accumulate(flips) ^ flips  # by moment and set
     roots = threads.roots(rows[:, None], np.arange(len(graph)))
     values = threads.value_of(roots)
-    best, most = None, ALTERNATIONS
+    best, most = None, tuning.ALTERNATIONS
     for x, y in _close_pairs(values):
         (times,) = np.nonzero((values[:, x] != UNREAD) & (values[:, y] != UNREAD))
         # Two threads that stay where they are show nothing new.
@@ -40,9 +36,9 @@ def find_toggles(graph: Hypothesis, threads: Propagation) -> Flags | None:
         differ = values[times, x] != values[times, y]
         if differ.sum() * 2 < most:
             continue
-        modes = odd[times] @ sets.T % 2
-        for index in np.flatnonzero(np.ptp(modes[differ], axis=0) == 0):
-            telling = differ | (modes[:, index] != modes[differ, index][0])
+        modes = odd[times[differ]]
+        for index in np.flatnonzero((modes == modes[0]).all(0)):
+            telling = differ | (odd[times, index] != modes[0, index])
             alternations = int(np.count_nonzero(np.diff(differ[telling])))
             if alternations > most:
                 best, most = sets[index], alternations
@@ -53,25 +49,31 @@ def _action_sets(actions: int) -> Flags:
     """Smallest first."""
     sets: list[tuple[int, ...]] = []
     for size in range(1, actions + 1):
-        if len(sets) * actions > MOST_SETS:
+        if len(sets) * actions > limits.MOST_ACTION_SETS:
             break
         sets += combinations(range(actions), size)
     return np.array([[action in chosen for action in range(actions)] for chosen in sets])
 
 
+def _together(flags: Flags) -> Ints:
+    """For each two columns, the rows in which both hold. A matrix product would wake all cores."""
+    bits = np.packbits(flags.T, axis=1)
+    return np.array([np.bitwise_count(bits & row).sum(1) for row in bits], np.intp)
+
+
 def _close_pairs(values: Ints) -> list[list[int]]:
     """Nodes that often differ, yet agree more often than chance would have it."""
-    known = (values != UNREAD).astype(np.float32)
     agree = np.zeros((values.shape[1],) * 2)
     seen = np.flatnonzero(np.bincount(values.ravel() + 1)[1:])[:16]
     for value in seen:
-        holds = (values == value).astype(np.float32)
-        agree += holds.T @ holds
-    differ = known.T @ known - agree
+        agree += _together(values == value)
+    differ = _together(values != UNREAD) - agree
     promise = np.triu(
         np.minimum(agree - differ / max(len(seen) - 1, 1), differ) / np.sqrt(agree + differ + 1), 1
     )
-    promise[differ * 2 < ALTERNATIONS] = 0
-    chosen = np.argsort(-promise, axis=None)[: min(MOST_PAIRS, np.count_nonzero(promise > 0))]
+    promise[differ * 2 < tuning.ALTERNATIONS] = 0
+    chosen = np.argsort(-promise, axis=None)[
+        : min(limits.MOST_CLOSE_PAIRS, np.count_nonzero(promise > 0))
+    ]
     pairs: list[list[int]] = np.transpose(np.unravel_index(chosen, promise.shape)).tolist()
     return pairs

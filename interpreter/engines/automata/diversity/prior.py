@@ -2,10 +2,8 @@
 
 import numpy as np
 
+from . import limits, tuning
 from .hypothesis import OPEN, Flags, Floats, Hypothesis, Ints
-
-MOST_RULES = 1000
-SCEPTICISM = 2.0
 
 
 def prior(graph: Hypothesis, sensor: Ints, leaves: Ints) -> Floats:
@@ -52,21 +50,24 @@ def _by_rule(graph: Hypothesis, leaves: Ints) -> Floats:
     size, actions = graph.edges.shape
     ends, uses, simple = _walks(graph)
     staying = ends == np.arange(size)[:, None]
+    nodes, of_leaf = np.divmod(leaves, actions)
+    # The tables are by action, node and rule, for the actions that still have leaves.
+    wanted = np.flatnonzero(np.bincount(of_leaf))
+    targets, action = graph.edges.T[wanted, :, None], wanted.astype(np.int16)[:, None, None]
+    applies = (ends != OPEN) & (targets != OPEN) & (graph.constant < 0)[:, None]
+    applies &= (uses[0] != action) & (uses[1] != action)
+    hit = ends.astype(np.int16) == targets.astype(np.int16)
+    away, home = (
+        ((where & hit).sum(1, np.int16) + simple)
+        / ((where & ~hit).sum(1, np.int16) + tuning.SCEPTICISM)
+        for where in (applies & ~staying, applies & staying)
+    )
+    rows = wanted.searchsorted(of_leaf)
     odds = np.zeros((len(leaves), size + 1))
-    for action in range(actions):
-        (rows,) = np.nonzero(leaves % actions == action)
-        if not len(rows):
-            continue
-        target = graph.edges[:, action, None]
-        applies = (ends != OPEN) & (target != OPEN) & (graph.constant < 0)[:, None]
-        applies &= (uses[0] != action) & (uses[1] != action)
-        hit = ends == target
-        away, home = (
-            ((where & hit).sum(0) + simple) / ((where & ~hit).sum(0) + SCEPTICISM)
-            for where in (applies & ~staying, applies & staying)
-        )
-        nodes = leaves[rows] // actions
-        np.maximum.at(odds, (rows[:, None], ends[nodes]), np.where(staying[nodes], home, away))
+    places = np.arange(len(leaves))[:, None] * (size + 1) + ends[nodes] % (size + 1)
+    np.maximum.at(
+        odds.ravel(), places.ravel(), np.where(staying[nodes], home[rows], away[rows]).ravel()
+    )
     return odds[:, :size]
 
 
@@ -80,9 +81,9 @@ def _walks(graph: Hypothesis) -> tuple[Ints, Ints, Floats]:
     starts[graph.edges[source, action], action + 1] = source
     starts[:size, 0] = nodes
     ends = [starts[:size]]
-    uses = [np.full((2, *ends[0].shape), OPEN)]
+    uses = [np.full((2, *ends[0].shape), OPEN, np.int16)]
     for step in range(2):
-        if ends[-1].shape[1] * actions > MOST_RULES:
+        if ends[-1].shape[1] * actions > limits.MOST_RULES:
             break
         used = uses[-1].repeat(actions, axis=2)
         at_home = (ends[-1] == nodes[:, None])[:, :, None]

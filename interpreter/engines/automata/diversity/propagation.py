@@ -6,14 +6,11 @@ from itertools import islice
 import numpy as np
 
 from ..trace import RESET, Trace
+from . import limits, tuning
 from .clock import Clock
 from .hypothesis import OPEN, Edge, Flags, Hypothesis, Ints
 
 UNREAD = -1
-RECENT = 16  # moves
-MOST_CELLS = 1 << 22
-MOST_USES = 100_000
-LEAST_ROWS = 30_000
 
 
 class Propagation:
@@ -36,7 +33,7 @@ class Propagation:
         """Work everything out afresh, as is needed once an edge is cut or nodes are renumbered."""
         self.rebuilds += 1
         self.width = len(self._graph) * 5 // 4 + 8
-        self._most_rows = max(MOST_CELLS // self.width, LEAST_ROWS)
+        self._most_rows = max(limits.MOST_CELLS // self.width, limits.LEAST_ROWS)
         self.start = max(0, self._trace.now - self._most_rows * 2 // 3)
         self._up = np.arange(self.width, dtype=np.int32)
         self._value = np.full(self.width, UNREAD, np.int32)
@@ -54,19 +51,21 @@ class Propagation:
     def catch_up(self) -> None:
         """Take in the moves and readings that the trace has gained."""
         trace, width = self._trace, self.width
-        self.clock.catch_up()
         rows = trace.now - self.start + 1
+        self.clock.catch_up()
         if rows > self._most_rows:
             self.rebuild()
             return
         self._reserve(rows)
         self.work += (rows - self._rows) * (3 + width // 50)
         up = self._up
-        self._take_readings(self._rows - 1, self._taken)
-        for row in range(self._rows, rows):
-            move = self._moves[row - 1] = trace.moves[self.start + row - 1]
+        if len(trace.readings[self.start + self._rows - 1]) > self._taken:
+            self._take_readings(self._rows - 1, self._taken)
+        moves = trace.moves[self.start + self._rows - 1 :]
+        self._moves[self._rows - 1 : rows - 1] = moves
+        for row, move in enumerate(moves, self._rows):
             at = row * width
-            up[at : at + width] = up[at - width : at + width][self._sources[move]]
+            up[at : at + width] = up[at - width : at + width].take(self._sources[move])
             if trace.readings[self.start + row]:
                 self._take_readings(row, 0)
         self._rows, self._taken = rows, len(trace.readings[-1])
@@ -82,7 +81,7 @@ class Propagation:
         before = np.flatnonzero(self._moves[: self._rows - 1] == action) * self.width
         cells = before + self.width + node
         roots = self._up[before + target]
-        while not np.array_equal(roots, self._up[cells]):
+        while np.count_nonzero(roots != self._up[cells]):
             self._up[cells] = roots
             roots = self._up[roots]
         values = self._value[cells]
@@ -106,14 +105,17 @@ class Propagation:
         at = (self._rows - 1) * self.width
         return self._up[at : at + len(self._graph)]
 
+    def foretells(self, node: int) -> bool:
+        return bool(self._value.item(self._up.item((self._rows - 1) * self.width + node)) != UNREAD)
+
     def value_of(self, roots: Ints) -> Ints:
-        return self._value[roots]
+        return self._value.take(roots)
 
     def roots(self, rows: Ints, nodes: Ints) -> Ints:
         return self._roots(rows * self.width + nodes)
 
     def values(self, rows: Ints, nodes: Ints) -> Ints:
-        return self._value[self.roots(rows, nodes)]
+        return self._value.take(self.roots(rows, nodes))
 
     def origins(self, roots: Ints) -> tuple[Ints, Ints, Ints]:
         """Of the threads that begin at a leaf: which they are, the leaf, and the row before."""
@@ -164,7 +166,7 @@ class Propagation:
             rows, nodes = np.divmod(late, self.width)
             going = (late != early) & (graph.constant[nodes] < 0)
             arrived[pair] = ~going
-            going &= pair * len(uses) < MOST_USES
+            going &= pair * len(uses) < limits.MOST_USES
             pair, early, rows = pair[going], early[going], rows[going] - 1
             edges = nodes[going] * graph.actions + self._moves[rows]
             uses.append((pair, edges, rows))
@@ -189,7 +191,7 @@ class Propagation:
         roots = self._up[rows * self.width + nodes]
         which = np.flatnonzero(~fixed[nodes] & (roots < len(graph)) & fixed[roots % len(graph)])
         rows, nodes, word = rows[which], nodes[which], np.zeros(len(which), np.int64)
-        for _ in range(RECENT):
+        for _ in range(tuning.RECENT):
             if not len(which):
                 break
             rows = rows - 1
@@ -205,26 +207,28 @@ class Propagation:
         return moves
 
     def _roots(self, cells: Ints) -> Ints:
-        first = roots = self._up[cells]
-        while not np.array_equal(above := self._up[roots], roots):
+        first = roots = self._up.take(cells)
+        while np.count_nonzero((above := self._up.take(roots)) != roots):
             roots = above
         if roots is not first:
             self._up[cells] = roots
         return roots
 
+    def sensed(self) -> None:
+        """A quicker `catch_up`, for when the trace has gained readings and no move."""
+        self._take_readings(self._rows - 1, self._taken)
+        self._taken = len(self._trace.readings[-1])
+
     def _take_readings(self, row: int, skip: int) -> None:
-        for sensor, value in islice(self._trace.readings[self.start + row].items(), skip, None):
-            cell = (
-                row * self.width
-                + self.clock.modes[self.start + row] * len(self._trace.sensors)
-                + sensor
-            )
-            self._cells.append(cell)
+        time, up, held = self.start + row, self._up, self._value
+        first = row * self.width + self.clock.modes[time] * len(self._trace.sensors)
+        readings = self._trace.readings[time].items()
+        for sensor, value in islice(readings, skip, None) if skip else readings:
+            self._cells.append(first + sensor)
             self._readings.append(value)
-            root = self._up.item(cell)
-            known = self._value.item(root)
+            known = held.item(root := up.item(first + sensor))
             if known == UNREAD:
-                self._value[root] = value
+                held[root] = value
                 self._newly_valued.append(root)
             elif known != value:
                 self.contradicted = True

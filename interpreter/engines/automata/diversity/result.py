@@ -4,10 +4,9 @@ import numpy as np
 
 from ..graph import UpdateGraph
 from ..trace import RESET, Trace
+from . import limits
 from .hypothesis import OPEN, Hypothesis
 from .propagation import UNREAD, Propagation
-
-MOST_CLASSES = 100_000
 
 
 def update_graph(graph: Hypothesis, trace: Trace) -> UpdateGraph:
@@ -53,7 +52,7 @@ def _classes(graph: Hypothesis) -> tuple[list[tuple[int, ...]], list[list[int]]]
         row = []
         for action, toggle in enumerate(toggles):
             target = tuple(node_edges[nodes[mode ^ toggle]][action] for mode in range(graph.modes))
-            if target not in number and OPEN not in target and len(classes) < MOST_CLASSES:
+            if target not in number and OPEN not in target and len(classes) < limits.MOST_CLASSES:
                 number[target] = len(classes)
                 classes.append(target)
             row.append(number.get(target, OPEN))

@@ -43,9 +43,9 @@ class Space:
     def __init__(
         self, world: World, starts: Iterable[State], limit: int, allowance: Allowance
     ) -> None:
-        self._world, self._allowance = world, allowance
+        self._world, self._allowance, self._by_chance = world, allowance, world.stochastic
         self._steps = list(zip(world.actions, world.transitions, strict=True))
-        self._search = search = Search(starts, self._ways if world.stochastic else self._moves)
+        self._search = search = Search(starts, self._exits)
         self.numbers, self._states = search.numbers, search.nodes
         checks, most = inspections(world), max(limit, len(search.nodes) - 1)
         for number, state in enumerate(search):
@@ -65,27 +65,20 @@ class Space:
         moves = len(self._search.rows) * len(self._steps)
         self._allowance.report(moves, "transitions", len(self._states), "states")
 
-    def _moves(self, state: State) -> Iterator[tuple[str, State]]:
-        if len(self._search.rows) % _STATES_BETWEEN_CHECKS == 0:
+    def _exits(self, state: State) -> Iterator[tuple[str, State]]:
+        world, done = self._world, len(self._search.rows)
+        if done % _STATES_BETWEEN_CHECKS == 0 or self._by_chance:
             self._tick()
         try:
             for action, step in self._steps:
-                yield action, step(state)
+                if self._by_chance:
+                    afters = {after: None for after, _ in results(world, state, action)}
+                    yield from ((action, after) for after in afters)
+                else:
+                    yield action, step(state)
         except RunError as failure:
-            raise self._broken(state, action, failure) from None
-
-    def _ways(self, state: State) -> Iterator[tuple[str, State]]:
-        try:
-            for action in self._world.actions:
-                self._tick()
-                afters = {after: None for after, _ in results(self._world, state, action)}
-                yield from ((action, after) for after in afters)
-        except RunError as failure:
-            raise self._broken(state, action, failure) from None
-
-    def _broken(self, state: State, action: str, failure: RunError) -> BrokenError:
-        start, moves = self._search.path(self.numbers[state])
-        return BrokenError(Run(start, (*moves, action)), failure)
+            start, moves = self._search.path(done)
+            raise BrokenError(Run(start, (*moves, action)), failure) from None
 
     def strongly_connected(self) -> bool:
         return strongly_connected(self._search.rows)

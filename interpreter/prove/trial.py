@@ -12,6 +12,8 @@ from ..engines.automata.protocol import UNKNOWN, Machine
 from .verdict import Mismatch, misread
 from .worlds import Moves
 
+_NODES_A_MOVE = 100  # a long search buys more random moves, or searching takes most of the time
+
 
 class _Blank:
     """A value of the model that is taken from the first reading that shows it."""
@@ -88,9 +90,10 @@ def aimed_moves(follower: Follower, machine: Machine, rng: random.Random) -> Ite
         if machine.tests:
             yield from rng.choice(machine.tests).actions
         else:
-            search = machine.nodes(follower.states[0])
-            too_few = search.within(rng.randrange(max(machine.size.values())))
-            yield from search.path(rng.randrange(len(search.nodes)) if too_few else -1)[1]
+            wanted = rng.randint(1, max(machine.size.values()))
+            ways = list(itertools.islice(machine.ways(follower.states[0]), wanted))
+            yield from (ways[-1] if len(ways) == wanted else rng.choice(ways))[1]
+            yield from rng.choices(machine.actions, k=len(ways) // _NODES_A_MOVE)
 
 
 def until(allowance: Allowance, moves: Iterable[str], most: int) -> Iterator[str]:

@@ -131,8 +131,7 @@ def output_text(output: Output) -> str:
 
 
 def _nearest_first(machine: StateMachine) -> list[int]:
-    first = machine.start or machine.state
-    near = (each.node for each in machine.nodes(first) if each.node != LOST)
+    near = (node for node, _ in machine.ways(machine.start or machine.state) if node != LOST)
     return list(dict.fromkeys([*near, *range(machine.states)]))
 
 

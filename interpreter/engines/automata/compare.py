@@ -164,6 +164,7 @@ def _disagreement(first: dict[str, Hashable], second: dict[str, Hashable]) -> Di
 def _by_states(one: Machine, other: Machine, read: _Readings) -> Difference | None:
     """The product search, over pairs of states. None stands for the pair before any move."""
     is_new = _novelty(one, other)
+    alike = read is _as_values and tuple(one.sensors) == tuple(other.sensors)  # a short cut
 
     def exits(pair: State) -> Iterator[tuple[str, State]]:
         here, there = pair or (one.state, other.state)
@@ -171,7 +172,9 @@ def _by_states(one: Machine, other: Machine, read: _Readings) -> Difference | No
             yield action, (one.step(here, action), other.step(there, action))
 
     def differ(pair: State) -> Difference | None:
-        return _disagreement(read(one, pair[0]), read(other, pair[1])) if pair else None
+        if not pair or (alike and one.output(pair[0]) == other.output(pair[1])):
+            return None
+        return _disagreement(read(one, pair[0]), read(other, pair[1]))
 
     found = Search([None], exits).nearest(differ)
     return found and replace(found[2], actions=found[1])

@@ -1,11 +1,12 @@
 """A Mealy machine: what is sensed after a move is that move's output."""
 
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 from ...core.dynamics import State
+from ...core.graphs import routes
 from .protocol import UNKNOWN, Machine, Test
 from .protocol import Output as Output
 
@@ -61,12 +62,11 @@ class StateMachine(Machine):
     def output(self, state: Arrival, /) -> Output:
         return state.output
 
-    def exits(self, state: Arrival, /) -> Iterable[tuple[str, Arrival | None]]:
-        row = () if state.node == LOST else self.transitions[state.node]
-        return zip(self.actions, row, strict=False)
-
     def node(self, state: Arrival, /) -> int:
         return state.node
+
+    def ways(self, state: Arrival) -> Iterator[tuple[int, list[str]]]:
+        return routes(state.node, self._exits.__getitem__)
 
     @property
     def readings(self) -> set[Hashable]:
@@ -75,6 +75,12 @@ class StateMachine(Machine):
     def placings(self, answer: Callable[[Test], Hashable], silent: bool = False) -> list[Arrival]:
         shown = tuple(answer(Test((), sensor)) for sensor in self.sensors)
         return [Arrival(node, shown) for node in range(self.states)]
+
+    @cached_property
+    def _exits(self) -> list[list[tuple[str, int]]]:
+        """By node, and last for LOST."""
+        rows = (zip(self.actions, row, strict=True) for row in self.transitions)
+        return [*([(action, to.node) for action, to in row if to] for row in rows), []]
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
@@ -91,8 +97,7 @@ def unfolded(machine: Machine) -> StateMachine:
         return Arrival(search.numbers[machine.node(state)], machine.output(state))
 
     rows = [
-        [after and arrival(after) for _, after in machine.exits(state)]
-        for state in machine.listed(search)
+        [arrival(after) for _, after in machine.exits(state)] for state in machine.listed(search)
     ]
     start = machine.start and arrival(machine.start)
     return StateMachine(machine.actions, machine.sensors, rows, arrival(machine.state), start)

@@ -1,7 +1,7 @@
 """What every kind of model is: the class to derive a new kind from, and the values it uses."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from enum import Enum
 from functools import reduce
@@ -9,7 +9,7 @@ from typing import ClassVar, NamedTuple, Self
 
 from ...core.dynamics import State
 from ...core.errors import InputError
-from ...core.graphs import Search
+from ...core.graphs import Search, routes
 
 MOST_STATES = 20_000  # that a model is unfolded into, where only a list of its states will do
 
@@ -86,7 +86,7 @@ class Machine(ABC):
 
     # Its states
 
-    def exits(self, state: State, /) -> Iterable[tuple[str, State | None]]:
+    def exits(self, state: State, /) -> Iterable[tuple[str, State]]:
         return ((action, self.step(state, action)) for action in self.actions)
 
     def node(self, state: State, /) -> Hashable:
@@ -96,6 +96,10 @@ class Machine(ABC):
     def nodes(self, *origins: State) -> Search[State, str]:
         """A search that finds one state for each node within reach."""
         return Search(origins, self.exits, self.node)
+
+    def ways(self, state: State) -> Iterator[tuple[Hashable, list[str]]]:
+        """Each part of the model that is within reach, nearest first, and the moves to it."""
+        return routes(state, self.exits)
 
     def listed(self, search: Search[State, str]) -> list[State]:
         """All that the search finds. Raises InputError if that is too much, or up to chance."""

@@ -25,7 +25,7 @@ class Control(NamedTuple):
 def control_of(machine: Machine, origin: State) -> Control:
     """`origin` is a state from which all that are to be tested can be reached."""
     machine.require_deterministic()
-    search = Search([origin], lambda state: ((a, machine.step(state, a)) for a in machine.actions))
+    search = Search([origin], machine.exits)
     if not machine.tests:
         machine.listed(search)
     elif not search.within(max(FEW_STATES, len(machine.tests))):

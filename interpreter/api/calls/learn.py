@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from ...engines.automata.model import Model
     from ..context import Context
 
+MAX_MOVES = 5_000_000  # enough to learn and check a machine of 10,000 states
 _MOST_TESTS_LISTED = 12
 
 
@@ -67,7 +68,7 @@ CHECK = whole(0, "Moves that the conformance check may spend; 0 is a short check
     method=one_of(
         "auto", "diversity", "states", "simple", "permutation", "many", help="The learner."
     ),
-    max_moves=whole(0, f"[default: {Budget.moves:,}]"),
+    max_moves=whole(0, f"[default: {MAX_MOVES:,}]"),
     max_states=whole(1, "A known bound on the box's states."),
     use_reset=switch("Use the box's reset. [default: no]", "--reset/--no-reset"),
     timeout=seconds(f"[default: {Budget.seconds:g}]"),
@@ -104,10 +105,10 @@ def learn(
     """
     from ...engines.automata import learn as engine
 
-    engine.check_request(box, method, bool(use_reset), max_states, tolerance)
+    engine.check_request(box, method, bool(use_reset), max_states)
     if use_reset is None and method in ("auto", "states"):
         _mention_reset(box)
-    max_moves = Budget.moves if max_moves is None else max_moves
+    max_moves = MAX_MOVES if max_moves is None else max_moves
     run = partial(
         engine.learn,
         method=method,

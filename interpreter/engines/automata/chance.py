@@ -27,14 +27,14 @@ class ChanceWatch:
     def __init__(self, probe: Probe, rng: random.Random, use_reset: bool) -> None:
         self._probe, self._rng, self._use_reset = probe, rng, use_reset
         self._actions = range(len(probe.trace.actions))
-        self._due = probe.trace.now + min(FIRST_LOOK, probe.moves_left // 2)
+        self._due = probe.moves + min(FIRST_LOOK, probe.moves_left // 2)
         self.looked = False
 
     def look_if_due(self) -> None:
-        now = self._probe.trace.now
+        now = self._probe.moves
         if now >= max(self._due, 2 * FEWEST_ROUNDS):
-            self.look(now // SHARE)
-            self._due = max(2 * now, now + SHARE // 2 * (self._probe.trace.now - now))
+            self.look(self._probe.trace.now // SHARE)
+            self._due = max(2 * now, now + SHARE // 2 * (self._probe.moves - now))
 
     def look(self, moves: int) -> None:
         """Spend about so many moves on it. Raises DeadEndError with the evidence, if any."""

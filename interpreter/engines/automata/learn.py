@@ -4,17 +4,16 @@ import random
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from numbers import Real
 
 from ...core.budget import Budget, BudgetSpentError, Progress, Status, silent
 from ...core.environment import Environment, Resettable
 from ...core.errors import InputError
+from ...core.stops import Limit, Stop
 from .auto import AutoLearner
 from .chance import LONG_RUN, ChanceWatch
 from .diversity.learner import DiversityLearner
-from .graph import UpdateGraph
 from .learner import DeadEndError, Learner
-from .model import Model, Stop, moved
+from .model import Model
 from .oracle import Oracle
 from .paper.many import ManyLearner
 from .paper.permutation import PermutationLearner
@@ -49,7 +48,6 @@ def learn(
     trace: Trace | None = None,
 ) -> Model:
     """Learn a model of the box. `trace` holds earlier observations; the box stands at its end."""
-    check_request(box, method, use_reset, max_states, tolerance)
     last_reset = use_reset and budget.moves > (trace.now if trace else 0)
     probe = Probe(box, replace(budget, moves=budget.moves - last_reset), trace)
     learner: Learner
@@ -64,21 +62,22 @@ def learn(
     watch = None if method in PAPER else ChanceWatch(probe, rng, use_reset)
     oracle = Oracle(probe, rng, use_reset, check)
     move_bytes = QUERY_BYTES if use_reset else ITEM_BYTES
-    run = _Run(learner, probe, oracle, watch, progress, budget.megabytes, move_bytes)
+    run = _Run(learner, probe, oracle, watch, progress, move_bytes)
     stop, note = run.finish()
     machine = oracle.machine or learner.machine()
     if last_reset and stop != "interrupted" and machine.start is not None:
         probe.reset(owed=True)
-        machine = moved(machine, machine.start)
+        machine = machine.at(machine.start)
     if stop == "converged" and max_states and learner.size > max_states:
         note = f"The box has at least {learner.size} states, so max_states={max_states} is too low."
     if method == "auto":
-        method = "diversity" if isinstance(machine, UpdateGraph) else "states"
+        method = next(iter(machine.size))
     checked = stop in ("converged", "trapped") or oracle.machine is not None
     return Model(
         *(machine, stop, method, probe.moves, probe.senses, learner.experiments, note),
         check_moves=probe.moves - learner.settled if checked else 0,
         resets=probe.resets,
+        limit=run.limit,
         coverage=oracle.coverage if checked else "",
     )
 
@@ -90,16 +89,18 @@ class _Run:
     oracle: Oracle
     watch: ChanceWatch | None
     progress: Progress
-    megabytes: int
     move_bytes: int
+    limit: Limit | None = None
     reported: int = -REPORT_EVERY
 
     def finish(self) -> tuple[Stop, str]:
         try:
             self._converge()
         except DeadEndError as end:
+            self.limit = "moves" if end.stop == "budget" else None
             return end.stop, str(end)
-        except BudgetSpentError:
+        except BudgetSpentError as spent:
+            self.limit = spent.limit
             return "budget", self._budget_note()
         except KeyboardInterrupt:
             return "interrupted", "Learning was interrupted; this is the best model so far."
@@ -121,9 +122,7 @@ class _Run:
             raise DeadEndError("trapped", _trap_note(oracle.reachable, misfit))
 
     def _step(self) -> None:
-        self.probe.check_budget()
-        if self._memory_is_spent():
-            raise BudgetSpentError("memory")
+        self.probe.check_budget(self._memory())
         if self.watch and not self._checking:
             self.watch.look_if_due()
         self.learner.step()
@@ -151,15 +150,13 @@ class _Run:
         on_states = isinstance(self.learner, AutoLearner) and self.learner.on_states
         return "states" if on_states or isinstance(self.learner, StateLearner) else "classes"
 
-    def _memory_is_spent(self) -> bool:
+    def _memory(self) -> int:
         trace = self.probe.trace
         items = len(trace.values) + self.learner.size * len(trace.actions)
-        kept = items * ITEM_BYTES + trace.now * self.move_bytes + trace.senses * READING_BYTES
-        return kept > self.megabytes << 20
+        return items * ITEM_BYTES + trace.now * self.move_bytes + trace.senses * READING_BYTES
 
     def _budget_note(self) -> str:
-        short = "memory" if self._memory_is_spent() else "time"
-        spent = f"The {short if self.probe.moves_left > 0 else 'moves'} ran out"
+        spent = f"The {self.limit} ran out"
         if self._checking or self.oracle.machine:
             return (
                 f"{spent} in the final check. The model fits what was seen, but may be wrong. "
@@ -188,18 +185,12 @@ def _trap_note(states: int, misfit: int) -> str:
     )
 
 
-def check_request(
-    box: Environment, method: str, use_reset: bool, max_states: int | None, tolerance: float
-) -> None:
+def check_request(box: Environment, method: str, use_reset: bool, max_states: int | None) -> None:
     """Refuse what cannot be learned, before any move is made."""
     _check_box(box, use_reset)
-    if method not in METHODS:
-        raise InputError(f"method is one of {', '.join(METHODS)}, not {method!r}")
     for option, given in ("max_states", max_states), ("use_reset", use_reset):
         if given and method not in ("auto", "states"):
             raise InputError(f"{option} needs method auto or states, not {method}")
-    if not (isinstance(tolerance, Real) and 0 < tolerance < 1):
-        raise InputError(f"tolerance is a chance between 0 and 1, not {tolerance!r}")
 
 
 def _check_box(box: Environment, use_reset: bool) -> None:

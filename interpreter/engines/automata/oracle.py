@@ -6,8 +6,8 @@ from dataclasses import replace
 
 from .conformance.tester import Counterexample, Tester
 from .graph import Test, UpdateGraph
-from .model import Machine, moved
 from .probe import Probe
+from .protocol import Machine
 from .trace import Word
 
 # Before a trap is declared, each action is repeated in search of the way back, as round a ring.
@@ -28,7 +28,7 @@ class Oracle:
     def machine(self) -> Machine | None:
         """The model under test, standing where the box stands; None once it has failed."""
         if self._hypothesis and self._tester:
-            return moved(self._hypothesis, self._tester.state)
+            return self._hypothesis.at(self._tester.state)
         return self._hypothesis
 
     @property

@@ -27,14 +27,14 @@ class Probe:
 
     @property
     def budget_left(self) -> float:
-        return max(0.0, self._allowance.share_left(self.moves))
+        return self._allowance.share_left(self.moves)
 
     @property
     def moves_left(self) -> int:
         return self._allowance.budget.moves - self.moves
 
-    def check_budget(self) -> None:
-        self._allowance.check(self.moves)
+    def check_budget(self, memory: int = 0) -> None:
+        self._allowance.check(self.moves, memory=memory)
 
     def act(self, action: int) -> None:
         self._allowance.check(self.moves)

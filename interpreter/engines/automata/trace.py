@@ -1,7 +1,9 @@
 """The one record of everything done and sensed, which all learners share."""
 
+from collections import Counter
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
 from numbers import Number
 
 from ...core.errors import InputError
@@ -51,6 +53,20 @@ class Trace:
         self.readings[-1][sensor] = number
         self.senses += 1
         return number
+
+    def copy(self) -> "Trace":
+        """One that can go on differently, but numbers its values as this one does."""
+        return replace(self, moves=self.moves.copy(), readings=self.readings.copy())
+
+    def extend(self, other: "Trace", since: int) -> None:
+        self.moves += other.moves[since:]
+        self.readings += other.readings[since + 1 :]
+
+    def skip_to_end_of(self, other: "Trace") -> None:
+        """The box is now anywhere; but hidden switches go by the parity of each action's count."""
+        since_reset = Counter(takewhile(RESET.__ne__, reversed(other.moves)))
+        for move in RESET, *(action for action, count in since_reset.items() if count % 2):
+            self.add_move(move)
 
     def output(self, readings: tuple[int, ...]) -> int:
         """The number of a reading of all sensors."""

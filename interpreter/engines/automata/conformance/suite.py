@@ -7,8 +7,8 @@ from collections.abc import Callable, Container, Hashable, Iterable, Iterator, S
 from functools import cached_property
 from typing import TypeVar
 
+from ....core.graphs import routes
 from ..minimisation import Table
-from ..routes import routes
 from ..trace import RESET, Word
 
 REPEATS, PAIR_REPEATS = 128, 32

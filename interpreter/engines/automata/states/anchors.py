@@ -6,14 +6,12 @@ from typing import Protocol
 
 from ..chance import require_same_readings
 from ..trace import RESET
+from . import tuning
 from .record import Record
-
-LONGEST_SEARCH = 2048  # tries at a landmark, with one action between them
-FEWEST_SIGHTINGS = 2
 
 
 class LostAnchorError(Exception):
-    """The landmark has led to two states, or cannot be found."""
+    """The move has led to two states, or cannot be found."""
 
 
 class Anchor(Protocol):
@@ -48,7 +46,7 @@ class Reset:
         require_same_readings(self._record.trace, first, second, length)
 
 
-class Landmark:
+class SyncMove:
     """One move with one output that seems always to end in the same state, as logging out does.
 
     It is a homing sequence of one move, used as Rivest and Schapire (1993) use theirs: as a reset.
@@ -64,7 +62,7 @@ class Landmark:
         record, (move, output) = self._record, self._sign
         if record.moves and self.leads_here(record.moves[-1], record.outputs[-1]):
             return
-        while self._tries <= LONGEST_SEARCH:
+        while self._tries <= tuning.LONGEST_SEARCH:
             for detour in self._detours:
                 for _, step in zip(range(2 * self._tries), cycle((move, detour)), strict=False):
                     if record.run([step]) == (output,) and step == move:
@@ -85,7 +83,9 @@ class Landmark:
         raise LostAnchorError
 
 
-def landmarks(record: Record) -> list[tuple[int, int]]:
+def sync_candidates(record: Record) -> list[tuple[int, int]]:
     """Moves and outputs that might serve, the commonest first."""
     counts = Counter(zip(record.moves, record.outputs[1:], strict=True))
-    return [sign for sign, n in counts.most_common() if sign[0] >= 0 and n >= FEWEST_SIGHTINGS]
+    return [
+        sign for sign, n in counts.most_common() if sign[0] >= 0 and n >= tuning.FEWEST_SIGHTINGS
+    ]

@@ -1,4 +1,4 @@
-"""States, the ways into them, and the tree of tests that tells them apart."""
+"""States, the edges into them, and the tree of tests that tells them apart."""
 
 from __future__ import annotations
 
@@ -16,7 +16,7 @@ class Node:
     state: State | None = None
     word: Word = field(default_factory=list)
     children: dict[Response, Node] = field(default_factory=dict)
-    waiting: dict[Way, None] = field(default_factory=dict)  # ways that still need this test
+    waiting: dict[Edge, None] = field(default_factory=dict)  # edges that still need this test
 
     def is_below(self, other: Node) -> bool:
         node: Node | None = self
@@ -54,15 +54,15 @@ class Node:
 @dataclass(eq=False, slots=True)
 class State:
     leaf: Node
-    exits: list[Way] = field(default_factory=list)  # one for each action
-    entries: dict[Way, None] = field(default_factory=dict)  # the oldest first
+    exits: list[Edge] = field(default_factory=list)  # one for each action
+    entries: dict[Edge, None] = field(default_factory=dict)  # the oldest first
 
 
 @dataclass(eq=False, slots=True)
-class Way:
+class Edge:
     """Moments that are taken to share a state: the ends of a transition, a reset or a homing run.
 
-    A way that is `pending` needs that node's test. If it has a target too, that is a guess.
+    An edge that is `pending` needs that node's test. If it has a target too, that is a guess.
     """
 
     source: State | None = None
@@ -80,11 +80,11 @@ class Way:
         if node:
             node.waiting[self] = None
 
-    def approach(self, depth: int) -> list[Way]:
-        """This way and, going back, each source's oldest entry: the most trusted road to it."""
+    def approach(self, depth: int) -> list[Edge]:
+        """This edge and, going back, each source's oldest entry: the most trusted road to it."""
         road = [self]
         while (state := road[-1].source) and len(road) <= depth:
-            entry = next((way for way in state.entries if way not in road), None)
+            entry = next((edge for edge in state.entries if edge not in road), None)
             if entry is None:
                 break
             road.append(entry)

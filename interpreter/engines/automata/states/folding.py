@@ -1,29 +1,25 @@
 """The trace, folded onto the states found so far.
 
-Each moment is reached by a way, and a way leads to the state whose responses its moments showed.
-Two moments of one way with different futures are a conflict. It is settled by taking back a
-guess, by lengthening a landmark, or by splitting a state.
+An edge is a transition of the hypothesis, or a run of the homing sequence (a landmark). It stands
+for all the moments of the trace that it leads to, and its target is the state whose responses to
+the discrimination tree those moments showed. Two of its moments with different futures are a
+conflict, which is this learner's counterexample. It is settled by taking back a guessed target, by
+lengthening the homing sequence, or by splitting a state.
 """
 
 from collections import Counter
 
 from ..trace import Word
+from . import tuning
 from .counterexamples import Conflict, Judge, Lengthen, Question, Retract, Split
-from .discrimination import Node, State, Way
+from .discrimination import Edge, Node, State
 from .homing import Homing, Landmark
 from .record import BLIND, Record, Response
 from .timeline import Timeline
 
-SHORT_OPENING = 4  # up to this length, starting over costs less than homing in stages
-GRACE = 100  # moves for which a state is kept after the last way into it is gone
-MISTAKES = 30  # beyond those in proportion to the states, before starting over
-CROWDED, MARGIN = 1.15, 3  # responses to the opening, for each response to all but its last move
-YOUNG = 25  # moves for each state; later, starting over loses more than a longer opening gains
-PATIENCE = 20  # remedies for one conflict
-
 
 class StartOverError(Exception):
-    """The opening should be replaced by this word, made up to that length."""
+    """The root discriminator should be replaced by this word, made up to that length."""
 
     def __init__(self, word: Word, length: int) -> None:
         self.word, self.length = word, length
@@ -34,35 +30,37 @@ class DeepError(Exception):
 
 
 class Folding:
-    """`opening` is both the first test of every way and the start of the homing sequence."""
+    """`root` is both the first discriminator and the start of the homing sequence."""
 
-    def __init__(self, record: Record, opening: Word, deep: float) -> None:
+    def __init__(self, record: Record, root: Word, deep: float) -> None:
         self._record, self._deep = record, deep
-        self.homing = Homing(record, opening)
+        self.homing = Homing(record, root)
         self.timeline = Timeline(record)
         self.states: dict[State, None] = {}
         self.question: Question | None = None  # its answer is needed to settle a conflict
         self.judge = Judge(record, self.timeline, self.states)
-        self._root = Node(word=opening)
-        self._stems: set[Response] = set()  # responses to all of the opening but its last move
-        self._targetless: dict[Way, None] = {}
-        self._conflicts: dict[Way, Conflict] = {}
-        self._retracted: set[Way] = set()
+        self._root = Node(word=root)
+        self._stems: set[Response] = (
+            set()
+        )  # responses to all of the root discriminator but its last move
+        self._targetless: dict[Edge, None] = {}
+        self._conflicts: dict[Edge, Conflict] = {}
+        self._retracted: set[Edge] = set()
         self._deserted: dict[State, int] = {}  # since when
-        self._longest_test = len(opening)
+        self._longest_test = len(root)
         self._efforts: Counter[tuple[int, int]] = Counter()
         self._mistakes = 0
 
     @property
     def state(self) -> State | None:
         """Where the box is thought to stand."""
-        ways = self.timeline.ways(self._record.now)
-        return next((way.target for way in ways if way.target), None)
+        edges = self.timeline.edges(self._record.now)
+        return next((edge.target for edge in edges if edge.target), None)
 
     def test_due(self) -> Word | None:
-        """A test that a way to the present moment still needs."""
-        ways = reversed(self.timeline.ways(self._record.now))
-        return next((way.pending.word for way in ways if way.pending), None)
+        """A test that an edge to the present moment still needs."""
+        edges = reversed(self.timeline.edges(self._record.now))
+        return next((edge.pending.word for edge in edges if edge.pending), None)
 
     def update(self) -> None:
         """Fold in the new moves, and settle conflicts until none is left or one has a question."""
@@ -71,7 +69,7 @@ class Folding:
         self.timeline.grow(self._longest_test)
         self._mark()
         self._prune()
-        for _ in range(10 * MISTAKES + len(self.states)):
+        for _ in range(10 * tuning.MISTAKES + len(self.states)):
             self._sift_all()
             if self.question or not self._conflicts:
                 return
@@ -90,29 +88,29 @@ class Folding:
         touched, targetless = self.timeline.touched, self._targetless
         while touched or targetless:
             if not touched:
-                way, _ = targetless.popitem()
-                state = self._sift(way).state
-                if state and way not in self._conflicts:
-                    self._aim(way, state)
+                edge, _ = targetless.popitem()
+                state = self._sift(edge).state
+                if state and edge not in self._conflicts:
+                    self._aim(edge, state)
                 continue
-            way, _ = touched.popitem()
-            if way.target is None:
-                targetless[way] = None
+            edge, _ = touched.popitem()
+            if edge.target is None:
+                targetless[edge] = None
                 continue
-            upheld = way.target.leaf.is_below(self._sift(way)) and way.times
-            if not upheld or (way.pending and way in self._retracted):
-                self._retract(way)
+            upheld = edge.target.leaf.is_below(self._sift(edge)) and edge.times
+            if not upheld or (edge.pending and edge in self._retracted):
+                self._retract(edge)
 
-    def _sift(self, way: Way) -> Node:
-        """Take a way down the tree as far as the futures of its moments go."""
+    def _sift(self, edge: Edge) -> Node:
+        """Take an edge down the tree as far as the futures of its moments go."""
         moves, outputs = self._record.moves, self._record.outputs
         # Earlier proof comes first, so that gaining a moment never changes the verdict.
-        times = [time for time in way.proof if time in way.times]
-        times += sorted(way.times.difference(times))
-        way.output = outputs[times[0]] if times else BLIND
-        way.proof = times[:1]
-        odd = [time for time in times if outputs[time] != way.output] if way.source else []
-        conflicts = [Conflict(way, times[0], time, 0) for time in odd[:1]]
+        times = [time for time in edge.proof if time in edge.times]
+        times += sorted(edge.times.difference(times))
+        edge.output = outputs[times[0]] if times else BLIND
+        edge.proof = times[:1]
+        odd = [time for time in times if outputs[time] != edge.output] if edge.source else []
+        conflicts = [Conflict(edge, times[0], time, 0) for time in odd[:1]]
         node = self._root
         while node.state is None:
             word, length = node.word, len(node.word)
@@ -124,58 +122,61 @@ class Folding:
             for time in tested[1:]:
                 if outputs[time + 1 : time + 1 + length] != seen:
                     parting = self._record.parting(first, time, length)
-                    conflicts.append(Conflict(way, first, time, parting))
+                    conflicts.append(Conflict(edge, first, time, parting))
                     break
-            if first not in way.proof:
-                way.proof.append(first)
+            if first not in edge.proof:
+                edge.proof.append(first)
             node = node.children.get(tuple(seen)) or self._add_state(node, tuple(seen))
-        self._conflicts.pop(way, None)
+        self._conflicts.pop(edge, None)
         if conflicts:
-            self._conflicts[way] = min(conflicts, key=lambda conflict: conflict.time)
-        way.wait_for(None if node.state else node)
+            self._conflicts[edge] = min(conflicts, key=lambda conflict: conflict.time)
+        edge.wait_for(None if node.state else node)
         return node
 
     def _add_state(self, parent: Node, response: Response) -> Node:
         leaf = parent.children[response] = Node(parent)
         state = leaf.state = State(leaf)
-        state.exits = [Way(state, move) for move in range(self._record.width)]
-        for way in state.exits:
-            way.wait_for(self._root)
+        state.exits = [Edge(state, move) for move in range(self._record.width)]
+        for edge in state.exits:
+            edge.wait_for(self._root)
         self.states[state] = None
         self._deserted[state] = self._record.now
-        if parent is self._root and self._record.now < YOUNG * (len(self.states) + 100):
-            # While the opening's last move still tells many states apart, more moves would too.
+        if parent is self._root and self._record.now < tuning.YOUNG * (len(self.states) + 100):
+            # While the root's last move still tells many states apart, more moves would too.
             self._stems.add(response[:-1])
-            if len(parent.children) > CROWDED * len(self._stems) + MARGIN:
+            if len(parent.children) > tuning.CROWDED * len(self._stems) + tuning.MARGIN:
                 self._start_over()
         return leaf
 
-    def _aim(self, way: Way, target: State | None) -> None:
-        old, way.target = way.target, target
+    def _aim(self, edge: Edge, target: State | None) -> None:
+        old, edge.target = edge.target, target
         if old:
-            del old.entries[way]
+            del old.entries[edge]
             if not old.entries:
                 self._deserted[old] = self._record.now
         if target:
-            target.entries[way] = None
+            target.entries[edge] = None
             self._deserted.pop(target, None)
-        for time in sorted(way.times):
+        for time in sorted(edge.times):
             self.timeline.follow(time)
 
-    def _retract(self, way: Way) -> None:
-        self._retracted.add(way)
-        self._aim(way, None)
-        self.timeline.touched[way] = None
+    def _retract(self, edge: Edge) -> None:
+        self._retracted.add(edge)
+        self._aim(edge, None)
+        self.timeline.touched[edge] = None
 
     def _settle_earliest(self) -> None:
         """Later conflicts may only be its consequences."""
         self._record.probe.check_budget()
         conflict = min(self._conflicts.values(), key=lambda conflict: conflict.time)
-        self.timeline.touched[conflict.way] = None
-        if not {conflict.first, conflict.second} <= conflict.way.times:
+        self.timeline.touched[conflict.edge] = None
+        if not {conflict.first, conflict.second} <= conflict.edge.times:
             return
         self._efforts[conflict.first, conflict.second] += 1
-        if self._efforts[conflict.first, conflict.second] > PATIENCE and conflict.way.source:
+        if (
+            self._efforts[conflict.first, conflict.second] > tuning.PATIENCE
+            and conflict.edge.source
+        ):
             self._shelve(conflict)
             return
         match self.judge.remedy(conflict):
@@ -201,7 +202,7 @@ class Folding:
         self._mistakes += 1
 
     def _lengthen(self, landmark: Landmark, word: Word) -> None:
-        if len(landmark.history + word) <= SHORT_OPENING:
+        if len(landmark.history + word) <= tuning.SHORT_ROOT:
             raise StartOverError(landmark.history + word, 0)
         self.timeline.unmark(landmark)
         self._aim(landmark, None)
@@ -219,19 +220,21 @@ class Folding:
     def _prune(self) -> None:
         """Drop the states that nothing leads to, and the tests that tell nothing apart."""
         now = self._record.now
-        for state in [state for state, since in self._deserted.items() if now > since + GRACE]:
+        for state in [
+            state for state, since in self._deserted.items() if now > since + tuning.GRACE
+        ]:
             test = state.leaf.parent
             assert test
             if test is not self._root and any(w.times and not w.target for w in test.waiting):
                 self._deserted[state] = now
                 continue
             del self._deserted[state], self.states[state]
-            for way in state.exits:
-                way.wait_for(None)
+            for edge in state.exits:
+                edge.wait_for(None)
             state.leaf.drop()
             if len(test.children) == 1 and test is not self._root:
                 test.give_way()
                 self.timeline.touched.update(test.waiting)
                 self._mistakes += 1
-        if self._mistakes > MISTAKES + len(self.states):
+        if self._mistakes > tuning.MISTAKES + len(self.states):
             self._start_over()

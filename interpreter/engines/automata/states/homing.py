@@ -6,12 +6,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..trace import Word
-from .discrimination import Way
+from .discrimination import Edge
 from .record import BLIND, Record, Response
 
 
 @dataclass(eq=False, slots=True)
-class Landmark(Way):
+class Landmark(Edge):
     """A run of moves and outputs that is taken always to end in the same state.
 
     Once the trace refutes that, the landmark gets a `word`, and longer landmarks as children.

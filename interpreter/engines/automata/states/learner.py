@@ -9,14 +9,14 @@ from ..graph import UNKNOWN
 from ..machine import LOST, Arrival, Output, StateMachine
 from ..probe import Probe
 from ..trace import RESET
-from .anchors import Landmark, LostAnchorError, Reset, landmarks
+from . import tuning
+from .anchors import LostAnchorError, Reset, SyncMove, sync_candidates
 from .folding import DeepError
 from .hypothesis import Builder, Hypothesis
 from .record import Record
 from .replay import Transitions, replay
 from .short_check import ShortCheck
 from .sifting import Sifting
-from .tuning import CAUTION, DEEP, HELD, LARGE, RECENT, RETRACE
 from .walker import Walker
 
 
@@ -36,8 +36,8 @@ class StateLearner:
         if use_reset:
             self._builder = Sifting(self._record, rng, Reset(self._record))
         else:
-            self._builder = Walker(self._record, rng, DEEP)
-        self._tried: set[tuple[int, int]] = set()  # landmarks
+            self._builder = Walker(self._record, rng, tuning.DEEP)
+        self._tried: set[tuple[int, int]] = set()  # moves and outputs, as anchors
         self._check: ShortCheck | None = None
         self._tests: Tests = iter(())
         self._longest_failure = 0  # the most moves that a check has taken to find a mistake
@@ -54,11 +54,6 @@ class StateLearner:
     def checking(self) -> bool:
         """Whether the machine is whole and fits the trace, so that the final check is left."""
         return self._check is not None
-
-    @property
-    def has_closed(self) -> bool:
-        """Whether a whole machine has held for a while, as none does in a world of vast size."""
-        return self._longest_failure > HELD
 
     @property
     def coverage(self) -> float:
@@ -79,11 +74,11 @@ class StateLearner:
             self._builder = self._anchored() or Walker(self._record, self._rng, math.inf)
 
     def _anchored(self) -> Sifting | None:
-        """Queries from the next landmark, for a box whose states differ only after long words."""
-        for sign in landmarks(self._record):
+        """Queries from the next anchor, for a box whose states differ only after long words."""
+        for sign in sync_candidates(self._record):
             if sign not in self._tried:
                 self._tried.add(sign)
-                return Sifting(self._record, self._rng, Landmark(self._record, *sign))
+                return Sifting(self._record, self._rng, SyncMove(self._record, *sign))
         return None
 
     def _begin_check(self, hypothesis: Hypothesis) -> None:
@@ -98,9 +93,9 @@ class StateLearner:
         self.converged = check.finished
 
     def _short_check(self, check: ShortCheck) -> Tests:
-        caution = CAUTION * self._longest_failure
+        caution = tuning.CAUTION * self._longest_failure
         if not self._use_reset:  # then surprises come while it builds, too
-            caution = max(caution, min(self._record.now, LARGE))
+            caution = max(caution, min(self._record.now, tuning.LARGE))
         yield from check.tests(0 if self._max_states else caution)
         if self._max_states:
             yield from check.up_to(self._max_states)
@@ -112,7 +107,11 @@ class StateLearner:
         trace = self._record.trace
         if misfits := replay(self._transitions(), None, trace).misfits:
             for end in dict.fromkeys(misfits[:5] + misfits[-5:]):
-                word = [move for move in trace.moves[max(0, end - RETRACE) : end] if move != RESET]
+                word = [
+                    move
+                    for move in trace.moves[max(0, end - tuning.RETRACE) : end]
+                    if move != RESET
+                ]
                 yield from check.suite.from_everywhere(word)
             self.misfit = misfits[-1]
 
@@ -121,7 +120,7 @@ class StateLearner:
         trace = self._record.trace
         if self._check and self._record.now == trace.now and self.converged:
             return self._machine({self._check.state})
-        since = max(0, trace.now - RECENT)
+        since = max(0, trace.now - tuning.RECENT)
         return self._machine(replay(self._transitions(), self._start(), trace, since).states)
 
     def _machine(self, places: set[int]) -> StateMachine:

@@ -18,15 +18,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from ..trace import Word
+from . import tuning
 from .anchors import Anchor, Reset
 from .hypothesis import Draft, Hypothesis
 from .observations import Observations
 from .record import BLIND, Record, Response
 
-TAIL_BASE = 10  # a leaf gets one more random move each time that the states grow so many times
-SLACK = 4  # a tree is deep if a leaf lies this far below twice the balanced depth
-GROWTH = 1.25  # of the states, between two rebuilds
-FEW_USES = 3
 UNKNOWN = -1
 
 
@@ -123,7 +120,10 @@ class Sifting:
                 (s, a) for s, a in dict.fromkeys(entries) if self._targets[s][a] == old
             ]
         depth = sum(1 for _ in node.ancestors())
-        if depth > 2 * math.log2(self.size) + SLACK and self.size >= GROWTH * self._balanced:
+        if (
+            depth > 2 * math.log2(self.size) + tuning.DEPTH_SLACK
+            and self.size >= tuning.GROWTH * self._balanced
+        ):
             self._root, self._balanced = self._rebuilt(list(range(self.size)), None), self.size
         return new
 
@@ -143,7 +143,9 @@ class Sifting:
         parent.children[response] = self._leaves[state] = leaf
 
     def _tail(self) -> Word:
-        return self._rng.choices(self._actions, k=1 + int(math.log(self.size + 1, TAIL_BASE)))
+        return self._rng.choices(
+            self._actions, k=1 + int(math.log(self.size + 1, tuning.TAIL_BASE))
+        )
 
     def _rebuilt(self, states: list[int], parent: Node | None) -> Node:
         """A tree whose root is the discriminator with nearest to half of the states below it."""
@@ -215,7 +217,7 @@ class Sifting:
         wrong, right, stride = 0, len(word) - 1, 1
         while wrong + 1 < right:
             middle = (wrong + right) // 2
-            from_start = self._uses[began] > FEW_USES
+            from_start = self._uses[began] > tuning.FEW_USES
             cut = min(wrong + stride, middle) if from_start else max(right - stride, middle)
             wrong, right = (cut, right) if surprises(cut) else (wrong, cut)
             stride *= 2

@@ -1,6 +1,6 @@
-"""Which ways lead to each moment of the trace."""
+"""Which edges lead to each moment of the trace."""
 
-from .discrimination import State, Way
+from .discrimination import Edge, State
 from .record import Record
 
 
@@ -8,41 +8,41 @@ class Timeline:
     """States are carried forward by transitions, and picked up at a landmark where that fails.
 
     A landmark that was once needed stays in use, even if a transition later says otherwise. The
-    moment then has two states until a conflict settles it. So giving a way a target never takes
-    a moment away from another way, and the ways cannot chase each other in circles.
+    moment then has two states until a conflict settles it. So giving an edge a target never takes
+    a moment away from another edge, and the edges cannot chase each other in circles.
     """
 
     def __init__(self, record: Record) -> None:
         self._record = record
-        self.touched: dict[Way, None] = {}  # ways whose verdict may have changed
-        self._steps: list[list[Way]] = [[]]
-        self._spare: dict[int, list[Way]] = {}  # landmarks that were passed but not needed
-        self._marks: dict[int, list[Way]] = {}
+        self.touched: dict[Edge, None] = {}  # edges whose verdict may have changed
+        self._steps: list[list[Edge]] = [[]]
+        self._spare: dict[int, list[Edge]] = {}  # landmarks that were passed but not needed
+        self._marks: dict[int, list[Edge]] = {}
         self._cuts: set[int] = set()
 
-    def ways(self, time: int) -> list[Way]:
+    def edges(self, time: int) -> list[Edge]:
         return self._marks.get(time, []) + self._steps[time]
 
-    def ways_into(self, state: State, time: int) -> list[Way]:
-        return [way for way in self.ways(time) if way.target is state]
+    def edges_into(self, state: State, time: int) -> list[Edge]:
+        return [edge for edge in self.edges(time) if edge.target is state]
 
     def grow(self, longest_test: int) -> None:
         known, now = len(self._steps) - 1, self._record.now
         self._steps += [[]] * (now - known)
         for time in range(max(0, known - longest_test), known + 1):
-            for way in self.ways(time):
-                if way.pending:
-                    self.touched[way] = None
+            for edge in self.edges(time):
+                if edge.pending:
+                    self.touched[edge] = None
         self.follow(known, now)
 
-    def mark(self, landmark: Way, time: int) -> None:
+    def mark(self, landmark: Edge, time: int) -> None:
         landmark.times.add(time)
         if landmark.pending or not landmark.target:
             self.touched[landmark] = None
         self._spare.setdefault(time, []).append(landmark)
         self.follow(time)
 
-    def unmark(self, landmark: Way) -> None:
+    def unmark(self, landmark: Edge) -> None:
         for time in landmark.times:
             for marks in self._marks, self._spare:
                 if landmark in marks.get(time, ()):
@@ -58,35 +58,35 @@ class Timeline:
         moves, steps, marks, spare = self._record.moves, self._steps, self._marks, self._spare
         now = len(steps) - 1
         while True:
-            states = [way.target for way in steps[time] if way.target]
+            states = [edge.target for edge in steps[time] if edge.target]
             if not states and time in spare:
                 marks.setdefault(time, []).extend(spare.pop(time))
             if time == now:
                 return
             if time in marks:
-                states += [way.target for way in marks[time] if way.target]
+                states += [edge.target for edge in marks[time] if edge.target]
             if len(states) > 1:
                 states = list(dict.fromkeys(states))
             move = moves[time]
             if move >= 0 and time + 1 not in self._cuts:
-                ways = [state.exits[move] for state in states]
+                edges = [state.exits[move] for state in states]
             else:
-                ways = []
+                edges = []
             time += 1
-            if ways != steps[time]:
-                self._replace(time, ways)
+            if edges != steps[time]:
+                self._replace(time, edges)
             elif time > until:
                 return
 
-    def _replace(self, time: int, ways: list[Way]) -> None:
-        for way in self._steps[time]:
-            if way not in ways:
-                way.times.remove(time)
-                if way.pending or time in way.proof:
-                    self.touched[way] = None
-        self._steps[time] = ways
+    def _replace(self, time: int, edges: list[Edge]) -> None:
+        for edge in self._steps[time]:
+            if edge not in edges:
+                edge.times.remove(time)
+                if edge.pending or time in edge.proof:
+                    self.touched[edge] = None
+        self._steps[time] = edges
         output = self._record.outputs[time]
-        for way in ways:
-            way.times.add(time)
-            if way.pending or not way.target or (way.output != output and way.source):
-                self.touched[way] = None
+        for edge in edges:
+            edge.times.add(time)
+            if edge.pending or not edge.target or (edge.output != output and edge.source):
+                self.touched[edge] = None

@@ -10,6 +10,27 @@ CAUTION = 4  # a box that was slow to show one state may be slower to show the n
 MOST_CAUTION = 60_000  # but large machines would then spend most of their moves here
 RETRACE = 30  # moves before a reading that the machine cannot explain, which are tried again
 
-HELD = 300  # moves
+# Sifting
+TAIL_BASE = 10  # a leaf gets one more random move each time that the states grow so many times
+DEPTH_SLACK = 4  # a tree is rebuilt once a leaf lies this far below twice the balanced depth,
+GROWTH = 1.25  # and the states have grown so much, since a lock's tree cannot be balanced
+FEW_USES = 3  # of one counterexample; a protocol's seldom shows more states than that
+
+# A synchronising move in place of a reset
 DEEP = 12  # moves; states that only longer words tell apart are slow to fold
+FEWEST_SIGHTINGS = 2  # what was seen once may never come again
+LONGEST_SEARCH = 2048  # tries at it; enough for a timer of a thousand ticks
+
+# Folding
+SHORT_ROOT = 4  # up to this length, starting over costs less than homing in stages
+CROWDED, MARGIN = 1.15, 3  # the root grows while its last move still adds so many responses
+YOUNG = 25  # moves for each state; later, starting over loses more than a longer root gains
+GRACE = 100  # moves for which a state is kept with no edge into it, since one often comes back
+MISTAKES = 30  # beyond one for each state; past that, the early guesses are not worth mending
+PATIENCE = 20  # remedies for one conflict, which may otherwise undo each other for ever
+LOOK_BACK = 100  # moves before a conflict that are searched for its cause; bounds the time
+SLACK = 4  # moves for which two futures are compared beyond need, in the hope that they part
+TRUSTED_DEPTH = 1  # how far back the road to a transition is chosen; further is seldom reached
+ATTEMPTS = 4  # at getting to a transition to test it, since the map may be wrong
+
 RECENT = 200  # moves from which an unfinished machine works out where it stands

@@ -3,7 +3,7 @@
 import random
 from collections.abc import Iterable
 
-from ..routes import routes
+from ....core.graphs import routes
 from .counterexamples import Question
 from .discrimination import State
 from .folding import Folding, StartOverError
@@ -25,7 +25,7 @@ class Walker:
 
     @property
     def coverage(self) -> float:
-        known = [way.target is not None for state in self._folding.states for way in state.exits]
+        known = [edge.target is not None for state in self._folding.states for edge in state.exits]
         return sum(known) / max(1, len(known))
 
     def draft(self) -> Draft:
@@ -33,10 +33,10 @@ class Walker:
         numbers: dict[State | None, int] = {state: number for number, state in enumerate(live)}
         return [
             [
-                (numbers[way.target], way.output)
-                if way.target in numbers and way.output >= 0
+                (numbers[edge.target], edge.output)
+                if edge.target in numbers and edge.output >= 0
                 else None
-                for way in state.exits
+                for edge in state.exits
             ]
             for state in live
         ]
@@ -49,7 +49,7 @@ class Walker:
         if test := folding.test_due():
             self._record.run(test)
         elif state := folding.state:
-            if not (folding.question or self._take_pending_way(state)):
+            if not (folding.question or self._take_pending_edge(state)):
                 return _hypothesis(state)
         else:
             folding.homing.run()
@@ -66,7 +66,7 @@ class Walker:
 
     def _ask(self, question: Question) -> bool:
         self._folding.judge.attempted(question)
-        moves = [way.move for way in reversed(question.road) if way.source]
+        moves = [edge.move for edge in reversed(question.road) if edge.source]
         first, route = question.road[-1], None
         if here := self._folding.state:
             goal = first.source or first.target
@@ -75,22 +75,22 @@ class Walker:
             self._record.run(route + moves + question.word)
         return route is not None
 
-    def _take_pending_way(self, here: State) -> bool:
+    def _take_pending_edge(self, here: State) -> bool:
         for state, route in routes(here, _exits):
-            if pending := [way for way in state.exits if way.pending]:
-                way = self._rng.choice(pending)
-                assert way.pending
-                self._record.run([*route, way.move, *way.pending.word])
+            if pending := [edge for edge in state.exits if edge.pending]:
+                edge = self._rng.choice(pending)
+                assert edge.pending
+                self._record.run([*route, edge.move, *edge.pending.word])
                 return True
         return False
 
 
 def _exits(state: State) -> Iterable[tuple[int, State | None]]:
-    return [(way.move, way.target) for way in state.exits]
+    return [(edge.move, edge.target) for edge in state.exits]
 
 
 def _hypothesis(here: State) -> Hypothesis:
     states = [state for state, _ in routes(here, _exits)]
     numbers: dict[State | None, int] = {state: number for number, state in enumerate(states)}
-    targets = [[numbers[way.target] for way in state.exits] for state in states]
-    return Hypothesis(targets, [[way.output for way in state.exits] for state in states], 0, None)
+    targets = [[numbers[edge.target] for edge in state.exits] for state in states]
+    return Hypothesis(targets, [[edge.output for edge in state.exits] for state in states], 0, None)

@@ -1,3 +1,0 @@
-"""Shortest routes through a machine that may be partly known."""
-
-from ...core.graphs import routes as routes

@@ -1,0 +1,103 @@
+"""What each heuristic of the state learner is worth: the same runs with it turned off.
+
+python -m tests.benchmarks.ablation_states [--seeds 3] [heuristic ...]
+"""
+
+import argparse
+import math
+import time
+from contextlib import nullcontext
+from functools import partial
+from statistics import geometric_mean
+from unittest.mock import patch
+
+import worldsdsl
+from tests.automata import devices_aside, mealy, worlds
+from tests.benchmarks.table1 import heading, row
+from worldsdsl.engines.automata.conformance import suite
+from worldsdsl.engines.automata.states import counterexamples, sifting, tuning
+
+FIRST_SEED = 7000  # the learner was tuned on other seeds, and so on other programs and machines
+MOST_MOVES, SECONDS = 300_000, 3  # a run that is not exact counts as the most moves
+
+
+def program(seed):
+    box = mealy.Gadget(seed)
+    box.reset = partial(setattr, box, "state", box.state)
+    return box
+
+
+def device(name):
+    return lambda seed: devices_aside.DEVICES[name]()
+
+
+BOXES = [
+    *(lambda seed, n=n: program(10 * seed + n) for n in range(6)),
+    partial(mealy.random_mealy, 150),
+    partial(mealy.random_mealy, 40, inputs=2, outputs=2),
+    *map(device, ["pairing button", "circuit breaker 5", "sim card", "token bucket", "odometer"]),
+]
+
+
+def tuned(**values):
+    return patch.multiple(tuning, **values)
+
+
+def no_tests(name):
+    return patch.object(suite.Suite, name, lambda self: iter(()))
+
+
+def no_inquiry(name):
+    return patch.object(counterexamples.Judge, name, lambda *_: None)
+
+
+WITH_RESET = {
+    "random moves in leaves": patch.object(sifting.Sifting, "_tail", lambda self: []),
+    "rebuilding the tree": tuned(DEPTH_SLACK=math.inf),
+    "search from the start": tuned(FEW_USES=math.inf),
+    "pairs": no_tests("pairs"),
+    "detours": no_tests("detours"),
+    "caution": tuned(CAUTION=0),
+}
+WITHOUT_RESET = {
+    "synchronising moves": tuned(DEEP=math.inf),
+    "a growing root": tuned(CROWDED=math.inf),
+    "short roots afresh": tuned(SHORT_ROOT=0),
+    "pruning": tuned(GRACE=math.inf),
+    "patience": tuned(PATIENCE=math.inf),
+    "blaming guesses": no_inquiry("_weak_link"),
+    "comparing with proofs": no_inquiry("_against_proof"),
+    "trusted roads": no_inquiry("_against_trusted"),
+}
+
+
+def measure(use_reset, seeds):
+    moves, exact, began = [], 0, time.process_time()
+    for make in BOXES:
+        for seed in range(FIRST_SEED, FIRST_SEED + seeds):
+            box = make(seed=seed)
+            model = worldsdsl.learn(
+                box, seed, "states", MOST_MOVES, use_reset, check=5_000, timeout=SECONDS
+            )
+            right = model.stop == "converged" and worlds.is_exact(model, box)
+            moves.append(model.moves - model.check_moves + 1 if right else MOST_MOVES)
+            exact += right
+    return f"{exact}/{len(moves)}", geometric_mean(moves), time.process_time() - began
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("names", nargs="*")
+    parser.add_argument("--seeds", type=int, default=3)
+    options = parser.parse_args()
+    for use_reset, parts in (True, WITH_RESET), (False, WITHOUT_RESET):
+        heading(f"Without ({'reset' if use_reset else 'no reset'})", "Exact", "Moves", "CPU s")
+        chosen = {name: off for name, off in parts.items() if name in (options.names or parts)}
+        for name, off in {"nothing": nullcontext(), **chosen}.items() if chosen else ():
+            with off:
+                exact, moves, seconds = measure(use_reset, options.seeds)
+            row(name, exact, f"{moves:,.0f}", f"{seconds:.1f}")
+
+
+if __name__ == "__main__":
+    main()

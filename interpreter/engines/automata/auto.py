@@ -122,9 +122,11 @@ class AutoLearner:
         if self.on_states:
             self._coverage = (self._coverage + 2 * self._states.coverage) / 3
         self._hand_to(self._states if self._states_are_due() else self._graph)
-        mine = self._state_moves if self.on_states else self._graph_moves
-        self._turn_ends = self._probe.moves + max(TURN, mine // TURNS)
-        self._work_ends = self._graph.work + self._graph.work // TURNS
+        if self.on_states:
+            self._turn_ends = self._probe.moves + max(TURN, self._state_moves // TURNS)
+        else:  # it must first find its place again
+            self._turn_ends = self._probe.moves + max(HEAD_START, self._graph_moves // TURNS)
+        self._work_ends = self._graph.work + max(HEAD_START_WORK, self._graph.work // TURNS)
 
     def _states_are_due(self) -> bool:
         share = LEAST_SHARE + MOST_SHARE * self._coverage**STEEPNESS

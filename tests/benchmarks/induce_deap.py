@@ -14,7 +14,7 @@ from deap import algorithms, base, gp, tools
 
 from tests.benchmarks.induce_random import Sampler
 from worldsdsl.core.operators import BOOL, MAP
-from worldsdsl.engines.induce.logic import Gates
+from worldsdsl.engines.induce.decision_lists import Gates
 from worldsdsl.engines.induce.terms import Evaluator
 from worldsdsl.engines.induce.vocabulary import Vocabulary
 

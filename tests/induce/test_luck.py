@@ -16,7 +16,7 @@ from worldsdsl import induce, load_concept
 from worldsdsl.cli.main import dsl
 from worldsdsl.core.examples import read_inputs
 from worldsdsl.core.operators import BOOL
-from worldsdsl.engines.induce.evidence import Code, label_bits
+from worldsdsl.engines.induce.description_length import Code, label_bits
 from worldsdsl.engines.induce.vocabulary import Vocabulary
 
 HERE = Path(__file__).parent

@@ -11,7 +11,7 @@ import pytest
 from tests.induce.support import agreement, only, task, written
 from tests.operators import reference
 from worldsdsl import induce
-from worldsdsl.engines.induce import logic, shelf
+from worldsdsl.engines.induce import decision_lists, equivalence
 
 SHAPE, LARGEST = (3, 4), 7
 TABLE = only(
@@ -144,8 +144,8 @@ operators Mine:
 
 @pytest.mark.parametrize("name", ["f1", "both_or_neither"])
 def test_hash_collisions_cannot_give_a_wrong_answer(name, monkeypatch):
-    monkeypatch.setattr(shelf, "hash", lambda key: len(repr(key)) % 5, raising=False)
-    monkeypatch.setattr(logic, "_hashes", lambda bits: bits[0] << np.uint64(62))
+    monkeypatch.setattr(equivalence, "hash", lambda key: len(repr(key)) % 5, raising=False)
+    monkeypatch.setattr(decision_lists, "_hashes", lambda bits: bits[0] << np.uint64(62))
     train = task(name)[0]
     concept = induce(*train, timeout=0.4)
     assert (concept.stop == "solved") == (agreement(concept, *train) == 1)

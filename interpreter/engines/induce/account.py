@@ -6,9 +6,9 @@ from ...core.errors import InputError
 from ...core.examples import Examples
 from ...core.stops import Stop
 from .concept import FITTING, Cause
+from .equivalence import distinct_rows
 from .findings import Findings
 from .luck import Repeats
-from .shelf import distinct_rows
 from .work import Work
 
 _LISTED = 10

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.boards import Ints
 from ...core.columns import runs
-from .shelf import Shelf
+from .equivalence import TermStore
 
 
 @dataclass(frozen=True)
@@ -47,19 +47,19 @@ class Choices:
             yield [*earlier, last if self.order is None else self.order[last]]
 
 
-def by_total_size(shelves: Sequence[Shelf], least: int, most: int) -> Choices:
-    """Every tuple with a term from each shelf whose sizes add up to between the two bounds."""
+def by_total_size(stores: Sequence[TermStore], least: int, most: int) -> Choices:
+    """Every tuple with a term from each store whose sizes add up to between the two bounds."""
     earlier: list[Ints] = []
     used = np.zeros(1, np.int64)
-    for shelf in shelves[:-1]:
-        counts = shelf.below(most + 1 - used)
+    for store in stores[:-1]:
+        counts = store.below(most + 1 - used)
         places = runs(np.zeros_like(counts), counts)
         earlier = [*(chosen.repeat(counts) for chosen in earlier), places]
-        used = used.repeat(counts) + shelf.sizes[places]
-    return Choices(earlier, shelves[-1].below(least - used), shelves[-1].below(most + 1 - used))
+        used = used.repeat(counts) + store.sizes[places]
+    return Choices(earlier, stores[-1].below(least - used), stores[-1].below(most + 1 - used))
 
 
-def from_one_split(left: Shelf, right: Shelf, split_sizes: Ints, total: int) -> Choices:
+def from_one_split(left: TermStore, right: TermStore, split_sizes: Ints, total: int) -> Choices:
     """Pairs of lists from one split whose sizes add up to `total`, the split counted once."""
     places = np.flatnonzero(left.sizes <= total)
     splits = left.terms.splits[places]

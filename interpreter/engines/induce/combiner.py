@@ -5,12 +5,12 @@ from math import sqrt
 from random import Random
 
 from ...core.operators import BOOL
+from .decision_lists import Gates, decision_lists, equivalences
 from .findings import Findings
-from .logic import Gates, decision_lists, equivalences
-from .panel import Panel
+from .predicates import Predicates, Target, gathered, packed
 from .terms import FALSE, TRUE, Term
-from .verdicts import Target, Tests, gathered, packed
 from .work import Work
+from .working_set import WorkingSet
 
 _WORK_PER_PAIR = 2000
 _MOST_PAIRS = 30_000
@@ -20,28 +20,28 @@ _LARGEST_SHORTENED = 32
 
 
 class Combiner:
-    def __init__(self, panel: Panel, findings: Findings, gates: Gates, work: Work) -> None:
-        self._panel, self._findings, self._gates, self._work = panel, findings, gates, work
+    def __init__(self, working: WorkingSet, findings: Findings, gates: Gates, work: Work) -> None:
+        self._working, self._findings, self._gates, self._work = working, findings, gates, work
 
     def combine(self, effort: float, rng: Random) -> None:
-        panel, findings, gates = self._panel, self._findings, self._gates
-        most = min(int(effort / _WORK_PER_PAIR), _MOST_PAIRS, panel.memory // _MEMORY_PER_PAIR)
-        pairs = gates.pairs(panel.pool.tests, most, panel.target.yes | panel.target.no)
-        tests = gathered([panel.pool.tests, *pairs]).by_size()
+        working, findings, gates = self._working, self._findings, self._gates
+        most = min(int(effort / _WORK_PER_PAIR), _MOST_PAIRS, working.memory // _MEMORY_PER_PAIR)
+        pairs = gates.pairs(working.pool.tests, most, working.target.yes | working.target.no)
+        tests = gathered([working.pool.tests, *pairs]).by_size()
         width = min(2 + int(sqrt(effort) / 1000), _WIDEST_BEAM)
-        panel.consider(
-            decision_lists(tests, panel.target, gates, width, lambda: findings.bound, self._work)
+        working.consider(
+            decision_lists(tests, working.target, gates, width, lambda: findings.bound, self._work)
         )
-        panel.consider(equivalences(tests, panel.target, gates, rng))
+        working.consider(equivalences(tests, working.target, gates, rng))
         while findings.fits and (fit := findings.best).size <= _LARGEST_SHORTENED:
             for term in self._shortened(fit.term, tests, width):
                 findings.propose(term)
             if findings.best is fit:
                 return
 
-    def _shortened(self, fit: Term, tests: Tests, width: int) -> Iterator[Term]:
+    def _shortened(self, fit: Term, tests: Predicates, width: int) -> Iterator[Term]:
         """With a smaller test for one part, which need agree only where that part decides."""
-        holds = self._panel.evaluator.holds
+        holds = self._working.evaluator.holds
         for part in fit.parts()[:-1]:
             if part.sort == BOOL and part.size > 1:
                 decides = holds(fit.replace({part: TRUE})) != holds(fit.replace({part: FALSE}))
@@ -49,7 +49,7 @@ class Combiner:
                 for smaller in self._smaller(part.size, tests, target, width):
                     yield fit.replace({part: smaller}).thawed()
 
-    def _smaller(self, size: int, tests: Tests, target: Target, width: int) -> Iterator[Term]:
+    def _smaller(self, size: int, tests: Predicates, target: Target, width: int) -> Iterator[Term]:
         guesses = decision_lists(tests, target, self._gates, width, lambda: size - 1, self._work)
         terms = (guess.term() for guess in guesses if not guess.errors)
         return (term for term in terms if term and term.size < size)

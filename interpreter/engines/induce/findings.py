@@ -9,7 +9,7 @@ import numpy as np
 from ...core.boards import Ints
 from ...core.examples import Examples
 from ...core.operators import Operator
-from .logic import ERROR_WEIGHT
+from .decision_lists import ERROR_WEIGHT
 from .terms import FALSE, TRUE, Evaluator, Term, TooLargeError
 
 NO_BOUND = 10**6

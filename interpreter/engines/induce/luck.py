@@ -9,7 +9,15 @@ from ...core.boards import Boards, Ints
 from ...core.columns import Column, Maps
 from ...core.examples import Examples
 from ...core.operators import BOOL, sort_of
-from .evidence import CERTAIN, LEAST_MARGIN, Code, Description, Evidence, label_bits, weigh
+from .description_length import (
+    CERTAIN,
+    LEAST_MARGIN,
+    Code,
+    Description,
+    Evidence,
+    label_bits,
+    weigh,
+)
 from .findings import Findings, Trial
 from .vocabulary import Vocabulary
 

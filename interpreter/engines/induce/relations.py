@@ -8,11 +8,11 @@ import numpy as np
 
 from ...core.boards import Ints, pack_rows
 from ...core.operators import BOOL, INT, Operator, Sort, is_list
-from .bank import BATCH_WORK, FIT_COST, Bank, defined_blocks
 from .choices import by_total_size
+from .enumeration import BATCH_WORK, FIT_COST, Bank, defined_blocks
+from .predicates import Predicates
 from .probes import behaviours, can_probe
 from .terms import Evaluator, Term
-from .verdicts import Tests
 from .vocabulary import Vocabulary
 from .work import Work
 
@@ -113,19 +113,19 @@ class Joiner:
         self._bank, self._work = bank, work
         self._tried: dict[Relation, Ints] = {}
 
-    def tests(self, relation: Relation, allowance: float, max_size: int) -> Iterator[Tests]:
-        shelves = [self._bank.shelves[hole.sort] for hole in relation.holes]
-        if not all(map(len, shelves)):
+    def tests(self, relation: Relation, allowance: float, max_size: int) -> Iterator[Predicates]:
+        stores = [self._bank.stores[hole.sort] for hole in relation.holes]
+        if not all(map(len, stores)):
             return
-        work = sum(shelf.weight for shelf in shelves) + _TEST_WORK
+        work = sum(store.weight for store in stores) + _TEST_WORK
         counts = np.ones(1)
-        for shelf in shelves:
-            counts = np.convolve(counts, np.bincount(shelf.sizes))
+        for store in stores:
+            counts = np.convolve(counts, np.bincount(store.sizes))
         share = relation.share * (1 if any(is_list(h.sort) for h in relation.holes) else _STREAMING)
         affordable = allowance * share * (1 + relation.symmetric) / work
         total = int(np.searchsorted(np.cumsum(counts), affordable, "right")) - 1
-        choices = by_total_size(shelves, 0, min(total, max_size - relation.template.size))
-        tried = np.zeros(max(len(shelves[0]), 1), np.int64)
+        choices = by_total_size(stores, 0, min(total, max_size - relation.template.size))
+        tried = np.zeros(max(len(stores[0]), 1), np.int64)
         if (before := self._tried.get(relation)) is not None:
             tried[: len(before)] = before
         choices = choices.starting_at(tried[: len(choices.stops)])
@@ -136,11 +136,11 @@ class Joiner:
         ):
             yield self._run(relation, places, max(int(BATCH_WORK / work), 1))
 
-    def _run(self, relation: Relation, places: list[Ints], step: int) -> Tests:
+    def _run(self, relation: Relation, places: list[Ints], step: int) -> Predicates:
         bank, holes = self._bank, relation.holes
         sizes = np.full(len(places[0]), relation.template.size)
         for hole, chosen in zip(holes, places, strict=True):
-            sizes += _uses(relation.template, hole) * bank.shelves[hole.sort].sizes[chosen]
+            sizes += _uses(relation.template, hole) * bank.stores[hole.sort].sizes[chosen]
         rows, kept = [], []
         for start in range(0, len(sizes), step):
             some = [chosen[start : start + step] for chosen in places]
@@ -153,7 +153,9 @@ class Joiner:
                 start + (np.arange(len(some[0])) if whole else defined_blocks(value, bank.height))
             )
 
-        tests = Tests.of(np.concatenate(rows).T, sizes, partial(self._spell, relation), *places)
+        tests = Predicates.of(
+            np.concatenate(rows).T, sizes, partial(self._spell, relation), *places
+        )
         return tests.take(np.concatenate(kept))
 
     def _spell(self, relation: Relation, *places: int) -> Term:

@@ -10,12 +10,12 @@ from ...core.examples import Examples
 from ...core.operators import OperatorTable
 from ...core.stops import Limit, Stop
 from .account import account_of, check_labels, repeats_of
-from .census import Census
+from .breadth_first import BreadthFirst
+from .cegis import Cegis
 from .concept import Concept
+from .exhaustive import ExhaustiveSearch
 from .findings import Findings
 from .luck import evidence_for
-from .paper import BreadthFirst
-from .rounds import Rounds
 from .vocabulary import Vocabulary
 from .work import LEAST_MEGABYTES, Work
 
@@ -57,13 +57,13 @@ def induce(
         search = (
             BreadthFirst(vocabulary, findings, work)
             if method == "paper"
-            else Rounds(vocabulary, findings, work, rng)
+            else Cegis(vocabulary, findings, work, rng)
         )
         search.run()
         stop = "exhausted"  # unless something fits
         del search  # a proof may use the memory that it held
         if prove and findings.fits and not findings.proved:
-            Census(vocabulary, findings, work, _PROOF_SHARE).prove()
+            ExhaustiveSearch(vocabulary, findings, work, _PROOF_SHARE).prove()
     except BudgetSpentError as spent:
         stop, limit = "budget", spent.limit
     except KeyboardInterrupt:

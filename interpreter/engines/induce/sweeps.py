@@ -7,10 +7,10 @@ import numpy as np
 from ...core.boards import pack_rows
 from ...core.columns import take_blocks
 from ...core.operators import BOOL, Sort, is_list
-from .bank import Bank, defined_blocks
-from .panel import Panel
+from .enumeration import Bank, defined_blocks
+from .predicates import Predicates
 from .terms import Evaluator, Term, pairs_lists
-from .verdicts import Tests
+from .working_set import WorkingSet
 
 _FILLERS, _FILLERS_OF_LISTS = 160, 24  # the smallest terms of the hole's sort
 _KEPT = 6
@@ -18,7 +18,7 @@ _KEPT = 6
 
 def holed(term: Term, bank: Bank) -> Iterator[Term]:
     """A hole in the term's place, and each operator that joins the term with a hole."""
-    fillable = [s for s, shelf in bank.shelves.items() if len(shelf) and _is_plain(s)]
+    fillable = [s for s, store in bank.stores.items() if len(store) and _is_plain(s)]
     if term.sort in fillable:
         yield _hole(term.sort)
     for operator, members in bank.vocabulary.members.items():
@@ -32,28 +32,28 @@ def holed(term: Term, bank: Bank) -> Iterator[Term]:
             yield from (member.on(term, _hole(second)) for member in members)
 
 
-def sweep(template: Term, bank: Bank, panel: Panel) -> tuple[int, Tests]:
+def sweep(template: Term, bank: Bank, working: WorkingSet) -> tuple[int, Predicates]:
     """How many fillers were tried, and the best tests that they made."""
     varying = _varying(template)
     hole = varying[0]
     most = _FILLERS_OF_LISTS if any(is_list(part.sort) for part in varying) else _FILLERS
-    shelf = bank.shelves[hole.sort]
-    places = np.arange(min(len(shelf), most))
+    store = bank.stores[hole.sort]
+    places = np.arange(min(len(store), most))
     fixed = (a for part in varying for a in part.arguments if a not in varying)
     names = {part: Term(f"?{number}", part.sort) for number, part in enumerate(fixed)}
     inputs = {
-        name.name: take_blocks(panel.evaluator.value(part).column, 0 * places, bank.height)
+        name.name: take_blocks(working.evaluator.value(part).column, 0 * places, bank.height)
         for part, name in names.items()
     }
     inputs[hole.name] = bank.values(hole.sort, places)
-    value = Evaluator(inputs, bank.height, panel.memory).value(template.replace(names))
+    value = Evaluator(inputs, bank.height, working.memory).value(template.replace(names))
     bits = pack_rows(value.column.reshape(-1, bank.height)).T
     usable = places if value.defined is None else defined_blocks(value, bank.height)
-    errors = panel.target.errors(bits[:, usable]).min(axis=0)
+    errors = working.target.errors(bits[:, usable]).min(axis=0)
     _, distinct = np.unique(errors, return_index=True)
     best = usable[distinct[:_KEPT]]
     terms = [template.replace({hole: bank.term(hole.sort, place)}) for place in best.tolist()]
-    return len(places), Tests.listed(terms, bits[:, best])
+    return len(places), Predicates.listed(terms, bits[:, best])
 
 
 def _hole(sort: Sort) -> Term:

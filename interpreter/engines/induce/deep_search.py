@@ -1,4 +1,4 @@
-"""Scouting: going deep on a few hard examples, and sending only promising tests to the panel."""
+"""Deep search: enumerating further on a few hard examples, and promoting the tests that do well."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -7,44 +7,44 @@ from random import Random
 import numpy as np
 
 from ...core.boards import Bools, Ints, Words
-from .logic import ERROR_WEIGHT, Lookup, best_rules
-from .panel import Panel
-from .verdicts import Target, Tests, gathered, least, narrowed, unpacked
+from .decision_lists import ERROR_WEIGHT, Lookup, best_rules
+from .predicates import Predicates, Target, gathered, least, narrowed, unpacked
+from .working_set import WorkingSet
 
 _EXAMPLES = 48
 _EXAMPLES_PER_ERROR = 10
 _RIVALS = 200  # pooled tests of each kind that the hard examples should refute
-_PARTNERS = 4096  # pooled tests that a scouted one may be equivalent to
+_PARTNERS = 4096  # pooled tests that a deep one may be equivalent to
 _TWINS = 3  # tests with the same verdicts on the few examples that are worth telling apart
 _HELD = 200_000
 _MEMORY_PER_HELD = 2000  # of the budget; a test takes a tenth of that while it is sorted
 
 
-def hard_rows(panel: Panel, rng: Random) -> Ints:
+def hard_rows(working: WorkingSet, rng: Random) -> Ints:
     """Examples, as many of each label, on which the most plausible pooled tests go wrong."""
-    height = len(panel.labels)
-    wanted = _EXAMPLES + _EXAMPLES_PER_ERROR * panel.target.spare
+    height = len(working.labels)
+    wanted = _EXAMPLES + _EXAMPLES_PER_ERROR * working.target.spare
     if wanted >= 0.8 * height:
         return np.arange(height)
-    faults = _faults(panel).astype(np.float32)
+    faults = _faults(working).astype(np.float32)
     weights = np.ones(len(faults), np.float32)
     luck = np.array([rng.random() for _ in range(height)])
     free = np.ones(height, np.bool_)
     for turn in range(wanted):
         merit = luck + (1000 * weights @ faults if turn < 0.75 * wanted else 0)
-        allowed = free & (panel.labels == turn % 2)
+        allowed = free & (working.labels == turn % 2)
         row = np.where(allowed if allowed.any() else free, merit, -1).argmax()
         free[row] = False
         weights *= 1 - 0.75 * faults[:, row]
     return np.flatnonzero(~free)
 
 
-def _faults(panel: Panel) -> Bools:
+def _faults(working: WorkingSet) -> Bools:
     """For each test that nearly fits, or nearly makes a sound rule, the examples that it fails."""
-    target, height = panel.target, len(panel.labels)
-    if not panel.pool:
+    target, height = working.target, len(working.labels)
+    if not working.pool:
         return np.zeros((0, height), np.bool_)
-    bits = panel.pool.tests.bits
+    bits = working.pool.tests.bits
     right, wrong = target.rules(bits)
     errors = target.errors(bits)
     faults = []
@@ -58,27 +58,27 @@ def _faults(panel: Panel) -> Bools:
 
 
 class Shortlist:
-    """Scouted tests that could be the concept, or one side of its outermost connective."""
+    """Deep tests that could be the concept, or one side of its outermost connective."""
 
-    def __init__(self, panel: Panel, rows: Ints, quota: int) -> None:
-        self._panel, self._rows, self._quota = panel, rows, quota
-        self._target = Target.of(panel.labels[rows], panel.target.spare)
-        self._room = min(_HELD, panel.memory // _MEMORY_PER_HELD)
-        self._rules: list[Tests] = []
-        self._equivalents: list[Tests] = []
+    def __init__(self, working: WorkingSet, rows: Ints, quota: int) -> None:
+        self._working, self._rows, self._quota = working, rows, quota
+        self._target = Target.of(working.labels[rows], working.target.spare)
+        self._room = min(_HELD, working.memory // _MEMORY_PER_HELD)
+        self._rules: list[Predicates] = []
+        self._equivalents: list[Predicates] = []
         self._partners = Lookup(self._pooled(_PARTNERS))
 
     def _pooled(self, most: int) -> Words:
-        pool = self._panel.pool
-        bits = pool.tests.bits[:, :most] if pool else self._panel.target.yes
+        pool = self._working.pool
+        bits = pool.tests.bits[:, :most] if pool else self._working.target.yes
         partners = self._narrowed(bits) ^ self._target.yes
         return np.concatenate([partners, partners ^ (self._target.yes | self._target.no)], axis=1)
 
     def _narrowed(self, bits: Words) -> Words:
-        return narrowed(bits, self._rows, len(self._panel.labels))
+        return narrowed(bits, self._rows, len(self._working.labels))
 
-    def add(self, tests: Tests) -> None:
-        """Send the tests that fit to the panel at once, and hold those that may be part of one."""
+    def add(self, tests: Predicates) -> None:
+        """Promote the tests that fit at once, and hold those that may be part of a fit."""
         target = self._target
         right, wrong = target.rules(tests.bits)
         sound = (wrong <= target.spare) & (right > 2 * wrong + 2)
@@ -86,7 +86,7 @@ class Shortlist:
         errors = target.errors(rules.bits).min(axis=0)
         fitting = np.flatnonzero(errors <= target.spare)
         scores = (rules.sizes + ERROR_WEIGHT * errors)[fitting]
-        self._panel.promote(map(rules.term, fitting[least(scores, self._quota // 2)].tolist()))
+        self._working.promote(map(rules.term, fitting[least(scores, self._quota // 2)].tolist()))
         self._rules.append(rules)
         if sum(len(held.sizes) for held in self._rules) > self._room:
             held = gathered(self._rules)
@@ -109,19 +109,19 @@ class Shortlist:
             self._send(held, rest.errors(held.bits).min(axis=0))
 
     def _rests(self) -> Iterator[tuple[int, Target]]:
-        if self._panel.pool:
-            tests = self._panel.pool.tests
-            for _, rule in best_rules(tests, self._panel.target, 1):
+        if self._working.pool:
+            tests = self._working.pool.tests
+            for _, rule in best_rules(tests, self._working.target, 1):
                 bits = self._narrowed(tests.bits[:, rule.test, None])
                 yield rule.label, self._target.after(bits, rule.verdict, rule.label)
 
-    def _costs(self, tests: Tests, target: Target) -> Ints:
+    def _costs(self, tests: Predicates, target: Target) -> Ints:
         """For each label, of each test's better rule."""
         right, wrong = target.rules(tests.bits)
         costs: Ints = np.where(wrong <= target.spare, ERROR_WEIGHT * wrong - right, 0).min(axis=0)
         return costs
 
-    def _send(self, tests: Tests, costs: Ints) -> None:
+    def _send(self, tests: Predicates, costs: Ints) -> None:
         best = tests.take(least(2 * costs + tests.sizes, 50 * self._quota))
         seen: Counter[bytes] = Counter()
         chosen = []
@@ -129,4 +129,4 @@ class Shortlist:
             seen[key] += 1
             if seen[key] <= _TWINS:
                 chosen.append(index)
-        self._panel.promote(map(best.term, chosen[: self._quota]))
+        self._working.promote(map(best.term, chosen[: self._quota]))

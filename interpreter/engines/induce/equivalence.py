@@ -11,14 +11,14 @@ from ...core.boards import Boards, Ints
 from ...core.columns import Column, Lists, Maps, concatenate, nbytes, take_blocks
 
 NO_SPLIT = -1
-_BYTES_PER_TERM = 250  # its key's wrapping and its row of the shelf's tables
+_BYTES_PER_TERM = 250  # its key's wrapping and its row of the store's tables
 
 
 class Batch(NamedTuple):
     """Terms of one size with their values, a block of rows for each."""
 
     column: Column
-    recipes: Ints  # a row a term: its maker, then the place of each argument on its own shelf
+    recipes: Ints  # a row a term: its maker, then the place of each argument on its own store
     depths: Ints
     splits: Ints  # the place of the term that a list descends from, or NO_SPLIT if it is that term
 
@@ -31,8 +31,8 @@ def joined(batches: Sequence[Batch]) -> Batch:
     return Batch(*map(concatenate, zip(*batches, strict=True)))
 
 
-class Shelf:
-    """An `exact` shelf tells values apart by their bytes in full, not by a hash of them."""
+class TermStore:
+    """An `exact` store tells values apart by their bytes in full, not by a hash of them."""
 
     def __init__(self, height: int, by_depth: bool, exact: bool, recipe_length: int) -> None:
         nothing = np.zeros(0, np.int64)
@@ -59,7 +59,7 @@ class Shelf:
         return np.searchsorted(self.sizes, sizes)
 
     def admit(self, batch: Batch) -> None:
-        """Keep the terms whose values are new, to be shelved by `close_level`."""
+        """Keep the terms whose values are new, to be stored by `close_level`."""
         keys = self._keys(batch)
         seen, add = self._seen, self._seen.add
         fresh = [block for block, key in enumerate(keys) if not (key in seen or add(key))]

@@ -10,12 +10,12 @@ import numpy as np
 
 from ...core.boards import Words
 from ...core.operators import BOOL
-from .bank import Bank
-from .panel import Panel
+from .enumeration import Bank
+from .predicates import gathered, least, ones
 from .sweeps import holed, sweep
 from .terms import Term, TooLargeError
-from .verdicts import gathered, least, ones
 from .work import Work
+from .working_set import WorkingSet
 
 _EDITS = 150  # of one term, at one time
 _LARGEST = 24
@@ -26,38 +26,38 @@ _CROWDING = 12  # added to a score for each such parent
 Change = Callable[[Term], Iterator[Term]]
 
 
-class Editor:
-    def __init__(self, panel: Panel, bank: Bank, work: Work, rng: Random) -> None:
-        self._panel, self._bank, self._work, self._rng = panel, bank, work, rng
+class LocalSearch:
+    def __init__(self, working: WorkingSet, bank: Bank, work: Work, rng: Random) -> None:
+        self._working, self._bank, self._work, self._rng = working, bank, work, rng
         self._members = bank.vocabulary.members
         self._tried: set[Term] = set()
         self._parents: list[tuple[Words, int]] = []  # the verdicts and score of each
 
     def climb(self, steps: int) -> None:
         """Edit the best pooled test that is not yet edited, until a fit is beyond doubt."""
-        room = self._panel.memory // _MEMORY_PER_STEP - len(self._parents)
+        room = self._working.memory // _MEMORY_PER_STEP - len(self._parents)
         for _ in range(min(steps, room)):
             parent = self._next_parent()
             if parent is None:
                 return
-            self._panel.promote(self._fresh(_edits(parent, self._changes)))
+            self._working.promote(self._fresh(_edits(parent, self._changes)))
             self._sweep(_edits(parent, partial(holed, bank=self._bank)))
-            if not self._panel.doubt():
+            if not self._working.doubt():
                 return
 
     def prune(self, fit: Term) -> None:
         """Try a fit without each of its operators."""
-        self._panel.see(self._panel.run(self._fresh(_edits(fit.thawed(), _drops))))
+        self._working.see(self._working.run(self._fresh(_edits(fit.thawed(), _drops))))
 
     def _sweep(self, templates: Iterator[Term]) -> None:
         found = []
         for template in self._fresh(templates):
             with suppress(TooLargeError):
-                tried, best = sweep(template, self._bank, self._panel)
+                tried, best = sweep(template, self._bank, self._working)
                 self._work.tick(tried)
                 found.append(best)
         if found:
-            self._panel.add(gathered(found))
+            self._working.add(gathered(found))
 
     def _fresh(self, edits: Iterator[Term]) -> list[Term]:
         fresh = [e for e in dict.fromkeys(edits) if e not in self._tried and self._well_formed(e)]
@@ -67,17 +67,17 @@ class Editor:
 
     def _next_parent(self) -> Term | None:
         """A near miss, but not one that errs much as a better, earlier parent did."""
-        if not self._panel.pool:
+        if not self._working.pool:
             return None
-        tests = self._panel.pool.tests.up_to(_LARGEST)
-        errors = self._panel.target.errors(tests.bits).min(axis=0)
+        tests = self._working.pool.tests.up_to(_LARGEST)
+        errors = self._working.target.errors(tests.bits).min(axis=0)
         scores = 4 * errors + 3 * tests.sizes
         best = least(scores, _CONTENDERS)
         bits, errors, scores = tests.bits[:, best], errors[best], scores[best]
         handicaps = np.zeros(len(best))
         for parent, score in self._parents:
             apart = ones(bits ^ parent)
-            apart = np.minimum(apart, len(self._panel.labels) - apart)
+            apart = np.minimum(apart, len(self._working.labels) - apart)
             crowding = np.where(apart == 0, np.inf, _CROWDING * (apart < errors))
             handicaps += np.where(scores >= score, crowding, 0)
         if np.isinf(handicaps).all():

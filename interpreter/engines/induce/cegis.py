@@ -11,18 +11,18 @@ from ...core.boards import Bools, Ints
 from ...core.budget import BudgetSpentError
 from ...core.examples import Inputs, board_words, take_inputs
 from ...core.operators import is_list
-from .bank import GROWTH, Bank, Shortcuts
-from .census import Census
 from .combiner import Combiner
-from .edits import Editor
+from .decision_lists import Gates
+from .deep_search import Shortlist, hard_rows
+from .enumeration import GROWTH, Bank, Shortcuts
+from .exhaustive import ExhaustiveSearch
 from .findings import Findings
-from .logic import Gates
-from .panel import Panel
+from .local_search import LocalSearch
+from .predicates import Predicates
 from .relations import Joiner, relations_of
-from .scout import Shortlist, hard_rows
-from .verdicts import Tests
 from .vocabulary import Vocabulary
 from .work import Work
+from .working_set import WorkingSet
 
 _PANEL = 224
 _COUNTEREXAMPLES = 32
@@ -44,21 +44,15 @@ _LAST_ROUND = 30
 _SMALL_SHARE, _SCOUT_SHARE = 0.12, 0.35  # of the memory budget
 
 
-class Rounds:
-    def __init__(
-        self,
-        vocabulary: Vocabulary,
-        findings: Findings,
-        work: Work,
-        rng: Random,
-    ) -> None:
+class Cegis:
+    def __init__(self, vocabulary: Vocabulary, findings: Findings, work: Work, rng: Random) -> None:
         self._vocabulary, self._findings, self._work, self._rng = vocabulary, findings, work, rng
         self._gates = Gates(vocabulary.facts.gates)
         self._relations = relations_of(vocabulary)
         joined = (hole.sort for r in self._relations if len(r.holes) == 2 for hole in r.holes)
         self._joined_sorts = [sort for sort in dict.fromkeys(joined) if not is_list(sort)]
         self._scale = max(board_words(findings.examples.inputs), 1)
-        self._census = Census(vocabulary, findings, work, _SMALL_SHARE)
+        self._exhaustive = ExhaustiveSearch(vocabulary, findings, work, _SMALL_SHARE)
         self._chosen = 0
         self._fitted_large = False
         self._seat(_balanced(findings.examples.labels, _PANEL, rng))
@@ -72,7 +66,7 @@ class Rounds:
             findings.hasty = findings.best.size > _LONE_TEST and findings.floor <= _ALWAYS_TRIED
             raise
         finally:
-            self._panel.settle()
+            self._working.settle()
 
     def _run(self) -> None:
         self._exhaust(inf, largest=0)  # Boolean inputs are tests as they stand
@@ -80,10 +74,12 @@ class Rounds:
         while number < _LAST_ROUND:
             allowance = _FIRST_ALLOWANCE * GROWTH**number * self._scale
             self._round(number, allowance)
-            if self._panel.refutations and self._panel.doubt():
-                self._widen(self._panel.refutations)
+            if self._working.refutations and self._working.doubt():
+                self._widen(self._working.refutations)
                 number = min(number, _PANEL_ROUNDS - 1)
-            elif (self._done(number) and self._small_sizes_done(number)) or self._census.finished:
+            elif (
+                self._done(number) and self._small_sizes_done(number)
+            ) or self._exhaustive.finished:
                 return
             else:
                 number += 1
@@ -95,7 +91,7 @@ class Rounds:
             return False
         if findings.proved and not len(findings.best.wrong):
             return True
-        doubt = self._panel.doubt()
+        doubt = self._working.doubt()
         if not doubt:  # a fit that spends its tolerance may hide a better one
             return number > _PANEL_ROUNDS or not len(findings.best.wrong)
         if findings.rarer < _TOO_FEW:
@@ -116,31 +112,31 @@ class Rounds:
 
     def _seat(self, rows: Ints) -> None:
         self._rows = rows
-        self._panel = Panel(self._findings, rows, self._chosen, self._gates, self._work)
+        self._working = WorkingSet(self._findings, rows, self._chosen, self._gates, self._work)
         facts = self._vocabulary.facts
         shortcuts = Shortcuts(facts.commutative, facts.aligned, {})
-        self._bank = self._new_bank(self._panel.inputs, _SMALL_SHARE, shortcuts)
+        self._bank = self._new_bank(self._working.inputs, _SMALL_SHARE, shortcuts)
         self._joiner = Joiner(self._bank, self._work)
-        self._editor = Editor(self._panel, self._bank, self._work, self._rng)
-        self._combiner = Combiner(self._panel, self._findings, self._gates, self._work)
-        self._pool(self._census.levels)
+        self._local = LocalSearch(self._working, self._bank, self._work, self._rng)
+        self._combiner = Combiner(self._working, self._findings, self._gates, self._work)
+        self._pool(self._exhaustive.levels)
 
-    def _pool(self, counted: Iterable[Tests]) -> None:
+    def _pool(self, counted: Iterable[Predicates]) -> None:
         for tests in counted:
             if len(tests.sizes):
-                self._panel.add(tests.on_rows(self._rows, len(self._findings.examples)))
+                self._working.add(tests.on_rows(self._rows, len(self._findings.examples)))
 
     def _widen(self, refutations: list[Ints]) -> None:
-        self._panel.settle()
+        self._working.settle()
         wrong = np.setdiff1d(np.concatenate(refutations), self._rows).tolist()
         if wrong and self._chosen < _PANEL:
             extra = self._rng.sample(wrong, min(len(wrong), _COUNTEREXAMPLES))
             self._chosen += _COUNTEREXAMPLES
-        else:  # terminals fit the panel differently, or the labels are noisy
+        else:  # terminals fit the working set differently, or the labels are noisy
             extra = _balanced(
                 self._findings.examples.labels, 2 * len(self._rows), self._rng
             ).tolist()
-        if self._panel.whole:
+        if self._working.whole:
             refutations.clear()
         else:
             self._seat(np.union1d(self._rows, extra))
@@ -150,20 +146,20 @@ class Rounds:
         return Bank(self._vocabulary, inputs, self._work, depth, share, shortcuts)
 
     def _round(self, number: int, allowance: float) -> None:
-        panel = self._panel
-        panel.spell_rivals()
+        working = self._working
+        working.spell_rivals()
         if number < _PANEL_ROUNDS:
             for tests in self._joins(self._bank, self._joiner, allowance):
-                panel.add(tests)
+                working.add(tests)
         else:
             if number >= _FIRST_CLIMB:
-                self._editor.climb(int(allowance / self._scale / _WORK_PER_CLIMB))
+                self._local.climb(int(allowance / self._scale / _WORK_PER_CLIMB))
                 self._combine(allowance)
-            if panel.doubt() or len(self._findings.best.wrong) or not self._findings.enough:
-                self._scout(allowance)
+            if working.doubt() or len(self._findings.best.wrong) or not self._findings.enough:
+                self._search_deep(allowance)
         self._combine(allowance)
         if self._patched:
-            self._editor.climb(1)
+            self._local.climb(1)
         small = self._findings.bound <= _EASILY_PROVED
         least = _PROOF_ALLOWANCE * self._scale * small
         share = _EXHAUSTIVE_SHARE if self._findings.max_depth is None else 1
@@ -172,15 +168,15 @@ class Rounds:
     @property
     def _patched(self) -> bool:
         """A combination fits, but one test nearly does, so an edit of that may fit better."""
-        panel = self._panel
-        if panel.doubt() or not panel.pool or self._findings.best.size <= _LONE_TEST:
+        working = self._working
+        if working.doubt() or not working.pool or self._findings.best.size <= _LONE_TEST:
             return False
-        errors = int(panel.target.errors(panel.pool.tests.bits).min())
-        return panel.target.spare < errors <= _NEAR_MISS * len(panel.labels)
+        errors = int(working.target.errors(working.pool.tests.bits).min())
+        return working.target.spare < errors <= _NEAR_MISS * len(working.labels)
 
-    def _joins(self, bank: Bank, joiner: Joiner, allowance: float) -> Iterator[Tests]:
+    def _joins(self, bank: Bank, joiner: Joiner, allowance: float) -> Iterator[Predicates]:
         for sort in self._joined_sorts:
-            for size in count(bank.shelves[sort].top + 1):
+            for size in count(bank.stores[sort].top + 1):
                 if (
                     size > self._findings.bound - _LEAST_JOIN
                     or size > bank.horizon
@@ -190,19 +186,19 @@ class Rounds:
         for relation in self._relations:
             yield from joiner.tests(relation, allowance, self._findings.bound)
 
-    def _scout(self, allowance: float) -> None:
-        panel = self._panel
-        rows = hard_rows(panel, self._rng)
-        inputs = take_inputs(panel.inputs, rows)
+    def _search_deep(self, allowance: float) -> None:
+        working = self._working
+        rows = hard_rows(working, self._rng)
+        inputs = take_inputs(working.inputs, rows)
         bank = self._new_bank(inputs, _SCOUT_SHARE, self._bank.shortcuts())
-        shortlist = Shortlist(panel, rows, quota=int(sqrt(allowance / self._scale) / 200))
+        shortlist = Shortlist(working, rows, quota=int(sqrt(allowance / self._scale) / 200))
         for tests in self._joins(bank, Joiner(bank, self._work), allowance):
             shortlist.add(tests)
-        if panel.doubt():
+        if working.doubt():
             shortlist.promote()
 
     def _combine(self, allowance: float) -> None:
-        if self._panel.pool and (self._panel.doubt() or self._findings.bound > _LONE_TEST):
+        if self._working.pool and (self._working.doubt() or self._findings.bound > _LONE_TEST):
             self._combiner.combine(allowance / self._scale, self._rng)
             self._prune()
 
@@ -210,10 +206,10 @@ class Rounds:
         findings, pruned = self._findings, None
         while findings.fits and findings.best.size > _EASILY_PROVED and findings.best is not pruned:
             pruned = findings.best
-            self._editor.prune(pruned.term)
+            self._local.prune(pruned.term)
 
     def _exhaust(self, allowance: float, largest: int) -> None:
-        self._pool(self._census.advance(allowance, largest))
+        self._pool(self._exhaustive.advance(allowance, largest))
 
 
 def _balanced(labels: Bools, most: int, rng: Random) -> Ints:

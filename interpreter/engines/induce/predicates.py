@@ -11,7 +11,7 @@ from .terms import Term
 Speller = Callable[[int, int], Term]
 
 
-class Tests(NamedTuple):
+class Predicates(NamedTuple):
     """Boolean terms with their verdicts. A term is spelled out only when it is asked for."""
 
     bits: Words  # (words, tests)
@@ -20,12 +20,12 @@ class Tests(NamedTuple):
     spellers: Sequence[Speller]
 
     @classmethod
-    def of(cls, bits: Words, sizes: Ints, speller: Speller, *numbers: Ints) -> "Tests":
+    def of(cls, bits: Words, sizes: Ints, speller: Speller, *numbers: Ints) -> "Predicates":
         recipes = np.stack([np.zeros_like(sizes), numbers[0], numbers[-1]])
         return cls(bits, sizes, recipes, [speller])
 
     @classmethod
-    def listed(cls, terms: Sequence[Term], bits: Words) -> "Tests":
+    def listed(cls, terms: Sequence[Term], bits: Words) -> "Predicates":
         sizes = np.array([term.size for term in terms], np.int64)
         return cls.of(bits, sizes, lambda index, _: terms[index], np.arange(len(terms)))
 
@@ -33,19 +33,21 @@ class Tests(NamedTuple):
         speller, first, second = self.recipes[:, index].tolist()
         return self.spellers[int(speller)](first, second)
 
-    def take(self, index: Ints) -> "Tests":
+    def take(self, index: Ints) -> "Predicates":
         bits, recipes = self.bits.take(index, 1), self.recipes.take(index, 1)
-        return Tests(bits, self.sizes[index], recipes, self.spellers)
+        return Predicates(bits, self.sizes[index], recipes, self.spellers)
 
-    def by_size(self) -> "Tests":
+    def by_size(self) -> "Predicates":
         return self.take(np.argsort(self.sizes, kind="stable"))
 
-    def up_to(self, size: int) -> "Tests":
+    def up_to(self, size: int) -> "Predicates":
         """Of tests that come smallest first."""
         end = np.searchsorted(self.sizes, size, "right")
-        return Tests(self.bits[:, :end], self.sizes[:end], self.recipes[:, :end], self.spellers)
+        return Predicates(
+            self.bits[:, :end], self.sizes[:end], self.recipes[:, :end], self.spellers
+        )
 
-    def on_rows(self, rows: Ints, height: int) -> "Tests":
+    def on_rows(self, rows: Ints, height: int) -> "Predicates":
         """With their verdicts on some of the `height` examples."""
         return self._replace(bits=narrowed(self.bits, rows, height))
 
@@ -54,7 +56,7 @@ class Tests(NamedTuple):
         return list(rows.view(f"V{8 * len(self.bits)}").ravel().tolist())
 
 
-def gathered(batches: Sequence[Tests]) -> Tests:
+def gathered(batches: Sequence[Predicates]) -> Predicates:
     spellers: list[Speller] = []
     recipes = []
     for batch in batches:
@@ -62,7 +64,7 @@ def gathered(batches: Sequence[Tests]) -> Tests:
         spellers += batch.spellers
     bits = np.concatenate([batch.bits for batch in batches], axis=1)
     sizes = np.concatenate([batch.sizes for batch in batches])
-    return Tests(bits, sizes, np.concatenate(recipes, axis=1), spellers)
+    return Predicates(bits, sizes, np.concatenate(recipes, axis=1), spellers)
 
 
 def packed(verdicts: Bools) -> Words:
@@ -133,17 +135,17 @@ class Pool:
 
     def __init__(self) -> None:
         self._sizes: dict[bytes, int] = {}
-        self._batches: list[Tests] = []
-        self._waiting: list[Tests] = []  # sifted only if they are needed
+        self._batches: list[Predicates] = []
+        self._waiting: list[Predicates] = []  # sifted only if they are needed
 
     def __bool__(self) -> bool:
         return bool(self._batches or self._waiting)
 
-    def add(self, tests: Tests) -> None:
+    def add(self, tests: Predicates) -> None:
         if len(tests.sizes):
             self._waiting.append(tests)
 
-    def _sift(self, tests: Tests) -> None:
+    def _sift(self, tests: Predicates) -> None:
         tests = tests.by_size()
         known, fresh = self._sizes, []
         for index, (key, size) in enumerate(zip(tests.keys(), tests.sizes.tolist(), strict=True)):
@@ -154,7 +156,7 @@ class Pool:
             self._batches.append(tests.take(np.array(fresh)))
 
     @property
-    def tests(self) -> Tests:
+    def tests(self) -> Predicates:
         """Smallest first."""
         if self._waiting:
             self._sift(gathered(self._waiting))

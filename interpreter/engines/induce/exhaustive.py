@@ -6,23 +6,23 @@ import numpy as np
 
 from ...core.boards import pack_rows
 from ...core.operators import BOOL
-from .bank import Bank
+from .enumeration import Bank
 from .findings import Findings
-from .verdicts import Target, Tests, least
+from .predicates import Predicates, Target, least
 from .vocabulary import Vocabulary
 from .work import Work
 
 _PROPOSALS = 6  # of one size
 
 
-class Census:
+class ExhaustiveSearch:
     """It takes no shortcut: it trusts no probe of an operator, and no hash of a value."""
 
     def __init__(
         self, vocabulary: Vocabulary, findings: Findings, work: Work, share: float
     ) -> None:
         """`share` is its part of the memory budget."""
-        self.levels: list[Tests] = []  # by size
+        self.levels: list[Predicates] = []  # by size
         self._findings = findings
         self._bank = Bank(vocabulary, findings.examples.inputs, work, findings.max_depth, share)
         self._target = Target.of(findings.examples.labels, findings.spare)
@@ -33,12 +33,12 @@ class Census:
         """No larger concept can give new verdicts."""
         return len(self.levels) > self._bank.horizon + 1
 
-    def advance(self, allowance: float, largest: int) -> Iterator[Tests]:
+    def advance(self, allowance: float, largest: int) -> Iterator[Predicates]:
         """The tests of each next size, while no level is more work than allowed."""
         while (size := len(self.levels)) <= largest and not self.finished:
             if not self._bank.grow(BOOL, size, allowance) or self._bank.lossy:
                 return
-            self.levels.append(self._shelved(size))
+            self.levels.append(self._stored(size))
             self._judge(self.levels[size], size)
             yield self.levels[size]
 
@@ -48,7 +48,7 @@ class Census:
             if not self._unbeaten:
                 return
 
-    def _judge(self, tests: Tests, size: int) -> None:
+    def _judge(self, tests: Predicates, size: int) -> None:
         findings = self._findings
         errors = self._target.errors(tests.bits)[0]
         for index in least(errors, _PROPOSALS).tolist():
@@ -59,9 +59,11 @@ class Census:
             findings.floor = size + 1
             findings.covered = f"of up to {size} operators"
 
-    def _shelved(self, size: int) -> Tests:
-        bank, shelf = self._bank, self._bank.shelves[BOOL]
-        places = np.flatnonzero(shelf.sizes == size)
+    def _stored(self, size: int) -> Predicates:
+        bank, store = self._bank, self._bank.stores[BOOL]
+        places = np.flatnonzero(store.sizes == size)
         verdicts = bank.values(BOOL, places) if len(places) else np.zeros(0, np.bool_)
         bits = pack_rows(verdicts.reshape(len(places), bank.height)).T
-        return Tests.of(bits, shelf.sizes[places], lambda place, _: bank.term(BOOL, place), places)
+        return Predicates.of(
+            bits, store.sizes[places], lambda place, _: bank.term(BOOL, place), places
+        )

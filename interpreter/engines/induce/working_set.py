@@ -1,4 +1,4 @@
-"""The panel: the examples on which tests are pooled and combined; all, if they are few."""
+"""The working set: the examples on which tests are pooled and combined; all, if they are few."""
 
 from collections.abc import Iterable
 from functools import partial
@@ -8,10 +8,10 @@ import numpy as np
 
 from ...core.boards import Ints, pack_rows
 from ...core.examples import take_inputs
+from .decision_lists import ERROR_WEIGHT, Gates, Guess
 from .findings import Findings
-from .logic import ERROR_WEIGHT, Gates, Guess
+from .predicates import Pool, Predicates, Target, least
 from .terms import Evaluator, Term, TooLargeError
-from .verdicts import Pool, Target, Tests, least
 from .work import Work
 
 _PROPOSALS = 6  # from one batch of tests
@@ -19,7 +19,7 @@ _EVIDENCE = 1.5  # examples that each operator of a convincing concept must expl
 _GRACE = 4  # operators that need explain little, as any concept has near neighbours
 
 
-class Panel:
+class WorkingSet:
     def __init__(
         self, findings: Findings, rows: Ints, chosen: int, gates: Gates, work: Work
     ) -> None:
@@ -38,9 +38,9 @@ class Panel:
         self._rivals: dict[int, Term] = {}  # by size, those that beat every smaller one
         self._unspelled: dict[int, Guess] = {}  # more such, since the round began
         self._nearest: Guess | None = None
-        self.refutations: list[Ints] = []  # for each fit of the panel alone, where it fails
+        self.refutations: list[Ints] = []  # for each fit of the working set alone, where it fails
 
-    def add(self, tests: Tests) -> None:
+    def add(self, tests: Predicates) -> None:
         self.see(tests)
         self.pool.add(tests)
 
@@ -48,7 +48,7 @@ class Panel:
         """Run terms that did well on fewer examples, and pool them."""
         self.add(self.run(terms))
 
-    def run(self, terms: Iterable[Term]) -> Tests:
+    def run(self, terms: Iterable[Term]) -> Predicates:
         """Those that have a value on every example."""
         kept, verdicts = [], []
         for term in terms:
@@ -61,9 +61,9 @@ class Panel:
                 kept.append(term)
                 verdicts.append(value.column)
         rows = np.array(verdicts, np.bool_).reshape(len(kept), len(self.labels))
-        return Tests.listed(kept, pack_rows(rows).T)
+        return Predicates.listed(kept, pack_rows(rows).T)
 
-    def see(self, tests: Tests) -> None:
+    def see(self, tests: Predicates) -> None:
         """Weigh each test, and its negation, as a concept by itself."""
         if not len(tests.sizes):
             return
@@ -82,7 +82,7 @@ class Panel:
             Guess(int(errors[i]), int(sizes[i]), partial(self._signed, tests, i)) for i in chosen
         )
 
-    def _signed(self, tests: Tests, index: int) -> Term | None:
+    def _signed(self, tests: Predicates, index: int) -> Term | None:
         negated, test = divmod(index, len(tests.sizes))
         return self._gates.signed(tests.term(test), negated)
 

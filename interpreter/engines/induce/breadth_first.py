@@ -9,8 +9,8 @@ import numpy as np
 from ...core.budget import BudgetSpentError
 from ...core.columns import nbytes
 from ...core.operators import BOOL, Operator, Sort
+from .equivalence import collection_key
 from .findings import Findings
-from .shelf import collection_key
 from .terms import MAX_ENUMERATED, Term, Value, call
 from .vocabulary import Vocabulary
 from .work import Work

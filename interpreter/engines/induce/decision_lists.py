@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.boards import Ints, Words
+from .predicates import Predicates, Target, least, ones
 from .probes import Truths, X, Y
 from .terms import Term
-from .verdicts import Target, Tests, least, ones
 from .work import Work
 
 ERROR_WEIGHT = 2  # a wrong example is as bad as this many more operators
@@ -50,7 +50,7 @@ class Gates:
         return self.apply(lambda x, _: x ^ negated, term, term)
 
     def decision_list(
-        self, tests: Tests, rules: Sequence[Rule], last: int, negated: int
+        self, tests: Predicates, rules: Sequence[Rule], last: int, negated: int
     ) -> Term | None:
         """Each rule in turn, and failing all, the last test."""
         rest = {negated: tests.term(last)}  # by whether it must still be negated
@@ -70,7 +70,7 @@ class Gates:
 
         return _smallest([joined(negated) for negated in rest])
 
-    def pairs(self, tests: Tests, most: int, everyone: Words) -> Iterator[Tests]:
+    def pairs(self, tests: Predicates, most: int, everyone: Words) -> Iterator[Predicates]:
         """The smallest pairs of tests under each connective. `tests` come smallest first."""
         left, right = _smallest_pairs(tests.sizes, most)
         x, y = tests.bits.take(left, 1), tests.bits.take(right, 1)
@@ -80,10 +80,10 @@ class Gates:
             if {X, Y} <= set(gate.parts()) and gate.size <= opposite.size:
                 bits = np.bitwise_or.reduce([c for c, t in zip(corners, truths, strict=True) if t])
                 sizes = tests.sizes[left] + tests.sizes[right] + gate.size
-                yield Tests.of(bits, sizes, partial(_gated, gate, tests), left, right)
+                yield Predicates.of(bits, sizes, partial(_gated, gate, tests), left, right)
 
 
-def _gated(gate: Term, tests: Tests, left: int, right: int) -> Term:
+def _gated(gate: Term, tests: Predicates, left: int, right: int) -> Term:
     return gate.replace({X: tests.term(left), Y: tests.term(right)})
 
 
@@ -106,7 +106,7 @@ class _Branch(NamedTuple):
     rest: Target
 
 
-def rule_costs(tests: Tests, target: Target) -> Ints:
+def rule_costs(tests: Predicates, target: Target) -> Ints:
     """What each rule adds in size and errors, less the examples that it settles. Good is < 0."""
     right, wrong = target.rules(tests.bits)
     costs: Ints = tests.sizes + 1 + ERROR_WEIGHT * wrong - right
@@ -116,7 +116,7 @@ def rule_costs(tests: Tests, target: Target) -> Ints:
 _NEVER = 2**40
 
 
-def best_rules(tests: Tests, target: Target, most: int) -> Iterator[tuple[int, Rule]]:
+def best_rules(tests: Predicates, target: Target, most: int) -> Iterator[tuple[int, Rule]]:
     """The cheapest rules for each label."""
     costs = rule_costs(tests, target)
     for label in (0, 1):
@@ -128,7 +128,12 @@ def best_rules(tests: Tests, target: Target, most: int) -> Iterator[tuple[int, R
 
 
 def decision_lists(
-    tests: Tests, target: Target, gates: Gates, width: int, bound: Callable[[], int], work: Work
+    tests: Predicates,
+    target: Target,
+    gates: Gates,
+    width: int,
+    bound: Callable[[], int],
+    work: Work,
 ) -> Iterator[Guess]:
     """A beam search over lists of rules, which covers `a and b`, `a or (b and c)` and so on."""
     yield from _two_rules(tests.up_to(bound()), target, partial(gates.decision_list, tests))
@@ -146,7 +151,9 @@ def decision_lists(
         beam = sorted(children.values(), key=lambda b: b.cost)[: max(2 * width >> depth, 1)]
 
 
-def _two_rules(tests: Tests, target: Target, spell: Callable[..., Term | None]) -> Iterator[Guess]:
+def _two_rules(
+    tests: Predicates, target: Target, spell: Callable[..., Term | None]
+) -> Iterator[Guess]:
     """The best pair of small, sound rules for each label, which a greedy beam may pass over."""
     sound = rule_costs(tests, target) < _NEVER
     for label in (0, 1):
@@ -164,7 +171,7 @@ def _two_rules(tests: Tests, target: Target, spell: Callable[..., Term | None]) 
         yield Guess(int(errors[best]), int(sizes[best]), term)
 
 
-def _children(tests: Tests, branch: _Branch, width: int) -> Iterator[_Branch]:
+def _children(tests: Predicates, branch: _Branch, width: int) -> Iterator[_Branch]:
     for cost, rule in best_rules(tests, branch.rest, width):
         rest = branch.rest.after(tests.bits[:, rule.test, None], rule.verdict, rule.label)
         if rest.yes.any() and rest.no.any():
@@ -173,7 +180,7 @@ def _children(tests: Tests, branch: _Branch, width: int) -> Iterator[_Branch]:
 
 
 def _endings(
-    tests: Tests, branch: _Branch, target: Target, spell: Callable[..., Term | None]
+    tests: Predicates, branch: _Branch, target: Target, spell: Callable[..., Term | None]
 ) -> Iterator[Guess]:
     errors = branch.rest.errors(tests.bits)
     scores = tests.sizes + ERROR_WEIGHT * errors
@@ -187,7 +194,7 @@ def _endings(
         )
 
 
-def equivalences(tests: Tests, target: Target, gates: Gates, rng: Random) -> Iterator[Guess]:
+def equivalences(tests: Predicates, target: Target, gates: Gates, rng: Random) -> Iterator[Guess]:
     """Pairs whose agreement, or disagreement, is the label: one look-up for each test."""
     for seen in _lookup_masks(target, rng):
         lookup = Lookup(tests.bits & seen)

@@ -11,7 +11,7 @@ from ...core.columns import Column, nbytes, take_blocks
 from ...core.examples import Inputs, board_words
 from ...core.operators import Operator, Sort, is_list
 from .choices import Choices, by_total_size, from_one_split
-from .shelf import NO_SPLIT, Batch, Shelf, joined, weight
+from .equivalence import NO_SPLIT, Batch, TermStore, joined, weight
 from .terms import MAX_ENUMERATED, Term, TooLargeError, Value, call, pairs_lists, splits_up
 from .vocabulary import Vocabulary
 from .work import Work
@@ -55,8 +55,8 @@ class Bank:
         for operator, members in vocabulary.members.items():
             self._first_member[operator] = len(self._makers)
             self._makers += members
-        self.shelves = {
-            sort: Shelf(self.height, max_depth is not None, shortcuts is None, 1 + self._arity)
+        self.stores = {
+            sort: TermStore(self.height, max_depth is not None, shortcuts is None, 1 + self._arity)
             for sort in vocabulary.least_size
         }
         self._beyond_split = _least_beyond_split(vocabulary.operators)
@@ -74,20 +74,20 @@ class Bank:
 
     @property
     def nbytes(self) -> int:
-        return sum(shelf.nbytes for shelf in self.shelves.values())
+        return sum(store.nbytes for store in self.stores.values())
 
     def term(self, sort: Sort, place: int) -> Term:
-        maker, *places = self.shelves[sort].terms.recipes[place].tolist()
+        maker, *places = self.stores[sort].terms.recipes[place].tolist()
         term = self._makers[int(maker)]
         return term.on(*map(self.term, term.operator.inputs, places)) if term.operator else term
 
     def values(self, sort: Sort, places: Ints) -> Column:
-        return take_blocks(self.shelves[sort].terms.column, places, self.height)
+        return take_blocks(self.stores[sort].terms.column, places, self.height)
 
     @property
     def horizon(self) -> int:
-        """If `bool` is shelved past this size, no larger term can have new values."""
-        sizes = (int(shelf.sizes[-1]) for shelf in self.shelves.values() if len(shelf))
+        """If `bool` is stored past this size, no larger term can have new values."""
+        sizes = (int(store.sizes[-1]) for store in self.stores.values() if len(store))
         return self._arity * max(sizes, default=0) + 1 + self._lag
 
     def shortcuts(self) -> Shortcuts:
@@ -97,9 +97,9 @@ class Bank:
         return self._shortcuts._replace(delays=delays)
 
     def grow(self, sort: Sort, size: int, allowance: float) -> bool:
-        """Shelve every term up to `size`, unless some level would be more work than allowed."""
-        while self.shelves[sort].top < size:
-            if self.full or not self._add_level(sort, self.shelves[sort].top + 1, allowance):
+        """Store every term up to `size`, unless some level would be more work than allowed."""
+        while self.stores[sort].top < size:
+            if self.full or not self._add_level(sort, self.stores[sort].top + 1, allowance):
                 return False
         return not self.full
 
@@ -118,23 +118,23 @@ class Bank:
         if cost > allowance:
             return False
         batches = (batch for o, choices in plans for batch in self._apply(o, choices, size))
-        return self._shelve(sort, size, batches if size else self._given(sort))
+        return self._store(sort, size, batches if size else self._given(sort))
 
     def _forecast(self, sort: Sort, size: int) -> float:
         """The work of a level, guessed before the levels that it needs are built."""
         older, old, known = (self._costs.get((sort, size - back), 0) for back in (2, 1, 0))
         return known or (old * min(old / older, GROWTH) if older else 0)
 
-    def _shelve(self, sort: Sort, size: int, batches: Iterator[Batch]) -> bool:
-        shelf = self.shelves[sort]
+    def _store(self, sort: Sort, size: int, batches: Iterator[Batch]) -> bool:
+        store = self.stores[sort]
         for batch in _coalesced(batches):
-            shelf.admit(batch)
+            store.admit(batch)
             if self.nbytes > self._memory:
                 self.full = True
                 break
-        shelf.close_level(len(self._split_sizes))
-        if is_list(sort) and len(shelf):
-            added = max(int(shelf.terms.splits.max()) + 1 - len(self._split_sizes), 0)
+        store.close_level(len(self._split_sizes))
+        if is_list(sort) and len(store):
+            added = max(int(store.terms.splits.max()) + 1 - len(self._split_sizes), 0)
             self._split_sizes = np.concatenate([self._split_sizes, np.full(added, size)])
         return not self.full
 
@@ -150,19 +150,19 @@ class Bank:
         return ((sort, least[sort] + spare) for sort in operator.inputs)
 
     def _choices(self, operator: Operator, total: int) -> Iterator[Choices]:
-        shelves = [self.shelves[sort] for sort in operator.inputs]
-        if not all(map(len, shelves)):
+        stores = [self.stores[sort] for sort in operator.inputs]
+        if not all(map(len, stores)):
             return
         found = []
         if pairs_lists(operator):
-            found.append(from_one_split(shelves[0], shelves[1], self._split_sizes, total))
+            found.append(from_one_split(stores[0], stores[1], self._split_sizes, total))
         if operator not in self._shortcuts.aligned:
-            found.append(by_total_size(shelves, total, total))
+            found.append(by_total_size(stores, total, total))
         yield from (c.unordered() if operator in self._shortcuts.commutative else c for c in found)
 
     def _cost(self, operator: Operator) -> float:
         """Of one application, to all the examples."""
-        work = sum(self.shelves[sort].weight for sort in operator.inputs)
+        work = sum(self.stores[sort].weight for sort in operator.inputs)
         if splits_up(operator):
             work += self._split_work
         return work * (FIT_COST if operator.fit else 1) + _TERM_WORK
@@ -207,14 +207,14 @@ class Bank:
         if self._max_depth is None:
             return places, np.zeros_like(places[0])
         pairs = zip(operator.inputs, places, strict=True)
-        depths = 1 + np.max([self.shelves[s].terms.depths[p] for s, p in pairs], axis=0)
+        depths = 1 + np.max([self.stores[s].terms.depths[p] for s, p in pairs], axis=0)
         kept = depths + self.vocabulary.steps_to_bool[operator.output] <= self._max_depth
         return [chosen[kept] for chosen in places], depths[kept]
 
     def _splits(self, operator: Operator, places: list[Ints]) -> Ints:
         for sort, chosen in zip(operator.inputs, places, strict=True):
             if is_list(sort):
-                return self.shelves[sort].terms.splits[chosen]
+                return self.stores[sort].terms.splits[chosen]
         return np.full(len(places[0]), NO_SPLIT)
 
 

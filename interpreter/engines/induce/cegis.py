@@ -11,10 +11,11 @@ from ...core.boards import Bools, Ints
 from ...core.budget import BudgetSpentError
 from ...core.examples import Inputs, board_words, take_inputs
 from ...core.operators import is_list
+from . import tuning
 from .combiner import Combiner
 from .decision_lists import Gates
 from .deep_search import Shortlist, hard_rows
-from .enumeration import GROWTH, Bank, Shortcuts
+from .enumeration import Bank, Shortcuts
 from .exhaustive import ExhaustiveSearch
 from .findings import Findings
 from .local_search import LocalSearch
@@ -24,20 +25,8 @@ from .vocabulary import Vocabulary
 from .work import Work
 from .working_set import WorkingSet
 
-_PANEL = 224
-_COUNTEREXAMPLES = 32
-_FIRST_ALLOWANCE = 60_000  # in elements passed over, for each level and each relation
-_PANEL_ROUNDS = 3
 _FIRST_CLIMB = 5
-_DOUBT_PER_ROUND = 4  # a fit in doubt is kept, but more rounds look for a better one
-_PATIENCE = 4
-_TOO_FEW = 8  # examples of one label, for a longer search to lift a doubt
-_EXHAUSTIVE_SHARE = 1 / 16
-_LONE_TEST = 8  # a convincing test of this size is seldom beaten by a combination
 _NEAR_MISS = 0.1  # the share of examples that it gets wrong
-_EASILY_PROVED = 5
-_ALWAYS_TRIED = 3  # every concept up to this size, before one past `_LONE_TEST` is accepted
-_PROOF_ALLOWANCE = 1_000_000
 _LEAST_JOIN = 3  # operators that a join adds to a term
 _WORK_PER_CLIMB = 2_500_000
 _LAST_ROUND = 30
@@ -55,7 +44,7 @@ class Cegis:
         self._exhaustive = ExhaustiveSearch(vocabulary, findings, work, _SMALL_SHARE)
         self._chosen = 0
         self._fitted_large = False
-        self._seat(_balanced(findings.examples.labels, _PANEL, rng))
+        self._seat(_balanced(findings.examples.labels, tuning.WORKING_SET, rng))
 
     def run(self) -> None:
         """Search until there is no reason to go on, or no concept can fit."""
@@ -63,7 +52,9 @@ class Cegis:
             self._run()
         except BudgetSpentError:
             findings = self._findings
-            findings.hasty = findings.best.size > _LONE_TEST and findings.floor <= _ALWAYS_TRIED
+            findings.hasty = (
+                findings.best.size > tuning.LONE_TEST and findings.floor <= tuning.ALWAYS_TRIED
+            )
             raise
         finally:
             self._working.settle()
@@ -72,11 +63,11 @@ class Cegis:
         self._exhaust(inf, largest=0)  # Boolean inputs are tests as they stand
         number = 0
         while number < _LAST_ROUND:
-            allowance = _FIRST_ALLOWANCE * GROWTH**number * self._scale
+            allowance = tuning.FIRST_ALLOWANCE * tuning.GROWTH**number * self._scale
             self._round(number, allowance)
             if self._working.refutations and self._working.doubt():
                 self._widen(self._working.refutations)
-                number = min(number, _PANEL_ROUNDS - 1)
+                number = min(number, tuning.SHALLOW_ROUNDS - 1)
             elif (
                 self._done(number) and self._small_sizes_done(number)
             ) or self._exhaustive.finished:
@@ -93,22 +84,24 @@ class Cegis:
             return True
         doubt = self._working.doubt()
         if not doubt:  # a fit that spends its tolerance may hide a better one
-            return number > _PANEL_ROUNDS or not len(findings.best.wrong)
-        if findings.rarer < _TOO_FEW:
-            return number >= _PANEL_ROUNDS
-        return number > _PANEL_ROUNDS + min(doubt // _DOUBT_PER_ROUND, _PATIENCE)
+            return number > tuning.SHALLOW_ROUNDS or not len(findings.best.wrong)
+        if findings.rarer < tuning.TOO_FEW:
+            return number >= tuning.SHALLOW_ROUNDS
+        return number > tuning.SHALLOW_ROUNDS + min(
+            doubt // tuning.DOUBT_PER_ROUND, tuning.PATIENCE
+        )
 
     def _small_sizes_done(self, number: int) -> bool:
         """With many operators or large boards, a patchwork can fit before one small test is met."""
         findings = self._findings
-        self._fitted_large |= findings.best.size > _LONE_TEST
+        self._fitted_large |= findings.best.size > tuning.LONE_TEST
         if not self._fitted_large:
             return True
         # Where trying every concept is dear, the early rounds are the quicker way to a small test.
-        early = findings.best.size > _LONE_TEST and number < _PANEL_ROUNDS - 1
-        allowance = _PROOF_ALLOWANCE * self._scale if early else inf
-        self._exhaust(allowance, min(_ALWAYS_TRIED, findings.bound - 1))
-        return not early or findings.floor > _ALWAYS_TRIED
+        early = findings.best.size > tuning.LONE_TEST and number < tuning.SHALLOW_ROUNDS - 1
+        allowance = tuning.PROOF_ALLOWANCE * self._scale if early else inf
+        self._exhaust(allowance, min(tuning.ALWAYS_TRIED, findings.bound - 1))
+        return not early or findings.floor > tuning.ALWAYS_TRIED
 
     def _seat(self, rows: Ints) -> None:
         self._rows = rows
@@ -129,9 +122,9 @@ class Cegis:
     def _widen(self, refutations: list[Ints]) -> None:
         self._working.settle()
         wrong = np.setdiff1d(np.concatenate(refutations), self._rows).tolist()
-        if wrong and self._chosen < _PANEL:
-            extra = self._rng.sample(wrong, min(len(wrong), _COUNTEREXAMPLES))
-            self._chosen += _COUNTEREXAMPLES
+        if wrong and self._chosen < tuning.WORKING_SET:
+            extra = self._rng.sample(wrong, min(len(wrong), tuning.COUNTEREXAMPLES))
+            self._chosen += tuning.COUNTEREXAMPLES
         else:  # terminals fit the working set differently, or the labels are noisy
             extra = _balanced(
                 self._findings.examples.labels, 2 * len(self._rows), self._rng
@@ -148,7 +141,7 @@ class Cegis:
     def _round(self, number: int, allowance: float) -> None:
         working = self._working
         working.spell_rivals()
-        if number < _PANEL_ROUNDS:
+        if number < tuning.SHALLOW_ROUNDS:
             for tests in self._joins(self._bank, self._joiner, allowance):
                 working.add(tests)
         else:
@@ -160,16 +153,16 @@ class Cegis:
         self._combine(allowance)
         if self._patched:
             self._local.climb(1)
-        small = self._findings.bound <= _EASILY_PROVED
-        least = _PROOF_ALLOWANCE * self._scale * small
-        share = _EXHAUSTIVE_SHARE if self._findings.max_depth is None else 1
+        small = self._findings.bound <= tuning.EASILY_PROVED
+        least = tuning.PROOF_ALLOWANCE * self._scale * small
+        share = tuning.EXHAUSTIVE_SHARE if self._findings.max_depth is None else 1
         self._exhaust(max(allowance * share, least), self._findings.bound - 1)
 
     @property
     def _patched(self) -> bool:
         """A combination fits, but one test nearly does, so an edit of that may fit better."""
         working = self._working
-        if working.doubt() or not working.pool or self._findings.best.size <= _LONE_TEST:
+        if working.doubt() or not working.pool or self._findings.best.size <= tuning.LONE_TEST:
             return False
         errors = int(working.target.errors(working.pool.tests.bits).min())
         return working.target.spare < errors <= _NEAR_MISS * len(working.labels)
@@ -198,13 +191,19 @@ class Cegis:
             shortlist.promote()
 
     def _combine(self, allowance: float) -> None:
-        if self._working.pool and (self._working.doubt() or self._findings.bound > _LONE_TEST):
+        if self._working.pool and (
+            self._working.doubt() or self._findings.bound > tuning.LONE_TEST
+        ):
             self._combiner.combine(allowance / self._scale, self._rng)
             self._prune()
 
     def _prune(self) -> None:
         findings, pruned = self._findings, None
-        while findings.fits and findings.best.size > _EASILY_PROVED and findings.best is not pruned:
+        while (
+            findings.fits
+            and findings.best.size > tuning.EASILY_PROVED
+            and findings.best is not pruned
+        ):
             pruned = findings.best
             self._local.prune(pruned.term)
 

@@ -5,6 +5,7 @@ from math import sqrt
 from random import Random
 
 from ...core.operators import BOOL
+from . import tuning
 from .decision_lists import Gates, decision_lists, equivalences
 from .findings import Findings
 from .predicates import Predicates, Target, gathered, packed
@@ -12,11 +13,8 @@ from .terms import FALSE, TRUE, Term
 from .work import Work
 from .working_set import WorkingSet
 
-_WORK_PER_PAIR = 2000
 _MOST_PAIRS = 30_000
 _MEMORY_PER_PAIR = 12_000  # of the budget; its gates and their scores take an eighth of that
-_WIDEST_BEAM = 12
-_LARGEST_SHORTENED = 32
 
 
 class Combiner:
@@ -25,15 +23,15 @@ class Combiner:
 
     def combine(self, effort: float, rng: Random) -> None:
         working, findings, gates = self._working, self._findings, self._gates
-        most = min(int(effort / _WORK_PER_PAIR), _MOST_PAIRS, working.memory // _MEMORY_PER_PAIR)
+        most = min(int(effort / tuning.PAIR_WORK), _MOST_PAIRS, working.memory // _MEMORY_PER_PAIR)
         pairs = gates.pairs(working.pool.tests, most, working.target.yes | working.target.no)
         tests = gathered([working.pool.tests, *pairs]).by_size()
-        width = min(2 + int(sqrt(effort) / 1000), _WIDEST_BEAM)
+        width = min(2 + int(sqrt(effort) / 1000), tuning.WIDEST_BEAM)
         working.consider(
             decision_lists(tests, working.target, gates, width, lambda: findings.bound, self._work)
         )
         working.consider(equivalences(tests, working.target, gates, rng))
-        while findings.fits and (fit := findings.best).size <= _LARGEST_SHORTENED:
+        while findings.fits and (fit := findings.best).size <= tuning.LARGEST_SHORTENED:
             for term in self._shortened(fit.term, tests, width):
                 findings.propose(term)
             if findings.best is fit:

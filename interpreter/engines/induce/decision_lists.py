@@ -10,15 +10,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.boards import Ints, Words
+from . import tuning
 from .predicates import Predicates, Target, least, ones
 from .probes import Truths, X, Y
 from .terms import Term
 from .work import Work
 
-ERROR_WEIGHT = 2  # a wrong example is as bad as this many more operators
-_MAX_RULES = 12
 _PAIRED = 64
-_NOISY_LOOKUPS = 12
 _ANSWERS = 4  # from each kind of combination
 
 
@@ -109,7 +107,7 @@ class _Branch(NamedTuple):
 def rule_costs(tests: Predicates, target: Target) -> Ints:
     """What each rule adds in size and errors, less the examples that it settles. Good is < 0."""
     right, wrong = target.rules(tests.bits)
-    costs: Ints = tests.sizes + 1 + ERROR_WEIGHT * wrong - right
+    costs: Ints = tests.sizes + 1 + tuning.ERROR_WEIGHT * wrong - right
     return np.where((wrong <= target.spare) & (right > wrong), costs, _NEVER)
 
 
@@ -138,7 +136,7 @@ def decision_lists(
     """A beam search over lists of rules, which covers `a and b`, `a or (b and c)` and so on."""
     yield from _two_rules(tests.up_to(bound()), target, partial(gates.decision_list, tests))
     beam = [_Branch(0, 0, (), target)]
-    for depth in range(_MAX_RULES):
+    for depth in range(tuning.MAX_RULES):
         children: dict[bytes, _Branch] = {}
         for branch in beam:
             some = tests.up_to(bound() - branch.size)
@@ -164,7 +162,7 @@ def _two_rules(
         either = np.bitwise_or(fired[:, :, None], fired[:, None]).reshape(len(fired), -1)
         errors = target.errors(either)[1 - label]
         sizes = np.add.outer(tests.sizes[places], tests.sizes[places]).ravel() + 1
-        best = (sizes + ERROR_WEIGHT * errors).argmin()
+        best = (sizes + tuning.ERROR_WEIGHT * errors).argmin()
         first, last = divmod(best, len(places))
         rules = [Rule(places[first], verdicts[first], label)]
         term = partial(spell, rules, places[last], verdicts[last] ^ label)
@@ -183,7 +181,7 @@ def _endings(
     tests: Predicates, branch: _Branch, target: Target, spell: Callable[..., Term | None]
 ) -> Iterator[Guess]:
     errors = branch.rest.errors(tests.bits)
-    scores = tests.sizes + ERROR_WEIGHT * errors
+    scores = tests.sizes + tuning.ERROR_WEIGHT * errors
     fitting = np.where(errors <= branch.rest.spare, scores, _NEVER)
     for index in {int(scores.argmin()), int(fitting.argmin())}:
         negated, last = divmod(index, len(tests.sizes))
@@ -202,7 +200,7 @@ def equivalences(tests: Predicates, target: Target, gates: Gates, rng: Random) -
             left, right = lookup.find((tests.bits ^ labels) & seen)
             errors = target.errors(tests.bits[:, left] ^ tests.bits[:, right])[negated]
             sizes = tests.sizes[left] + tests.sizes[right] + 1
-            for pair in least(sizes + ERROR_WEIGHT * errors, _ANSWERS).tolist():
+            for pair in least(sizes + tuning.ERROR_WEIGHT * errors, _ANSWERS).tolist():
                 x, y = tests.term(left[pair]), tests.term(right[pair])
                 function = operator.eq if negated else operator.ne
                 yield Guess(
@@ -214,7 +212,7 @@ def _lookup_masks(target: Target, rng: Random) -> Iterator[Words]:
     """All examples; or, if some may be wrong, random quarters in the hope that one is clean."""
     everyone = target.yes | target.no
     yield everyone
-    for _ in range(_NOISY_LOOKUPS if target.spare else 0):
+    for _ in range(tuning.NOISY_LOOKUPS if target.spare else 0):
         mask = everyone
         while target.spare * ones(mask)[0] > 1.5 * target.height:
             mask = mask & np.frombuffer(rng.randbytes(mask.nbytes), np.uint64)[:, None]

@@ -7,15 +7,11 @@ from random import Random
 import numpy as np
 
 from ...core.boards import Bools, Ints, Words
-from .decision_lists import ERROR_WEIGHT, Lookup, best_rules
+from . import tuning
+from .decision_lists import Lookup, best_rules
 from .predicates import Predicates, Target, gathered, least, narrowed, unpacked
 from .working_set import WorkingSet
 
-_EXAMPLES = 48
-_EXAMPLES_PER_ERROR = 10
-_RIVALS = 200  # pooled tests of each kind that the hard examples should refute
-_PARTNERS = 4096  # pooled tests that a deep one may be equivalent to
-_TWINS = 3  # tests with the same verdicts on the few examples that are worth telling apart
 _HELD = 200_000
 _MEMORY_PER_HELD = 2000  # of the budget; a test takes a tenth of that while it is sorted
 
@@ -23,7 +19,7 @@ _MEMORY_PER_HELD = 2000  # of the budget; a test takes a tenth of that while it 
 def hard_rows(working: WorkingSet, rng: Random) -> Ints:
     """Examples, as many of each label, on which the most plausible pooled tests go wrong."""
     height = len(working.labels)
-    wanted = _EXAMPLES + _EXAMPLES_PER_ERROR * working.target.spare
+    wanted = tuning.HARD_EXAMPLES + tuning.EXAMPLES_PER_ERROR * working.target.spare
     if wanted >= 0.8 * height:
         return np.arange(height)
     faults = _faults(working).astype(np.float32)
@@ -49,11 +45,11 @@ def _faults(working: WorkingSet) -> Bools:
     errors = target.errors(bits)
     faults = []
     for flip, signed in enumerate((bits, ~bits)):
-        faults.append(signed[:, least(errors[flip], _RIVALS)] ^ target.yes)
+        faults.append(signed[:, least(errors[flip], tuning.NEAR_MISSES)] ^ target.yes)
         for label, others in enumerate((target.yes, target.no)):
             unsound = np.flatnonzero(wrong[1 - flip, label] > target.spare)
             costs = (4 * wrong[1 - flip, label] - right[1 - flip, label])[unsound]
-            faults.append(signed[:, unsound[least(costs, _RIVALS)]] & others)
+            faults.append(signed[:, unsound[least(costs, tuning.NEAR_MISSES)]] & others)
     return unpacked(np.concatenate(faults, axis=1), height)
 
 
@@ -66,7 +62,7 @@ class Shortlist:
         self._room = min(_HELD, working.memory // _MEMORY_PER_HELD)
         self._rules: list[Predicates] = []
         self._equivalents: list[Predicates] = []
-        self._partners = Lookup(self._pooled(_PARTNERS))
+        self._partners = Lookup(self._pooled(tuning.PARTNERS))
 
     def _pooled(self, most: int) -> Words:
         pool = self._working.pool
@@ -85,7 +81,7 @@ class Shortlist:
         rules = tests.take(np.flatnonzero(sound.any(axis=(0, 1))))
         errors = target.errors(rules.bits).min(axis=0)
         fitting = np.flatnonzero(errors <= target.spare)
-        scores = (rules.sizes + ERROR_WEIGHT * errors)[fitting]
+        scores = (rules.sizes + tuning.ERROR_WEIGHT * errors)[fitting]
         self._working.promote(map(rules.term, fitting[least(scores, self._quota // 2)].tolist()))
         self._rules.append(rules)
         if sum(len(held.sizes) for held in self._rules) > self._room:
@@ -118,7 +114,9 @@ class Shortlist:
     def _costs(self, tests: Predicates, target: Target) -> Ints:
         """For each label, of each test's better rule."""
         right, wrong = target.rules(tests.bits)
-        costs: Ints = np.where(wrong <= target.spare, ERROR_WEIGHT * wrong - right, 0).min(axis=0)
+        costs: Ints = np.where(wrong <= target.spare, tuning.ERROR_WEIGHT * wrong - right, 0).min(
+            axis=0
+        )
         return costs
 
     def _send(self, tests: Predicates, costs: Ints) -> None:
@@ -127,6 +125,6 @@ class Shortlist:
         chosen = []
         for index, key in enumerate(best.keys()):
             seen[key] += 1
-            if seen[key] <= _TWINS:
+            if seen[key] <= tuning.TWINS:
                 chosen.append(index)
         self._working.promote(map(best.term, chosen[: self._quota]))

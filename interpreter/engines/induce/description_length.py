@@ -17,17 +17,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from . import tuning
 from .terms import Term, pairs_lists
 from .vocabulary import Vocabulary
-
-LEAST_MARGIN = log2(20)  # odds of 1 to 20 for luck
-# The next three are measured by `tests.benchmarks.induce_luck`. A true concept too has smaller
-# neighbours that are nearly right, so some bits that it adds to one are free: a share of the
-# labels' own bits, up to a limit.
-_FREE_SHARE, _MOST_FREE = 1 / 8, 25
-# Luck is ruled out sooner than concepts that are nearly right are, so a concept must also save
-# this many bits for each of its own.
-_LEAST_RETURN = 2
 
 
 class Description(NamedTuple):
@@ -61,7 +53,7 @@ def weigh(
     fit: Description, guessing: float, rivals: Iterable[Description], examples: int
 ) -> Evidence:
     """`guessing` is the bits that the labels take with no concept."""
-    free = min(_FREE_SHARE * guessing, _MOST_FREE)
+    free = min(tuning.FREE_SHARE * guessing, tuning.MOST_FREE)
     contests = [_Contest(fit.concept, guessing - fit.labels, None)]
     for number, rival in enumerate(rivals):
         contest = _Contest(fit.concept - rival.concept - free, rival.labels - fit.labels, number)
@@ -69,8 +61,11 @@ def weigh(
             contests.append(contest)
     closest = min(contests, key=lambda each: each.saved - each.spent)
     more = max(
-        _more_examples(_LEAST_RETURN * fit.concept, contests[0].saved, examples),
-        *(_more_examples(each.spent + LEAST_MARGIN, each.saved, examples) for each in contests),
+        _more_examples(tuning.LEAST_RETURN * fit.concept, contests[0].saved, examples),
+        *(
+            _more_examples(each.spent + tuning.LEAST_MARGIN, each.saved, examples)
+            for each in contests
+        ),
     )
     return Evidence(closest.saved - closest.spent, more, closest.rival)
 

@@ -10,16 +10,12 @@ from ...core.boards import Ints
 from ...core.columns import Column, nbytes, take_blocks
 from ...core.examples import Inputs, board_words
 from ...core.operators import Operator, Sort, is_list
+from . import tuning
 from .choices import Choices, by_total_size, from_one_split
 from .equivalence import NO_SPLIT, Batch, TermStore, joined, weight
 from .terms import MAX_ENUMERATED, Term, TooLargeError, Value, call, pairs_lists, splits_up
 from .vocabulary import Vocabulary
 from .work import Work
-
-BATCH_WORK = 100_000  # elements in one kernel call: enough to hide Python, and still in cache
-GROWTH = 4  # about how much more work each size is than the last
-FIT_COST = 10  # of a terminal, against one pass over its argument
-_TERM_WORK = 100  # of keeping a term's recipe and key, whatever its values
 
 
 class Shortcuts(NamedTuple):
@@ -93,7 +89,7 @@ class Bank:
     def shortcuts(self) -> Shortcuts:
         """For a deeper bank. A split into many more parts than others make waits its turn."""
         weights = {o: sum(each) / len(each) for o, each in self._split_weights.items()}
-        delays = {o: round(log(weights[o] / min(weights.values()), GROWTH)) for o in weights}
+        delays = {o: round(log(weights[o] / min(weights.values()), tuning.GROWTH)) for o in weights}
         return self._shortcuts._replace(delays=delays)
 
     def grow(self, sort: Sort, size: int, allowance: float) -> bool:
@@ -123,7 +119,7 @@ class Bank:
     def _forecast(self, sort: Sort, size: int) -> float:
         """The work of a level, guessed before the levels that it needs are built."""
         older, old, known = (self._costs.get((sort, size - back), 0) for back in (2, 1, 0))
-        return known or (old * min(old / older, GROWTH) if older else 0)
+        return known or (old * min(old / older, tuning.GROWTH) if older else 0)
 
     def _store(self, sort: Sort, size: int, batches: Iterator[Batch]) -> bool:
         store = self.stores[sort]
@@ -165,7 +161,7 @@ class Bank:
         work = sum(self.stores[sort].weight for sort in operator.inputs)
         if splits_up(operator):
             work += self._split_work
-        return work * (FIT_COST if operator.fit else 1) + _TERM_WORK
+        return work * (tuning.FIT_COST if operator.fit else 1) + tuning.TERM_WORK
 
     def _spread(self, operator: Operator) -> int:
         return len(self.vocabulary.members[operator])
@@ -177,7 +173,7 @@ class Bank:
                 yield Batch(self._inputs[term.name], recipe, np.array([0]), np.array([NO_SPLIT]))
 
     def _apply(self, operator: Operator, choices: Choices, size: int) -> Iterator[Batch]:
-        for places in choices.batches(max(int(BATCH_WORK / self._cost(operator)), 1)):
+        for places in choices.batches(max(int(tuning.BATCH_WORK / self._cost(operator)), 1)):
             places, depths = self._shallow(operator, places)
             if not len(depths):
                 continue
@@ -229,7 +225,7 @@ def _coalesced(batches: Iterator[Batch]) -> Iterator[Batch]:
     for batch in batches:
         waiting.append(batch)
         held += nbytes(batch.column)
-        if held > BATCH_WORK:
+        if held > tuning.BATCH_WORK:
             yield joined(waiting)
             waiting, held = [], 0
     if waiting:

@@ -6,13 +6,12 @@ import numpy as np
 
 from ...core.boards import pack_rows
 from ...core.operators import BOOL
+from . import tuning
 from .enumeration import Bank
 from .findings import Findings
 from .predicates import Predicates, Target, least
 from .vocabulary import Vocabulary
 from .work import Work
-
-_PROPOSALS = 6  # of one size
 
 
 class ExhaustiveSearch:
@@ -51,7 +50,7 @@ class ExhaustiveSearch:
     def _judge(self, tests: Predicates, size: int) -> None:
         findings = self._findings
         errors = self._target.errors(tests.bits)[0]
-        for index in least(errors, _PROPOSALS).tolist():
+        for index in least(errors, tuning.PROPOSALS).tolist():
             if errors[index] <= findings.spare:
                 self._unbeaten = False
                 findings.propose(tests.term(index))

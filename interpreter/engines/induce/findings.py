@@ -9,7 +9,7 @@ import numpy as np
 from ...core.boards import Ints
 from ...core.examples import Examples
 from ...core.operators import Operator
-from .decision_lists import ERROR_WEIGHT
+from . import tuning
 from .terms import FALSE, TRUE, Evaluator, Term, TooLargeError
 
 NO_BOUND = 10**6
@@ -23,7 +23,7 @@ class Trial(NamedTuple):
 
     @property
     def score(self) -> int:
-        return self.size + ERROR_WEIGHT * len(self.wrong)
+        return self.size + tuning.ERROR_WEIGHT * len(self.wrong)
 
 
 class Findings:

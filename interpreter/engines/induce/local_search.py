@@ -2,8 +2,6 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import partial
 from random import Random
 
 import numpy as np
@@ -11,9 +9,8 @@ import numpy as np
 from ...core.boards import Words
 from ...core.operators import BOOL
 from .enumeration import Bank
-from .predicates import gathered, least, ones
-from .sweeps import holed, sweep
-from .terms import Term, TooLargeError
+from .predicates import least, ones
+from .terms import Term
 from .work import Work
 from .working_set import WorkingSet
 
@@ -41,23 +38,12 @@ class LocalSearch:
             if parent is None:
                 return
             self._working.promote(self._fresh(_edits(parent, self._changes)))
-            self._sweep(_edits(parent, partial(holed, bank=self._bank)))
             if not self._working.doubt():
                 return
 
     def prune(self, fit: Term) -> None:
         """Try a fit without each of its operators."""
         self._working.see(self._working.run(self._fresh(_edits(fit.thawed(), _drops))))
-
-    def _sweep(self, templates: Iterator[Term]) -> None:
-        found = []
-        for template in self._fresh(templates):
-            with suppress(TooLargeError):
-                tried, best = sweep(template, self._bank, self._working)
-                self._work.tick(tried)
-                found.append(best)
-        if found:
-            self._working.add(gathered(found))
 
     def _fresh(self, edits: Iterator[Term]) -> list[Term]:
         fresh = [e for e in dict.fromkeys(edits) if e not in self._tried and self._well_formed(e)]

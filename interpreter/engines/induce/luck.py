@@ -9,9 +9,9 @@ from ...core.boards import Boards, Ints
 from ...core.columns import Column, Maps
 from ...core.examples import Examples
 from ...core.operators import BOOL, sort_of
+from . import tuning
 from .description_length import (
     CERTAIN,
-    LEAST_MARGIN,
     Code,
     Description,
     Evidence,
@@ -22,7 +22,6 @@ from .findings import Findings, Trial
 from .vocabulary import Vocabulary
 
 _LONGEST_SHOWN = 1000  # odds
-_CONSTANT_BITS = 3  # a terminal's constant is typically one of a few counts that the examples have
 _HASTY = (
     "It is unsure: the budget was spent before the smallest concepts had all been tried, "
     "so it may be a patchwork.\nMore time would settle it."
@@ -39,7 +38,7 @@ def evidence_for(
     if _has_every_case(examples, repeats) and not len(fit.wrong):
         return CERTAIN, ""
     rows = _without_copies(examples, repeats)
-    labels, code = examples.labels[rows], Code(vocabulary, _CONSTANT_BITS)
+    labels, code = examples.labels[rows], Code(vocabulary, tuning.CONSTANT_BITS)
 
     def described(trial: Trial) -> Description:
         predictions = labels ^ np.isin(rows, trial.wrong)
@@ -51,13 +50,17 @@ def evidence_for(
     evidence = weigh(best, guessing, map(described, rivals), len(rows))
     if not evidence.more_examples:
         return evidence, _HASTY if findings.hasty else ""
-    if evidence.rival is not None and evidence.margin < LEAST_MARGIN:
+    if evidence.rival is not None and evidence.margin < tuning.LEAST_MARGIN:
         rival = rivals[evidence.rival]
         reason = f"a concept of size {rival.size} is wrong on only {len(rival.wrong):,}"
         reason += f" of {len(examples):,} examples, so the rest of this one may be luck"
     else:
         different = " different" * (len(rows) < len(examples))
-        other = "luck" if evidence.margin < LEAST_MARGIN else "a concept that is only nearly right"
+        other = (
+            "luck"
+            if evidence.margin < tuning.LEAST_MARGIN
+            else "a concept that is only nearly right"
+        )
         reason = f"{len(rows):,}{different} examples, {labels.sum():,} of them positive, "
         reason += f"are too few to tell it from {other}"
     return evidence, (

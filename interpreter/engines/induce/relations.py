@@ -8,8 +8,9 @@ import numpy as np
 
 from ...core.boards import Ints, pack_rows
 from ...core.operators import BOOL, INT, Operator, Sort, is_list
+from . import tuning
 from .choices import by_total_size
-from .enumeration import BATCH_WORK, FIT_COST, Bank, defined_blocks
+from .enumeration import Bank, defined_blocks
 from .predicates import Predicates
 from .probes import behaviours, can_probe
 from .terms import Evaluator, Term
@@ -17,9 +18,6 @@ from .vocabulary import Vocabulary
 from .work import Work
 
 _TESTS_AT_ONCE = 20_000
-_STREAMING = 6  # how much cheaper it is to pass over plain values than to bank them
-_LONE = 20  # tests of one term are few, and cheap beside the banking of their arguments
-_TEST_WORK = 20  # of packing and scoring one test, whatever the examples
 
 
 @dataclass(frozen=True)
@@ -33,7 +31,7 @@ class Relation:
 def relations_of(vocabulary: Vocabulary) -> list[Relation]:
     """Tests of one term, tests of two, and tests of what an operator makes of two."""
     relations = [
-        Relation(head, (Term("x", sort),), False, min(share * _LONE, 1))
+        Relation(head, (Term("x", sort),), False, min(share * tuning.LONE_SHARE, 1))
         for sort in vocabulary.least_size
         for head, share in _heads(vocabulary, Term("x", sort))
     ]
@@ -102,7 +100,7 @@ def _applied(
     vocabulary: Vocabulary, operator: Operator, *arguments: Term
 ) -> Iterator[tuple[Term, float]]:
     members = vocabulary.members[operator]
-    cost = len(members) * (FIT_COST if operator.fit else 1)
+    cost = len(members) * (tuning.FIT_COST if operator.fit else 1)
     return ((member.on(*arguments), 1 / cost) for member in members)
 
 
@@ -117,11 +115,13 @@ class Joiner:
         stores = [self._bank.stores[hole.sort] for hole in relation.holes]
         if not all(map(len, stores)):
             return
-        work = sum(store.weight for store in stores) + _TEST_WORK
+        work = sum(store.weight for store in stores) + tuning.TEST_WORK
         counts = np.ones(1)
         for store in stores:
             counts = np.convolve(counts, np.bincount(store.sizes))
-        share = relation.share * (1 if any(is_list(h.sort) for h in relation.holes) else _STREAMING)
+        share = relation.share * (
+            1 if any(is_list(h.sort) for h in relation.holes) else tuning.STREAMING
+        )
         affordable = allowance * share * (1 + relation.symmetric) / work
         total = int(np.searchsorted(np.cumsum(counts), affordable, "right")) - 1
         choices = by_total_size(stores, 0, min(total, max_size - relation.template.size))
@@ -134,7 +134,7 @@ class Joiner:
         for places in (choices.unordered() if relation.symmetric else choices).batches(
             _TESTS_AT_ONCE
         ):
-            yield self._run(relation, places, max(int(BATCH_WORK / work), 1))
+            yield self._run(relation, places, max(int(tuning.BATCH_WORK / work), 1))
 
     def _run(self, relation: Relation, places: list[Ints], step: int) -> Predicates:
         bank, holes = self._bank, relation.holes

@@ -8,15 +8,12 @@ import numpy as np
 
 from ...core.boards import Ints, pack_rows
 from ...core.examples import take_inputs
-from .decision_lists import ERROR_WEIGHT, Gates, Guess
+from . import tuning
+from .decision_lists import Gates, Guess
 from .findings import Findings
 from .predicates import Pool, Predicates, Target, least
 from .terms import Evaluator, Term, TooLargeError
 from .work import Work
-
-_PROPOSALS = 6  # from one batch of tests
-_EVIDENCE = 1.5  # examples that each operator of a convincing concept must explain
-_GRACE = 4  # operators that need explain little, as any concept has near neighbours
 
 
 class WorkingSet:
@@ -69,7 +66,7 @@ class WorkingSet:
             return
         errors = self.target.errors(tests.bits).ravel()
         sizes = np.concatenate([tests.sizes, tests.sizes + 1])
-        scores = sizes + ERROR_WEIGHT * errors
+        scores = sizes + tuning.ERROR_WEIGHT * errors
         fewest = np.full(sizes.max() + 1, len(self.labels))
         np.minimum.at(fewest, sizes, errors)
         for size, count in enumerate(fewest.tolist()):
@@ -77,7 +74,7 @@ class WorkingSet:
                 index = int(np.argmax((sizes == size) & (errors == count)))
                 self._note(Guess(count, size, partial(self._signed, tests, index)))
         fitting = np.flatnonzero(errors <= self.target.spare)
-        chosen = [*fitting[least(scores[fitting], _PROPOSALS)].tolist(), int(scores.argmin())]
+        chosen = [*fitting[least(scores[fitting], tuning.PROPOSALS)].tolist(), int(scores.argmin())]
         self.consider(
             Guess(int(errors[i]), int(sizes[i]), partial(self._signed, tests, i)) for i in chosen
         )
@@ -134,7 +131,7 @@ class WorkingSet:
         scale = len(self._findings.examples) / len(self.labels)
         gains = {size: n * scale - len(best.wrong) for size, n in self._fewest_errors.items()}
         shortfalls = (
-            _EVIDENCE * (best.size - size - _GRACE) - gain
+            tuning.EXAMPLES_PER_OPERATOR * (best.size - size - tuning.FREE_OPERATORS) - gain
             for size, gain in gains.items()
             if gain > 0
         )
@@ -142,4 +139,4 @@ class WorkingSet:
 
 
 def _score(guess: Guess) -> int:
-    return guess.size + ERROR_WEIGHT * guess.errors
+    return guess.size + tuning.ERROR_WEIGHT * guess.errors

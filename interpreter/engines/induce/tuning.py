@@ -1,0 +1,63 @@
+"""The values that steer the search and weigh its fits, each with its reason.
+
+They change how soon a concept is found, which one, and whether it is called solved, but never what
+counts as a fit or a proof. Resource limits stay beside what they limit. Work is counted in array
+elements passed over. Measure a change with `tests.benchmarks.ablation_induce` and `induce_luck`.
+"""
+
+from math import log2
+
+# Rounds
+GROWTH = 4  # each size is about this much more work than the last, and so is each round
+FIRST_ALLOWANCE = 60_000  # for each level and each relation: less is all Python's overhead
+SHALLOW_ROUNDS = 3  # most concepts are found by then; later rounds use the deep search
+ERROR_WEIGHT = 2  # a wrong example is as bad as this many operators, the least that a patch takes
+PROPOSALS = 6  # fits taken from one batch: the best, and the five synonyms that are kept
+
+# The working set
+WORKING_SET = 224  # examples; with one batch of counterexamples, verdicts fill four words
+COUNTEREXAMPLES = 32  # added at once, since each addition starts the enumeration afresh
+
+# When to stop. A fit is in doubt while it spends many operators on a few examples.
+EXAMPLES_PER_OPERATOR = 1.5  # a patch explains about one, and a true operator more
+FREE_OPERATORS = 4  # need explain little, as any concept has near neighbours
+DOUBT_PER_ROUND, PATIENCE = 4, 4  # a further round for so many examples short, up to so many
+TOO_FEW = 8  # with fewer examples of one label, no longer search can lift a doubt
+LONE_TEST = 8  # a convincing test of this size is seldom beaten by a combination
+
+# The exhaustive search
+EXHAUSTIVE_SHARE = 1 / 16  # of a round: enough to be complete, too little to slow the rest
+EASILY_PROVED, PROOF_ALLOWANCE = 5, 1_000_000  # up to this size a proof takes milliseconds
+ALWAYS_TRIED = 3  # before a large fit is accepted: what wide libraries can afford in seconds
+
+# The cost of work, roughly
+BATCH_WORK = 100_000  # in one kernel call: enough to hide Python, and still in cache
+FIT_COST = 10  # of a terminal, against one pass over its argument
+TERM_WORK = 100  # of keeping a term's recipe and key, whatever its values
+TEST_WORK = 20  # of packing and scoring one test, whatever the examples
+PAIR_WORK = 2000  # of a pair of tests under each connective, which every beam then scans
+STREAMING = 6  # how much cheaper it is to pass over plain values than to store them
+LONE_SHARE = 20  # tests of one term are few, and cheap beside the storing of their arguments
+
+# Decision lists
+WIDEST_BEAM = 12  # each branch scans the whole pool
+MAX_RULES = 12  # a longer list is a patchwork
+LARGEST_SHORTENED = 32  # so is a larger fit, and each of its parts would cost a beam search
+NOISY_LOOKUPS = 12  # a random subset is free of wrong labels one time in four or five
+
+# The deep search
+HARD_EXAMPLES = 48  # verdicts fit one word, and few tests agree with so many labels by luck
+EXAMPLES_PER_ERROR = 10  # more for each label that may be wrong, to keep that so
+NEAR_MISSES = 200  # pooled tests of each kind to refute: about what so few examples can
+PARTNERS = 4096  # the smallest pooled tests, which a deep one may be equivalent to
+TWINS = 3  # tests that agree on the hard examples mostly agree on the rest
+
+# Solved or unsure. All but the first were fitted to the random concepts of `induce_luck`.
+LEAST_MARGIN = log2(20)  # odds of 1 to 20 for luck
+CONSTANT_BITS = 3  # a terminal's constant is typically one of a few counts that the examples have
+# A true concept too has smaller neighbours that are nearly right, so some bits that it adds to one
+# are free: a share of the labels' own bits, up to a limit.
+FREE_SHARE, MOST_FREE = 1 / 8, 25
+# Luck is ruled out sooner than concepts that are nearly right are, so a concept must also save
+# this many bits for each of its own.
+LEAST_RETURN = 2

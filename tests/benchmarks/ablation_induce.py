@@ -34,20 +34,13 @@ def nothing(*_):
     return ()
 
 
-def random_rows(working, rng):
-    return np.sort(rng.sample(range(len(working.labels)), len(HARD_ROWS(working, rng))))
-
-
-HARD_ROWS = cegis.hard_rows
 # What to patch, and what stands in for it.
 PARTS = {
     "climb": (LocalSearch, "climb", nothing),
+    "early_climb": (cegis.Cegis, "_patched", nothing),
     "pruning": (LocalSearch, "prune", nothing),
     "shortening": (combiner.Combiner, "_shortened", nothing),
-    "two_rules": (decision_lists, "_two_rules", nothing),
     "shortlist": (Shortlist, "promote", nothing),
-    "rests": (Shortlist, "_rests", nothing),
-    "hard_examples": (cegis, "hard_rows", random_rows),
     "delays": (Bank, "shortcuts", lambda bank: bank._shortcuts),
     "equivalences": (combiner, "equivalences", nothing),
     "pairs": (decision_lists.Gates, "pairs", nothing),

@@ -84,12 +84,19 @@ def drawn(options):
         ends, right = Counter(), Counter()
         for _, train, test in islice(tasks, options.tasks):
             concept = worldsdsl.induce(train, None, operators(), options.limit)
-            ends[concept.stop] += 1
-            right[concept.stop] += concept.accuracy(test) >= RIGHT
-        shares = (f"{right[stop]} of {ends[stop]}" for stop in ("solved", "unsure"))
+            end = "ambiguous" if "fits as well" in concept.account else concept.stop
+            ends[end] += 1
+            right[end] += concept.accuracy(test) >= RIGHT
+        shares = (f"{right[stop]} of {ends[stop]}" for stop in ("solved", "ambiguous", "unsure"))
         return count, *shares, ends["budget"]
 
-    head = ["Examples", "Right, of solved", "Right, of unsure", "No fit"]
+    head = [
+        "Examples",
+        "Right, of solved",
+        "Of unsure for an equal fit",
+        "Of other unsure",
+        "No fit",
+    ]
     table(head, map(row, options.examples))
 
 

@@ -16,6 +16,7 @@ from worldsdsl import induce, load_concept
 from worldsdsl.cli.main import dsl
 from worldsdsl.core.examples import read_inputs
 from worldsdsl.core.operators import BOOL
+from worldsdsl.engines.induce.ambiguity import _recombined
 from worldsdsl.engines.induce.description_length import Code, label_bits
 from worldsdsl.engines.induce.vocabulary import Vocabulary
 
@@ -75,6 +76,30 @@ def test_nothing_is_unseen_when_every_case_is_there():
     high = [row["face"] > 4 for row in dice]
     assert induce(dice, high, table("Arithmetic")).stop == "unsure"
     assert induce(dice * 5, high * 5, table("Arithmetic")).stop == "solved"
+
+
+def test_two_short_fits_that_differ_on_likely_inputs_are_unsure():
+    """No example has equal readings, so `a < b` and `not b < a` both fit."""
+    pairs = list(product(range(9), repeat=2))
+
+    def learned(pairs):
+        rows = [{"a": a, "b": b} for a, b in pairs]
+        return induce(rows, [a < b for a, b in pairs], table("Arithmetic"), synonyms=1)
+
+    concept = learned([(a, b) for a, b in pairs if a != b])
+    assert (concept.stop, "fits as well" in concept.account) == ("unsure", True)
+    assert learned(pairs).stop == "solved"
+
+
+def test_crossed_grids_keep_their_shapes_and_their_one_agent():
+    grids = [list(map("".join, g)) for shape in [(3, 4), (9, 9)] for g in boards(shape, 20)]
+    crossed = _recombined(read_inputs(grids), random.Random(0))["P"]
+    planes = (plane.to_arrays() for plane in crossed.planes.values())
+    for layers in zip(*planes, strict=True):
+        assert layers[0].shape in [(3, 4), (9, 9)]
+        assert (np.sum(layers, axis=0) == 1).all()
+    assert set(crossed.cells("A").count().tolist()) == {1}
+    assert len({board.tobytes() for board in crossed.cells("B").to_arrays()}) > 2 * len(grids)
 
 
 def test_label_bits_count_the_shuffles_of_any_classes():

@@ -11,7 +11,7 @@ of the last:
    predicate, kept as one bit for each example.
 3. Combine tests into decision lists (Rivest, 1987) and equivalences, then shorten the result.
 4. Run each fit on all the examples. Those that it gets wrong join the working set.
-5. In later rounds, enumerate deeper on a few dozen hard examples.
+5. In later rounds, enumerate deeper on a few dozen examples, and edit the nearest misses.
 6. Spend a small share on trying every concept in order of size. This gives the proofs, and means
    that given time and memory a concept is found whenever one exists.
 
@@ -23,15 +23,16 @@ We depart from the paper in ordering by size and not depth, in steps 2 to 5, in 
 labels, and in weighing a fit against luck. No operator is named: trials show which commute and
 which are connectives, so a user's library is searched as the standard ones are.
 
-    search, concept, saved, needs      the entry point, its result and file; which operators matter
-    terms, vocabulary, probes          expressions; a table as it applies to the data; its trials
-    enumeration, equivalence, choices  step 1, for any sort
-    relations, predicates              step 2
-    decision_lists, combiner           step 3
-    local_search                       step 3's shortening
-    cegis, working_set, findings       the rounds, and step 4
-    deep_search, exhaustive            steps 5 and 6
-    breadth_first                      the paper's own search
-    description_length, luck, account  solved or unsure; why a search failed
-    tuning, work                       the values that steer it; the count of work
+    search, concept, saved, needs        the entry point, its result and file; operators needed
+    terms, vocabulary, probes            expressions; a table as it applies to the data; its trials
+    enumeration, equivalence, choices    step 1, for any sort
+    relations, predicates                step 2
+    decision_lists, combiner             step 3
+    cegis, working_set, findings         the rounds, and step 4
+    deep_search, local_search            step 5
+    exhaustive                           step 6
+    breadth_first                        the paper's own search
+    luck, description_length, ambiguity  solved or unsure
+    account                              why a search failed
+    tuning, work                         the values that steer it; the count of work
 """

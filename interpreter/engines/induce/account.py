@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from ...core.errors import InputError
 from ...core.examples import Examples
 from ...core.stops import Stop
+from . import tuning
 from .concept import FITTING, Cause
 from .equivalence import distinct_rows
 from .findings import Findings
@@ -12,8 +13,6 @@ from .luck import Repeats
 from .work import Work
 
 _LISTED = 10
-_FEW_ERRORS, _MANY_ERRORS = 0.12, 0.3  # as a share of the examples of the rarer label
-_WIDE_SEARCH = 1_000_000
 
 
 def repeats_of(examples: Examples) -> Repeats:
@@ -70,7 +69,7 @@ def account_of(stop: Stop, findings: Findings, work: Work) -> tuple[Cause | None
 
 def _advice(stop: Stop, findings: Findings, candidates: int) -> tuple[Cause, str]:
     wrong, rarer = len(findings.best.wrong), findings.rarer
-    if 0 < wrong <= _FEW_ERRORS * rarer:
+    if 0 < wrong <= tuning.FEW_ERRORS * rarer:
         share = -(-1000 * wrong // len(findings.examples)) / 1000
         return "examples", (
             "Likely cause: the examples. So few disagree that their labels may be wrong; "
@@ -78,7 +77,9 @@ def _advice(stop: Stop, findings: Findings, candidates: int) -> tuple[Cause, str
         )
     if stop == "exhausted" and findings.max_depth is not None:
         return "budget", "Likely cause: the depth limit. Raise it, or else add operators."
-    if stop == "exhausted" or (candidates > _WIDE_SEARCH and wrong > _MANY_ERRORS * rarer):
+    if stop == "exhausted" or (
+        candidates > tuning.WIDE_SEARCH and wrong > tuning.MANY_ERRORS * rarer
+    ):
         return "operators", (
             "Likely cause: the operators. Nothing comes near, so add one for what the labels "
             "depend on."

@@ -14,7 +14,7 @@ from ...core.operators import is_list
 from . import tuning
 from .combiner import Combiner
 from .decision_lists import Gates
-from .deep_search import Shortlist, hard_rows
+from .deep_search import Shortlist
 from .enumeration import Bank, Shortcuts
 from .exhaustive import ExhaustiveSearch
 from .findings import Findings
@@ -25,12 +25,9 @@ from .vocabulary import Vocabulary
 from .work import Work
 from .working_set import WorkingSet
 
-_FIRST_CLIMB = 5
-_NEAR_MISS = 0.1  # the share of examples that it gets wrong
 _LEAST_JOIN = 3  # operators that a join adds to a term
-_WORK_PER_CLIMB = 2_500_000
 _LAST_ROUND = 30
-_SMALL_SHARE, _SCOUT_SHARE = 0.12, 0.35  # of the memory budget
+_SMALL_SHARE, _DEEP_SHARE = 0.12, 0.35  # of the memory budget
 
 
 class Cegis:
@@ -51,10 +48,8 @@ class Cegis:
         try:
             self._run()
         except BudgetSpentError:
-            findings = self._findings
-            findings.hasty = (
-                findings.best.size > tuning.LONE_TEST and findings.floor <= tuning.ALWAYS_TRIED
-            )
+            large = self._findings.best.size > tuning.LONE_TEST
+            self._findings.hasty = large and self._findings.floor <= tuning.ALWAYS_TRIED
             raise
         finally:
             self._working.settle()
@@ -68,15 +63,16 @@ class Cegis:
             if self._working.refutations and self._working.doubt():
                 self._widen(self._working.refutations)
                 number = min(number, tuning.SHALLOW_ROUNDS - 1)
-            elif (
-                self._done(number) and self._small_sizes_done(number)
-            ) or self._exhaustive.finished:
+            elif self._done(number) or self._exhaustive.finished:
                 return
             else:
                 number += 1
         raise BudgetSpentError("memory")  # only full banks let so many rounds pass
 
     def _done(self, number: int) -> bool:
+        return self._convinced(number) and self._small_sizes_done(number)
+
+    def _convinced(self, number: int) -> bool:
         findings = self._findings
         if not findings.enough:
             return False
@@ -87,9 +83,8 @@ class Cegis:
             return number > tuning.SHALLOW_ROUNDS or not len(findings.best.wrong)
         if findings.rarer < tuning.TOO_FEW:
             return number >= tuning.SHALLOW_ROUNDS
-        return number > tuning.SHALLOW_ROUNDS + min(
-            doubt // tuning.DOUBT_PER_ROUND, tuning.PATIENCE
-        )
+        more = min(doubt // tuning.DOUBT_PER_ROUND, tuning.PATIENCE)
+        return number > tuning.SHALLOW_ROUNDS + more
 
     def _small_sizes_done(self, number: int) -> bool:
         """With many operators or large boards, a patchwork can fit before one small test is met."""
@@ -110,7 +105,7 @@ class Cegis:
         shortcuts = Shortcuts(facts.commutative, facts.aligned, {})
         self._bank = self._new_bank(self._working.inputs, _SMALL_SHARE, shortcuts)
         self._joiner = Joiner(self._bank, self._work)
-        self._local = LocalSearch(self._working, self._bank, self._work, self._rng)
+        self._local = LocalSearch(self._working, self._vocabulary, self._rng)
         self._combiner = Combiner(self._working, self._findings, self._gates, self._work)
         self._pool(self._exhaustive.levels)
 
@@ -126,9 +121,8 @@ class Cegis:
             extra = self._rng.sample(wrong, min(len(wrong), tuning.COUNTEREXAMPLES))
             self._chosen += tuning.COUNTEREXAMPLES
         else:  # terminals fit the working set differently, or the labels are noisy
-            extra = _balanced(
-                self._findings.examples.labels, 2 * len(self._rows), self._rng
-            ).tolist()
+            labels = self._findings.examples.labels
+            extra = _balanced(labels, 2 * len(self._rows), self._rng).tolist()
         if self._working.whole:
             refutations.clear()
         else:
@@ -145,27 +139,26 @@ class Cegis:
             for tests in self._joins(self._bank, self._joiner, allowance):
                 working.add(tests)
         else:
-            if number >= _FIRST_CLIMB:
-                self._local.climb(int(allowance / self._scale / _WORK_PER_CLIMB))
+            if number >= tuning.FIRST_CLIMB:
+                self._local.climb(int(allowance / self._scale / tuning.CLIMB_WORK))
                 self._combine(allowance)
             if working.doubt() or len(self._findings.best.wrong) or not self._findings.enough:
                 self._search_deep(allowance)
         self._combine(allowance)
-        if self._patched:
+        if self._patched():
             self._local.climb(1)
         small = self._findings.bound <= tuning.EASILY_PROVED
         least = tuning.PROOF_ALLOWANCE * self._scale * small
         share = tuning.EXHAUSTIVE_SHARE if self._findings.max_depth is None else 1
         self._exhaust(max(allowance * share, least), self._findings.bound - 1)
 
-    @property
     def _patched(self) -> bool:
         """A combination fits, but one test nearly does, so an edit of that may fit better."""
         working = self._working
         if working.doubt() or not working.pool or self._findings.best.size <= tuning.LONE_TEST:
             return False
         errors = int(working.target.errors(working.pool.tests.bits).min())
-        return working.target.spare < errors <= _NEAR_MISS * len(working.labels)
+        return working.target.spare < errors <= tuning.NEAR_MISS * len(working.labels)
 
     def _joins(self, bank: Bank, joiner: Joiner, allowance: float) -> Iterator[Predicates]:
         for sort in self._joined_sorts:
@@ -181,19 +174,21 @@ class Cegis:
 
     def _search_deep(self, allowance: float) -> None:
         working = self._working
-        rows = hard_rows(working, self._rng)
+        wanted = tuning.DEEP_EXAMPLES + tuning.EXAMPLES_PER_ERROR * working.target.spare
+        rows = _balanced(working.labels, wanted, self._rng)
         inputs = take_inputs(working.inputs, rows)
-        bank = self._new_bank(inputs, _SCOUT_SHARE, self._bank.shortcuts())
-        shortlist = Shortlist(working, rows, quota=int(sqrt(allowance / self._scale) / 200))
+        bank = self._new_bank(inputs, _DEEP_SHARE, self._bank.shortcuts())
+        shortlist = Shortlist(
+            working, rows, quota=int(sqrt(allowance / self._scale) / tuning.QUOTA_ROOT)
+        )
         for tests in self._joins(bank, Joiner(bank, self._work), allowance):
             shortlist.add(tests)
         if working.doubt():
             shortlist.promote()
 
     def _combine(self, allowance: float) -> None:
-        if self._working.pool and (
-            self._working.doubt() or self._findings.bound > tuning.LONE_TEST
-        ):
+        working = self._working
+        if working.pool and (working.doubt() or self._findings.bound > tuning.LONE_TEST):
             self._combiner.combine(allowance / self._scale, self._rng)
             self._prune()
 
@@ -213,7 +208,7 @@ class Cegis:
 
 def _balanced(labels: Bools, most: int, rng: Random) -> Ints:
     """Up to `most` rows at random, as many of each label as can be."""
-    if len(labels) <= 1.15 * most:
+    if len(labels) <= tuning.NEARLY_ALL * most:
         return np.arange(len(labels))
     rare, common = sorted((np.flatnonzero(labels == x).tolist() for x in (0, 1)), key=len)
     rows = rng.sample(rare, min(len(rare), most // 2))

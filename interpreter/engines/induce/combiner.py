@@ -26,7 +26,7 @@ class Combiner:
         most = min(int(effort / tuning.PAIR_WORK), _MOST_PAIRS, working.memory // _MEMORY_PER_PAIR)
         pairs = gates.pairs(working.pool.tests, most, working.target.yes | working.target.no)
         tests = gathered([working.pool.tests, *pairs]).by_size()
-        width = min(2 + int(sqrt(effort) / 1000), tuning.WIDEST_BEAM)
+        width = min(2 + int(sqrt(effort) / tuning.BEAM_ROOT), tuning.WIDEST_BEAM)
         working.consider(
             decision_lists(tests, working.target, gates, width, lambda: findings.bound, self._work)
         )

@@ -16,8 +16,7 @@ from .probes import Truths, X, Y
 from .terms import Term
 from .work import Work
 
-_PAIRED = 64
-_ANSWERS = 4  # from each kind of combination
+_NEVER = 2**40  # the cost of an unsound rule
 
 
 class Guess(NamedTuple):
@@ -104,19 +103,11 @@ class _Branch(NamedTuple):
     rest: Target
 
 
-def rule_costs(tests: Predicates, target: Target) -> Ints:
-    """What each rule adds in size and errors, less the examples that it settles. Good is < 0."""
+def _best_rules(tests: Predicates, target: Target, most: int) -> Iterator[tuple[int, Rule]]:
+    """For each label, the rules that settle most examples for their size and errors."""
     right, wrong = target.rules(tests.bits)
-    costs: Ints = tests.sizes + 1 + tuning.ERROR_WEIGHT * wrong - right
-    return np.where((wrong <= target.spare) & (right > wrong), costs, _NEVER)
-
-
-_NEVER = 2**40
-
-
-def best_rules(tests: Predicates, target: Target, most: int) -> Iterator[tuple[int, Rule]]:
-    """The cheapest rules for each label."""
-    costs = rule_costs(tests, target)
+    costs = tests.sizes + 1 + tuning.ERROR_WEIGHT * wrong - right
+    costs = np.where((wrong <= target.spare) & (right > wrong), costs, _NEVER)
     for label in (0, 1):
         flat = costs[:, label].ravel()
         usable = np.flatnonzero(flat < _NEVER)
@@ -134,7 +125,6 @@ def decision_lists(
     work: Work,
 ) -> Iterator[Guess]:
     """A beam search over lists of rules, which covers `a and b`, `a or (b and c)` and so on."""
-    yield from _two_rules(tests.up_to(bound()), target, partial(gates.decision_list, tests))
     beam = [_Branch(0, 0, (), target)]
     for depth in range(tuning.MAX_RULES):
         children: dict[bytes, _Branch] = {}
@@ -149,28 +139,8 @@ def decision_lists(
         beam = sorted(children.values(), key=lambda b: b.cost)[: max(2 * width >> depth, 1)]
 
 
-def _two_rules(
-    tests: Predicates, target: Target, spell: Callable[..., Term | None]
-) -> Iterator[Guess]:
-    """The best pair of small, sound rules for each label, which a greedy beam may pass over."""
-    sound = rule_costs(tests, target) < _NEVER
-    for label in (0, 1):
-        places, verdicts = (each[:_PAIRED] for each in np.nonzero(sound[:, label].T))
-        if not len(places):
-            continue
-        fired: Words = np.where(verdicts, tests.bits[:, places], ~tests.bits[:, places])
-        either = np.bitwise_or(fired[:, :, None], fired[:, None]).reshape(len(fired), -1)
-        errors = target.errors(either)[1 - label]
-        sizes = np.add.outer(tests.sizes[places], tests.sizes[places]).ravel() + 1
-        best = (sizes + tuning.ERROR_WEIGHT * errors).argmin()
-        first, last = divmod(best, len(places))
-        rules = [Rule(places[first], verdicts[first], label)]
-        term = partial(spell, rules, places[last], verdicts[last] ^ label)
-        yield Guess(int(errors[best]), int(sizes[best]), term)
-
-
 def _children(tests: Predicates, branch: _Branch, width: int) -> Iterator[_Branch]:
-    for cost, rule in best_rules(tests, branch.rest, width):
+    for cost, rule in _best_rules(tests, branch.rest, width):
         rest = branch.rest.after(tests.bits[:, rule.test, None], rule.verdict, rule.label)
         if rest.yes.any() and rest.no.any():
             size = branch.size + int(tests.sizes[rule.test]) + 1
@@ -200,7 +170,7 @@ def equivalences(tests: Predicates, target: Target, gates: Gates, rng: Random) -
             left, right = lookup.find((tests.bits ^ labels) & seen)
             errors = target.errors(tests.bits[:, left] ^ tests.bits[:, right])[negated]
             sizes = tests.sizes[left] + tests.sizes[right] + 1
-            for pair in least(sizes + tuning.ERROR_WEIGHT * errors, _ANSWERS).tolist():
+            for pair in least(sizes + tuning.ERROR_WEIGHT * errors, tuning.PROPOSALS).tolist():
                 x, y = tests.term(left[pair]), tests.term(right[pair])
                 function = operator.eq if negated else operator.ne
                 yield Guess(

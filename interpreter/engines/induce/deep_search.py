@@ -1,56 +1,17 @@
-"""Deep search: enumerating further on a few hard examples, and promoting the tests that do well."""
+"""Deep search: enumerating further on a few examples, and promoting the tests that do well."""
 
 from collections import Counter
-from collections.abc import Iterator
-from random import Random
 
 import numpy as np
 
-from ...core.boards import Bools, Ints, Words
+from ...core.boards import Ints, Words
 from . import tuning
-from .decision_lists import Lookup, best_rules
-from .predicates import Predicates, Target, gathered, least, narrowed, unpacked
+from .decision_lists import Lookup
+from .predicates import Predicates, Target, gathered, least, narrowed
 from .working_set import WorkingSet
 
 _HELD = 200_000
 _MEMORY_PER_HELD = 2000  # of the budget; a test takes a tenth of that while it is sorted
-
-
-def hard_rows(working: WorkingSet, rng: Random) -> Ints:
-    """Examples, as many of each label, on which the most plausible pooled tests go wrong."""
-    height = len(working.labels)
-    wanted = tuning.HARD_EXAMPLES + tuning.EXAMPLES_PER_ERROR * working.target.spare
-    if wanted >= 0.8 * height:
-        return np.arange(height)
-    faults = _faults(working).astype(np.float32)
-    weights = np.ones(len(faults), np.float32)
-    luck = np.array([rng.random() for _ in range(height)])
-    free = np.ones(height, np.bool_)
-    for turn in range(wanted):
-        merit = luck + (1000 * weights @ faults if turn < 0.75 * wanted else 0)
-        allowed = free & (working.labels == turn % 2)
-        row = np.where(allowed if allowed.any() else free, merit, -1).argmax()
-        free[row] = False
-        weights *= 1 - 0.75 * faults[:, row]
-    return np.flatnonzero(~free)
-
-
-def _faults(working: WorkingSet) -> Bools:
-    """For each test that nearly fits, or nearly makes a sound rule, the examples that it fails."""
-    target, height = working.target, len(working.labels)
-    if not working.pool:
-        return np.zeros((0, height), np.bool_)
-    bits = working.pool.tests.bits
-    right, wrong = target.rules(bits)
-    errors = target.errors(bits)
-    faults = []
-    for flip, signed in enumerate((bits, ~bits)):
-        faults.append(signed[:, least(errors[flip], tuning.NEAR_MISSES)] ^ target.yes)
-        for label, others in enumerate((target.yes, target.no)):
-            unsound = np.flatnonzero(wrong[1 - flip, label] > target.spare)
-            costs = (4 * wrong[1 - flip, label] - right[1 - flip, label])[unsound]
-            faults.append(signed[:, unsound[least(costs, tuning.NEAR_MISSES)]] & others)
-    return unpacked(np.concatenate(faults, axis=1), height)
 
 
 class Shortlist:
@@ -86,33 +47,24 @@ class Shortlist:
         self._rules.append(rules)
         if sum(len(held.sizes) for held in self._rules) > self._room:
             held = gathered(self._rules)
-            costs = self._costs(held, target).min(axis=0)
+            costs = self._costs(held).min(axis=0)
             self._rules = [held.take(least(costs, self._room // 2))]
         equivalents = tests.take(self._partners.find(tests.bits)[1])
         self._equivalents.append(equivalents.take(least(equivalents.sizes, self._quota)))
 
     def promote(self) -> None:
-        """Send the best rules; then the best for what the best pooled rules leave unexplained."""
+        """Send the best halves of an equivalence, the nearest misses and the best rules."""
         if not self._rules:
             return
         held, equivalents = gathered(self._rules), gathered(self._equivalents)
         self._send(equivalents, equivalents.sizes)
         self._send(held, self._target.errors(held.bits).min(axis=0))
-        for costs in self._costs(held, self._target):
+        for costs in self._costs(held):
             self._send(held, costs)
-        for label, rest in self._rests():
-            self._send(held, self._costs(held, rest)[label])
-            self._send(held, rest.errors(held.bits).min(axis=0))
 
-    def _rests(self) -> Iterator[tuple[int, Target]]:
-        if self._working.pool:
-            tests = self._working.pool.tests
-            for _, rule in best_rules(tests, self._working.target, 1):
-                bits = self._narrowed(tests.bits[:, rule.test, None])
-                yield rule.label, self._target.after(bits, rule.verdict, rule.label)
-
-    def _costs(self, tests: Predicates, target: Target) -> Ints:
+    def _costs(self, tests: Predicates) -> Ints:
         """For each label, of each test's better rule."""
+        target = self._target
         right, wrong = target.rules(tests.bits)
         costs: Ints = np.where(wrong <= target.spare, tuning.ERROR_WEIGHT * wrong - right, 0).min(
             axis=0

@@ -45,7 +45,7 @@ class Findings:
         self._wanted, self._commutative = synonyms + 1, commutative
         self._evaluator = Evaluator(examples.inputs, memory=memory)
         self._trials: dict[Term, Trial] = {}
-        self.nearest = self._run(TRUE if examples.labels.mean() > 0.5 else FALSE)
+        self.nearest = self.run(TRUE if examples.labels.mean() > 0.5 else FALSE)
 
     @property
     def best(self) -> Trial:
@@ -81,7 +81,7 @@ class Findings:
             return None
         if term not in self._trials:
             with suppress(TooLargeError):
-                self._trials[term] = self._run(term)
+                self._trials[term] = self.run(term)
                 self._record(self._trials[term])
         return self._trials.get(term)
 
@@ -103,7 +103,7 @@ class Findings:
         keys = map(self._key, term.arguments)
         return term.on(), frozenset(keys) if term.operator in self._commutative else tuple(keys)
 
-    def _run(self, term: Term) -> Trial:
+    def run(self, term: Term) -> Trial:
         value = self._evaluator.value(term)
         lacking = np.False_ if value.defined is None else ~value.defined
         wrong = np.flatnonzero((value.column != self.examples.labels) | lacking)

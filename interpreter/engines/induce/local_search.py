@@ -1,34 +1,30 @@
-"""Small edits: they climb from near misses to tests too large to enumerate, and prune fits."""
+"""Local search: edits climb from near misses to tests too large to enumerate, and prune fits."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from functools import partial
 from random import Random
 
 import numpy as np
 
 from ...core.boards import Words
 from ...core.operators import BOOL
-from .enumeration import Bank
+from . import tuning
 from .predicates import least, ones
 from .terms import Term
-from .work import Work
+from .vocabulary import Vocabulary
 from .working_set import WorkingSet
 
-_EDITS = 150  # of one term, at one time
-_LARGEST = 24
-_CONTENDERS = 4000
 _MEMORY_PER_STEP = 1_500_000  # of the budget; the terms that a step leaves take a fifth of that
-_CROWDING = 12  # added to a score for each such parent
 
 Change = Callable[[Term], Iterator[Term]]
 
 
 class LocalSearch:
-    def __init__(self, working: WorkingSet, bank: Bank, work: Work, rng: Random) -> None:
-        self._working, self._bank, self._work, self._rng = working, bank, work, rng
-        self._members = bank.vocabulary.members
+    def __init__(self, working: WorkingSet, vocabulary: Vocabulary, rng: Random) -> None:
+        self._working, self._vocabulary, self._rng = working, vocabulary, rng
         self._tried: set[Term] = set()
-        self._parents: list[tuple[Words, int]] = []  # the verdicts and score of each
+        self._parents: list[tuple[Words, float]] = []  # the verdicts and score of each
 
     def climb(self, steps: int) -> None:
         """Edit the best pooled test that is not yet edited, until a fit is beyond doubt."""
@@ -37,17 +33,18 @@ class LocalSearch:
             parent = self._next_parent()
             if parent is None:
                 return
-            self._working.promote(self._fresh(_edits(parent, self._changes)))
+            self._working.promote(self._fresh(neighbours(parent, self._vocabulary)))
             if not self._working.doubt():
                 return
 
     def prune(self, fit: Term) -> None:
         """Try a fit without each of its operators."""
-        self._working.see(self._working.run(self._fresh(_edits(fit.thawed(), _drops))))
+        edits = _well_formed(_edits(fit.thawed(), _drops), self._vocabulary)
+        self._working.see(self._working.run(self._fresh(edits)))
 
-    def _fresh(self, edits: Iterator[Term]) -> list[Term]:
-        fresh = [e for e in dict.fromkeys(edits) if e not in self._tried and self._well_formed(e)]
-        fresh = self._rng.sample(fresh, min(len(fresh), _EDITS))
+    def _fresh(self, edits: list[Term]) -> list[Term]:
+        fresh = [edit for edit in edits if edit not in self._tried]
+        fresh = self._rng.sample(fresh, min(len(fresh), tuning.EDITS))
         self._tried.update(fresh)
         return fresh
 
@@ -55,16 +52,16 @@ class LocalSearch:
         """A near miss, but not one that errs much as a better, earlier parent did."""
         if not self._working.pool:
             return None
-        tests = self._working.pool.tests.up_to(_LARGEST)
+        tests = self._working.pool.tests.up_to(tuning.LARGEST_EDITED)
         errors = self._working.target.errors(tests.bits).min(axis=0)
-        scores = 4 * errors + 3 * tests.sizes
-        best = least(scores, _CONTENDERS)
+        scores = tuning.CLIMB_WEIGHT * errors + tests.sizes
+        best = least(scores, tuning.CONTENDERS)
         bits, errors, scores = tests.bits[:, best], errors[best], scores[best]
         handicaps = np.zeros(len(best))
         for parent, score in self._parents:
             apart = ones(bits ^ parent)
             apart = np.minimum(apart, len(self._working.labels) - apart)
-            crowding = np.where(apart == 0, np.inf, _CROWDING * (apart < errors))
+            crowding = np.where(apart == 0, np.inf, tuning.CROWDING * (apart < errors))
             handicaps += np.where(scores >= score, crowding, 0)
         if np.isinf(handicaps).all():
             return None
@@ -72,25 +69,33 @@ class LocalSearch:
         self._parents.append((bits[:, chosen, None], scores[chosen]))
         return tests.term(best[chosen])
 
-    def _changes(self, term: Term) -> Iterator[Term]:
-        """Drop or exchange an operator, or add one of one argument."""
-        yield from _drops(term)
-        sorts = tuple(argument.sort for argument in term.arguments)
-        for operator, members in self._members.items():
-            if operator.output != term.sort:
-                continue
-            if operator.inputs == sorts:
-                yield from (member.on(*term.arguments) for member in members)
-            if operator.inputs == (term.sort,) != (BOOL,):
-                yield from (member.on(term) for member in members)
 
-    def _well_formed(self, term: Term) -> bool:
-        aligned = self._bank.vocabulary.facts.aligned
-        return all(
-            part.arguments[0].split == part.arguments[1].split
-            for part in term.parts()
-            if part.operator in aligned
-        )
+def neighbours(term: Term, vocabulary: Vocabulary) -> list[Term]:
+    """The terms one edit away."""
+    return _well_formed(_edits(term.thawed(), partial(_changes, vocabulary)), vocabulary)
+
+
+def _well_formed(edits: Iterator[Term], vocabulary: Vocabulary) -> list[Term]:
+    """Lists that must be equally long still come from one split."""
+
+    def broken(part: Term) -> bool:
+        aligned = part.operator in vocabulary.facts.aligned
+        return aligned and part.arguments[0].split != part.arguments[1].split
+
+    return [edit for edit in dict.fromkeys(edits) if not any(map(broken, edit.parts()))]
+
+
+def _changes(vocabulary: Vocabulary, term: Term) -> Iterator[Term]:
+    """Drop or exchange an operator, or add one of one argument."""
+    yield from _drops(term)
+    sorts = tuple(argument.sort for argument in term.arguments)
+    for operator, members in vocabulary.members.items():
+        if operator.output != term.sort:
+            continue
+        if operator.inputs == sorts:
+            yield from (member.on(*term.arguments) for member in members)
+        if operator.inputs == (term.sort,) != (BOOL,):
+            yield from (member.on(term) for member in members)
 
 
 def _edits(term: Term, change: Change) -> Iterator[Term]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable
 from math import log2, prod
+from random import Random
 
 import numpy as np
 
@@ -10,6 +11,7 @@ from ...core.columns import Column, Maps
 from ...core.examples import Examples
 from ...core.operators import BOOL, sort_of
 from . import tuning
+from .ambiguity import differing_fit
 from .description_length import (
     CERTAIN,
     Code,
@@ -20,6 +22,7 @@ from .description_length import (
 )
 from .findings import Findings, Trial
 from .vocabulary import Vocabulary
+from .work import Work
 
 _LONGEST_SHOWN = 1000  # odds
 _HASTY = (
@@ -31,7 +34,7 @@ Repeats = dict[tuple[Hashable, ...], list[int]]  # the rows that have each set o
 
 
 def evidence_for(
-    findings: Findings, vocabulary: Vocabulary, repeats: Repeats
+    findings: Findings, vocabulary: Vocabulary, repeats: Repeats, work: Work, rng: Random
 ) -> tuple[Evidence, str]:
     """With an account, unless the evidence is enough."""
     examples, fit = findings.examples, findings.best
@@ -49,18 +52,21 @@ def evidence_for(
     guessing = label_bits(labels, np.zeros_like(labels))
     evidence = weigh(best, guessing, map(described, rivals), len(rows))
     if not evidence.more_examples:
-        return evidence, _HASTY if findings.hasty else ""
-    if evidence.rival is not None and evidence.margin < tuning.LEAST_MARGIN:
+        if findings.hasty or not (twin := differing_fit(findings, vocabulary, work, rng)):
+            return evidence, _HASTY if findings.hasty else ""
+        more = max(tuning.UNAMBIGUOUS - len(examples), 2)
+        return evidence._replace(more_examples=more), (
+            f"It is unsure: this fits as well, and differs on inputs like the examples: {twin}\n"
+            f"About {more:,} more examples would settle it, or one that tells the two apart."
+        )
+    lucky = evidence.margin < tuning.LEAST_MARGIN
+    if evidence.rival is not None and lucky:
         rival = rivals[evidence.rival]
         reason = f"a concept of size {rival.size} is wrong on only {len(rival.wrong):,}"
         reason += f" of {len(examples):,} examples, so the rest of this one may be luck"
     else:
         different = " different" * (len(rows) < len(examples))
-        other = (
-            "luck"
-            if evidence.margin < tuning.LEAST_MARGIN
-            else "a concept that is only nearly right"
-        )
+        other = "luck" if lucky else "a concept that is only nearly right"
         reason = f"{len(rows):,}{different} examples, {labels.sum():,} of them positive, "
         reason += f"are too few to tell it from {other}"
     return evidence, (

@@ -1,9 +1,10 @@
 """Tests as packed bits, one for each example, and a pool of those that differ."""
 
 from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...core.boards import Bools, Ints, Words, pack_rows
 from .terms import Term
@@ -87,7 +88,7 @@ def ones(bits: Words) -> Ints:
     return counts
 
 
-def least(scores: Ints, most: int) -> Ints:
+def least(scores: NDArray[Any], most: int) -> Ints:
     """Where the lowest scores are, in order; of equal scores, the first."""
     if len(scores) <= 4 * most:
         return np.argsort(scores, kind="stable")[:most]

@@ -70,7 +70,7 @@ def induce(
         stop = "interrupted"
     evidence, doubts = None, ""
     if findings.fits and stop != "interrupted":
-        evidence, doubts = evidence_for(findings, vocabulary, repeats)
+        evidence, doubts = evidence_for(findings, vocabulary, repeats, work, rng)
         stop = "unsure" if doubts else "solved"
     cause, account = account_of(stop, findings, work)
     return Concept(

@@ -17,6 +17,7 @@ PROPOSALS = 6  # fits taken from one batch: the best, and the five synonyms that
 # The working set
 WORKING_SET = 224  # examples; with one batch of counterexamples, verdicts fill four words
 COUNTEREXAMPLES = 32  # added at once, since each addition starts the enumeration afresh
+NEARLY_ALL = 1.15  # a sample that would leave out so little saves nothing
 
 # When to stop. A fit is in doubt while it spends many operators on a few examples.
 EXAMPLES_PER_OPERATOR = 1.5  # a patch explains about one, and a true operator more
@@ -40,17 +41,29 @@ STREAMING = 6  # how much cheaper it is to pass over plain values than to store 
 LONE_SHARE = 20  # tests of one term are few, and cheap beside the storing of their arguments
 
 # Decision lists
-WIDEST_BEAM = 12  # each branch scans the whole pool
+BEAM_ROOT, WIDEST_BEAM = 1000, 12  # width grows as the work's root: each branch scans the pool
 MAX_RULES = 12  # a longer list is a patchwork
 LARGEST_SHORTENED = 32  # so is a larger fit, and each of its parts would cost a beam search
 NOISY_LOOKUPS = 12  # a random subset is free of wrong labels one time in four or five
 
 # The deep search
-HARD_EXAMPLES = 48  # verdicts fit one word, and few tests agree with so many labels by luck
+DEEP_EXAMPLES = 48  # verdicts fit one word, and few tests agree with so many labels by luck
 EXAMPLES_PER_ERROR = 10  # more for each label that may be wrong, to keep that so
-NEAR_MISSES = 200  # pooled tests of each kind to refute: about what so few examples can
+QUOTA_ROOT = 200  # the tests promoted grow as the work's root: each is then run by itself
 PARTNERS = 4096  # the smallest pooled tests, which a deep one may be equivalent to
-TWINS = 3  # tests that agree on the hard examples mostly agree on the rest
+TWINS = 3  # tests that agree on these examples mostly agree on the rest
+
+# Local search
+FIRST_CLIMB, CLIMB_WORK = 5, 2_500_000  # the round, and a step's work: edits are run one by one
+NEAR_MISS = 0.1  # a test wrong on this share is edited sooner, if a large combination fits
+EDITS = 150  # of one term at one time, so that a large family cannot fill a step
+LARGEST_EDITED, CONTENDERS = 24, 4000  # larger or worse tests never come to be chosen
+CLIMB_WEIGHT = 4 / 3  # of an error: under ERROR_WEIGHT, as a small test has room to be mended
+CROWDING = 4  # operators added for each earlier parent that errs alike, to leave a local optimum
+
+# The likely cause of a failure: rules of thumb, as shares of the examples of the rarer label
+FEW_ERRORS, MANY_ERRORS = 0.12, 0.3  # as mislabelling leaves; little better than guessing
+WIDE_SEARCH = 1_000_000  # candidates, before the operators are blamed
 
 # Solved or unsure. All but the first were fitted to the random concepts of `induce_luck`.
 LEAST_MARGIN = log2(20)  # odds of 1 to 20 for luck
@@ -61,3 +74,6 @@ FREE_SHARE, MOST_FREE = 1 / 8, 25
 # Luck is ruled out sooner than concepts that are nearly right are, so a concept must also save
 # this many bits for each of its own.
 LEAST_RETURN = 2
+DIFFERENT = 0.01  # two fits that differ on more of the likely inputs cannot both be 99.5% right
+UNAMBIGUOUS = 300  # examples would have shown such a difference 19 times in 20
+CROSSINGS, EQUAL_FITS = 3000, 12  # enough to measure 1%, and few enough to take milliseconds

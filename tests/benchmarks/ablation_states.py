@@ -12,13 +12,13 @@ from statistics import geometric_mean
 from unittest.mock import patch
 
 import worldsdsl
-from tests.automata import devices_aside, mealy, worlds
+from tests.automata import devices, devices_aside, mealy, worlds
 from tests.benchmarks.table1 import heading, row
 from worldsdsl.engines.automata.conformance import suite
 from worldsdsl.engines.automata.states import counterexamples, sifting, tuning
 
 FIRST_SEED = 7000  # the learner was tuned on other seeds, and so on other programs and machines
-MOST_MOVES, SECONDS = 300_000, 3  # a run that is not exact counts as the most moves
+MOST_MOVES, SECONDS = 600_000, 4  # a run that is not exact counts as the most moves
 
 
 def program(seed):
@@ -31,8 +31,21 @@ def device(name):
     return lambda seed: devices_aside.DEVICES[name]()
 
 
-BOXES = [
-    *(lambda seed, n=n: program(10 * seed + n) for n in range(6)),
+def programs(count):
+    return [lambda seed, n=n: program(1000 * seed + n) for n in range(count)]
+
+
+def ring(seed):
+    return devices.ring(90)
+
+
+LARGE = [
+    partial(mealy.random_mealy, 600),
+    ring,
+    *map(device, ["web session 60", "circuit breaker 20", "pairing button", "stair light"]),
+]
+MIXED = [
+    *programs(6),
     partial(mealy.random_mealy, 150),
     partial(mealy.random_mealy, 40, inputs=2, outputs=2),
     *map(device, ["pairing button", "circuit breaker 5", "sim card", "token bucket", "odometer"]),
@@ -51,15 +64,17 @@ def no_inquiry(name):
     return patch.object(counterexamples.Judge, name, lambda *_: None)
 
 
-WITH_RESET = {
+SIFTING = {
     "random moves in leaves": patch.object(sifting.Sifting, "_tail", lambda self: []),
     "rebuilding the tree": tuned(DEPTH_SLACK=math.inf),
     "search from the start": tuned(FEW_USES=math.inf),
+}
+SHORT_CHECK = {
     "pairs": no_tests("pairs"),
     "detours": no_tests("detours"),
     "caution": tuned(CAUTION=0),
 }
-WITHOUT_RESET = {
+FOLDING = {
     "synchronising moves": tuned(DEEP=math.inf),
     "a growing root": tuned(CROWDED=math.inf),
     "short roots afresh": tuned(SHORT_ROOT=0),
@@ -71,13 +86,20 @@ WITHOUT_RESET = {
 }
 
 
-def measure(use_reset, seeds):
+GROUPS = {  # the parts, the boxes, whether there is a reset, and the final check's allowance
+    "sifting": (SIFTING, LARGE, True, 20_000),
+    "short check": (SHORT_CHECK, programs(150), True, 0),
+    "folding": (FOLDING, MIXED, False, 5_000),
+}
+
+
+def measure(boxes, use_reset, check, seeds):
     moves, exact, began = [], 0, time.process_time()
-    for make in BOXES:
+    for make in boxes:
         for seed in range(FIRST_SEED, FIRST_SEED + seeds):
             box = make(seed=seed)
             model = worldsdsl.learn(
-                box, seed, "states", MOST_MOVES, use_reset, check=5_000, timeout=SECONDS
+                box, seed, "states", MOST_MOVES, use_reset, check=check, timeout=SECONDS
             )
             right = model.stop == "converged" and worlds.is_exact(model, box)
             moves.append(model.moves - model.check_moves + 1 if right else MOST_MOVES)
@@ -90,12 +112,12 @@ def main():
     parser.add_argument("names", nargs="*")
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
-    for use_reset, parts in (True, WITH_RESET), (False, WITHOUT_RESET):
-        heading(f"Without ({'reset' if use_reset else 'no reset'})", "Exact", "Moves", "CPU s")
+    for group, (parts, *setting) in GROUPS.items():
+        heading(f"Without ({group})", "Exact", "Moves", "CPU s")
         chosen = {name: off for name, off in parts.items() if name in (options.names or parts)}
         for name, off in {"nothing": nullcontext(), **chosen}.items() if chosen else ():
             with off:
-                exact, moves, seconds = measure(use_reset, options.seeds)
+                exact, moves, seconds = measure(*setting, options.seeds)
             row(name, exact, f"{moves:,.0f}", f"{seconds:.1f}")
 
 

@@ -55,8 +55,22 @@ def ring(values):
         (partial(worlds.CalculatorStack, 4), 6, 4_000),
         (partial(worlds.permutation_world, 60), 60, 6_000),
         (partial(worlds.overwriting_world, 60), 60, 9_000),
+        (partial(worlds.Store, 3, 3), 7, 3_000),
+        (partial(worlds.LitRing, 30), 30, 3_000),
     ],
-    ids=["prince", "radio", "grid", "cube", "register", "oblong", "stack", "shuffle", "overwrite"],
+    ids=[
+        "prince",
+        "radio",
+        "grid",
+        "cube",
+        "register",
+        "oblong",
+        "stack",
+        "shuffle",
+        "overwrite",
+        "store",
+        "ring",
+    ],
 )
 def test_worlds_are_learned_exactly_in_few_moves(make, diversity, most_moves):
     world = make(seed=0)

@@ -218,6 +218,16 @@ class Store(Cells):
         super().__init__(sources, {"shown": 0}, [*held, *range(values)])
 
 
+class LitRing(Cells):
+    """One light goes round a ring, and each place has a sensor."""
+
+    def __init__(self, places=50, seed=0):
+        cells = range(places)
+        sources = {"left": [*cells[1:], 0], "right": [places - 1, *cells[:-1]]}
+        lit = [cell == seed % places for cell in cells]
+        super().__init__(sources, {f"at{cell}": cell for cell in cells}, lit)
+
+
 def _windows(rng, cells):
     return {f"s{i}": cell for i, cell in enumerate(rng.sample(range(cells), rng.randint(1, 2)))}
 

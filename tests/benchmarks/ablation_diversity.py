@@ -17,7 +17,7 @@ from tests.automata import worlds
 from tests.benchmarks.diversity import row
 from worldsdsl.engines.automata.diversity import explorer, merging, prior, tuning
 
-FIRST_SEED = 5000  # the learner was tuned on seeds below 100
+FIRST_SEED = 6000  # the learner was tuned on seeds below 100
 MOST_MOVES = 10_000  # a run that is not exact counts as so many
 WORLDS = {
     "grid 4 x 4": partial(worlds.GridWorld, 4, 4),
@@ -25,6 +25,7 @@ WORLDS = {
     "register": partial(worlds.Register, 8),
     "stack": partial(worlds.CalculatorStack, 5),
     "store": partial(worlds.Store, 3, 3),
+    "ring": partial(worlds.LitRing, 16),
     "permutations": partial(worlds.permutation_world, 35),
     "overwriting 14": partial(worlds.overwriting_world, 14),
     "overwriting 45": partial(worlds.overwriting_world, 45),
@@ -42,14 +43,11 @@ def even_odds(graph, sensor, leaves):
 WITHOUT = {
     "audits": tuned(AUDITS=0),
     "stubborn leaves": tuned(STUBBORN=math.inf),
+    "wait for still sensors": tuned(STILL_WAIT=0),
     "recall": tuned(RECALLED=0),
-    "histories": tuned(RECENT=0),
     "cap by context": tuned(CONTEXT_SLOPE=1),
-    "trusted words": tuned(TRUST=0),
-    "hasty merges": tuned(SMALL=0),
+    "hasty merges": tuned(HASTY_BITS=tuning.MERGE_BITS),
     "fresh starts": tuned(MUDDLED=math.inf),
-    "forgiveness": tuned(FORGIVEN=math.inf),
-    "alibis by lead-up": tuned(ALIBI=(0.5, 0.5)),
     "tiring": tuned(TIRING=1),
     "discount on repeats": tuned(REPEATING=1),
     "rambles": tuned(RAMBLE=0),

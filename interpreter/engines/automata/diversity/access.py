@@ -9,14 +9,14 @@ from .hypothesis import OPEN, Edge, Flags, Hypothesis, Word
 
 
 class AccessWords:
-    """Holds until the graph changes. Words keep to edges with at least `trust` in support.
+    """Holds until the graph changes.
 
     A node is knowable if its value can be had without spending it: a reading flows into it.
     Only such nodes can be compared with a leaf. To make one more node knowable, its word is
     repeated until the tests that this reads come round; `tips` has the leaf where that now ends.
     """
 
-    def __init__(self, graph: Hypothesis, trust: float) -> None:
+    def __init__(self, graph: Hypothesis) -> None:
         self._graph = graph
         self.version = graph.version
         self.edges: list[list[int]] = graph.edges.tolist()
@@ -26,28 +26,26 @@ class AccessWords:
         self.parent = np.zeros(len(graph), np.intp)
         self.first_move = np.zeros(len(graph), np.intp)
         self._arrivals: list[list[int]] = [[] for _ in self.edges]
-        self._survey((graph.edges != OPEN) & (graph.support >= trust))
+        self._survey()
         self.depth = np.array([len(self.words.get(node, ())) for node in range(len(graph))])
         self.knowable: Flags = np.zeros(len(graph), bool)
         self._rituals: dict[int, Word] = {}
         self.tips: dict[Edge, Word] = {}
         self._find_knowable()
 
-    def _survey(self, trusted: Flags) -> None:
-        """Give each node its shortest word, by trusted edges wherever they reach."""
+    def _survey(self) -> None:
+        """Give each node its shortest word."""
         order = list(self.words)
-        for usable in (trusted.tolist(), (self._graph.edges != OPEN).tolist()):
-            for node in order:
-                for action, target in enumerate(self.edges[node]):
-                    if usable[node][action] and target not in self.words:
-                        self.words[target] = (action, *self.words[node])
-                        self.sensor[target] = self.sensor[node]
-                        self.parent[target], self.first_move[target] = node, action
-                        order.append(target)
-        for node, row in enumerate(self.edges):
-            for target in row:
-                if target != OPEN:
-                    self._arrivals[target].append(node)
+        for node in order:
+            for action, target in enumerate(self.edges[node]):
+                if target == OPEN:
+                    continue
+                self._arrivals[target].append(node)
+                if target not in self.words:
+                    self.words[target] = (action, *self.words[node])
+                    self.sensor[target] = self.sensor[node]
+                    self.parent[target], self.first_move[target] = node, action
+                    order.append(target)
 
     def word(self, leaf: Edge) -> Word:
         return self.tips.get(leaf) or (leaf[1], *self.words[leaf[0]])

@@ -14,11 +14,16 @@ class Clock:
         self.rounds = [0]
 
     def catch_up(self) -> None:
-        for move in self._trace.moves[len(self.modes) - 1 :]:
-            if move != RESET:
-                self._done.add(move)
-            complete = len(self._done) == len(self._toggles)
-            self.modes.append(0 if move == RESET else self.modes[-1] ^ self._toggles[move])
-            self.rounds.append(self.rounds[-1] + 1 if complete else self.rounds[-1])
-            if complete:
-                self._done.clear()
+        modes, rounds, done, toggles = self.modes, self.rounds, self._done, self._toggles
+        mode, turn, actions = modes[-1], rounds[-1], len(toggles)
+        for move in self._trace.moves[len(modes) - 1 :]:
+            if move == RESET:
+                mode = 0
+            else:
+                mode ^= toggles[move]
+                done.add(move)
+                if len(done) == actions:
+                    turn += 1
+                    done.clear()
+            modes.append(mode)
+            rounds.append(turn)

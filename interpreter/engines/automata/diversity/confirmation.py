@@ -88,7 +88,7 @@ class Confirmation:
         self._refuted = np.where(rivals, 0, np.inf).astype(np.float32)
         self._recall()
         # Nothing shows how a sensor that has never changed would differ, so it gets full patience.
-        still = ((merger.counts > 0).sum(1) < 2)[merger.access.sensor].repeat(graph.actions)
+        still = merger.still[merger.access.sensor].repeat(graph.actions)
         blind = np.flatnonzero(still | ~rivals.any(1))
         self._refuted[blind, graph.edges.flat[blind]] = 0
         self._tried = np.zeros(graph.edges.size)

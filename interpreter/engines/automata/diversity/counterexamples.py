@@ -8,6 +8,7 @@ from .propagation import Propagation
 
 
 def suspects(graph: Hypothesis, threads: Propagation) -> list[Edge]:
+    """The edges of the shortest failed path: first those with many failures and few right uses."""
     late, early, failed = threads.checks()
     chosen = np.lexsort((-late, ~failed))[: limits.MOST_CHECKS]
     late, early, failed = late[chosen], early[chosen], failed[chosen]
@@ -18,15 +19,11 @@ def suspects(graph: Hypothesis, threads: Propagation) -> list[Edge]:
     length = np.bincount(pair, minlength=len(failed))
     worst = np.where(failed & (length > 0), length, len(pair) + 1).argmin()
     cost: dict[int, float] = {}
-    for edge, row in zip(edges[pair == worst].tolist(), rows[pair == worst], strict=True):
+    for edge in edges[pair == worst].tolist():
         uses = np.flatnonzero(edges == edge)
         failures = len(set(pair[uses][failed[pair[uses]]].tolist()))
-        others = np.unique(rows[uses][~failed[pair[uses]]])
-        steps = np.arange(1, len(tuning.ALIBI))
-        same = threads.move_before(others[:, None], steps) == threads.move_before(row, steps)
-        alibi = np.take(tuning.ALIBI, same.cumprod(1).sum(1)).sum() + tuning.LEAST_ALIBI
-        cost[edge] = min(
-            cost.get(edge, np.inf),
-            alibi * tuning.STRIKE_FACTOR ** graph.strikes.flat[edge] / failures**tuning.GUILT,
+        alibi = len(set(rows[uses][~failed[pair[uses]]].tolist())) + tuning.LEAST_ALIBI
+        cost[edge] = (
+            alibi * tuning.STRIKE_FACTOR ** graph.strikes.flat[edge] / failures**tuning.GUILT
         )
     return [divmod(edge, graph.actions) for edge in sorted(cost, key=cost.__getitem__)]

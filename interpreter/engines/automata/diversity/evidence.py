@@ -21,7 +21,7 @@ class Evidence:
         self._graph = graph
         self._threads = threads
         self._verdicts = np.zeros((0, 0), np.int8)  # by edge and node
-        # A column for each agreement: leaf, node, value, move before, history, whether direct.
+        # A column for each agreement: leaf, node, value, move before, round, whether direct.
         self._agreements = np.zeros((6, 0), np.int64)
         self._next_reread = 0.0
         self._rebuilds = 0
@@ -65,12 +65,15 @@ class Evidence:
         sample, node = sample[agree], node[agree]
         rows = rows[sample]
         context = threads.move_before(rows, 1) % graph.actions
+        # Agreements with a constant count once a round, so that each action has had its chance.
+        rounds, fixed = np.full(len(rows), -1), graph.constant[node] >= 0
+        rounds[fixed] = [threads.clock.rounds[threads.start + row] for row in rows[fixed].tolist()]
         fresh = [
             leaves[sample],
             node,
             own[sample],
             context,
-            threads.histories(rows, node),
+            rounds,
             direct[sample],
         ]
         agreements = np.hstack([self._agreements, np.array(fresh)])
@@ -81,14 +84,14 @@ class Evidence:
 
     def _weigh(self, surprise: Floats, sensor: Ints) -> None:
         graph, size = self._graph, len(self._graph)
-        leaf, node, value, context, history, _ = self._agreements
+        leaf, node, value, context, turn, _ = self._agreements
         places, pair = np.unique(
             np.searchsorted(self.leaves, leaf) * size + node, return_inverse=True
         )
         count = len(places)
         tries = np.bincount(pair, minlength=count)
-        novel = history < 0
-        novel[np.unique(history * count + pair, return_index=True)[1]] = True
+        novel = turn < 0
+        novel[np.unique(turn * count + pair, return_index=True)[1]] = True
         pair, leaf, value, context = pair[novel], leaf[novel], value[novel], context[novel]
         bits = _totals(pair, surprise[sensor[leaf // graph.actions], value], count)
         varied = np.minimum(bits, _variety(pair, value, count))

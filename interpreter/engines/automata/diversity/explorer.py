@@ -53,7 +53,7 @@ class Explorer:
             word, rate = self._planner.plan(self._values(), self._doubt)
             self._rate += (rate - self._rate) * min(1, len(word) / tuning.MEMORY)
             self._run(word, tuning.DULL)
-        if not word or self._rng.random() < tuning.RAMBLE:
+        if not word or self._rng.random() < max(tuning.RAMBLE, self._merger.still.mean()):
             self._run(self._ramble(), 1)
 
     def _sweep(self) -> Word:
@@ -74,8 +74,10 @@ class Explorer:
 
     def _ramble(self) -> Word:
         rng, actions = self._rng, range(self._merger.graph.actions)
-        if self.check.final and rng.random() < tuning.RUNS:
-            longest = 2 + 2 * int(self._merger.access.depth.max())
+        # A random walk is slow to reach the places where sensors that never changed would do so.
+        still = self._merger.still.any()
+        if (self.check.final or still) and rng.random() < tuning.RUNS:
+            longest = 2 + 2 * max(int(self._merger.access.depth.max()), self._merger.graph.sensors)
             return (rng.choice(actions),) * rng.randint(2, longest)
         return tuple(rng.choices(actions, k=rng.randint(1, tuning.RAMBLE_MOVES)))
 

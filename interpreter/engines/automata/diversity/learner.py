@@ -59,7 +59,19 @@ class DiversityLearner:
         return cycle is not None and len(cycle[1]) >= tuning.NEARLY_ALL * self.size
 
     def step(self) -> None:
-        self._merger.threads.catch_up()
+        merger = self._merger
+        merger.threads.catch_up()
+        if merger.threads.contradicted:
+            # On a long trace each repair is slow, so there is one to a step.
+            self.checking = self.converged = False
+            self._next_review = 0
+            merger.repair()
+        if not merger.threads.contradicted:
+            self._advance()
+        self.work += merger.work + merger.threads.work
+        merger.work = merger.threads.work = 0
+
+    def _advance(self) -> None:
         if self._trace.now >= self._next_mode_search:
             self._look_for_modes()
         if self._trace.now >= self._cycles.due:
@@ -73,9 +85,7 @@ class DiversityLearner:
         began = self._trace.now
         self._explorer.experiment()
         sensors, nodes = merger.graph.sensors, len(merger.graph)
-        self.work += 250 + nodes * (4 + sensors) + (self._trace.now - began) * (20 + 5 * sensors)
-        self.work += merger.work + threads.work
-        merger.work = threads.work = 0
+        self.work += 250 + nodes * 4 + (self._trace.now - began) * (20 + 5 * sensors)
         self.checking = not (len(merger.leaves) or threads.contradicted or self._misfit)
         if self.checking and self._explorer.satisfied and threads.start > 0:
             self._misfit = not fits(merger.graph, threads.clock.modes, self._trace)

@@ -1,7 +1,6 @@
 """Conclusions from the trace: which tests to merge, to tell apart, and to think again on."""
 
 import math
-from bisect import bisect
 
 import numpy as np
 
@@ -11,7 +10,7 @@ from .access import AccessWords
 from .counterexamples import suspects
 from .cycles import Cycle
 from .evidence import Evidence, node_evidence
-from .hypothesis import OPEN, Edge, Flags, Floats, Hypothesis
+from .hypothesis import Edge, Flags, Floats, Hypothesis
 from .prior import prior
 from .propagation import Propagation
 
@@ -28,9 +27,9 @@ class Merger:
         self._cycle = cycle
         self._lay_cycle()
         self.threads = Propagation(self.graph, trace)
-        self.access = AccessWords(self.graph, 0)
+        self.access = AccessWords(self.graph)
         self._evidence = Evidence(self.graph, self.threads)
-        self._misled: list[int] = []  # the time of each contradiction
+        self.contradictions = 0
         self.counts: Floats = np.zeros((len(trace.sensors), 0))  # readings by sensor and value
         self._counted = 0
         self.work = 0  # since the learner last collected it
@@ -42,33 +41,25 @@ class Merger:
     def review(self) -> None:
         self._start_afresh_if_muddled()
         self._count_readings()
-        weighed = 0
         while True:
             while self.threads.contradicted:
-                self._repair()
+                self.repair()
             self.lossy = self.graph.lossy
-            trust = (
-                tuning.TRUST * (1 + self.caution) if self.lossy and OPEN in self.graph.edges else 0
-            )
             if self.access.version != self.graph.version:
-                self.access = AccessWords(self.graph, trust)
+                self.access = AccessWords(self.graph)
             if self._fold():
                 continue
             self._weigh()
             self.work += 450 + self.odds.size // 8
-            if weighed > limits.MOST_WEIGHED or not (self._merge() or self._promote()):
+            if self.work + self.threads.work > limits.MOST_WORK or not (
+                self._merge() or self._promote()
+            ):
                 return
-            weighed += self.odds.size
 
     @property
     def caution(self) -> float:
-        """Bits of distrust, in a world that has misled before. An orderly start is forgiven."""
-        early = 0 if self.lossy else bisect(self._misled, self._trace.now / tuning.FORGIVEN)
-        return math.log2(1 + self.contradictions - early)
-
-    @property
-    def contradictions(self) -> int:
-        return len(self._misled)
+        """Bits of distrust, in a world that has misled before."""
+        return math.log2(1 + self.contradictions)
 
     def leaf(self, index: int) -> Edge:
         return divmod(int(self.leaves[index]), self.graph.actions)
@@ -84,6 +75,7 @@ class Merger:
             for sensor, value in readings.items():
                 self.counts[sensor, value] += 1
         self._counted = trace.now
+        self.still: Flags = (self.counts > 0).sum(1) < 2  # sensors that have never changed
         if fresh := range(have, min(len(trace.values), limits.MOST_CONSTANTS)):
             for value in fresh:
                 self.graph.add_constant(value)
@@ -120,6 +112,9 @@ class Merger:
 
     def _merge(self) -> bool:
         graph, odds, evidence = self.graph, self.odds, self._evidence
+        if self._trace.now < tuning.STILL_WAIT * graph.sensors:
+            still = self.still[self.access.sensor] & (graph.constant < 0)
+            odds = odds * ~(still | still[self.leaves // graph.actions, None])
         best = odds.argmax(1)
         top = np.log2(odds.max(1) + 1e-9)
         rivals = np.log2(1 + (odds * graph.apart[best]).sum(1))
@@ -181,8 +176,9 @@ class Merger:
             self._rethread()
         return bool(gone)
 
-    def _repair(self) -> None:
-        self._misled.append(self._trace.now)
+    def repair(self) -> None:
+        """Cut the edge that is likeliest to have caused a contradiction."""
+        self.contradictions += 1
         edges = suspects(self.graph, self.threads)
         for edge in edges:
             self.graph.support[edge] /= 2
@@ -206,7 +202,7 @@ class Merger:
 
     def _lay_cycle(self) -> None:
         if self._cycle:
-            self.graph.add_cycle(*self._cycle, tuning.TRUST)
+            self.graph.add_cycle(*self._cycle, tuning.CYCLE_SUPPORT)
 
     def _rethread(self) -> None:
         self.graph.prune()

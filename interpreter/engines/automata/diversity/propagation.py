@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from ..trace import RESET, Trace
-from . import limits, tuning
+from . import limits
 from .clock import Clock
 from .hypothesis import OPEN, Edge, Flags, Hypothesis, Ints
 
@@ -175,32 +175,6 @@ class Propagation:
         pair, edges, rows = map(np.concatenate, zip(*uses, strict=True))
         whole = arrived[pair]
         return pair[whole], edges[whole], rows[whole]
-
-    def histories(self, rows: Ints, nodes: Ints) -> Ints:
-        """Numbers under which agreements with these cells count only once; -1 for no limit.
-
-        For a cell just filled from a constant, it stands for the moves that did so. For a constant
-        it is the round: a test cannot be called constant before each action has had its chance.
-        """
-        graph = self._graph
-        names = np.full(len(rows), -1)
-        fixed = graph.constant >= 0
-        names[fixed[nodes]] = [
-            self.clock.rounds[self.start + row] for row in rows[fixed[nodes]].tolist()
-        ]
-        roots = self._up[rows * self.width + nodes]
-        which = np.flatnonzero(~fixed[nodes] & (roots < len(graph)) & fixed[roots % len(graph)])
-        rows, nodes, word = rows[which], nodes[which], np.zeros(len(which), np.int64)
-        for _ in range(tuning.RECENT):
-            if not len(which):
-                break
-            rows = rows - 1
-            moves = self._moves[rows]
-            nodes, word = graph.edges[nodes, moves], (word * 8191 + moves + 1) % 1_000_000_007
-            done = fixed[nodes]
-            names[which[done]] = word[done]
-            which, rows, nodes, word = which[~done], rows[~done], nodes[~done], word[~done]
-        return names
 
     def move_before(self, rows: Ints, steps: Ints | int) -> Ints:
         moves: Ints = self._moves[np.maximum(rows - steps, 0)]

@@ -1,4 +1,4 @@
-"""The values that steer the learner. They change its cost, never what `converged` demands of a fit.
+"""The values that steer the learner. None of them can excuse a reading that does not fit.
 
 `tests/benchmarks/ablation_diversity.py` turns the heuristics off in turn. Bounds on memory and
 time are in `limits.py`. "Bits" are log2 odds. A world is "lossy" if an action destroys information.
@@ -6,7 +6,7 @@ time are in `limits.py`. "Bits" are log2 odds. A world is "lossy" if an action d
 
 # When to review the evidence. A review costs as much as planning some 20 moves.
 LEAST_PAUSE = 14  # moves; shorter pauses cost time and save no moves
-PAUSE_PER_NODE = 0.2  # moves; a review of a larger graph is dearer, and each move changes less
+PAUSE_PER_NODE = 0.15  # moves; a review of a larger graph is dearer, and each move changes less
 
 # Weighing agreements between a leaf and a node
 CONTEXT_BITS = 5.0  # near twins agree after one move and differ after another, so cap each move
@@ -15,7 +15,6 @@ CONSTANT_DISCOUNT = 0.7  # a test that seldom changes looks like a constant
 SAMENESS_BITS = 0.3  # for each agreement, however unvaried, so that dull tests merge in the end
 PATIENT = 0.06  # bits for even a repeated agreement, so that no question stays open for ever
 HEARSAY = 3.0  # bits against a pair that differed by way of a merge, which may itself be wrong
-RECENT = 16  # moves; a constant written longer ago counts as a fresh value
 SCEPTICISM = 2.0  # misses that every rule of the prior starts with, as there are many rules
 
 # Merging, promoting and folding
@@ -24,24 +23,22 @@ HASTY_BITS = 3.5  # in a small lossy graph, a merge is cheaper to try out than t
 SMALL = 15  # nodes; a graph is small once it has stayed so for as many moves a node
 SWEEP_BITS = 3.0  # more with a long cycle, where hundreds of leaves ripen together
 OVERWHELMING = 3  # times the bar, at which a leaf is merged even though a rival fits as well
+STILL_WAIT = 30  # moves a sensor, before those that never changed are merged: they all agree
 SURELY_NEW = 0.05  # odds of equalling some node; below them a leaf is promoted
 HIDDEN = 0.3  # how much an equal that cannot be compared yet holds a promotion back
 LIKELY = 0.5  # odds at which a leaf is expected to merge, so that no repetition is needed
-TRUST = 40  # readings, after which access words may use a merge in a lossy world
 FOLD_BITS = 30.0  # all pairs of nodes are tried again and again, so chance needs a high bar
 FOLD_GROWTH = 1.05  # of the trace between searches for folds, which read all of it
 
 # Recovering from a counterexample
-ALIBI = (0.05, 0.25, 0.5, 0.75, 1.0)  # a right use clears an edge more, the more like its lead-up
-LEAST_ALIBI = 0.1  # so that edges with no alibi are still ranked by their failures
+LEAST_ALIBI = 0.2  # right uses, so that edges with none are still ranked by their failures
 GUILT = 1.5  # above 1, since the wrong edge lies on every failed path and others on few
 STRIKE_FACTOR = 3.0  # an edge that was cut and came back is this much less suspect
 MUDDLED = 8  # contradictions, and one for so many nodes, before a fresh start: wrong merges breed
 FRESH_GROWTH = 1.5  # of the trace between fresh starts, or the same mistakes are made again
-FORGIVEN = 3  # growth of the trace after which a reversible world's early errors are forgotten
 
 # Planning
-PLANS = 20  # candidates for each experiment; more save few moves
+PLANS = 32  # candidates for each experiment; more save few moves
 THINKING = 3  # moves that planning is charged as, which favours fewer and longer experiments
 LONGEST_PREFIX = 6  # random moves before an edge is read; they vary the circumstances
 PREPARED = 0.4  # the share of plans that instead make a leaf's likeliest equal known
@@ -52,7 +49,7 @@ REPEATING = 0.6  # worth left each time that an action recurs in a word: it asks
 STUBBORN = 40  # comparisons, after which a leaf is tried in quite other circumstances
 DETOUR = 0.75  # the chance that such an experiment strays one move further
 AUDITS = 0.025  # the share of experiments that do the same to a merge, in a lossy world
-RAMBLE = 0.2  # the chance of random moves after an experiment; plans alone fall into a rut
+RAMBLE = 0.1  # the chance of random moves after an experiment; plans alone fall into a rut
 RAMBLE_MOVES = 3
 RUNS = 0.25  # the share of final rambles that repeat one action, as counters need
 
@@ -73,6 +70,7 @@ SHORTEST_CYCLE = 20  # shorter ones are grown as quickly a test at a time
 LONG_ENOUGH = 30  # if a cycle so long is also most of the graph, the search ends
 NEARLY_ALL = 0.9  # the share of the classes on a cycle that makes the graph "one cycle"
 OVERLAP = 16  # readings that must come again; by chance, bits do so once in 65,000 times
+CYCLE_SUPPORT = 40  # readings that the closing edge of a cycle starts with, having been tried
 WELL_TRIED = 10  # readings of each edge of an orbit, after which it is not searched
 STIR_PER_NODE = 4  # random moves that refill a world that a repeated action has wiped
 READY = 0.8  # the share of a cycle that must be known to do without a first round

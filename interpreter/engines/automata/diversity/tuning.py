@@ -4,9 +4,9 @@
 time are in `limits.py`. "Bits" are log2 odds. A world is "lossy" if an action destroys information.
 """
 
-# When to review the evidence. A review costs as much as planning some 20 moves.
-LEAST_PAUSE = 14  # moves; shorter pauses cost time and save no moves
-PAUSE_PER_NODE = 0.15  # moves; a review of a larger graph is dearer, and each move changes less
+# When to review the evidence, which costs more than planning an experiment
+LEAST_PAUSE = 14  # moves; shorter pauses cost time and save few moves
+PAUSE_PER_NODE = 0.1  # moves; a review of a larger graph is dearer, and each move changes less
 
 # Weighing agreements between a leaf and a node
 CONTEXT_BITS = 5.0  # near twins agree after one move and differ after another, so cap each move
@@ -18,7 +18,7 @@ HEARSAY = 3.0  # bits against a pair that differed by way of a merge, which may 
 SCEPTICISM = 2.0  # misses that every rule of the prior starts with, as there are many rules
 
 # Merging, promoting and folding
-MERGE_BITS = 5.0  # about one merge in 30 is wrong; undoing those is cheaper than being surer
+MERGE_BITS = 4.5  # odds of 23 to 1; undoing the wrong merges is cheaper than being surer
 HASTY_BITS = 3.5  # in a small lossy graph, a merge is cheaper to try out than to earn
 SMALL = 15  # nodes; a graph is small once it has stayed so for as many moves a node
 SWEEP_BITS = 3.0  # more with a long cycle, where hundreds of leaves ripen together

@@ -80,9 +80,11 @@ def _well_formed(edits: Iterator[Term], vocabulary: Vocabulary) -> list[Term]:
 
     def broken(part: Term) -> bool:
         aligned = part.operator in vocabulary.facts.aligned
-        return aligned and part.arguments[0].split != part.arguments[1].split
+        if aligned and part.arguments[0].split != part.arguments[1].split:
+            return True
+        return any(map(broken, part.arguments))
 
-    return [edit for edit in dict.fromkeys(edits) if not any(map(broken, edit.parts()))]
+    return [edit for edit in dict.fromkeys(edits) if not broken(edit)]
 
 
 def _changes(vocabulary: Vocabulary, term: Term) -> Iterator[Term]:

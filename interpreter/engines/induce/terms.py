@@ -46,9 +46,14 @@ class Term(NamedTuple):
         """The operators used. Two lists that an operator takes from one split count it once."""
         if self.operator is None:
             return 0
-        size = 1 + sum(argument.size for argument in self.arguments)
-        if pairs_lists(self.operator) and self.arguments[0].split == self.arguments[1].split:
-            size -= self.arguments[0].split.size
+        if len(self.arguments) < 2:
+            return 1 + self.arguments[0].size if self.arguments else 1
+        size = 1
+        for argument in self.arguments:  # quicker than `sum`, and searches ask this often
+            size += argument.size
+        first, last = self.arguments[0], self.arguments[-1]
+        if is_list(last.sort) and pairs_lists(self.operator) and first.split == last.split:
+            size -= first.split.size
         return size
 
     @property

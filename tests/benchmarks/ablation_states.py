@@ -8,17 +8,18 @@ import math
 import time
 from contextlib import nullcontext
 from functools import partial
-from statistics import geometric_mean
+from statistics import geometric_mean, mean
 from unittest.mock import patch
 
 import worldsdsl
 from tests.automata import devices, devices_aside, mealy, worlds
+from tests.benchmarks.protocols import FOLDER, read_files
 from tests.benchmarks.table1 import heading, row
 from worldsdsl.engines.automata.conformance import suite
 from worldsdsl.engines.automata.states import counterexamples, sifting, tuning
 
 FIRST_SEED = 7000  # the learner was tuned on other seeds, and so on other programs and machines
-MOST_MOVES, SECONDS = 600_000, 4  # a run that is not exact counts as the most moves
+MOST_MOVES, SECONDS = 2_000_000, 6  # a run that is not exact counts as the most moves
 
 
 def program(seed):
@@ -35,20 +36,28 @@ def programs(count):
     return [lambda seed, n=n: program(1000 * seed + n) for n in range(count)]
 
 
-def ring(seed):
-    return devices.ring(90)
+def protocols():
+    """Tuned on, with other seeds."""
+    files = read_files(FOLDER) if FOLDER.is_dir() else {}
+    small = [make for path, make in files.items() if "tcp_server" not in path.stem]
+    return small * 3
 
 
 LARGE = [
     partial(mealy.random_mealy, 600),
-    ring,
+    lambda seed: devices.session(120),
+    lambda seed: devices.long_press(120),
+    lambda seed: devices.breaker(4, 90),
     *map(device, ["web session 60", "circuit breaker 20", "pairing button", "stair light"]),
 ]
 MIXED = [
-    *programs(6),
-    partial(mealy.random_mealy, 150),
-    partial(mealy.random_mealy, 40, inputs=2, outputs=2),
-    *map(device, ["pairing button", "circuit breaker 5", "sim card", "token bucket", "odometer"]),
+    *programs(12),
+    partial(mealy.random_mealy, 500),
+    partial(mealy.random_mealy, 120, inputs=2, outputs=2),
+    partial(mealy.random_mealy, 30, inputs=8, outputs=2),
+    partial(mealy.WalledRoom, 6),
+    mealy.Lift,
+    *map(device, ["pairing button", "sim card", "token bucket"]),
 ]
 
 
@@ -67,19 +76,15 @@ def no_inquiry(name):
 SIFTING = {
     "random moves in leaves": patch.object(sifting.Sifting, "_tail", lambda self: []),
     "rebuilding the tree": tuned(DEPTH_SLACK=math.inf),
-    "search from the start": tuned(FEW_USES=math.inf),
 }
 SHORT_CHECK = {
     "pairs": no_tests("pairs"),
-    "detours": no_tests("detours"),
     "caution": tuned(CAUTION=0),
 }
 FOLDING = {
     "synchronising moves": tuned(DEEP=math.inf),
-    "a growing root": tuned(CROWDED=math.inf),
     "short roots afresh": tuned(SHORT_ROOT=0),
     "pruning": tuned(GRACE=math.inf),
-    "patience": tuned(PATIENCE=math.inf),
     "blaming guesses": no_inquiry("_weak_link"),
     "comparing with proofs": no_inquiry("_against_proof"),
     "trusted roads": no_inquiry("_against_trusted"),
@@ -88,15 +93,16 @@ FOLDING = {
 
 GROUPS = {  # the parts, the boxes, whether there is a reset, and the final check's allowance
     "sifting": (SIFTING, LARGE, True, 20_000),
-    "short check": (SHORT_CHECK, programs(150), True, 0),
+    "short check": (SHORT_CHECK, programs(100), True, 0),
+    "short check, protocol files": (SHORT_CHECK, protocols(), True, 0),
     "folding": (FOLDING, MIXED, False, 5_000),
 }
 
 
 def measure(boxes, use_reset, check, seeds):
     moves, exact, began = [], 0, time.process_time()
-    for make in boxes:
-        for seed in range(FIRST_SEED, FIRST_SEED + seeds):
+    for number, make in enumerate(boxes):
+        for seed in range(FIRST_SEED + number * seeds, FIRST_SEED + (number + 1) * seeds):
             box = make(seed=seed)
             model = worldsdsl.learn(
                 box, seed, "states", MOST_MOVES, use_reset, check=check, timeout=SECONDS
@@ -104,7 +110,7 @@ def measure(boxes, use_reset, check, seeds):
             right = model.stop == "converged" and worlds.is_exact(model, box)
             moves.append(model.moves - model.check_moves + 1 if right else MOST_MOVES)
             exact += right
-    return f"{exact}/{len(moves)}", geometric_mean(moves), time.process_time() - began
+    return f"{exact}/{len(moves)}", moves, time.process_time() - began
 
 
 def main():
@@ -113,12 +119,20 @@ def main():
     parser.add_argument("--seeds", type=int, default=3)
     options = parser.parse_args()
     for group, (parts, *setting) in GROUPS.items():
-        heading(f"Without ({group})", "Exact", "Moves", "CPU s")
+        heading(f"Without ({group})", "Exact", "Mean moves", "Geometric mean", "CPU s")
         chosen = {name: off for name, off in parts.items() if name in (options.names or parts)}
-        for name, off in {"nothing": nullcontext(), **chosen}.items() if chosen else ():
+        for name, off in (
+            {"nothing": nullcontext(), **chosen}.items() if chosen and setting[0] else ()
+        ):
             with off:
                 exact, moves, seconds = measure(*setting, options.seeds)
-            row(name, exact, f"{moves:,.0f}", f"{seconds:.1f}")
+            row(
+                name,
+                exact,
+                f"{mean(moves):,.0f}",
+                f"{geometric_mean(moves):,.0f}",
+                f"{seconds:.1f}",
+            )
 
 
 if __name__ == "__main__":

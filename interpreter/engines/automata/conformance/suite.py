@@ -248,20 +248,6 @@ class Suite:
         """Each transition, followed by each action."""
         return self._from_each_state(self._words(2, overlap=True))
 
-    def detours(self) -> Tests:
-        """Every move that seems idle, and then each pair of moves that do not.
-
-        The idle moves come in both orders, since one of them may undo what another did.
-        """
-
-        def tests(state: int) -> Tests:
-            idle, row = self._shuffled(self._idle[state]), self._targets[state]
-            for order in [idle, idle[::-1]][: len(idle)]:
-                for one in self._onward[state]:
-                    yield from ([*order, one, other] for other in self._onward[row[one]])
-
-        return self._from_each_state(tests)
-
     def bounded(self, extra: int) -> Tests:
         """The W-method: each word of so many moves from each state, and then each identifier."""
 

@@ -40,9 +40,6 @@ class Folding:
         self.question: Question | None = None  # its answer is needed to settle a conflict
         self.judge = Judge(record, self.timeline, self.states)
         self._root = Node(word=root)
-        self._stems: set[Response] = (
-            set()
-        )  # responses to all of the root discriminator but its last move
         self._targetless: dict[Edge, None] = {}
         self._conflicts: dict[Edge, Conflict] = {}
         self._retracted: set[Edge] = set()
@@ -141,11 +138,6 @@ class Folding:
             edge.wait_for(self._root)
         self.states[state] = None
         self._deserted[state] = self._record.now
-        if parent is self._root and self._record.now < tuning.YOUNG * (len(self.states) + 100):
-            # While the root's last move still tells many states apart, more moves would too.
-            self._stems.add(response[:-1])
-            if len(parent.children) > tuning.CROWDED * len(self._stems) + tuning.MARGIN:
-                self._start_over()
         return leaf
 
     def _aim(self, edge: Edge, target: State | None) -> None:

@@ -59,7 +59,6 @@ class ShortCheck:
         moves = max(least, usual + min(caution, tuning.MOST_CAUTION))
         yield from self._for(moves, suite.random_walks(bursts=0))
         yield from self._for(tuning.LARGE, suite.pairs())
-        yield from self._for(min(moves // 2, tuning.LARGE), suite.detours())
 
     def _for(self, moves: int, tests: Tests) -> Tests:
         end = self.moves + moves

@@ -56,7 +56,6 @@ class Sifting:
         self._root = Node(self._tail(), None)
         self._unsifted: deque[tuple[int, int]] = deque()
         self._counterexamples: list[tuple[int, int]] = []  # stretches of the trace
-        self._uses: Counter[int] = Counter()  # of each of those, by its start
         self._balanced = 0  # the number of states at the last rebuild
         self._seen = -1  # the trace's length after the last step
 
@@ -211,16 +210,11 @@ class Sifting:
         def surprises(cut: int) -> bool:
             return self._answer(self._access[states[cut]], word[cut:]) != expected[cut:]
 
-        # Search from the end, for a short discriminator. But a run that has shown several states
-        # already, as round a ring, may show all the rest at once to a long one.
-        self._uses[began] += 1
+        # Galloping back from the end finds a short discriminator, if there is one.
         wrong, right, stride = 0, len(word) - 1, 1
         while wrong + 1 < right:
-            middle = (wrong + right) // 2
-            from_start = self._uses[began] > tuning.FEW_USES
-            cut = min(wrong + stride, middle) if from_start else max(right - stride, middle)
+            cut, stride = max(right - stride, (wrong + right) // 2), stride * 2
             wrong, right = (cut, right) if surprises(cut) else (wrong, cut)
-            stride *= 2
         self._mend(states[wrong], word[wrong], word[right:], expected[right:])
 
     def _mend(self, source: int, action: int, suffix: Word, expected: Response) -> None:

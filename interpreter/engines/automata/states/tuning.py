@@ -14,7 +14,6 @@ RETRACE = 30  # moves before a reading that the machine cannot explain, which ar
 TAIL_BASE = 10  # a leaf gets one more random move each time that the states grow so many times
 DEPTH_SLACK = 4  # a tree is rebuilt once a leaf lies this far below twice the balanced depth,
 GROWTH = 1.25  # and the states have grown so much, since a lock's tree cannot be balanced
-FEW_USES = 3  # of one counterexample; a protocol's seldom shows more states than that
 
 # A synchronising move in place of a reset
 DEEP = 12  # moves; states that only longer words tell apart are slow to fold
@@ -23,8 +22,6 @@ LONGEST_SEARCH = 2048  # tries at it; enough for a timer of a thousand ticks
 
 # Folding
 SHORT_ROOT = 4  # up to this length, starting over costs less than homing in stages
-CROWDED, MARGIN = 1.15, 3  # the root grows while its last move still adds so many responses
-YOUNG = 25  # moves for each state; later, starting over loses more than a longer root gains
 GRACE = 100  # moves for which a state is kept with no edge into it, since one often comes back
 MISTAKES = 30  # beyond one for each state; past that, the early guesses are not worth mending
 PATIENCE = 20  # remedies for one conflict, which may otherwise undo each other for ever

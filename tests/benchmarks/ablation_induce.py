@@ -38,6 +38,7 @@ def nothing(*_):
 PARTS = {
     "climb": (LocalSearch, "climb", nothing),
     "early_climb": (cegis.Cegis, "_patched", nothing),
+    "sweeps": (LocalSearch, "_sweep", nothing),
     "pruning": (LocalSearch, "prune", nothing),
     "shortening": (combiner.Combiner, "_shortened", nothing),
     "shortlist": (Shortlist, "promote", nothing),

@@ -29,7 +29,7 @@ which are connectives, so a user's library is searched as the standard ones are.
     relations, predicates                step 2
     decision_lists, combiner             step 3
     cegis, working_set, findings         the rounds, and step 4
-    deep_search, local_search            step 5
+    deep_search, local_search, sweeps    step 5
     exhaustive                           step 6
     breadth_first                        the paper's own search
     luck, description_length, ambiguity  solved or unsure

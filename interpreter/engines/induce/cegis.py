@@ -105,7 +105,7 @@ class Cegis:
         shortcuts = Shortcuts(facts.commutative, facts.aligned, {})
         self._bank = self._new_bank(self._working.inputs, _SMALL_SHARE, shortcuts)
         self._joiner = Joiner(self._bank, self._work)
-        self._local = LocalSearch(self._working, self._vocabulary, self._rng)
+        self._local = LocalSearch(self._working, self._bank, self._work, self._rng)
         self._combiner = Combiner(self._working, self._findings, self._gates, self._work)
         self._pool(self._exhaustive.levels)
 

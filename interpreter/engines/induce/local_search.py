@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from random import Random
 
@@ -10,9 +11,12 @@ import numpy as np
 from ...core.boards import Words
 from ...core.operators import BOOL
 from . import tuning
-from .predicates import least, ones
-from .terms import Term
+from .enumeration import Bank
+from .predicates import gathered, least, ones
+from .sweeps import holed, sweep
+from .terms import Term, TooLargeError
 from .vocabulary import Vocabulary
+from .work import Work
 from .working_set import WorkingSet
 
 _MEMORY_PER_STEP = 1_500_000  # of the budget; the terms that a step leaves take a fifth of that
@@ -21,8 +25,9 @@ Change = Callable[[Term], Iterator[Term]]
 
 
 class LocalSearch:
-    def __init__(self, working: WorkingSet, vocabulary: Vocabulary, rng: Random) -> None:
-        self._working, self._vocabulary, self._rng = working, vocabulary, rng
+    def __init__(self, working: WorkingSet, bank: Bank, work: Work, rng: Random) -> None:
+        self._working, self._vocabulary, self._rng = working, bank.vocabulary, rng
+        self._bank, self._work = bank, work
         self._tried: set[Term] = set()
         self._parents: list[tuple[Words, float]] = []  # the verdicts and score of each
 
@@ -34,6 +39,7 @@ class LocalSearch:
             if parent is None:
                 return
             self._working.promote(self._fresh(neighbours(parent, self._vocabulary)))
+            self._sweep(_edits(parent, partial(holed, bank=self._bank)))
             if not self._working.doubt():
                 return
 
@@ -41,6 +47,16 @@ class LocalSearch:
         """Try a fit without each of its operators."""
         edits = _well_formed(_edits(fit.thawed(), _drops), self._vocabulary)
         self._working.see(self._working.run(self._fresh(edits)))
+
+    def _sweep(self, templates: Iterator[Term]) -> None:
+        found = []
+        for template in self._fresh(_well_formed(templates, self._vocabulary)):
+            with suppress(TooLargeError):
+                tried, best = sweep(template, self._bank, self._working)
+                self._work.tick(tried)
+                found.append(best)
+        if found:
+            self._working.add(gathered(found))
 
     def _fresh(self, edits: list[Term]) -> list[Term]:
         fresh = [edit for edit in edits if edit not in self._tried]

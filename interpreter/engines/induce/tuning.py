@@ -58,6 +58,7 @@ FIRST_CLIMB, CLIMB_WORK = 5, 2_500_000  # the round, and a step's work: edits ar
 NEAR_MISS = 0.1  # a test wrong on this share is edited sooner, if a large combination fits
 EDITS = 150  # of one term at one time, so that a large family cannot fill a step
 LARGEST_EDITED, CONTENDERS = 24, 4000  # larger or worse tests never come to be chosen
+FILLERS, LIST_FILLERS = 160, 24  # the smallest terms for a hole, in about one batch of work
 CLIMB_WEIGHT = 4 / 3  # of an error: under ERROR_WEIGHT, as a small test has room to be mended
 CROWDING = 4  # operators added for each earlier parent that errs alike, to leave a local optimum
 

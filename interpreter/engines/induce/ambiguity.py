@@ -87,4 +87,5 @@ def _side(frame: Frame, axes: Column, shares: Column) -> Bools:
     """The cells above a row, or left of a column."""
     rows, cols = np.indices(frame, sparse=True)
     above, left = rows < shares * (frame.rows - 1), cols < shares * (frame.cols - 1)
-    return np.where(axes < 0.5, above, left).astype(np.bool_)
+    side: Bools = np.where(axes < 0.5, above, left)
+    return side

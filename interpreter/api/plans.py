@@ -13,9 +13,8 @@ from ..core.errors import InputError
 from ..core.stops import Limit, Stop
 from ..diagnostics.diagnostic import suggest
 from ..engines.automata.compare import placed
-from ..engines.automata.graph import UNKNOWN, UpdateGraph
-from ..engines.automata.machine import StateMachine
 from ..engines.automata.model import Model
+from ..engines.automata.protocol import UNKNOWN, Machine
 from ..engines.planning import breadth_first
 from ..interop.dot.reading import DotBox, DotMachine
 from ..runtime.box import Box
@@ -146,21 +145,15 @@ def _is_unfinished(subject: Any) -> bool:
     if not isinstance(subject, Model):
         return False
     machine = placed(subject)
-    if isinstance(machine, UpdateGraph):
-        return subject.stop != "converged" or not machine.complete
-    arrivals = [machine.state, *(each for row in machine.transitions for each in row)]
-    return subject.stop != "converged" or any(not a or UNKNOWN in a.output for a in arrivals)
+    shown = {*machine.readings, *machine.output(machine.state)}
+    return subject.stop != "converged" or not machine.complete or UNKNOWN in shown
 
 
 def _unheard(goal: Goal, machine: object) -> list[str]:
     """A machine's outputs are not declared, so a misspelt one shows only as a missing plan."""
-    if isinstance(machine, StateMachine):
-        arrivals = (each for row in machine.transitions for each in row if each)
-        shown = {value for arrival in arrivals for value in arrival.output}
-    elif isinstance(machine, UpdateGraph):
-        shown = set(machine.state)
-    else:
+    if not isinstance(machine, Machine):
         return []
+    shown = machine.readings
     spelled = {str(value): value for value in shown}
     return [
         f"nothing shows {value!r}: did you mean {spelled[str(value)]!r}?"

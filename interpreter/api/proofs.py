@@ -11,9 +11,8 @@ from ..core.budget import Allowance, Budget, Progress
 from ..core.environment import Environment
 from ..core.errors import InputError
 from ..engines.automata.compare import SENSOR, placed, require_same_names
-from ..engines.automata.graph import Unknown, UpdateGraph
-from ..engines.automata.machine import StateMachine
 from ..engines.automata.model import Model
+from ..engines.automata.protocol import Machine, Unknown
 from ..interop.dot.export import to_dot
 from ..interop.dot.reading import DotBox, DotMachine, parse_dot
 from ..prove import verification
@@ -34,7 +33,7 @@ def allowance_for(timeout: float | None, progress: Progress) -> Allowance:
 def verdict_on(
     model: object, world: Any, limits: Limits, anywhere: bool, rng: random.Random
 ) -> Verdict:
-    if not isinstance(model, Model | UpdateGraph | StateMachine):
+    if not isinstance(model, Model | Machine):
         raise InputError(f"the first argument must be a model, not a {type(model).__name__}")
     machine, subject = placed(model), _subject(world, anywhere)
     if isinstance(world, DotMachine):
@@ -53,20 +52,10 @@ def verdict_on(
     return verdict
 
 
-def _as_text(machine: UpdateGraph | StateMachine) -> UpdateGraph | StateMachine:
+def _as_text(machine: Machine) -> Machine:
     """A DOT file holds only text, so other readings count as the text that `save_dot` writes."""
-    if isinstance(machine, StateMachine):
-        values = {
-            value
-            for row in machine.transitions
-            for step in filter(None, row)
-            for value in step.output
-        }
-    else:
-        values = set(machine.state)
-    if tuple(machine.sensors) == (SENSOR,) and all(
-        isinstance(v, str | Unknown | None) for v in values
-    ):
+    is_text = (isinstance(value, str | Unknown | None) for value in machine.readings)
+    if tuple(machine.sensors) == (SENSOR,) and all(is_text):
         return machine
     return parse_dot(to_dot(machine, mealy=True)).machine
 

@@ -16,9 +16,8 @@ from . import call, in_experiment
 from .learn import CHECK
 
 if TYPE_CHECKING:
-    from ...engines.automata.graph import UpdateGraph
-    from ...engines.automata.machine import StateMachine
     from ...engines.automata.model import Model
+    from ...engines.automata.protocol import Machine
     from ...interop.dot.reading import DotMachine
     from ...prove.verdict import Verdict
     from ..context import Context
@@ -44,7 +43,7 @@ VERDICT = result(
     check=CHECK,
 )
 def verify(
-    model: Model | UpdateGraph | StateMachine,
+    model: Model | Machine,
     world: World | DotMachine | Environment,
     timeout: float | None = None,
     *,

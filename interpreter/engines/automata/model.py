@@ -13,10 +13,6 @@ from ...core.stops import Stop as Stop
 from .protocol import Machine as Machine
 
 
-def moved(machine: Machine, state: State) -> Machine:
-    return machine.at(state)
-
-
 @dataclass
 class Model(Drawable):
     """An Environment that stands where learning left the box: at the start, if it was reset."""

@@ -248,7 +248,6 @@ def test_slashes_and_lines_in_mealy_labels(edges, replies):
         (["0 1 GET /a", "1 0 GET /a"], "s0 [label=401]; s1 [label=200]", "may have no output"),
         (["0 0 a / x | b / y"], "", "ambiguous"),
         (["0 1 a", "1 0 "], "s1 [shape=doublecircle]", "has no label"),
-        (["0 1 a:0.5", "0 0 a:0.5"], "", "a DFA a shape=doublecircle"),
     ],
 )
 def test_unclear_labels_are_refused(edges, nodes, cause):

@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     missing_output=Option(TEXT, "What a DOT file's missing transitions answer.", "TEXT"),
 )
 def load_dot(path: FilePath, *, missing_output: str | None = None) -> DotMachine:
-    """Read a Mealy machine, a Moore machine or a DFA; a partial one needs `missing_output`."""
+    """Read a Mealy or Moore machine, a DFA or an MDP; a partial one needs `missing_output`."""
     from ...interop.dot import reading
 
     return reading.load_dot(path, missing_output=missing_output)

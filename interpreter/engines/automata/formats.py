@@ -1,6 +1,7 @@
 """How each kind of model stands in a file. A kind's format is checked as it is read."""
 
 from collections.abc import Iterable, Sequence
+from functools import partial
 from typing import Annotated, Any, ClassVar, Self
 
 import msgspec
@@ -9,11 +10,13 @@ from ...core.errors import InputError
 from .graph import UpdateGraph
 from .machine import LOST, Arrival, StateMachine
 from .protocol import Machine
+from .stochastic import StochasticMachine
 from .values import from_json, to_json
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Names = tuple[str, ...]
 _Arrival = tuple[Annotated[int, msgspec.Meta(ge=LOST)], list[Any]]
+Chance = Annotated[float, msgspec.Meta(gt=0, le=1)]
 
 
 class SavedGraph(msgspec.Struct, tag="update graph", tag_field="kind"):
@@ -53,22 +56,58 @@ class SavedMachine(msgspec.Struct, tag="state machine", tag_field="kind"):
 
     @classmethod
     def of(cls, machine: StateMachine) -> Self:
-        def pair(arrival: Arrival) -> _Arrival:
-            return arrival.node, [*map(to_json, arrival.output)]
-
-        rows = [[arrival and pair(arrival) for arrival in row] for row in machine.transitions]
-        return cls(rows, pair(machine.state), machine.start and pair(machine.start))
+        rows = [[arrival and _pair(arrival) for arrival in row] for row in machine.transitions]
+        return cls(rows, _pair(machine.state), machine.start and _pair(machine.start))
 
     def machine(self, actions: Names, sensors: Names) -> StateMachine:
-        def arrival(node: int, output: list[Any]) -> Arrival:
-            require(node < len(self.transitions), f"there is no state {node}")
-            require(len(output) == len(sensors), "each output needs one value for each sensor")
-            return Arrival(node, tuple(map(from_json, output)))
-
+        arrival = partial(_arrival, len(self.transitions), sensors)
         require_rows(self.transitions, actions)
         rows = tuple(tuple(pair and arrival(*pair) for pair in row) for row in self.transitions)
         start = self.start and arrival(*self.start)
         return StateMachine(actions, sensors, rows, arrival(*self.state), start)
+
+
+class SavedStochastic(msgspec.Struct, tag="stochastic machine", tag_field="kind"):
+    holds: ClassVar[type[Machine]] = StochasticMachine
+
+    transitions: list[list[list[tuple[Count, list[Any], Chance]]]]
+    state: _Arrival
+    start: _Arrival | None
+
+    @classmethod
+    def of(cls, machine: StochasticMachine) -> Self:
+        rows = [
+            [[(*_pair(to), chance) for to, chance in chances.items()] for chances in row]
+            for row in machine.transitions
+        ]
+        return cls(rows, _pair(machine.state), machine.start and _pair(machine.start))
+
+    def machine(self, actions: Names, sensors: Names) -> StochasticMachine:
+        def chances(branches: list[tuple[int, list[Any], float]]) -> dict[Arrival, float]:
+            found = {arrival(node, output): chance for node, output, chance in branches}
+            if found:
+                require_whole(found.values())
+            return found
+
+        arrival = partial(_arrival, len(self.transitions), sensors)
+        require_rows(self.transitions, actions)
+        rows = tuple(tuple(map(chances, row)) for row in self.transitions)
+        start = self.start and arrival(*self.start)
+        return StochasticMachine(actions, sensors, rows, arrival(*self.state), start)
+
+
+def _pair(arrival: Arrival) -> _Arrival:
+    return arrival.node, [*map(to_json, arrival.output)]
+
+
+def _arrival(states: int, sensors: Names, node: int, output: list[Any]) -> Arrival:
+    require(node < states, f"there is no state {node}")
+    require(len(output) == len(sensors), "each output needs one value for each sensor")
+    return Arrival(node, tuple(map(from_json, output)))
+
+
+def require_whole(chances: Iterable[float]) -> None:
+    require(abs(sum(chances) - 1) < 1e-6, "the chances of a move must add up to 1")
 
 
 def require_rows(rows: Iterable[Sequence[object]], actions: Names) -> None:

@@ -1,5 +1,6 @@
 """What learning returns: a machine, where it stands, and an account of the run."""
 
+import random
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 
@@ -11,6 +12,8 @@ from ...core.files import FilePath
 from ...core.stops import Limit
 from ...core.stops import Stop as Stop
 from .protocol import Machine as Machine
+from .protocol import Output
+from .stochastic import Belief, foreseen, normalised
 
 
 @dataclass
@@ -28,10 +31,16 @@ class Model(Drawable):
     resets: int = 0
     coverage: str = ""  # what the final check covered, in one line
     limit: Limit | None = None  # the one that was met, if `stop` is "budget"
+    glitches: int = 0  # readings that were outvoted
+    error: float | None = None  # with chance: the estimated distance from the box, on fresh runs
+    accuracy: float | None = None  # from a log: the share of right answers on what was held back
+    thin: float | None = None  # from a log: the share of transitions that rest on few observations
     state: State = field(init=False)
 
     def __post_init__(self) -> None:
         self.state = self.machine.state
+        self._observed: tuple[State, Belief] = None, {}
+        self.seed(0)
 
     def __repr__(self) -> str:
         size = ", ".join(f"{name}={count}" for name, count in self.machine.size.items())
@@ -60,8 +69,42 @@ class Model(Drawable):
         return self.machine.size.get("states")
 
     def act(self, action: str, /) -> None:
+        """Where the result is up to chance, it is drawn."""
         _require("action", action, self.actions)
-        self.state = self.machine.step(self.state, action)
+        self.state = self.machine.draw(self.state, action, self._rng)
+        self._observed = None, {}
+
+    def seed(self, seed: int) -> None:
+        """Settle the draws that `act` makes from now on."""
+        self._rng = random.Random(seed)
+
+    def chances(self, action: str, /) -> dict[Hashable, float]:
+        """The chance of each reading after the move, which is not made.
+
+        With several sensors, a reading is a tuple of their values.
+        """
+        return {reading: sum(states.values()) for reading, states in self._after(action).items()}
+
+    def observe(self, action: str, reading: Hashable, /) -> None:
+        """Make the move, with the reading that the box gave."""
+        after = self._after(action)
+        if reading not in after:
+            known = ", ".join(map(repr, after))
+            raise InputError(f"here the model knows {action!r} to give {known}, not {reading!r}")
+        belief = normalised(after[reading])
+        self.state = max(belief, key=belief.__getitem__)
+        self._observed = self.state, belief
+
+    def _after(self, action: str) -> dict[Hashable, dict[State, float]]:
+        """Readings need not tell which state chance chose, so `observe` keeps all that fit."""
+
+        def reading(output: Output) -> Hashable:
+            return output[0] if len(output) == 1 else output
+
+        _require("action", action, self.actions)
+        likeliest, belief = self._observed
+        belief = belief if likeliest is self.state else {self.state: 1.0}
+        return {reading(o): states for o, states in foreseen(self.machine, belief, action).items()}
 
     def sense(self, sensor: str, /) -> Hashable:
         """The predicted reading. An unfinished model may answer UNKNOWN."""
@@ -72,7 +115,7 @@ class Model(Drawable):
         """Go to where the box's reset leads."""
         if self.machine.start is None:
             raise InputError("the model has no start, since it was not learned with use_reset")
-        self.state = self.machine.start
+        self.state, self._observed = self.machine.start, (None, {})
 
     def save(self, path: FilePath) -> None:
         """Write versioned JSON, for `load_model`."""

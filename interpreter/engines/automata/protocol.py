@@ -1,5 +1,6 @@
 """What every kind of model is: the class to derive a new kind from, and the values it uses."""
 
+import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
@@ -7,7 +8,7 @@ from enum import Enum
 from functools import reduce
 from typing import ClassVar, NamedTuple, Self
 
-from ...core.dynamics import State
+from ...core.dynamics import Outcome, State
 from ...core.errors import InputError
 from ...core.graphs import Search, routes
 
@@ -75,6 +76,14 @@ class Machine(ABC):
 
     def read(self, state: State, sensor: str, /) -> Hashable:
         return self.output(state)[self.sensors.index(sensor)]
+
+    def outcomes(self, state: State, action: str, /) -> list[Outcome]:
+        """Every distinct result of one step, as a declared world gives them."""
+        return [Outcome(1.0, self.step(state, action), 0.0)]
+
+    def draw(self, state: State, action: str, rng: random.Random, /) -> State:
+        """One of the outcomes, by its chance."""
+        return self.step(state, action)
 
     def at(self, state: State, **changes: object) -> Self:
         """The same machine, standing elsewhere."""

@@ -8,13 +8,14 @@ from ...core.files import FilePath, read_text, write_text
 from ...core.stamped import Stamp, decode_stamped, encode, require_distinct
 from ...core.stops import Limit, Stop
 from .compare import placed
-from .formats import Count, Names, SavedGraph, SavedMachine
+from .formats import Count, Names, SavedGraph, SavedMachine, SavedStochastic
 from .machine import unfolded
 from .model import Model
 
 VERSION = 2
 
-_Format = SavedGraph | SavedMachine  # a kind that is not here is saved as a state machine
+# A kind that is not here is saved as a state machine.
+_Format = SavedGraph | SavedMachine | SavedStochastic
 _ACCOUNT = [field.name for field in fields(Model) if field.name not in ("machine", "state")]
 
 
@@ -33,6 +34,10 @@ class _File(Stamp):
     resets: Count = 0
     coverage: str = ""
     limit: Limit | None = None
+    glitches: Count = 0
+    error: float | None = None
+    accuracy: float | None = None
+    thin: float | None = None
 
 
 def save_model(model: Model, path: FilePath) -> None:

@@ -9,6 +9,7 @@ from ...engines.automata.compare import Standing, output_text, placed
 from ...engines.automata.graph import UpdateGraph
 from ...engines.automata.machine import LOST, Arrival, StateMachine, unfolded
 from ...engines.automata.protocol import Machine
+from ...engines.automata.stochastic import StochasticMachine
 from .labels import mealy_transitions
 from .syntax import Edge
 from .text import escape, unescape
@@ -20,7 +21,8 @@ def to_dot(model: Standing, *, mealy: bool = False) -> str:
     AALpy cuts a Mealy label at its first slash, so `GET /a` reaches it only in a Moore machine.
     """
     machine = placed(model)
-    lines = _mealy_lines(_listed(machine)) if mealy else own_lines(machine)
+    is_mealy = isinstance(machine, StochasticMachine)
+    lines = _mealy_lines(_listed(machine)) if mealy and not is_mealy else own_lines(machine)
     return "digraph model {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
 
@@ -52,6 +54,20 @@ def _update_graph_lines(graph: UpdateGraph) -> Iterator[str]:
         for action, source in zip(graph.actions, row, strict=True):
             if source is not None:
                 yield f't{source} -> t{target} [label="{escape(action)}"]'
+
+
+@own_lines.register
+def _stochastic_lines(machine: StochasticMachine) -> Iterator[str]:
+    for node in range(machine.states):
+        yield f's{node} [label="s{node}"]'
+    for node, row in enumerate(machine.transitions):
+        for action, chances in zip(machine.actions, row, strict=True):
+            for (target, output), chance in chances.items():
+                texts = action, output_text(machine.sensors, output)
+                # AALpy cuts these labels at each slash and colon.
+                label = "/".join(_without_slashes(escape(t)).replace(":", "&#58;") for t in texts)
+                yield f's{node} -> s{target} [label="{label}:{float(chance)!r}"]'
+    yield from _start_lines(_first(machine).node)
 
 
 def _mealy_lines(machine: StateMachine) -> Iterator[str]:
@@ -111,7 +127,7 @@ def _moore_lines(machine: StateMachine) -> Iterator[str]:
     yield from _start_lines(0)
 
 
-def _first(machine: StateMachine) -> Arrival:
+def _first(machine: StateMachine | StochasticMachine) -> Arrival:
     first = machine.start or machine.state
     if first.node == LOST:
         raise InputError("the model does not know which state it is in, so it has no start state")

@@ -22,12 +22,14 @@ class Transition(NamedTuple):
     input: str
     output: str
     target: str
+    chance: float = 1.0
 
 
 class Reading(NamedTuple):
     kind: str
     transitions: list[Transition]
     outputs: Mapping[str, str]  # by state; a Mealy machine has none
+    stochastic: bool = False
 
 
 _Split = Callable[[str], tuple[str, str, str]]
@@ -55,7 +57,7 @@ def read_labels(edges: Sequence[Edge], nodes: Mapping[str, Node]) -> Reading:
 
 def mealy_transitions(edges: Sequence[Edge]) -> list[Transition]:
     lines = [edge._replace(label=line) for edge in edges for line in _mealy_lines(edge)]
-    splits: list[_Split] = [_at_likeliest_slash]
+    splits: list[_Split] = [at_likeliest_slash]
     if any(line.label.count("/") > 1 for line in lines):
         all_spaced = all(" / " in line.label for line in lines)
         splits += [] if all_spaced else [_at_first_slash, _at_last_slash]
@@ -72,7 +74,7 @@ def _state_output(label: str) -> str | None:
     if "|" in text:
         fields = text[1:-1] if text[0] + text[-1] == "{}" else text
         return unescape(fields.partition("|")[2])
-    _, slash, output = _at_likeliest_slash(_BREAK.sub(" / ", label, count=1))
+    _, slash, output = at_likeliest_slash(_BREAK.sub(" / ", label, count=1))
     return unescape(output) if slash else None
 
 
@@ -124,7 +126,7 @@ def _mealy_lines(edge: Edge) -> list[str]:
     return [edge.label]
 
 
-def _at_likeliest_slash(label: str) -> tuple[str, str, str]:
+def at_likeliest_slash(label: str) -> tuple[str, str, str]:
     if " / " in label:
         return label.partition(" / ")
     return _at_last_slash(label) if _PATH.match(label) else _at_first_slash(label)
@@ -151,7 +153,7 @@ def _of_line(line: Edge, split: _Split) -> Iterator[Transition]:
 
 
 def _unescaped(transitions: Iterable[Transition]) -> list[Transition]:
-    return [Transition(s, unescape(i), unescape(o), t) for s, i, o, t in transitions]
+    return [Transition(s, unescape(i), unescape(o), t) for s, i, o, t, _ in transitions]
 
 
 def _faults(transitions: Sequence[Transition]) -> int:
@@ -167,7 +169,7 @@ def _refuse_lists_of_transitions(lines: Sequence[Edge], transitions: list[Transi
     if not lists:
         return
     apart = [line._replace(label=text) for line in lines for text in lists.get(line, [line.label])]
-    if _faults(transitions) or not _faults(_transitions(apart, _at_likeliest_slash)):
+    if _faults(transitions) or not _faults(_transitions(apart, at_likeliest_slash)):
         raise InputError(
             f"{_place(next(iter(lists)))}, which is ambiguous: it may be one transition or "
             r"several. Set transitions apart with \n, or write a slash in an output as &#47;"

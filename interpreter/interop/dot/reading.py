@@ -1,26 +1,31 @@
-"""Reading Mealy machines, Moore machines and DFAs from DOT files."""
+"""Reading Mealy machines, Moore machines, DFAs and their stochastic kin from DOT files."""
 
+import random
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import ClassVar, NamedTuple
 
 from ...core.drawable import Drawable
+from ...core.dynamics import Outcome
 from ...core.errors import InputError
 from ...core.files import FilePath, read_foreign_text
 from ...engines.automata.compare import SENSOR
 from ...engines.automata.machine import Arrival, StateMachine
-from .labels import Reading, Transition, read_labels
+from ...engines.automata.stochastic import StochasticMachine, normalised
+from .chances import read_chances, require_whole
+from .labels import Reading, read_labels
 from .syntax import Edge, graph_of
 
 
 class DotBox:
     """A DOT machine as a black box. `output` shows the last move's output, or the state's."""
 
-    def __init__(self, world: "DotMachine") -> None:
+    def __init__(self, world: "DotMachine", seed: int = 0) -> None:
         self.actions = world.actions
         self.sensors = world.sensors
         self.world = world
         self.state = world.state
+        self._rng = random.Random(seed)  # a reset does not replay it
 
     def reset(self) -> None:
         self.state = self.world.state
@@ -28,7 +33,7 @@ class DotBox:
     def act(self, action: str, /) -> None:
         if action not in self.actions:
             raise InputError(f"the machine has no input {action!r}")
-        self.state = self.world.step(self.state, action)
+        self.state = self.world.machine.draw(self.state, action, self._rng)
 
     def sense(self, sensor: str, /) -> Hashable:
         if sensor != SENSOR:
@@ -40,7 +45,7 @@ class DotBox:
 class DotMachine(Drawable):
     """The part of a DOT file that its start state reaches, as `Dynamics`."""
 
-    machine: StateMachine
+    machine: StateMachine | StochasticMachine
     names: tuple[str, ...]  # the file's name for each node
     holds_text: ClassVar[bool] = True  # so `compare` takes 200 and "200" for the same
 
@@ -61,15 +66,23 @@ class DotMachine(Drawable):
         """The start state."""
         return self.machine.state
 
+    @property
+    def stochastic(self) -> bool:
+        return not self.machine.deterministic
+
     def step(self, state: Arrival, action: str, /) -> Arrival:
+        self.machine.require_deterministic()
         return self.machine.step(state, action)
+
+    def outcomes(self, state: Arrival, action: str, /) -> list[Outcome]:
+        return self.machine.outcomes(state, action)
 
     def read(self, state: Arrival, sensor: str, /) -> Hashable:
         return self.machine.read(state, sensor)
 
     def start(self, seed: int = 0) -> DotBox:
-        """A fresh box. It takes a seed as a declared world does, but has no use for one."""
-        return DotBox(self)
+        """A fresh box. The seed settles its chance, if it has any."""
+        return DotBox(self, seed)
 
 
 class _Reply(NamedTuple):
@@ -77,11 +90,11 @@ class _Reply(NamedTuple):
     output: str
 
 
-_Table = dict[tuple[str, str], _Reply]  # by state and input
+_Table = dict[tuple[str, str], dict[_Reply, float]]  # by state and input, with chances
 
 
 def load_dot(path: FilePath, *, missing_output: str | None = None) -> DotMachine:
-    """Read a Mealy machine, a Moore machine or a DFA.
+    """Read a Mealy machine, a Moore machine, a DFA, or AALpy's MDP or stochastic Mealy machine.
 
     A partial machine is refused unless `missing_output` is given: then an input that a state
     lacks gives that output and changes nothing.
@@ -96,7 +109,8 @@ def load_dot(path: FilePath, *, missing_output: str | None = None) -> DotMachine
 def parse_dot(text: str, *, missing_output: str | None = None) -> DotMachine:
     nodes, edges = graph_of(text)
     arrow = _start_arrow(edges)
-    reading = read_labels([edge for edge in edges if edge.source != arrow.source], nodes)
+    edges = [edge for edge in edges if edge.source != arrow.source]
+    reading = read_chances(edges, nodes) or read_labels(edges, nodes)
     return _reachable(reading, arrow.target, missing_output)
 
 
@@ -114,41 +128,48 @@ def _start_arrow(edges: list[Edge]) -> Edge:
     return arrows[0]
 
 
-def _table(transitions: list[Transition]) -> _Table:
+def _table(reading: Reading) -> _Table:
     table: _Table = {}
-    for source, name, output, target in transitions:
-        reply = _Reply(target, output)
-        if (other := table.setdefault((source, name), reply)) != reply:
+    for source, name, output, target, chance in reading.transitions:
+        replies, reply = table.setdefault((source, name), {}), _Reply(target, output)
+        if not reading.stochastic and (other := next(iter(replies), reply)) != reply:
             raise InputError(
                 f"the machine is nondeterministic: in state {source!r}, input {name!r} "
                 f"gives {other.output!r} and leads to {other.target!r}, "
                 f"but also gives {output!r} and leads to {target!r}"
             )
+        if chance:
+            replies[reply] = replies.get(reply, 0.0) + chance
     if not table:
         raise InputError('it has no transitions, such as `s0 -> s1 [label="input/output"]`')
+    for (source, name), replies in table.items() if reading.stochastic else ():
+        require_whole(source, name, [*replies.values()])
     return table
 
 
 def _reachable(reading: Reading, start: str, missing_output: str | None) -> DotMachine:
-    table = _table(reading.transitions)
+    table = _table(reading)
     inputs = tuple(sorted({name for _, name in table}))
+    names, numbers = [start], {start: 0}
 
-    def reply_to(state: str, name: str) -> _Reply:
-        if reply := table.get((state, name)):
-            return reply
-        if missing_output is None:
-            raise InputError(
-                f"the {reading.kind} is partial: state {state!r} has no transition for input "
-                f"{name!r}"
-            )
-        return _Reply(state, missing_output)
-
-    names, numbers, rows = [start], {start: 0}, []
-    for state in names:
-        replies = [reply_to(state, name) for name in inputs]
+    def arrivals(state: str, name: str) -> dict[Arrival, float]:
+        if (state, name) not in table:
+            if missing_output is None:
+                raise InputError(
+                    f"the {reading.kind} is partial: state {state!r} has no transition for input "
+                    f"{name!r}"
+                )
+            return {Arrival(numbers[state], (missing_output,)): 1.0}
+        replies = table[state, name]
         for target, _ in replies:
             if numbers.setdefault(target, len(names)) == len(names):
                 names.append(target)
-        rows.append(tuple(Arrival(numbers[target], (output,)) for target, output in replies))
+        return {Arrival(numbers[to], (output,)): p for (to, output), p in replies.items()}
+
+    rows = [[arrivals(state, name) for name in inputs] for state in names]
     first = Arrival(0, (reading.outputs.get(start),))
-    return DotMachine(StateMachine(inputs, (SENSOR,), tuple(rows), first, first), tuple(names))
+    if reading.stochastic:
+        chances = tuple(tuple(map(normalised, row)) for row in rows)
+        return DotMachine(StochasticMachine(inputs, (SENSOR,), chances, first, first), tuple(names))
+    certain = tuple(tuple(only for (only,) in row) for row in rows)
+    return DotMachine(StateMachine(inputs, (SENSOR,), certain, first, first), tuple(names))

@@ -1,14 +1,14 @@
 """Pictures of concepts, and of the examples that they are learned from."""
 
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..core.columns import to_values
 from ..core.examples import Examples
 from ..engines.induce.concept import Concept
-from ..engines.induce.terms import Term
+from ..engines.induce.terms import Term, spell
 from .boards import value_picture
 from .layout import Edge, Node, layered
 from .svg import (
@@ -30,22 +30,64 @@ from .values import written
 MOST_EXAMPLES = 24
 
 
+class Meaning(NamedTuple):
+    """One line of the key to a concept's operators."""
+
+    label: str
+    constants: str  # what the braces hold, by name
+    declaration: str  # with its comment
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, self))
+
+
+def meaning(part: Term) -> Meaning:
+    names = getattr(part.operator, "constants", ())
+    named = zip(names, (*part.parameters, *(part.fitted or ())), strict=False)
+    constants = ", ".join(f"{name} = {spell(value)}" for name, value in named)
+    return Meaning(part.label, constants, getattr(part.operator, "declaration", ""))
+
+
+def key(concept: Concept) -> list[Meaning]:
+    return list(dict.fromkeys(meaning(part) for part in concept.term.parts() if part.operator))
+
+
 def operator_graph(concept: Concept, percepts: Sequence[Any] = ()) -> Picture:
-    """Each part shows its value on the first percept, and holds those on the others unseen."""
+    """Each part shows its value on the first percept, or else its sort."""
+    sorts = [label(part.sort, fill=MUTED) for part in concept.term.parts()]
+    return graph_of(concept, [part_values(concept, each) for each in percepts] or [sorts])
+
+
+def part_values(concept: Concept, percept: Any) -> list[Picture]:
+    explained = concept.explain(percept)
+    return [_value(explained[part]) for part in concept.term.parts()]
+
+
+def graph_of(concept: Concept, values: Sequence[Sequence[Picture]]) -> Picture:
+    """Each part shows its value on the first example, and has room for those on the others."""
     parts = concept.term.parts()
-    explained = [concept.explain(percept) for percept in percepts]
-    nodes = [Node(_part(part, explained, part == concept.term)) for part in parts]
+    nodes = [
+        Node(_part(part, number, [each[number] for each in values], part == concept.term))
+        for number, part in enumerate(parts)
+    ]
     edges = [
-        Edge(parts.index(argument), number)
+        Edge(parts.index(argument), number, _place(part, argument))
         for number, part in enumerate(parts)
         for argument in dict.fromkeys(part.arguments)
     ]
     return layered(nodes, edges, "LR")
 
 
-def _part(part: Term, explained: Sequence[Mapping[Term, Any]], is_root: bool) -> Picture:
+def _place(part: Term, argument: Term) -> Picture | None:
+    """Which argument it is, where two could be mistaken for each other."""
+    if sum(each.sort == argument.sort for each in part.arguments) < 2:
+        return None
+    places = (str(place) for place, each in enumerate(part.arguments, 1) if each == argument)
+    return label(", ".join(places), fill=MUTED, font_size=11)
+
+
+def _part(part: Term, number: int, values: Sequence[Picture], is_root: bool) -> Picture:
     name = label(clipped(part.label), font_weight="bold")
-    values = [_value(each[part]) for each in explained] or [label(part.sort, fill=MUTED)]
     width = max(each.width for each in (name, *values)) + 16
     inner = max(each.height for each in values)
     height = name.height + inner + 18
@@ -53,16 +95,11 @@ def _part(part: Term, explained: Sequence[Mapping[Term, Any]], is_root: bool) ->
     return picture(
         width,
         height,
+        tag("title", str(meaning(part))),
         tag("rect", width=width, height=height, rx=7, fill=PAPER, **frame),
         name.around(width / 2, 6 + name.height / 2),
-        *(
-            value.around(
-                width / 2,
-                height - 8 - inner / 2,
-                data_example=number,
-                display="none" if number else None,
-            )
-            for number, value in enumerate(values)
+        picture(0, 0, values[0].around(0, 0)).at(
+            width / 2, height - 8 - inner / 2, data_part=number
         ),
     )
 
@@ -91,13 +128,14 @@ def readings(examples: Examples, row: int) -> dict[str, Any]:
     return {name: to_values(values)[0] for name, values in one.inputs.items()}
 
 
+def caption(examples: Examples, row: int) -> str:
+    """Its number, counted from 1, and its label."""
+    return f"#{row + 1} {'positive' if examples.labels[row] else 'negative'}"
+
+
 def example(examples: Examples, row: int, side: float = 96) -> Picture:
-    """With its number, counted from 1, and its label."""
-    shown = readings(examples, row)
-    text, fill = ("positive", GOOD) if examples.labels[row] else ("negative", BAD)
-    return column(
-        [value_picture(shown, side), label(f"#{row + 1} {text}", fill=fill, font_size=11)]
-    )
+    text = label(caption(examples, row), fill=GOOD if examples.labels[row] else BAD, font_size=11)
+    return column([value_picture(readings(examples, row), side), text])
 
 
 def gallery(examples: Examples, rows: Iterable[int]) -> Picture:

@@ -15,13 +15,13 @@ from ..engines.automata.protocol import Machine
 from ..engines.induce.concept import Concept
 from . import concepts, films, models
 from .charts import learning_curve
+from .explorer import explorer
 from .results import Exam, Plan
 from .steppers import graph_stepper, machine_stepper
 from .svg import harmless
 from .tables import Table
 from .values import counted
 
-_CHOICES_OF_EACH_KIND = 3
 _MOST_FILMS = 2
 
 Arguments = Mapping[str, Any]
@@ -79,28 +79,16 @@ def _graph(graph: UpdateGraph, names: Sequence[str]) -> str:
 
 
 def _concept(concept: Concept, arguments: Arguments) -> str:
-    examples = arguments["examples"]
-    html = _explained(concept, examples) + _mistakes(concept, examples)
-    test = arguments.get("test")
-    return html if test is None else html + _mistakes(concept, test, "test example")
+    sets = {"example": arguments["examples"], "test example": arguments.get("test")}
+    return _opened(concept, {noun: each for noun, each in sets.items() if each is not None})
 
 
-def _explained(concept: Concept, examples: Examples) -> str:
-    wrong = concepts.wrong_rows(concept, examples)[:_CHOICES_OF_EACH_KIND]
-    rows = list(dict.fromkeys(concepts.some_of_each(examples, _CHOICES_OF_EACH_KIND) + wrong))
-    graph = concepts.operator_graph(concept, [examples.percepts[row] for row in rows])
-    choices = [(concepts.example(examples, row, 96), row in wrong) for row in rows]
-    return _part("concept", graph, choices)
+def _mistakes(concept: Concept, examples: Examples) -> str:
+    return _opened(concept, {"example": examples}) if concepts.wrong_rows(concept, examples) else ""
 
 
-def _mistakes(concept: Concept, examples: Examples, noun: str = "example") -> str:
-    wrong = concepts.wrong_rows(concept, examples)
-    if not wrong:
-        return ""
-    title = f"Wrong on {counted(len(wrong), noun)}"
-    first = f"The first {concepts.MOST_EXAMPLES}. " * (len(wrong) > concepts.MOST_EXAMPLES)
-    caption = f"{first}Each has its number and its label; the concept says the opposite."
-    return _part("figure", title, caption, concepts.gallery(examples, wrong))
+def _opened(concept: Concept, sets: Mapping[str, Examples]) -> str:
+    return _part("concept", explorer(concept, sets)) + _part("key", concepts.key(concept))
 
 
 def _plan(plan: Plan, title: str = "The plan") -> str:
@@ -143,4 +131,5 @@ def _agent(agent: Agent[Any]) -> str:
     if agent.concept is not None:
         graph = concepts.operator_graph(agent.concept, [last.frames[last.attempt]])
         html += _part("figure", "The goal as learned", "On the last episode's outcome.", graph)
+        html += _part("key", concepts.key(agent.concept))
     return html

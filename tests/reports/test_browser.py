@@ -106,7 +106,7 @@ def test_the_tours_pictures_can_be_chosen_zoomed_and_saved(visit, tour_file):
     concept = experiment(page, "one_cluster")
     for label, value in ("negative", "false"), ("positive", "true"):
         concept.locator("[data-choose]", has_text=label).last.click()
-        assert concept.locator("[data-example] text:visible").last.text_content() == value
+        assert concept.locator("[data-part] text").last.text_content() == value
     cube = experiment(page, "rubiks_cube")
     picture = cube.locator(".view svg").first
     width = picture.bounding_box()["width"]

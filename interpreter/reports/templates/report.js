@@ -1,5 +1,5 @@
 "use strict";
-// A user's text reaches the page only through textContent.
+// A user's text reaches the page only through textContent, or in pictures that were escaped.
 
 const MOST_ROWS = 300;
 const MOST_MOVES_SHOWN = 8;
@@ -148,16 +148,31 @@ function setUpModel(root) {
   show();
 }
 
-function setUpConcept(root) {
-  on(root, "[data-choose]", "click", (chosen) => {
+async function unpacked(text) {
+  const bytes = Uint8Array.from(atob(text), (each) => each.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("gzip"))).json();
+}
+
+async function setUpConcept(root) {
+  const menu = root.querySelector("select");
+  const values = await unpacked(root.dataset.values);
+  function open(number) {
+    menu.value = number;
     for (const button of all(root, "[data-choose]")) {
-      button.setAttribute("aria-pressed", button === chosen);
+      button.setAttribute("aria-pressed", button.dataset.choose === menu.value);
     }
-    for (const value of all(root, "[data-example]")) {
-      const shown = value.dataset.example === chosen.dataset.choose;
-      value.setAttribute("display", shown ? "inline" : "none");
-    }
+    for (const part of all(root, "[data-part]")) part.innerHTML = values[number][part.dataset.part];
+  }
+  on(root, "[data-choose]", "click", (button) => {
+    open(button.dataset.choose);
+    root.querySelector("figure").scrollIntoView({ block: "nearest" });
   });
+  on(root, "[data-turn]", "click", (button) => {
+    const options = [...menu.options];
+    open(options.at((menu.selectedIndex + Number(button.dataset.turn)) % options.length).value);
+  });
+  on(root, "select", "change", () => open(menu.value));
+  open(0);
 }
 
 function setUpPicture(figure) {

@@ -1,149 +1,198 @@
-"""Curves: a dot for each measurement, and a line through the medians."""
+"""Curves: a mark for each measurement, and a line through the medians."""
 
 import math
 import statistics
+import textwrap
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from itertools import accumulate, cycle
-from typing import Any
+from typing import Any, NamedTuple
 
 from markupsafe import Markup
 
+from . import axes
+from .axes import Axis
 from .colours import LINES
-from .runs import brief
-from .svg import MUTED, RULE, Picture, clipped, column, label, picture, row, tag, text_at, wrapped
-from .tables import Table
+from .svg import (
+    INK,
+    MUTED,
+    RULE,
+    Picture,
+    column,
+    label,
+    picture,
+    row,
+    tag,
+    text_at,
+    text_width,
+    wrapped,
+)
 
-Series = Mapping[str, Sequence[tuple[Any, float]]]
-
-_WIDTH, _HEIGHT, _LEFT, _BOTTOM = 296, 190, 58, 38
-_MOST_CHARTS = 9
-_MOST_DOTS = 400
-_MOST_TICKS = 6
-_WIDEST_PLAIN_RATIO = 200
-
-
-def sweep_charts(table: Table, parameters: Sequence[str]) -> list[Picture]:
-    """Each figure against the parameter with the most values; a line for each value of the next.
-
-    A parameter called `seed` only repeats a measurement, unless there is no other.
-    """
-    counts = {name: len({brief(row[name]) for row in table.rows}) for name in parameters}
-    varying = [name for name in parameters if counts[name] > 1]
-    axes = [name for name in varying if name != "seed"] or varying
-    axes.sort(key=lambda name: (not table.is_numeric(name), -counts[name]))
-    if not axes:
-        return []
-    across, apart = axes[0], [name for name in axes[1:2] if counts[name] <= len(LINES)]
-    xs = [row[across] for row in table.rows]
-    xs = xs if all(map(_can_be_placed, xs)) else list(map(brief, xs))
-    lines = ["".join(f"{name} = {brief(row[name])}" for name in apart) for row in table.rows]
-    figures = [name for name in table.columns if name not in parameters and table.is_numeric(name)]
-    charts = []
-    for name in figures[:_MOST_CHARTS]:
-        series = defaultdict(list)
-        for line, x, each in zip(lines, xs, table.rows, strict=True):
-            if each.get(name) is not None:
-                series[line].append((x, each[name]))
-        if all(_can_be_placed(y) for points in series.values() for _, y in points):
-            charts.append(chart(series, across, name))
-    return charts
+_WIDTH, _HEIGHT, _INSET = 230, 144, 12  # of the plot, and the room at its ends
+_TICK_SIZE = 11
+_NAME_PITCH = 18
+_CAPTION_WIDTH = 38  # characters
+_MOST_MARKS = 2_000  # in a line; past that, those that would cover each other are drawn once
 
 
-def _can_be_placed(value: Any) -> bool:
-    return type(value) in (int, float) and (value == 0 or 1e-300 < abs(value) < 1e300)
+class Point(NamedTuple):
+    x: Any
+    y: float
+    outcome: str = "held"  # of its run
+
+
+Series = Mapping[str, Sequence[Point]]
+
+
+class _Frame(NamedTuple):
+    """Where the plot lies in its picture."""
+
+    across: Axis
+    upward: Axis
+    left: float
+    width: float
+
+    def x(self, place: float) -> float:
+        return self.left + _INSET + place * (self.width - 2 * _INSET)
+
+    def y(self, place: float) -> float:
+        return 8 + (1 - place) * _HEIGHT
+
+
+def learning_curves(agent: Any) -> dict[str, Picture]:
+    episodes = list(enumerate(agent.episodes, 1))
+    mistakes = {
+        "goal mistakes": [Point(number, episode.goal_mistakes) for number, episode in episodes],
+        "rule mistakes": [Point(number, episode.rule_mistakes) for number, episode in episodes],
+    }
+    totals = accumulate(int(episode.reached) for episode in agent.episodes)
+    reached = {"": [Point(number, total) for number, total in enumerate(totals, 1)]}
+    curves = {"mistakes": mistakes, "reached, so far": reached}
+    return {title: chart(series, "episode", title) for title, series in curves.items()}
 
 
 def learning_curve(agent: Any) -> Picture:
-    episodes = list(enumerate(agent.episodes, 1))
-    if not episodes:
+    if not agent.episodes:
         return label("no episodes")
-    mistakes = {
-        "about moves": [(number, episode.rule_mistakes) for number, episode in episodes],
-        "about rewards": [(number, episode.goal_mistakes) for number, episode in episodes],
-    }
-    reached = defaultdict(list)
-    totals = accumulate(int(episode.reached) for episode in agent.episodes)
-    for (number, episode), total in zip(episodes, totals, strict=True):
-        reached[episode.guide].append((number, total))
-    return row(
-        [chart(mistakes, "episode", "mistakes"), chart(reached, "episode", "goals reached so far")],
-        gap=40,
-        align=0,
+    return row(list(learning_curves(agent).values()), gap=40, align=0)
+
+
+def chart(
+    series: Series,
+    across: str,
+    title: str,
+    notes: Sequence[str] = (),
+    scales: tuple[Axis, Axis] | None = None,
+) -> Picture:
+    """Charts that are to be compared share their `scales`."""
+    points = [point for each in series.values() for point in each]
+    xs, ys, _ = zip(*points, strict=True)
+    frame = _frame(*scales or (axes.across(xs), axes.upward(ys)))
+    x_ticks, below = _x_ticks(frame)
+    parts, keys = [_y_ticks(frame), x_ticks], []
+    for number, (name, colour) in enumerate(zip(series, cycle(LINES))):
+        aside = _dodge(frame, number, len(series))
+        parts.append(_curve(series[name], frame, aside, colour, name))
+        keys += [_key("held", colour, name)] if name and series[name] else []
+    troubles = dict.fromkeys(point.outcome for point in points if point.outcome != "held")
+    keys += [_key(outcome, INK, outcome) for outcome in troubles]
+    plot = picture(frame.left + frame.width + 24, frame.y(0) + below, *parts)
+    heading = _caption(_on(title, frame.upward), font_weight="bold")
+    asides = [_caption(note, fill=MUTED) for note in notes]
+    beneath = _caption(_on(across, frame.across), fill=MUTED)
+    return column([heading, *asides, plot, beneath, wrapped(keys, plot.width, 8)])
+
+
+def _on(name: str, axis: Axis) -> str:
+    return f"{name} (log scale)" if axis.kind == "log" else name
+
+
+def _caption(text: str, **attributes: object) -> Picture:
+    return label(*textwrap.wrap(text, _CAPTION_WIDTH, max_lines=4), **attributes)
+
+
+def _widest(axis: Axis) -> float:
+    return max(text_width(text, _TICK_SIZE) for _, text in axis.ticks)
+
+
+def _frame(across: Axis, upward: Axis) -> _Frame:
+    named = len(across.ticks) if across.kind == "names" else 0
+    left = max(_widest(upward) + 8, 40)
+    frame = _Frame(across, upward, left, max(_WIDTH, named * _NAME_PITCH + 2 * _INSET))
+    reach = _widest(across) * (math.sqrt(0.5) if _is_slanted(frame) else 0.5)
+    return frame._replace(left=left + max(0, reach - frame.x(across.ticks[0][0])))
+
+
+def _is_slanted(frame: _Frame) -> bool:
+    """Every name is shown, so those that would touch are set at a slant."""
+    pitch = (frame.width - 2 * _INSET) / len(frame.across.ticks)
+    return frame.across.kind == "names" and _widest(frame.across) + 6 > pitch
+
+
+def _tick(x: float, y: float, text: str, anchor: str, **attributes: object) -> Markup:
+    return text_at(x, y, text, anchor, fill=MUTED, font_size=_TICK_SIZE, **attributes)
+
+
+def _y_ticks(frame: _Frame) -> Markup:
+    return Markup().join(
+        tag("path", d=f"M{frame.left:.1f} {frame.y(place):.1f}h{frame.width}", stroke=RULE)
+        + _tick(frame.left - 6, frame.y(place), text, "end", class_="y")
+        for place, text in frame.upward.ticks
     )
 
 
-def chart(series: Series, across: str, title: str) -> Picture:
-    xs = list(dict.fromkeys(x for points in series.values() for x, _ in points))
-    ys = [y for points in series.values() for _, y in points]
-    to_y, y_ticks = _upward(ys)
-    to_x, x_ticks = _across(xs)
-    parts = [text_at((_LEFT + _WIDTH) / 2, _HEIGHT - 7, clipped(across, 30), fill=MUTED)]
-    for y in y_ticks:
-        parts.append(tag("path", d=f"M{_LEFT} {to_y(y):.1f}H{_WIDTH}", stroke=RULE, opacity=0.6))
-        parts.append(text_at(_LEFT - 6, to_y(y), _number(y), "end", fill=MUTED, font_size=11))
-    for x, text in x_ticks.items():
-        parts.append(text_at(to_x(x), _HEIGHT - _BOTTOM + 12, text, fill=MUTED, font_size=11))
-    keys = []
-    for (name, points), colour in zip(series.items(), cycle(LINES)):
-        placed = [(to_x(x), to_y(y)) for x, y in points]
-        parts.append(_curve(placed, colour, joined=not isinstance(xs[0], str)))
-        dot = picture(8, 8, tag("circle", cx=4, cy=4, r=4, fill=colour))
-        keys += [row([dot, label(clipped(name, 30))], 4)] if name else []
-    heading = label(clipped(title, 38), font_weight="bold")
-    return column([heading, picture(_WIDTH, _HEIGHT, *parts), wrapped(keys, _WIDTH, 10)])
+def _x_ticks(frame: _Frame) -> tuple[Markup, float]:
+    """With the height that they take. A number that would touch the one before is left out."""
+    y, slanted, parts, taken = frame.y(0) + 13, _is_slanted(frame), [], -math.inf
+    for place, text in frame.across.ticks:
+        x, half = frame.x(place), text_width(text, _TICK_SIZE) / 2
+        if slanted:
+            turn = f"rotate(-45 {x:.1f} {y:.1f})"
+            parts.append(_tick(x, y, text, "end", class_="x", transform=turn))
+        elif x - half >= taken + 5:
+            parts.append(_tick(x, y, text, "middle", class_="x"))
+            taken = x + half
+    return Markup().join(parts), 20 + slanted * _widest(frame.across) * math.sqrt(0.5)
 
 
-def _upward(ys: list[float]) -> tuple[Callable[[float], float], list[float]]:
-    """From zero; or by powers of ten, where small values would be lost beside large ones."""
-    low, high = min(ys), max(ys)
-    if 0 < low < high / _WIDEST_PLAIN_RATIO:
-        first, last = math.floor(math.log10(low)), math.ceil(math.log10(high))
-        to_y = _scale(first, last, _HEIGHT - _BOTTOM, 8)
-        powers = range(first, last + 1, math.ceil((last - first) / _MOST_TICKS))
-        return lambda y: to_y(math.log10(y)), [10.0**power for power in powers]
-    ticks = _ticks(min(0, low), max(0, high), all(isinstance(y, int) for y in ys))
-    return _scale(ticks[0], ticks[-1], _HEIGHT - _BOTTOM, 8), ticks
+def _dodge(frame: _Frame, number: int, count: int) -> float:
+    """Above a name, each line's marks stand a little apart."""
+    if frame.across.kind != "names":
+        return 0
+    room = 0.7 * (frame.width - 2 * _INSET) / len(frame.across.ticks)
+    return (number - (count - 1) / 2) * min(14, room / count)
 
 
-def _across(xs: list[Any]) -> tuple[Callable[[Any], float], dict[Any, str]]:
-    if isinstance(xs[0], str):
-        place = {x: number for number, x in enumerate(xs)}
-        to_x = _scale(-0.5, len(xs) - 0.5, _LEFT, _WIDTH)
-        named = xs[:: math.ceil(len(xs) / _MOST_TICKS)]
-        return lambda x: to_x(place[x]), {x: clipped(x, 33 // len(named)) for x in named}
-    low, high = min(xs), max(xs)
-    ticks = _ticks(low, high, all(isinstance(x, int) for x in xs))
-    ticks = xs if len(xs) <= 3 else [x for x in ticks if low <= x <= high]
-    return _scale(low, high, _LEFT + 14, _WIDTH - 14), {x: _number(x) for x in ticks}
+def _curve(points: Sequence[Point], frame: _Frame, aside: float, colour: str, name: str) -> Markup:
+    """The line follows the runs that held, and is broken where none did."""
+    held: dict[float, list[float]] = defaultdict(list)
+    marks = []
+    for point in points:
+        x = frame.x(frame.across.place(point.x)) + aside
+        held[x] += [point.y] * (point.outcome == "held")
+        marks.append((point.outcome, x, frame.y(frame.upward.place(point.y))))
+    if len(marks) > _MOST_MARKS:
+        marks = list({(kind, round(x), round(y)): (kind, x, y) for kind, x, y in marks}.values())
+    path, pen = "", "M"
+    for x, ys in sorted(held.items()):
+        if ys:
+            at = f"{x:.1f} {frame.y(frame.upward.place(statistics.median(ys))):.1f}"
+            path += f"M{at}m-7 0h14" if frame.across.kind == "names" else f"{pen}{at}"
+        pen = "L" if ys else "M"
+    line = tag("path", class_="median", d=path, fill="none", stroke_width=2)
+    drawn = (_mark(*mark) for mark in marks)
+    return tag("g", line, *drawn, fill=colour, fill_opacity=0.4, stroke=colour, data_line=name)
 
 
-def _scale(low: float, high: float, start: float, end: float) -> Callable[[float], float]:
-    return lambda value: (
-        start + (end - start) * ((value - low) / (high - low) if high > low else 0.5)
-    )
+def _mark(outcome: str, x: float, y: float) -> Markup:
+    """A dot if the run held, a ring if it did not finish, and otherwise a cross."""
+    if outcome == "held":
+        return tag("circle", cx=x, cy=y, r=2.5)
+    if outcome in ("unfinished", "interrupted"):
+        return tag("circle", class_=outcome, cx=x, cy=y, r=4.5, fill="none", stroke_width=1.5)
+    return tag("path", class_=outcome, d=f"M{x:.1f} {y:.1f}m-4-4l8 8m0-8l-8 8", stroke_width=1.8)
 
 
-def _ticks(low: float, high: float, whole: bool) -> list[float]:
-    """Round numbers that cover the range."""
-    rough = ((high - low) or 1) / (_MOST_TICKS - 1)
-    unit = 10.0 ** math.floor(math.log10(rough))
-    step = max(whole, next(unit * k for k in (1, 2, 5, 10) if unit * k >= rough))
-    first = math.floor(low / step)
-    return [k * step for k in range(first, max(first + 1, math.ceil(high / step)) + 1)]
-
-
-def _number(value: float) -> str:
-    return f"{value:,.0f}" if 1000 <= abs(value) < 1e6 else f"{value:.3g}"
-
-
-def _curve(points: list[tuple[float, float]], colour: str, joined: bool) -> Markup:
-    above = defaultdict(list)
-    for x, y in points:
-        above[x].append(y)
-    medians = [f"{x:.1f} {statistics.median(ys):.1f}" for x, ys in sorted(above.items())]
-    path = "M" + "L".join(medians) if joined else "".join(f"M{at}m-9 0h18" for at in medians)
-    line = tag("path", d=path, fill="none", stroke=colour, stroke_width=2, stroke_linejoin="round")
-    dots = points[:: math.ceil(len(points) / _MOST_DOTS)]
-    circles = (tag("circle", cx=x, cy=y, r=3) for x, y in dots)
-    return line + tag("g", *circles, fill=colour, fill_opacity=0.5)
+def _key(outcome: str, colour: str, name: str) -> Picture:
+    sign = tag("path", d="M0 5h10", stroke_width=4) if outcome == "held" else _mark(outcome, 5, 5)
+    return row([picture(10, 10, tag("g", sign, stroke=colour)), _caption(name)], 4)

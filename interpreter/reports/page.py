@@ -11,10 +11,9 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from . import tables
-from .charts import sweep_charts
 from .runs import Run, totals
 from .sections import templates
-from .svg import Picture
+from .sweeps import Charts, sweep_charts
 
 MOST_ROWS = 2_000
 MOST_FAILURES = 50
@@ -24,7 +23,7 @@ class _Experiment(NamedTuple):
     name: str
     runs: list[Run]
     table: tables.Table | None = None  # of a sweep
-    charts: Sequence[Picture] = ()
+    charts: Charts | None = None
     opened: Sequence[Run] = ()  # the runs of a sweep that are shown in full
 
     @property
@@ -64,7 +63,7 @@ def _experiment(name: str, runs: list[Run], timings: bool) -> _Experiment:
     table = tables.figures(runs, timings)
     troubled = [run for run in runs if run.outcome != "held"][:MOST_FAILURES]
     drawn = [run for run in runs if run.outcome == "held" and any(e.html for e in run.entries)]
-    charts = sweep_charts(table, list(runs[0].parameters))
+    charts = sweep_charts(table, list(runs[0].parameters), [run.outcome for run in runs])
     shown = tables.with_outcomes(table, runs)
     return _Experiment(
         name, runs, shown._replace(rows=shown.rows[:MOST_ROWS]), charts, troubled + drawn

@@ -8,6 +8,7 @@ from typing import Any, Protocol, runtime_checkable
 class Plan(Protocol):
     stop: str
     actions: Sequence[str] | None
+    frames: Sequence[Any]
     reaches_goal: bool | None
 
 

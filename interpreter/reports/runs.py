@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
-from .values import counted, written
+from .values import counted, shortened, written
 
 Outcome = Literal["held", "failed", "unfinished", "crashed", "invalid", "lost", "interrupted"]
 
@@ -39,13 +39,10 @@ class Run:
 
     @property
     def title(self) -> str:
-        given = ", ".join(f"{name} = {brief(value)}" for name, value in self.parameters.items())
+        given = ", ".join(
+            f"{name} = {shortened(written(value), 200)}" for name, value in self.parameters.items()
+        )
         return f"{self.experiment}({given})" if given else self.experiment
-
-
-def brief(value: object, widest: int = 40) -> str:
-    text = written(value)
-    return text if len(text) <= widest else text[: widest - 3] + "..."
 
 
 def totals(runs: Sequence[Run]) -> str:

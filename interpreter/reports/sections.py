@@ -14,7 +14,7 @@ from ..engines.automata.machine import unfolded
 from ..engines.automata.protocol import Machine
 from ..engines.induce.concept import Concept
 from . import concepts, films, models
-from .charts import learning_curve
+from .charts import learning_curves
 from .explorer import explorer
 from .results import Exam, Plan
 from .steppers import graph_stepper, machine_stepper
@@ -101,12 +101,25 @@ def _plan(plan: Plan, title: str = "The plan") -> str:
 
 
 def _exam(exam: Exam) -> str:
-    """Failures come first, as there is more to learn from them."""
-    numbered = sorted(enumerate(exam.plans, 1), key=lambda pair: bool(pair[1].reaches_goal))
-    return "".join(
-        _plan(plan, f"Layout {number}: {'reached' if plan.reaches_goal else 'missed'}")
-        for number, plan in numbered[:_MOST_FILMS]
-    )
+    """Failures come first, as there is more to learn from them; then a success."""
+    numbered = list(enumerate(exam.plans, 1))
+    planless = [(number, plan) for number, plan in numbered if plan.actions is None]
+    missed = [
+        (n, plan) for n, plan in numbered if plan.actions is not None and not plan.reaches_goal
+    ]
+    reached = [(number, plan) for number, plan in numbered if plan.reaches_goal]
+    html = ""
+    if planless:
+        rows = [{"layout": number, "why": str(plan)} for number, plan in planless]
+        title = f"No plan for {counted(len(rows), 'layout')}"
+        html += _part("folded_table", title, Table(list(rows[0]), rows))
+    for number, plan in planless[:_MOST_FILMS]:
+        if plan.frames:
+            start = films.film(plan.frames[:1], [])
+            html += _part("figure", f"Layout {number}: no plan", "As it starts.", start)
+    for number, plan in missed[:_MOST_FILMS] + reached[: max(1, _MOST_FILMS - len(missed))]:
+        html += _plan(plan, f"Layout {number}: {'reached' if plan.reaches_goal else 'missed'}")
+    return html
 
 
 def _agent(agent: Agent[Any]) -> str:
@@ -124,8 +137,11 @@ def _agent(agent: Agent[Any]) -> str:
         }
         for number, episode in enumerate(agent.episodes, 1)
     ]
-    caption = "A mistake is a reward, or the result of a move, that the agent did not foresee."
-    html = _part("figure", "Learning", caption, learning_curve(agent))
+    caption = (
+        "A goal mistake is a reward that the agent did not foresee, and a rule mistake the result "
+        "of a move that it did not."
+    )
+    html = _part("charts", learning_curves(agent).items(), caption)
     html += _part("folded_table", "Episodes", Table(list(rows[0]), rows))
     last = agent.episodes[-1]
     if agent.concept is not None:

@@ -8,7 +8,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
-from .runs import Entry, Run, brief
+from .runs import Entry, Run
+from .values import identity, told_apart, written
 
 # A spreadsheet takes a cell that starts so for a formula.
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@\uff1d\uff0b\uff0d\uff20]")
@@ -19,18 +20,28 @@ class Table(NamedTuple):
     rows: list[dict[str, Any]]
 
     def cells(self, widest: int = 40) -> list[list[str]]:
-        return [[_cell(row.get(name), widest) for name in self.columns] for row in self.rows]
+        """Values that differ never read the same."""
+        texts = {name: told_apart(self.values(name), widest, _cell) for name in self.columns}
+        return [
+            [texts[name].get(identity(row.get(name)), "") for name in self.columns]
+            for row in self.rows
+        ]
+
+    def values(self, name: str) -> list[Any]:
+        return [row[name] for row in self.rows if row.get(name) is not None]
 
     def numeric(self) -> list[bool]:
         return list(map(self.is_numeric, self.columns))
 
+    def has_numbers(self, name: str) -> bool:
+        return any(type(value) in (int, float) for value in self.values(name))
+
     def is_numeric(self, name: str) -> bool:
-        found = [row[name] for row in self.rows if row.get(name) is not None]
-        return bool(found) and all(type(value) in (int, float) for value in found)
+        return self.has_numbers(name) and {*map(type, self.values(name))} <= {int, float}
 
 
-def _cell(value: object, widest: int) -> str:
-    return "" if value is None else f"{value:,}" if type(value) is int else brief(value, widest)
+def _cell(value: object) -> str:
+    return f"{value:,}" if type(value) is int else written(value)
 
 
 def _named(run: Run) -> Iterator[tuple[str, Entry]]:

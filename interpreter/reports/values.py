@@ -1,7 +1,8 @@
 """Values as people read them, and as JSON."""
 
 import math
-from collections.abc import Iterable
+import os.path
+from collections.abc import Callable, Iterable
 from typing import Any
 
 
@@ -24,6 +25,36 @@ def written(value: object) -> str:
         case tuple() | list():
             return f"({', '.join(map(written, value))})"
     return str(value)
+
+
+def identity(value: object) -> str:
+    """The same for two plain values only if they are the same: 1 is not true."""
+    return repr(value)
+
+
+def shortened(text: str, widest: int) -> str:
+    """Its two ends, since paths and names often differ only at the last."""
+    head = (widest - 3) // 2
+    return text if len(text) <= widest else f"{text[:head]}...{text[head + 3 - widest :]}"
+
+
+def told_apart(
+    values: Iterable[Any], widest: int, spell: Callable[[Any], str] = written
+) -> dict[str, str]:
+    """A text for each value, by its identity: short if it can be, but never that of another."""
+    texts = {identity(value): spell(value) for value in values}
+    if len(set(texts.values())) < len(texts):
+        texts = {each: each for each in texts}
+    shared = len(os.path.commonprefix(list(texts.values())))  # noqa: RUF071 (not only paths)
+    ways: list[Callable[[str], str]] = [
+        lambda text: shortened(text, widest),
+        lambda text: shortened("..." + text[max(0, shared - 4) :], widest),
+    ]
+    for shorten in ways:
+        short = {each: shorten(text) for each, text in texts.items()}
+        if len(set(short.values())) == len(texts):
+            return short
+    return texts
 
 
 def plain(value: object) -> Any:

@@ -116,7 +116,7 @@ def test_the_tours_pictures_can_be_chosen_zoomed_and_saved(visit, tour_file):
         press(cube, "Save SVG")
     assert "t53" in texts_of(Path(download.value.path()).read_text(encoding="utf-8"))
     assert page.get_by_text("The plan", exact=True).count() == 1
-    assert page.get_by_text("goals reached so far").count() == 1
+    assert page.get_by_text("reached, so far").count() == 1
 
 
 def test_a_machine_too_large_to_draw_is_still_stepped_in_full(visit):

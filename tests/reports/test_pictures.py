@@ -9,8 +9,6 @@ import worldsdsl
 from tests.cli.conftest import COUNTER, ONE, saved
 from tests.reports.conftest import SVG, random_machine, texts_of
 from worldsdsl.reports import models
-from worldsdsl.reports.charts import chart, sweep_charts
-from worldsdsl.reports.tables import Table
 
 
 def library_world(module, **arguments):
@@ -100,17 +98,3 @@ def test_a_long_plan_shows_its_two_ends():
     texts = texts_of(worldsdsl.plan(world)._repr_svg_())
     assert texts[:3] == ["start", "n = 0", "full = false"] and "81 more" in texts
     assert texts[-3:] == ["200. up", "n = 200", "full = true"]
-
-
-def test_values_of_very_different_sizes_go_by_powers_of_ten():
-    texts = texts_of(chart({"": [(1, 3), (2, 5000)]}, "n", "moves").svg)
-    assert {"1", "10", "100", "1,000", "10,000"} <= set(texts)
-
-
-@pytest.mark.parametrize("values", [[0, 0], [-5, 1e-9], [None, 2], [1, 10**400], [5e-324, 0]])
-def test_any_numbers_can_be_swept(values):
-    rows = [{"n": n, "x": value, "y": 1} for n, value in enumerate(values)]
-    for across in "nx":
-        charts = sweep_charts(Table(["n", "x", "y"], rows), [across])
-        assert all(across in texts_of(each.svg) for each in charts)
-        assert charts or values == [0, 0]

@@ -1,0 +1,170 @@
+"""A model as the text of a world that does just what the model foresees."""
+
+import re
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import singledispatch
+
+from ...core.errors import InputError
+from ...core.graphs import Search, reverse
+from ...core.stops import answered, why_unanswered
+from ...engines.automata.compare import Standing, placed
+from ...engines.automata.graph import UpdateGraph
+from ...engines.automata.machine import Arrival, StateMachine, unfolded
+from ...engines.automata.protocol import UNKNOWN, Machine
+from . import spelling
+from .spelling import Names, Readings, bracketed, comment, declared, indented
+
+_MOST_CASES = 60  # states; past that, an action looks its move up in tables
+
+
+def to_world(model: Standing, name: str = "Learned") -> str:
+    """It starts at the model's start, or else where the model stands."""
+    machine = placed(model)
+    if not machine.complete:
+        raise InputError("the model does not know the result of every move, so it makes no world")
+    origin = "where a reset leads" if machine.start else "where the model stood"
+    lines = [comment(f"Written from a model. It starts {origin}.")]
+    if not answered(model):
+        lines.append(comment(f"The model is unfinished: {why_unanswered(model)}."))
+    members = own_members(machine, getattr(model, "names", ()))
+    return "\n".join([*lines, "", f"world {name}:", *indented(members), ""])
+
+
+@singledispatch
+def own_members(machine: Machine, given: Sequence[str]) -> Iterable[str]:
+    """The lines of the world that says a kind of model best. A file has `given` state names."""
+    return _Table(unfolded(machine), given).members()
+
+
+class _Table:
+    """A Mealy machine, with a variable for its state and one for each sensor."""
+
+    def __init__(self, machine: StateMachine, given: Sequence[str]) -> None:
+        self._machine, self._first = machine, machine.start or machine.state
+        self._rows = [[arrival for arrival in row if arrival] for row in machine.transitions]
+        reached = (node for node, _ in machine.ways(self._first))
+        self._nodes = list(dict.fromkeys([*reached, *range(machine.states)]))
+        names = self._names = Names(machine.sensors)
+        self._states = _state_names(self._nodes, given, names)
+        self._type, self._at, self._go, self._to = map(names.new, ("State", "at", "go", "to"))
+        self._held = [names.new("last", sensor) for sensor in machine.sensors]
+        outputs = [self._first.output, *(each.output for row in self._rows for each in row)]
+        if any(UNKNOWN in output for output in outputs):
+            raise InputError("the model does not know every reading, so it makes no world")
+        self._readings = [
+            Readings(column, names, sensor * (len(machine.sensors) > 1))
+            for sensor, column in zip(machine.sensors, zip(*outputs, strict=True), strict=True)
+        ]
+
+    def members(self) -> Iterator[str]:
+        yield from spelling.enumeration(self._type, list(self._states.values()))
+        yield from (line for readings in self._readings for line in readings.lines)
+        variables = [self._at, *self._held]
+        types = [self._type, *(readings.type for readings in self._readings)]
+        for name, type, value in zip(variables, types, self._spelt(self._first), strict=True):
+            yield f"state {name}: {type} = {value}"
+        for sensor, name in zip(self._machine.sensors, self._held, strict=True):
+            yield f"sensor {declared(sensor)} = {name}"
+        passed = [self._to, *(self._names.new("new", sensor) for sensor in self._machine.sensors)]
+        yield ""
+        yield from bracketed(f"def {self._go}(", list(map("{}: {}".format, passed, types)), "):")
+        yield from indented(map("{} = {}".format, variables, passed))
+        for number, action in enumerate(self._machine.actions):
+            moves = {node: self._rows[node][number] for node in self._nodes}
+            body = self._cases(moves) if len(moves) <= _MOST_CASES else self._tables(moves, types)
+            yield from ("", f"action {declared(action)}:", *indented(body))
+
+    def _spelt(self, arrival: Arrival) -> list[str]:
+        shown = (each[value] for each, value in zip(self._readings, arrival.output, strict=True))
+        return [self._states[arrival.node], *shown]
+
+    def _cases(self, moves: Mapping[int, Arrival]) -> Iterator[str]:
+        """States that move alike share a line, and the commonest move comes last."""
+        entered = {arrival for node, arrival in moves.items() if arrival.node != node}
+        cases = defaultdict(list)
+        for node, arrival in moves.items():
+            target, *shown = self._spelt(arrival)
+            call = ", ".join([target if arrival in entered else self._at, *shown])
+            cases[f"{self._go}({call})"].append(self._states[node])
+        usual = max(cases, key=lambda call: len(cases[call]))
+        del cases[usual]
+        for number, (call, states) in enumerate(cases.items()):
+            test = f"{'elif' if number else 'if'} {self._at}"
+            if len(states) == 1:
+                yield f"{test} == {states[0]}: {call}"
+            else:
+                yield from bracketed(f"{test} in [", states, f"]: {call}")
+        yield f"else: {usual}" if cases else usual
+
+    def _tables(self, moves: Mapping[int, Arrival], types: Sequence[str]) -> Iterator[str]:
+        columns = zip(*map(self._spelt, moves.values()), strict=True)
+        tables = [f"{name}_by_state" for name in (self._to, *self._held)]
+        for table, type, column in zip(tables, types, columns, strict=True):
+            yield from bracketed(f"let {table}: {type}[{self._type}] = [", column, "]")
+        yield from bracketed(f"{self._go}(", [f"{table}[{self._at}]" for table in tables], ")")
+
+
+def _state_names(nodes: Sequence[int], given: Sequence[str], names: Names) -> dict[int, str]:
+    """A file's own names, or else numbers from the start."""
+    if not given or not all(map(spelling.is_plain, given)):
+        return {node: names.new(f"s{number}") for number, node in enumerate(nodes)}
+    bare = {name for name in given if re.fullmatch("[a-z][0-9]+", name)} - names.taken
+    return {n: given[n] if given[n] in bare else spelling.text(given[n]) for n in nodes}
+
+
+@own_members.register
+def _graph_members(graph: UpdateGraph, given: Sequence[str]) -> Iterator[str]:
+    """A table for each part of the graph, with an entry for each class of tests."""
+    first, names = graph.start or graph.state, Names(graph.sensors)
+    if UNKNOWN in first:
+        raise InputError("the model does not know every reading, so it makes no world")
+    places: dict[int, tuple[str, int]] = {}
+    for sensor, part in _parts(graph):
+        table, readings = (
+            names.new("tests", sensor),
+            Readings((first[t] for t in part), names, sensor),
+        )
+        places.update({test: (table, entry) for entry, test in enumerate(part)})
+        legend = "; ".join(f"{n}: {graph.tests[t]}" for n, t in enumerate(part))
+        legend = f"What each test would show. {legend}"
+        yield from map(comment, textwrap.wrap(legend, 88, max_lines=8, placeholder=" ..."))
+        yield from readings.lines
+        opening = f"state {table}: {readings.type}[0..{len(part) - 1}] = ["
+        yield from (*bracketed(opening, [readings[first[test]] for test in part], "]"), "")
+    for sensor, test in zip(graph.sensors, graph.sensor_classes, strict=True):
+        yield "sensor {} = {}[{}]".format(declared(sensor), *places[test])
+    for number, action in enumerate(graph.actions):
+        sources = {t: u for t, row in enumerate(graph.edges) if (u := row[number]) not in (t, None)}
+        body = list(_copies(sources, places)) or ["pass"]
+        yield from ("", f"action {declared(action)}:", *indented(body))
+
+
+def _parts(graph: UpdateGraph) -> Iterator[tuple[str, list[int]]]:
+    """The sets of classes among which values pass, each with its first sensor."""
+    rows = [[source for source in row if source is not None] for row in graph.edges]
+    targets, seen = reverse(rows, len(rows)), set[int]()
+    for sensor, test in zip(graph.sensors, graph.sensor_classes, strict=True):
+        if test not in seen:
+            part = sorted(Search([test], lambda t: enumerate(rows[t] + targets[t])))
+            seen.update(part)
+            yield sensor, part
+
+
+def _copies(sources: dict[int, int], places: Mapping[int, tuple[str, int]]) -> Iterator[str]:
+    """All the copies at once: no entry is overwritten before it is read, and cycles come last."""
+    readers = Counter(sources.values())
+    free = [test for test in sources if not readers[test]]
+    for test in free:
+        source = sources.pop(test)
+        yield "{}[{}] = {}[{}]".format(*places[test], *places[source])
+        readers[source] -= 1
+        if not readers[source] and source in sources:
+            free.append(source)
+    while sources:
+        cycle = [next(iter(sources))]
+        while (source := sources.pop(cycle[-1])) != cycle[0]:
+            cycle.append(source)
+        entries = [str(places[test][1]) for test in reversed(cycle)]
+        yield from bracketed(f"permute {places[cycle[0]][0]} by (", entries, ")")

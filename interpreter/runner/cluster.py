@@ -1,11 +1,12 @@
 """Runs on a Dask cluster. Workers need worldsdsl installed, and no folder in common."""
 
 import logging
+import operator
 import pickle
+import pkgutil
 import warnings
 from collections.abc import Callable
 from concurrent.futures import CancelledError
-from importlib import import_module
 from typing import Any
 from uuid import uuid4
 
@@ -24,28 +25,27 @@ def on_cluster(
 ) -> Finished:
     """The scheduler gives the runs of a worker that dies to the others."""
     with _connect(address) as client:
-        from distributed.client import ClosedClientError
-
         try:
             if not client.nthreads():
                 tell(f"waiting for a worker; start one with `dask worker {address}`")
             yield from _submitted(client, parcel, tasks)
-        except (CancelledError, ClosedClientError, OSError):
-            raise RunError(f"the connection to the scheduler at {address} was lost") from None
         except ImportError as failure:
             raise InputError(f"a worker of {address} cannot load worldsdsl: {failure}") from None
+        except Exception as failure:  # older versions of Dask raise nothing narrower once closed
+            if client.status == "running" and not isinstance(failure, CancelledError | OSError):
+                raise
+            raise RunError(f"the connection to the scheduler at {address} was lost") from None
 
 
 def _submitted(client: Any, parcel: Parcel, tasks: dict[int, Task]) -> Finished:
     from distributed import KilledWorker
 
-    def by_name(packed: bytes, task: bytes) -> bytes:
-        """A scheduler unpickles each task. This one goes by value, so it needs no worldsdsl."""
-        return bytes(import_module("worldsdsl.runner.workers").work(packed, task))
-
     def submit(task: bytes) -> Any:
-        return client.submit(by_name, sent, task, key=f"run-{uuid4().hex}")
+        return client.submit(operator.call, work, sent, task, key=f"run-{uuid4().hex}")
 
+    # Tasks name only functions of Python's own. So the scheduler, which unpickles them, needs no
+    # worldsdsl, and no bytecode is sent, which would crash another version of Python.
+    work = client.submit(pkgutil.resolve_name, "worldsdsl.runner.workers:work", pure=False)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Sending large graph")
         # As a task, unlike scattered data, the parcel can be made again if its worker dies.

@@ -98,6 +98,9 @@ def _in_pool(parcel: bytes, count: int, tasks: dict[int, Task], ahead: int) -> F
 @contextmanager
 def _deaf_to_ctrl_c() -> Iterator[None]:
     """A process that starts meanwhile stays so, and leaves Ctrl-C to this one."""
+    if not hasattr(signal, "pthread_sigmask"):  # without POSIX it listens until `_start`
+        yield
+        return
     before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
     try:
         yield
@@ -108,12 +111,14 @@ def _deaf_to_ctrl_c() -> Iterator[None]:
 def _start(parcel: bytes, lifeline: Connection) -> None:
     global _parcel
     _parcel = parcel
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=_end_with, args=[lifeline], daemon=True).start()
 
 
 def _end_with(lifeline: Connection) -> None:
     """The other end closes when the sweep is over or its process is gone, however that came."""
-    lifeline.poll(None)
+    with suppress(OSError):  # which is how Windows tells of it
+        lifeline.poll(None)
     os._exit(0)
 
 

@@ -33,6 +33,17 @@ async def dask_setup(worker):
     await worker.plugin_add(Doom(), name="doom")
 """
 
+# The cluster may run another version of Python, which bytecode would crash.
+NO_BYTECODE = """\
+import os, sys
+
+def refuse(event, arguments):
+    if event == "pickle.find_class" and "_make_function" in arguments:
+        os._exit(1)
+
+sys.addaudithook(refuse)
+"""
+
 
 def test_a_sweep_outlives_a_worker_and_gives_the_serial_results(
     start, tmp_path_factory, monkeypatch
@@ -48,6 +59,7 @@ def test_a_sweep_outlives_a_worker_and_gives_the_serial_results(
 
     bare = tmp_path_factory.mktemp("bare")
     saved(bare / "worldsdsl.py", "raise ImportError('a scheduler must not need it')")
+    saved(bare / "sitecustomize.py", NO_BYTECODE)
     scheduler = dask("scheduler", "--port", "0", env=os.environ | {"PYTHONPATH": str(bare)})
     wait_until(lambda: contact.exists() and contact.read_text().endswith("}"), scheduler)
     address = json.loads(contact.read_text())["address"]

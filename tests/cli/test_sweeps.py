@@ -43,6 +43,11 @@ def test_two_processes_give_the_same_text_table_and_report(file):
     assert outputs[0] == outputs[1]
 
 
+def test_jobs_need_no_posix_signals(file, monkeypatch):
+    monkeypatch.delattr("signal.pthread_sigmask")
+    assert dsl("run", file, "--jobs", "2").stdout == dsl("run", file).stdout
+
+
 def test_the_runs_of_a_process_that_dies_are_made_again(file):
     program = worldsdsl.load(file)
     tasks = tasks_of(jobs(program, ["counters"]), drawn=False)[:6]

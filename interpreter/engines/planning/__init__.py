@@ -1,5 +1,9 @@
-"""The fewest moves to a goal, by breadth-first search (Moore 1959), in `breadth_first.py`.
+"""Ways to a goal, in a system whose states are open to view. None knows any one world.
 
-It knows nothing of any one world. Each level is met whole before the next, so the first goal is a
-nearest one. Moves and the goal take a batch of states, so that they can be array operations.
+- `breadth_first.py`: the fewest moves (Moore 1959)
+- `width.py`: some plan, by best-first width search (Lipovetzky and Geffner 2017)
+- `process.py`: a Markov decision process as arrays, and what its graph alone decides
+- `values.py`: its best policy, by optimistic value iteration (Hartmanns and Kaminski 2020)
+
+Moves and the goal take a batch of states, so that they can be array operations.
 """

@@ -37,7 +37,7 @@ def search(
     progress: Progress = silent,
 ) -> Route:
     """Says "impossible" only when it has met every state that the moves lead to."""
-    tree = _Tree(start, moves)
+    tree = Tree(start, moves)
     allowance, room = Allowance(budget), budget.states
     try:
         level = [start]
@@ -65,16 +65,16 @@ def search(
     return Route("impossible", (), len(tree))
 
 
-class _Tree:
+class Tree:
     """Every state met, with the one that it was first reached from."""
 
     def __init__(self, start: State, moves: Mapping[str, Batched]) -> None:
         self._start, self._moves = start, moves
-        self._parents = {start: start}
+        self.parents = {start: start}
         self.work = 0
 
     def __len__(self) -> int:
-        return len(self._parents)
+        return len(self.parents)
 
     def batch_width(self, room: int) -> int:
         """How many states to move at once: few enough not to run far past either limit."""
@@ -83,9 +83,9 @@ class _Tree:
 
     def grow(self, states: list[State]) -> list[State]:
         """The new states that lie one move further."""
-        parents, fresh = self._parents, []
+        parents, fresh = self.parents, []
         for action, move in self._moves.items():
-            for parent, child in zip(states, self._apply(move, states, action), strict=True):
+            for parent, child in zip(states, self.apply(move, states, action), strict=True):
                 if child not in parents:
                     parents[child] = parent
                     fresh.append(child)
@@ -94,30 +94,34 @@ class _Tree:
 
     def any_goal(self, goal: Batched, states: list[State]) -> list[State]:
         """The first of the states that is a goal, or none."""
-        goals = itertools.compress(states, self._apply(goal, states) if states else ())
+        goals = itertools.compress(states, self.apply(goal, states) if states else ())
         return list(itertools.islice(goals, 1))
 
     def path_to(self, state: State) -> tuple[str, ...]:
         path = []
         while state != self._start:
-            child, state = state, self._parents[state]
+            child, state = state, self.parents[state]
             path.append(next(name for name, move in self._moves.items() if child in move([state])))
         return tuple(reversed(path))
 
-    def _apply(self, function: Batched, states: list[State], *action: str) -> list[Any]:
+    def apply(self, function: Batched, states: list[State], *action: str) -> list[Any]:
         try:
             return list(function(states))
         except RunError as failure:
             if len(states) > 1:
-                return [self._apply(function, [state], *action)[0] for state in states]
+                return [self.apply(function, [state], *action)[0] for state in states]
             failure.moves = [*self.path_to(states[0]), *action]
             raise
 
 
 def room_for(state: State, budget: Budget) -> int:
     """How many states like this one a search may hold."""
-    fitting = (budget.megabytes << 20) // (_BYTES_TO_FILE_A_STATE + _size(state))
+    fitting = (budget.megabytes << 20) // bytes_to_hold(state)
     return min(budget.states, max(fitting, 1))
+
+
+def bytes_to_hold(state: State) -> int:
+    return _BYTES_TO_FILE_A_STATE + _size(state)
 
 
 def _size(value: Any) -> int:

@@ -1,0 +1,117 @@
+import itertools
+import random
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import worldsdsl
+from worldsdsl import InputError
+from worldsdsl.api.calls.solve import solve
+from worldsdsl.core.budget import Allowance, Budget
+from worldsdsl.core.dynamics import Outcome
+from worldsdsl.engines.planning.process import Process, by_outcomes
+from worldsdsl.engines.planning.values import Iteration
+
+world = worldsdsl.load(Path(__file__).with_name("chance.dsl")).world
+lake = worldsdsl.load("std.worlds.frozen_lake").world("FrozenLake")
+taxi = worldsdsl.load("std.worlds.taxi").world("Taxi")
+
+
+@pytest.mark.parametrize(
+    ("subject", "options", "value"),
+    [
+        (lake, {}, 14 / 17),
+        (lake, {"maximise": "reward"}, 14 / 17),
+        (taxi, {"maximise": "reward"}, 7.93),
+        (taxi, {}, 1),
+        (world("Ruin"), {}, 50 / 200),
+        (world("Ruin"), {"goal": "money == 100"}, 50 / 100),
+        (world("Ruin"), {"goal": "money == 50"}, 1),
+        (world("Mint"), {"maximise": "reward", "discount": 0.999}, 500),
+        (world("Mint", pay=-1), {"maximise": "reward", "discount": 0.5}, -1),
+    ],
+)
+def test_known_values_lie_within_the_bound(subject, options, value):
+    solution = solve(subject, **options)
+    assert solution.stop == "solved" and solution.error < 1e-5
+    assert solution.value - 1e-10 <= value <= solution.value + solution.error
+    assert not solution.uses_hidden_state
+
+
+def random_process(rng, costly):
+    """State 4 ends it. With costs, only the last step may pay, so that no cycle does."""
+
+    def outcome(to):
+        return Outcome(0.5, to, rng.choice([0, -1, 3 * (to == 4)]) if costly else float(to == 4))
+
+    table = {(s, a): [outcome(rng.randrange(5)) for _ in "12"] for s in range(4) for a in "ab"}
+    return table | {(4, a): [Outcome(1.0, 4, 0.0)] for a in "ab"}
+
+
+def worth(table, policy, discount):
+    """Of 2 ** 30 steps from state 0, by squaring a matrix."""
+    step = np.zeros((6, 6))
+    step[5, 5] = 1
+    for state, action in enumerate(policy):
+        for chance, to, reward in table[state, action]:
+            step[state, to] += chance * discount
+            step[state, 5] += chance * reward
+    return np.linalg.matrix_power(step, 2**30)[0, 5]
+
+
+@pytest.mark.parametrize(("for_goal", "discount"), [(True, 1), (False, 1), (False, 0.9)])
+def test_no_policy_of_a_random_process_is_better(for_goal, discount):
+    for seed in range(150):
+        table = random_process(random.Random(seed), not for_goal)
+        best = max(worth(table, each, discount) for each in itertools.product("ab", repeat=5))
+        allowance = Allowance(Budget())
+        process = Process(2, (lambda ss: [s == 4 for s in ss]) if for_goal else None, allowance)
+        process.explore({0: 1.0}, by_outcomes(lambda *move, table=table: table[move], "ab"))
+        iteration = Iteration(process, for_goal, discount)
+        try:
+            iteration.run(allowance)
+        except InputError:
+            assert best < -1e5
+            continue
+        policy = ["ab"[iteration.policy[process.numbers.get(state, 0)]] for state in range(5)]
+        assert iteration.least == pytest.approx(best, abs=1e-5)
+        assert worth(table, policy, discount) == pytest.approx(best, abs=1e-5)
+
+
+def test_following_the_policy_earns_its_value():
+    policy = solve(lake).policy
+    wins = sum(policy.follow(lake.start(seed)).reaches_goal for seed in range(1000))
+    assert wins / 1000 == pytest.approx(14 / 17, abs=0.04)
+    policy, box = solve(taxi, maximise="reward").policy, taxi.start(3)
+    promised = policy.value_of(box.state)
+    assert policy.follow(box).reward == pytest.approx(promised)
+    with pytest.raises(InputError, match="not a run of"):
+        policy.follow(lake.start())
+
+
+def test_a_policy_that_peeks_says_so():
+    solution = solve(world("Doors"))
+    assert solution.uses_hidden_state
+    assert "uses `prize`, which the sensors do not show" in str(solution)
+
+
+@pytest.mark.parametrize(
+    ("subject", "options", "message"),
+    [
+        (world("Mint"), {"maximise": "reward"}, "give a `discount`"),
+        (world("Mint", pay=-1), {"maximise": "reward"}, "give a `discount`"),
+        (world("Farm"), {"maximise": "reward"}, "give a `discount`"),
+        (world("Mint"), {}, "has no `goal`"),
+        (lake, {"maximise": "reward", "goal": "true"}, "no `goal` is used"),
+        (lake, {"discount": 0}, "above 0"),
+    ],
+)
+def test_bad_questions_are_named(subject, options, message):
+    with pytest.raises(InputError, match=message):
+        solve(subject, **options)
+
+
+def test_a_limit_gives_no_value():
+    solution = solve(taxi, max_states=10)
+    assert (solution.stop, solution.limit, solution.value) == ("budget", "states", None)

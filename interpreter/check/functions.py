@@ -40,6 +40,7 @@ def _entering(closure: Closure, caller: Scope, span: Span) -> Iterator[Scope]:
         raise error(title, span, "there is no recursion, so that every step ends")
     scope = closure.scope.inner(caller.place)
     scope.guessing, scope.any_grid = caller.guessing, caller.any_grid
+    scope.has_arguments = caller.has_arguments
     running.append(closure.function)
     try:
         yield scope

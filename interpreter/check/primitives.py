@@ -24,6 +24,8 @@ class Primitive(NamedTuple):
     python_for_float: str = ""  # where a result that is a float must be rounded as numpy's is
 
 
+_REWRITING = "Rewriting({grid}, {wraps}, {0}, {1}, {2.items}, {3.literal}, {live})"
+
 PRIMITIVES: dict[str, Primitive] = {
     # The same value under another type: T to T?, T? known not to be none to T, between integer
     # types (bool, members, cells and symbols too), int to float, between grids of one size.
@@ -97,10 +99,15 @@ PRIMITIVES: dict[str, Primitive] = {
         smt="shapes.listed({0})",
         numpy_on_map="maps.entries({0})",
     ),  # the reverse
-    # rewrite(board, dir, before, after): the patterns are lists in which none is `_`.
+    # Both take a board, a direction, a list of values, and constant rules (core/rewriting.py).
+    "matches": Primitive(
+        "rewriting.matcher({grid}, {3})({0}, {1}, {2})",
+        numpy=f"{_REWRITING}.matches()",
+        smt="grids.matches({grid}, {0}, {1}, {2}, {3})",
+    ),
     "rewrite": Primitive(
-        "{grid}.rewrite({0}, {1}, {2}, {3})",
-        numpy="grids.rewrite({grid}, {0}, {1.all}, {2}, {3}, {wraps})",
+        "rewriting.rewriter({grid}, {3})({0}, {1}, {2})",
+        numpy=f"{_REWRITING}.rewritten()",
         smt="grids.rewrite({grid}, {0}, {1}, {2}, {3})",
     ),
     # Masks.

@@ -145,6 +145,7 @@ class Scope:
         self.episode: Episode | None = parent.episode if parent else None
         # With made-up arguments, a world is checked for the mistakes that all arguments have.
         self.guessing: bool = parent.guessing if parent else False
+        self.has_arguments: bool = parent.has_arguments if parent else False  # not only defaults
         # An operator, or a function checked alone, is for whatever grid it will be given.
         self.any_grid: bool = parent.any_grid if parent else False
 

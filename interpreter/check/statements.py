@@ -15,6 +15,7 @@ from . import (
     loops,
     operations,
     places,
+    rewriting,
     typenames,
     types,
 )
@@ -64,7 +65,7 @@ def _statement(node: tree.Stmt, scope: Scope) -> list[Stmt]:
         case tree.Permute():
             return _permute(node, scope)
         case tree.Rewrite():
-            return _rewrite(node, scope)
+            return rewriting.rewrite(node, scope)
         case tree.Fit():
             raise error("`fit` belongs at the top of a `terminal`", node.span)
     return _command(node, scope)
@@ -210,47 +211,6 @@ def _refuse_repeats(node: tree.Permute, cycles: list[list[places.Place]]) -> Non
                 if key.value in seen:
                     raise value_mistake(f"{quoted(each.span)} is moved twice", each.span)
                 seen.add(key.value)
-
-
-def _rewrite(node: tree.Rewrite, scope: Scope) -> list[Stmt]:
-    bindings = forms.Bindings()
-    place = places.place_of(node.board, scope, bindings)
-    board = place.type
-    if not types.is_board(board) or isinstance(board.item, types.Optional | Table):
-        raise mismatch(board, "a table of plain values over a grid", node.board.span)
-    if len(node.before.items) != len(node.after.items):
-        counts = (
-            f"{len(node.before.items)} cells before the arrow but {len(node.after.items)} after"
-        )
-        raise error(f"this rule has {counts}", node.after.span)
-    direction = expressions.expect(node.direction, types.DIR, scope)
-    item = types.INT if board.item == BOOL else board.item
-    patterns = [_pattern(side, board.item, item, scope) for side in (node.before, node.after)]
-    if board.item != BOOL:
-        return [
-            *bindings.statements(),
-            place.write(op(board, "rewrite", place.read(), direction, *patterns)),
-        ]
-    # The primitive is for tables, so a mask goes through a table of 0 and 1.
-    numbers = Table(item, board.index)
-    spelt = forms.table(
-        numbers, forms.each(forms.entries(place.read()), lambda it: forms.cast(it, item))
-    )
-    result = op(
-        board, "cells", op(numbers, "rewrite", spelt, direction, *patterns), forms.integer(1)
-    )
-    return [*bindings.statements(), place.write(result)]
-
-
-def _pattern(side: tree.TupleOf, written: Type, held: Type, scope: Scope) -> Expr:
-    type = types.optional(held)
-    items = [
-        Const(type, None)
-        if isinstance(each, tree.Name) and each.text == "_"
-        else forms.cast(forms.cast(expressions.expect(each, written, scope), held), type)
-        for each in side.items
-    ]
-    return op(List(type), "list", *items)
 
 
 def _command(node: tree.Command, scope: Scope) -> list[Stmt]:

@@ -111,6 +111,7 @@ FLOAT = Basic("float")
 TEXT = Basic("text")
 SYMBOL = Basic("Symbol")
 NOTHING = Basic("nothing")  # the items of `[]`, and what `none` is the absence of
+RULES = Basic("rules")  # of a `rewrite`; only ever a constant
 NONE = Optional(NOTHING)
 DIR = Enum(("north", "east", "south", "west"), name="Dir")
 ANY_CELL = Cell(0, 0, name="Cell")  # in an operator: a cell of the example's own grid

@@ -73,11 +73,12 @@ class _WorldChecker:
         self.given = given
         self.scope = template.scope.inner("world")
         self.episode = Episode(Var(FLOAT, "reward", True), Var(BOOL, "stopped", True))
-        self.scope.episode = self.episode
+        self.scope.episode, self.scope.has_arguments = self.episode, bool(given)
         self.arguments: dict[str, Const] = {}
         self.state: list[Var] = []
         self.entries = 0  # in all of the state
         self.start: list[ir.Stmt] = []
+        self.after: list[ir.Stmt] = []
         self.actions: dict[str, ir.Block] = {}
         self.sensors: dict[str, Expr] = {}
         self.invariants: list[ir.Stmt] = []
@@ -97,7 +98,7 @@ class _WorldChecker:
         for kinds in (
             (tree.TypeDefinition, tree.Constant, tree.State),
             (tree.Sensor,),
-            (tree.Function, tree.Start, tree.Action, tree.Invariant, tree.Goal),
+            (tree.Function, tree.Start, tree.After, tree.Action, tree.Invariant, tree.Goal),
         ):
             for member in (each for each in members if isinstance(each, kinds)):
                 with definitions.checking(member, scope):
@@ -114,6 +115,9 @@ class _WorldChecker:
             case tree.Start():
                 self._once("a `start`", member.span)
                 self.start += _block(member, self.scope.inner("start"))
+            case tree.After():
+                self._once("an `after`", member.span)
+                self.after += _block(member, self.scope.inner("action"))
             case tree.Action():
                 self._action(member)
             case tree.Sensor():
@@ -209,8 +213,9 @@ class _WorldChecker:
         bodies = {id(body[-1]): body for body in self.actions.values() if body}.values()
         stops = any(
             isinstance(node, Assign) and node.var is stopped
-            for node in ir.walk(*itertools.chain(*bodies))
+            for node in ir.walk(*itertools.chain(*bodies), *self.after)
         )
+        self.actions = {name: (*body, *self.after) for name, body in self.actions.items()}
         if stops:
             if any(var.name == stopped.name for var in self.state):
                 stopped.name = "episode stopped"
@@ -240,7 +245,7 @@ def _test(node: tree.Expr, scope: Scope) -> Expr:
     return test
 
 
-def _block(member: tree.Start | tree.Action, scope: Scope) -> ir.Block:
+def _block(member: tree.Start | tree.After | tree.Action, scope: Scope) -> ir.Block:
     body = statements.block(member.body, scope)
     check_size(member.span, *body)
     return body

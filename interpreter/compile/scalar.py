@@ -14,7 +14,7 @@ from ..check import ir, types, values
 from ..check.primitives import PRIMITIVES
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import Diagnostic
-from ..runtime import lists
+from ..runtime import lists, rewriting
 from ..runtime.failure import WorldError
 from ..runtime.grid import grid
 from .knowledge import Knowledge
@@ -32,7 +32,7 @@ class Function:
         self._lines: list[str] = []
         self._names: dict[ir.Var, str] = {}
         self._fresh = (f"v{number}" for number in itertools.count())
-        self._namespace: dict[str, Any] = {"lists": lists}
+        self._namespace: dict[str, Any] = {"lists": lists, "rewriting": rewriting}
         self._references: dict[int, str] = {}
         self._known = Knowledge()
 

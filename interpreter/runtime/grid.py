@@ -1,6 +1,6 @@
 """One grid or torus, for generated scalar code. A mask is an int with a bit for each cell."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from functools import cache, cached_property
 from typing import Any
 
@@ -84,28 +84,14 @@ class Grid:
             mask ^= parts[-1]
         return tuple(parts)
 
-    def rewrite(self, board: Board, direction: int, before: Board, after: Board) -> Board:
-        """In a pattern None matches anything and keeps it."""
-        onward, anchor, start = self._neighbours[direction], before[0], -1
-        for _ in range(self.size if anchor is None else board.count(anchor)):
-            start = start + 1 if anchor is None else board.index(anchor, start + 1)
-            cell: int | None = start
-            for wanted in before:
-                if cell is None or (wanted is not None and board[cell] != wanted):
-                    break
-                cell = onward[cell]
-            else:
-                return self._written(board, start, onward, after)
-        return board
-
-    @staticmethod
-    def _written(board: Board, cell: Any, onward: list[int | None], after: Board) -> Board:
-        entries = list(board)
-        for value in after:
-            if value is not None:
-                entries[cell] = value
-            cell = onward[cell]
-        return tuple(entries)
+    def places(self, offsets: Sequence[tuple[int, int]]) -> list[tuple[int, ...]]:
+        """From each cell, those at the offsets; or none at all, if one is off the grid."""
+        lines: Iterable[Any] = (
+            tuple([self.cell(row + down, col + right) for down, right in offsets])
+            for row in range(self.rows)
+            for col in range(self.cols)
+        )
+        return [() if None in line else line for line in lines]
 
 
 grid = cache(Grid)

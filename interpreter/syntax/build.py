@@ -55,7 +55,7 @@ def _if(span: Span, test: tree.Expr, yes: tree.Block, no: tree.Block | None = No
 
 
 _RULES: dict[str, Callable[..., Any]] = {
-    **dict.fromkeys(["start", "names", "parameters", "block", "sweep", "axis"], _all),
+    **dict.fromkeys(["start", "names", "parameters", "block", "sweep", "axis", "row"], _all),
     "import_names": tree.Import,
     "dotted": lambda span, *names: tree.Name(span, ".".join(name.text for name in names)),
     "type_definition": tree.TypeDefinition,
@@ -69,6 +69,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "world": lambda span, name, parameters, *rest: tree.World(span, name, parameters or (), rest),
     "state": tree.State,
     "start_block": tree.Start,
+    "after_block": tree.After,
     "action": lambda span, name, params, *rest: tree.Action(span, name, params or (), *rest),
     "sensor": lambda span, name, params, value: tree.Sensor(span, name, params or (), value),
     "invariant": tree.Invariant,
@@ -94,8 +95,15 @@ _RULES: dict[str, Callable[..., Any]] = {
     "permute": lambda span, table, *cycles: tree.Permute(
         span, tuple(cycle.items for cycle in cycles), table
     ),
-    "rewrite": tree.Rewrite,
-    "pattern": lambda span, *items: tree.TupleOf(span, items),
+    "rewrite": lambda span, every, board, way, body: tree.Rewrite(
+        span, bool(every), board, way, *body
+    ),
+    "one_rule": lambda span, rule: ((rule,), ()),
+    "rules": lambda span, *parts: (parts[:-1], parts[-1] or ()),
+    "rule": tree.Rule,
+    "pattern": lambda span, *rows: tree.Pattern(span, rows),
+    "plain_spot": lambda span, thing: tree.Spot(span, None, (thing,)),
+    "spot": lambda span, name, *options: tree.Spot(span, name, options),
     "reward": _command("reward"),
     "stop": _command("stop"),
     "skip": _command("pass"),

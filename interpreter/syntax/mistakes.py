@@ -15,7 +15,9 @@ RESERVED = {"and", "or", "not", "if", "elif", "else", "for", "in"}
 _STATEMENT_WORDS = ["let", "fit", "choose", "swap", "permute", "rewrite", "reward", "return"]
 _STATEMENT_WORDS += ["expect", "show", "if", "elif", "else", "for"]
 _HOMES = {
-    **dict.fromkeys(["state", "start", "action", "sensor", "invariant", "goal"], "in a world"),
+    **dict.fromkeys(
+        ["state", "start", "after", "action", "sensor", "invariant", "goal"], "in a world"
+    ),
     **dict.fromkeys(["op", "terminal"], "in an `operators` block"),
     **dict.fromkeys(["type", "const", "def"], "in a world or at the left margin"),
     **dict.fromkeys(["world", "operators", "examples", "experiment", "from"], "at the left margin"),

@@ -18,6 +18,7 @@ MOST_TOKENS = 100_000
 _MOST_MISTAKES = 10
 # A word before one of these is a name, even where it could start a statement.
 _AFTER_A_NAME = re.compile(r"[.\[]| *([-+*/%&|^]*=|[,)\]:])")
+_AFTER_A_BOARD = re.compile(r"\s*([(.\[]|along\b)")  # `rewrite all along d` rewrites `all`
 
 
 class _TooLongError(DslError):
@@ -83,7 +84,8 @@ def _feed(token: Token, source: Source, parser: InteractiveParser) -> None:
     if token.type == "NAME" or not token.value.isalpha() or token.value in mistakes.RESERVED:
         parser.feed_token(token)
         return
-    name_first = _AFTER_A_NAME.match(source.text, token.end_pos or 0)
+    after_a_name = _AFTER_A_BOARD if token.value == "all" else _AFTER_A_NAME
+    name_first = after_a_name.match(source.text, token.end_pos or 0)
     token.type, otherwise = ("NAME", token.type) if name_first else (token.type, "NAME")
     try:
         parser.feed_token(token)

@@ -184,12 +184,32 @@ class Permute(NamedTuple):
     table: Expr | None  # if there is one, the cycles hold its keys; otherwise places
 
 
+class Spot(NamedTuple):
+    """One cell of a pattern: `a`, `(a | b)` or `(name: a | b)`."""
+
+    span: Span
+    name: Name | None
+    options: tuple[Name | Literal, ...]
+
+
+class Pattern(NamedTuple):
+    span: Span
+    rows: tuple[tuple[Spot, ...], ...]
+
+
+class Rule(NamedTuple):
+    span: Span
+    before: Pattern
+    after: Pattern
+
+
 class Rewrite(NamedTuple):
     span: Span
+    every: bool
     board: Expr
     direction: Expr
-    before: TupleOf
-    after: TupleOf
+    rules: tuple[Rule, ...]
+    otherwise: Block
 
 
 class Command(NamedTuple):
@@ -256,6 +276,11 @@ class Start(NamedTuple):
     body: Block
 
 
+class After(NamedTuple):
+    span: Span
+    body: Block
+
+
 class Action(NamedTuple):
     span: Span
     name: Name
@@ -281,7 +306,10 @@ class Goal(NamedTuple):
     test: Expr
 
 
-Member = TypeDefinition | Constant | Function | State | Start | Action | Sensor | Invariant | Goal
+Member = (
+    TypeDefinition | Constant | Function | State | Start | After | Action | Sensor
+    | Invariant | Goal
+)  # fmt: skip
 
 
 class World(NamedTuple):

@@ -92,8 +92,15 @@ STATEMENTS = [
     "board = <thing>", "scores[<dir>] += <int>", "scores = [<int|dir> for $ in Dir]",
     "switches[<thing>, <bool>] = <bool>", "swap board[<cell>], board[<spot>]",
     "swap lit[<cell>], flag", "permute scores by (north, east, west)",
-    "rewrite board along <dir>: rock empty -> empty rock",
-    "rewrite board along <dir>: _ gem _ -> rock _ gem", "rewrite lit along <dir>: true _ -> _ true",
+    "rewrite board along <way>: rock empty -> empty rock",
+    "rewrite board along <way>: _ gem _ -> rock _ gem", "rewrite lit along <way>: true _ -> _ true",
+    "rewrite all board along <way>: (x: rock | item) _ -> empty x",
+    "rewrite all lit along <way>: true true -> false _",
+    "rewrite board along <way>: (x: _) (y: gem | empty) / x _ -> y item / _ x",
+    "rewrite board along <way>:\n    gem (rock | item) -> empty gem\n    (x: _) x -> rock _\n"
+    "    else: turn += 1",
+    "rewrite all board along <way>:\n    gem / (x: _) -> x / gem\n    _ rock -> item empty\n"
+    "    else: flag = <bool>",
     "reward <float>", "if <bool>: stop",
 ]
 CHANCES = [
@@ -154,6 +161,7 @@ class Writer:
         self.rules, self.names = _joined(COMMON, rules), _joined(CONSTANTS, names)
 
     def fill(self, template, depth, variables=()):
+        template = template.replace("<way>", "[<dir>][0]")  # unknown to the checker
         variable = f"x{next(self.serial)}"
 
         def hole(match):
@@ -188,18 +196,22 @@ def _indented(text):
 
 
 def world_text(rng, size, depth, chance):
-    writer = Writer(rng, IN_WORLDS, WORLD_NAMES, STATEMENTS + CHANCES * chance)
+    grid = rng.choice(["grid", "torus"])
+    roomy = grid == "torus" or size >= (2, 3)  # a rule that cannot fit is refused
+    statements = [each for each in STATEMENTS if roomy or not each.startswith("rewrite")]
+    writer = Writer(rng, IN_WORLDS, WORLD_NAMES, statements + CHANCES * chance)
     members = [
         "action plain:\n<block>",
         "action guarded when <bool>:\n<block>",
         "action steered($: Dir):\n<block|dir>",
+        *["after:\n<block>"] * (rng.random() < 0.3),
         "sensor number = <int>",
         "sensor shape = <mask>",
         "sensor place = <spot>",
         "goal <bool>",
         *["invariant flag or n < 4 or <bool>"] * (rng.random() < 0.2),
     ]
-    head = WORLD.format(grid=rng.choice(["grid", "torus"]), rows=size[0], cols=size[1])
+    head = WORLD.format(grid=grid, rows=size[0], cols=size[1])
     return head + _indented("\n".join(writer.fill(member, depth) for member in members)) + "\n"
 
 

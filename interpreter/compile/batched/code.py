@@ -13,9 +13,11 @@ import numpy as np
 
 from ...core import columns
 from ...runtime.batched import grids, lanes, lists, maps, masks, numbers
+from ...runtime.batched.rewriting import Rewriting
 
 RUNTIME = {
     "np": np,
+    "Rewriting": Rewriting,
     "columns": columns,
     "grids": grids,
     "lanes": lanes,

@@ -15,7 +15,7 @@ from ...core.errors import InputError
 from ...runtime.batched.lanes import NONE, SMALL
 from ...runtime.batched.numbers import LARGEST
 
-DTYPES: dict[Type, str] = {BOOL: "bool", FLOAT: "float64", TEXT: "object_"}
+DTYPES: dict[Type, str] = {BOOL: "bool", FLOAT: "float64", TEXT: "object_", types.RULES: "object_"}
 
 
 def dtype(type: Type) -> str:

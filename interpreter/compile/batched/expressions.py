@@ -55,8 +55,9 @@ class Argument(NamedTuple):
         return self.code.lift(self.value, self.lanes).name
 
     @property
-    def literal(self) -> int:
-        return int(self.code.constants[self.value.name].item())
+    def literal(self) -> str:
+        value = self.code.constants[self.value.name].item()
+        return str(value) if isinstance(value, int) else self.code.constant(value)
 
     @property
     def items(self) -> str:

@@ -1,13 +1,16 @@
 """The primitives on cells, masks and boards, as terms."""
 
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 
+from ...core.rewriting import Rules
 from ...runtime.grid import EAST, NORTH, SOUTH, WEST, Grid
 from . import shapes, terms
 from .shapes import Items, Maybe, Value
 from .terms import Scalar
 
 Mask = tuple[Scalar, ...]
+Board = tuple[Value, ...]
 
 
 def cell(grid: Grid, row: Scalar, col: Scalar) -> Value:
@@ -101,31 +104,39 @@ def components(grid: Grid, mask: Mask, neighbours: int) -> Items:
     )
 
 
-def rewrite(
-    grid: Grid, board: tuple[Value, ...], direction: Scalar, before: Items, after: Items
-) -> Value:
-    def along(way: int) -> tuple[Value, ...]:
+def matches(grid: Grid, board: Board, direction: Scalar, values: Items, rules: Rules) -> Scalar:
+    def along(way: int) -> Scalar:
+        return terms.some(fits for fits, _, _ in _matches(grid, board, way, values, rules))
+
+    found: Scalar = shapes.among(direction, 4, along)
+    return found
+
+
+def rewrite(grid: Grid, board: Board, direction: Scalar, values: Items, rules: Rules) -> Value:
+    def along(way: int) -> Board:
         entries = list(board)
-        searching: Scalar = 1
-        for start in range(grid.size):
-            line = _line(grid, start, way, len(before.values))
-            if len(line) < len(before.values):
-                continue
-            fits = terms.every(
-                terms.implies(wanted.present, shapes.equal(wanted.value, board[at]))
-                for at, wanted in zip(line, before.values, strict=True)
-            )
-            for at, new in zip(line, after.values, strict=True):
-                written = terms.every((searching, fits, new.present))
-                entries[at] = shapes.merge(written, new.value, entries[at])
-            searching = terms.both(searching, terms.negate(fits))
+        taken: dict[int, Scalar] = defaultdict(int)
+        for fits, at, writes in _matches(grid, board, way, values, rules):
+            needs = at if rules.every else (0,)  # where only one applies, all compete for one place
+            applies = terms.every([fits, *(terms.negate(taken[cell]) for cell in needs)])
+            for cell in needs:
+                taken[cell] = terms.either(taken[cell], applies if rules.every else fits)
+            for cell, value in writes:
+                entries[cell] = shapes.merge(applies, value, entries[cell])
         return tuple(entries)
 
     return shapes.among(direction, 4, along)
 
 
-def _line(grid: Grid, start: int, way: int, length: int) -> list[int]:
-    line = [start]
-    while len(line) < length and (onward := grid.neighbour(line[-1], way)) is not None:
-        line.append(onward)
-    return line
+def _matches(
+    grid: Grid, board: Board, way: int, values: Items, rules: Rules
+) -> Iterator[tuple[Scalar, tuple[int, ...], list[tuple[int, Value]]]]:
+    """For each rule and place in turn: whether it fits, its cells, and what it would write."""
+    for rule in rules.rules:
+        for at in filter(None, grid.places(rule.offsets(way))):
+            operands = (*values.values, *(board[cell] for cell in reversed(at)))
+            fits = terms.every(
+                terms.some(shapes.equal(operands[each], board[at[cell]]) for each in options)
+                for cell, options in rule.tests.items()
+            )
+            yield fits, at, [(at[cell], operands[each]) for cell, each in rule.writes.items()]

@@ -166,6 +166,8 @@ def lift(type: Type, held: Any) -> Value:
             return listed(held if types.is_integer(item) else [lift(item, each) for each in held])
         case types.Record():
             raise TooHardError(f"the solver has no values of type {type}")
+        case types.Atom() if type == types.RULES:
+            return held
         case types.Atom() if type == types.TEXT:
             return int.from_bytes(b"\1" + held.encode())
         case types.Atom():

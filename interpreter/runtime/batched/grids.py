@@ -1,14 +1,14 @@
 """Cells, and the grids that they lie on. A `grid` is any batch of boards of the right sizes."""
 
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
 
-from ...core.boards import Boards, Bools, Frame, Ints
+from ...core.boards import Boards, Frame, Ints
 from ...core.columns import Column, Lists, Maps
 from . import masks
 from .lanes import NONE, pick
-from .lists import resized
 
 
 def under(column: Column) -> Boards:
@@ -36,7 +36,7 @@ def cell(grid: Boards, row: Ints | int, col: Ints | int, wraps: bool = False) ->
 
 
 def neighbour(grid: Boards, cells: Ints, directions: Ints, wraps: bool) -> Ints:
-    table = _lines(grid.frame, wraps, 2)[1]
+    table = _neighbours(grid.frame, wraps)
     return _inside(grid, table.take((cells << 2) + directions, mode="clip"))
 
 
@@ -54,32 +54,13 @@ def _inside(grid: Boards, cells: Ints) -> Ints:
     return np.where(masks.has(grid.filled(), cells), cells, NONE)
 
 
-@cache
-def _lines(frame: Frame, wraps: bool, length: int) -> Ints:
-    """The cell that lies so many steps from a cell in a direction, by (steps, cell, direction)."""
+def places(frame: Frame, wraps: bool, offsets: Sequence[Sequence[tuple[int, int]]]) -> Ints:
+    """`offsets[direction][k]` from a cell, in the row `k` and the column `4 * cell + direction`."""
     row, col = np.divmod(np.arange(frame.rows * frame.cols)[:, None], frame.cols)
-    down, right = np.array(masks.STEPS).T
-    steps = np.arange(length)[:, None, None]
-    return _numbered(frame, row + steps * down, col + steps * right, wraps)
+    down, right = np.array(offsets).T[:, :, None]
+    return _numbered(frame, row + down, col + right, wraps).reshape(len(down), -1)
 
 
-def rewrite(
-    grid: Boards, board: Lists, directions: Ints, before: Lists, after: Lists, wraps: bool
-) -> Lists:
-    if not len(board):
-        return board
-    board = resized(board, grid.frame.rows * grid.frame.cols)
-    wanted, written = (pattern.items.reshape(len(board), -1).T for pattern in (before, after))
-    lines = _lines(grid.frame, wraps, len(wanted))
-    matches = grid.filled()
-    for step, items in enumerate(wanted[::-1]):
-        if step:
-            matches = masks.shift(matches, directions ^ 2, wraps)
-        matches &= masks.where(grid, board, items) | grid.filled().only_if(items == NONE)
-    rows = np.flatnonzero(matches.any())
-    places = lines[:, masks.first(matches)[rows], directions[rows] % 4] + board.offsets[rows]
-    entries = board.items.copy()
-    for place, items in zip(places, written[:, rows], strict=True):
-        given: Bools = items != NONE
-        entries[place[given]] = items[given]
-    return board.holding(entries)
+@cache
+def _neighbours(frame: Frame, wraps: bool) -> Ints:
+    return places(frame, wraps, [[step] for step in masks.STEPS])

@@ -25,7 +25,7 @@ def select(test: Bools, yes: Column, no: Column) -> Column:
     """Numbers and masks may be single rows; lists have all of theirs."""
     match yes:
         case Boards():
-            words = _blend(test, yes.words, no.words)
+            words = blend(test, yes.words, no.words)
             area = yes.area if yes.area is no.area else np.where(test, yes.area, no.area)
             return Boards(words, area, yes.frame)
         case Maps():
@@ -35,12 +35,12 @@ def select(test: Bools, yes: Column, no: Column) -> Column:
             return yes.holding(select(yes.spread(test), yes.items, no.items))
         case Lists():
             return columns.where(test, yes, no)
-    return _blend(test, yes, no) if yes.dtype.kind in "bi" else np.where(test, yes, no)
+    return blend(test, yes, no)
 
 
-def _blend(test: Bools, yes: Column, no: Column) -> Column:
+def blend(test: Bools, yes: Column, no: Column) -> Column:
     """Several times as fast as `np.where`, which branches on each row."""
-    return no ^ ((yes ^ no) * test)
+    return no ^ ((yes ^ no) * test) if no.dtype.kind in "biu" else np.where(test, yes, no)
 
 
 def same_lengths(left: Lists, right: Lists) -> bool:

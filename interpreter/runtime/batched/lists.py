@@ -37,6 +37,8 @@ def aligned(lists: Lists, shape: Lists) -> Column:
 
 
 def resized(lists: Lists, size: int) -> Lists:
+    if (lists.lengths == size).all():
+        return lists
     shape = Lists(np.full(len(lists), size), None)
     return shape.holding(aligned(lists, shape))
 

@@ -1,0 +1,67 @@
+"""Rewrite rules on one board. Each set of rules becomes a function of its own, for speed."""
+
+from collections.abc import Callable, Iterator
+from functools import lru_cache
+from typing import Any
+
+from ..core.rewriting import Rule, Rules
+from .grid import Grid
+
+Applier = Callable[[tuple[Any, ...], int, tuple[Any, ...]], Any]  # board, direction, values
+
+
+@lru_cache(maxsize=1024)
+def matcher(grid: Grid, rules: Rules) -> Applier:
+    return _function(grid, rules, [], lambda _: ["return True"], "False")
+
+
+@lru_cache(maxsize=1024)
+def rewriter(grid: Grid, rules: Rules) -> Applier:
+    def first(rule: Rule) -> list[str]:
+        return ["new = list(board)", *_writes(rule), "return tuple(new)"]
+
+    def each(rule: Rule) -> list[str]:
+        return ["if taken.isdisjoint(at):", " taken.update(at)", *(f" {w}" for w in _writes(rule))]
+
+    if rules.every:
+        return _function(grid, rules, ["new, taken = list(board), set()"], each, "tuple(new)")
+    return _function(grid, rules, [], first, "board")
+
+
+def _function(
+    grid: Grid, rules: Rules, before: list[str], on_match: Callable[[Rule], list[str]], result: str
+) -> Applier:
+    lines = ["def run(board, direction, values):", *before]
+    namespace: dict[str, Any] = {}
+    for number, rule in enumerate(rules.rules):
+        namespace[f"places{number}"] = [grid.places(rule.offsets(way)) for way in range(4)]
+        lines += _search(rule, f"places{number}[direction]")
+        lines += [f"  {line}" for line in on_match(rule)]
+    exec("\n ".join([*lines, f"return {result}"]), namespace)
+    function: Applier = namespace["run"]
+    return function
+
+
+def _search(rule: Rule, places: str) -> Iterator[str]:
+    """A loop and a test, under which `at` holds the cells of a match."""
+    tests = dict(rule.tests)
+    if len(tests.get(0, ())) == 1:  # `index` skips the other cells many times as fast as a loop
+        yield f"anchor, start = {_operand(tests.pop(0)[0])}, -1"
+        yield "for _ in range(board.count(anchor)):"
+        yield " start = board.index(anchor, start + 1)"
+        yield f" at = {places}[start]"
+    else:
+        yield f"for at in {places}:"
+    fits = (
+        " or ".join(f"board[at[{cell}]] == {_operand(each)}" for each in operands)
+        for cell, operands in tests.items()
+    )
+    yield f" if at{''.join(f' and ({test})' for test in fits)}:"
+
+
+def _writes(rule: Rule) -> list[str]:
+    return [f"new[at[{cell}]] = {_operand(operand)}" for cell, operand in rule.writes.items()]
+
+
+def _operand(operand: int) -> str:
+    return f"values[{operand}]" if operand >= 0 else f"board[at[{~operand}]]"

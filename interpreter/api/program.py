@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import contextlib
+import copy
 import os
 from collections.abc import Mapping
-from functools import cache
+from functools import cache, lru_cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -35,6 +36,9 @@ class Program:
         source = Source(str(self.path), self.read(self.path))
         self.scope, self.experiments = modules.check(source, Checker(constants.evaluate, self.read))
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, (str(self.path), tuple(self.files.items()))
+
     def read(self, path: Path) -> str:
         if str(path) not in self.files:
             self.files[str(path)] = key(_text_of(path))
@@ -52,7 +56,9 @@ class Program:
         """A member is given by its name, a cell as (row, col), a Map as text or as its rows."""
         from .world import make_world
 
-        return make_world(self._find(name, WorldTemplate, "world"), arguments)
+        world = make_world(self._find(name, WorldTemplate, "world"), arguments)
+        world.recipe = partial(self.world, name, **copy.deepcopy(arguments))
+        return world
 
     def operators(self, name: str) -> OperatorTable:
         return table_of(self._find(name, Operators, "operator library").library)
@@ -65,6 +71,11 @@ class Program:
         if key(name) not in declared:
             raise InputError(f"{self.path} has no {noun} `{name}`; {suggest(name, declared)}")
         return declared[key(name)]
+
+
+@lru_cache(maxsize=16)
+def _unpickled(path: str, files: tuple[tuple[str, str], ...]) -> Program:
+    return Program(path, dict(files))
 
 
 def _text_of(path: Path) -> str:

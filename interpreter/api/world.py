@@ -27,9 +27,18 @@ class Condition(NamedTuple):
 
 
 class World(CompiledWorld, Drawable):
+    recipe: Callable[[], World]  # how `Program.world` made it
+
     def __init__(self, instance: worlds.Instance) -> None:
         super().__init__(instance.world)
         self.instance = instance
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Generated code cannot be pickled, so the program's text goes in its place."""
+        return self.recipe, ()
+
+    def __deepcopy__(self, memo: object) -> World:
+        return self
 
     @property
     def constants(self) -> dict[str, ir.Const]:
@@ -52,11 +61,11 @@ class World(CompiledWorld, Drawable):
         return WorldEnv(self, render_mode, max_steps)
 
     def to_gymnasium_vector(
-        self, count: int, render_mode: str | None = None, max_steps: int | None = None
+        self, num_envs: int, render_mode: str | None = None, max_steps: int | None = None
     ) -> WorldVectorEnv:
         from ..interop.gymnasium.environment import WorldVectorEnv
 
-        return WorldVectorEnv(self, count, render_mode, max_steps)
+        return WorldVectorEnv(self, num_envs, render_mode, max_steps)
 
     def is_same(self, other: object) -> bool:
         return isinstance(other, World) and other.instance.identity == self.instance.identity

@@ -64,6 +64,7 @@ def _widened(value: Expr, span: Span, scope: Scope) -> Expr:
 def infer(node: tree.Expr, scope: Scope, hint: Type | None = None) -> Expr:
     """The hint settles what the text leaves open, such as the grid of `(0, 0)`."""
     scope.checker.count(node.span)
+    scope.checker.saw(node.span, scope)
     hint = hint and types.plain(hint)
     match node:
         case tree.Literal(value=value):

@@ -137,6 +137,7 @@ class World(NamedTuple):
     state: tuple[Var, ...]
     start: Block  # assigns every state variable
     actions: dict[str, Block]
+    guards: dict[str, Expr]  # the `when` of each action that has one, for action masks
     invariants: Block  # run after `start` and after each action; they change nothing
     sensors: dict[str, Expr]
     goal: Expr | None

@@ -9,7 +9,6 @@ from ..core.errors import InputError
 from ..diagnostics.diagnostic import DslError, error, suggest
 from ..diagnostics.source import Source
 from ..syntax import tree
-from ..syntax.parser import parse
 from . import (
     builtins,
     definitions,
@@ -74,7 +73,7 @@ class _Loader:
 
     def module(self, source: Source, whole: bool) -> Module:
         """Of an imported file, worlds are checked when used, and experiments never run."""
-        declarations = parse(source)
+        declarations = self._checker.parse(source)
         module = Module(self._prelude.inner(), {})
         scope = module.scope
         self._loading.append(os.path.realpath(source.name))

@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ..diagnostics.diagnostic import Diagnostic, DslError, error
-from ..diagnostics.source import Span
-from ..syntax import tree
+from ..diagnostics.source import Source, Span
+from ..syntax import parser, tree
 from . import ir, limits
 from .types import ANY_CELL, INT, Type, grid_of
 
@@ -93,6 +93,15 @@ class Checker:
         """Before a check that follows the program's own, which must not count against it."""
         self.size = self._work = 0
         self.mistakes.clear()
+
+    def parse(self, source: Source) -> tree.Module:
+        return parser.parse(source)
+
+    def saw(self, span: Span, scope: Scope) -> None:
+        """For an editor to override: this text is read in this scope."""
+
+    def saw_declared(self, name: tree.Name, entry: Entry) -> None:
+        """For an editor to override."""
 
     def count(self, span: Span) -> None:
         self.size += 1
@@ -180,6 +189,7 @@ class Scope:
     def declare(self, name: tree.Name, entry: Entry) -> None:
         if name.text in ("true", "false", "none", "random"):
             raise error(f"`{name.text}` cannot be used as a name", name.span)
+        self.checker.saw_declared(name, entry)
         earlier = self.names.get(name.text)
         if isinstance(earlier, Members) and isinstance(entry, Members):
             known = {meaning.type for meaning in earlier.meanings}
@@ -224,6 +234,7 @@ class Scope:
     @contextmanager
     def recovering(self, span: Span, declared: tree.Name | None = None) -> Iterator[None]:
         """Notes a mistake and goes on, so that one run reports all that are independent."""
+        self.checker.saw(span, self)
         try:
             yield
         except RecursionError:

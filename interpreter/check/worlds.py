@@ -80,6 +80,7 @@ class _WorldChecker:
         self.start: list[ir.Stmt] = []
         self.after: list[ir.Stmt] = []
         self.actions: dict[str, ir.Block] = {}
+        self.guards: dict[str, Expr] = {}
         self.sensors: dict[str, Expr] = {}
         self.invariants: list[ir.Stmt] = []
         self.goal: Expr | None = None
@@ -184,9 +185,11 @@ class _WorldChecker:
         scope = self.scope.inner("action")
         variants = self._expand(member, scope, limits.BASIC_ACTIONS - len(self.actions))
         body = _block(member, scope)
-        if member.guard is not None:
-            body = (ir.If(_test(member.guard, scope), body, ()),)
+        guard = member.guard and _test(member.guard, scope)
+        body = (ir.If(guard, body, ()),) if guard else body
         for name, bound in variants:
+            if guard:
+                self.guards[name] = _given(bound, guard)
             self.actions[name] = (*itertools.starmap(Assign, bound), *body)
 
     def _sensor(self, member: tree.Sensor) -> None:
@@ -199,9 +202,7 @@ class _WorldChecker:
             self.scope.sensors[member.name.text] = Broken()
         check_size(member.span, value)
         for name, bound in variants:
-            bindings = forms.Bindings()
-            bindings.pairs += bound
-            self.sensors[name] = bindings.around(value)
+            self.sensors[name] = _given(bound, value)
         body = (tree.Command(member.span, "return", (member.value,)),)
         function = tree.Function(member.span, "def", member.name, (), member.parameters, None, body)
         closure = self.scope.sensors[member.name.text] = Closure(function, self.scope)
@@ -231,12 +232,19 @@ class _WorldChecker:
             state=tuple(self.state),
             start=tuple(self.start),
             actions=self.actions,
+            guards=self.guards,
             invariants=tuple(self.invariants),
             sensors=self.sensors,
             goal=self.goal,
             reward=reward,
             stopped=stopped if stops else None,
         )
+
+
+def _given(bound: _Bound, value: Expr) -> Expr:
+    bindings = forms.Bindings()
+    bindings.pairs += bound
+    return bindings.around(value)
 
 
 def _test(node: tree.Expr, scope: Scope) -> Expr:

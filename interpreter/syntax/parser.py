@@ -1,5 +1,6 @@
 """Source text to syntax tree."""
 
+import contextlib
 import itertools
 import re
 
@@ -44,6 +45,17 @@ def parse(source: Source) -> tree.Module:
                 return module
             break
     raise DslError(*found)
+
+
+def expected_after(source: Source) -> set[str]:
+    """The keywords, signs and kinds of token that could follow; none if there is a mistake."""
+    probe, parser = source._replace(text=source.text + "_"), tables().parse_interactive()
+    with contextlib.suppress(DslError, UnexpectedCharacters, UnexpectedToken):
+        for token in Layout(probe).arrange(_tokens(0, probe)):
+            if token.value == "_" and token.end_pos == len(probe.text):
+                return set(map(_spelling, parser.accepts()))  # type: ignore[no-untyped-call]
+            _feed(token, probe, parser)
+    return set()
 
 
 def _next_declaration(text: str, after: int) -> int | None:

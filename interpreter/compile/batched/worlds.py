@@ -15,6 +15,7 @@ from ...core.dynamics import State
 from ...core.errors import InputError, RunError
 from ...runtime.batched.lanes import replaced
 from ...runtime.batched.states import Floats, States
+from .. import simplify
 from ..scalar import fail
 from . import bounds
 from .code import BATCH, Code, Value
@@ -65,6 +66,14 @@ class BatchedWorld:
 
     def stopped(self, states: States) -> Bools:
         return states.columns[-1] if self._world.stopped else np.zeros(states.size, np.bool_)
+
+    def function_of_states(
+        self, values: Sequence[ir.Expr], doing: str
+    ) -> Callable[[States], Sequence[Column]]:
+        """It gives a column for each value."""
+        simple = [simplify.expression(value, {}) for value in values]
+        function = self._function(doing, self._world.state, (), simple)
+        return lambda states: function(states.size, None, None, *states.columns)
 
     def pack(self, states: Sequence[State]) -> States:
         """From states of the scalar back end."""

@@ -50,13 +50,23 @@ class Boards:
     @classmethod
     def from_cells(cls, cells: Bools, area: Bools) -> "Boards":
         """Pack (boards, rows, cols) arrays. `area` may hold one grid for all."""
-        return cls(_pack(cells), _pack(area), Frame(*cells.shape[1:]))
+        return cls(pack(cells), pack(area), Frame(*cells.shape[1:]))
 
     def to_arrays(self) -> list[Bools]:
         """Each board as a 2-D array of its own grid's size."""
+        sizes = zip(self.flags(), self.heights(), self.widths(), strict=True)
+        return [cells[:height, :width] for cells, height, width in sizes]
+
+    def flags(self) -> Bools:
+        """By (board, row, column) of the frame."""
         rows, cols = self.frame
-        cells = _unpack(self.words)[:, : rows * cols].reshape(-1, rows, cols)
-        return [m[:h, :w] for m, h, w in zip(cells, self.heights(), self.widths(), strict=True)]
+        return _unpack(self.words)[:, : rows * cols].reshape(-1, rows, cols)
+
+    def framed(self, frame: Frame) -> "Boards":
+        """The same boards in a frame that is no smaller."""
+        margins = (0, 0), (0, frame.rows - self.frame.rows), (0, frame.cols - self.frame.cols)
+        cells, area = (np.pad(b.flags(), margins) for b in (self, self.holding(self.area)))
+        return Boards.from_cells(cells, area)
 
     def __len__(self) -> int:
         return int(self.words.shape[1])
@@ -241,7 +251,7 @@ def pack_rows(bits: Bools) -> Words:
     return octets.view("<u8")
 
 
-def _pack(cells: Bools) -> Words:
+def pack(cells: Bools) -> Words:
     count, rows, cols = cells.shape
     return np.ascontiguousarray(pack_rows(cells.reshape(count, rows * cols)).T)
 
@@ -275,7 +285,7 @@ def _one_hot(bits: Ints, words: int) -> Words:
 
 @cache
 def _rectangle(frame: Frame, rows: range, cols: range) -> Words:
-    return _pack(np.outer(np.isin(range(frame.rows), rows), np.isin(range(frame.cols), cols))[None])
+    return pack(np.outer(np.isin(range(frame.rows), rows), np.isin(range(frame.cols), cols))[None])
 
 
 def _slid(words: Words, bits: int) -> Words:

@@ -18,7 +18,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .boards import Boards, Bools, Index, Ints
+from .boards import Boards, Bools, Index, Ints, pack
 
 Column = Any  # which of the five depends on a sort that is known only when a program runs
 _Array = NDArray[Any]
@@ -29,6 +29,24 @@ class Maps:
     """A batch of grids of symbols, as the cells of each symbol."""
 
     planes: dict[str, Boards]
+    _dense: NDArray[np.int16] | None = None
+
+    @classmethod
+    def from_dense(cls, names: Sequence[str], cells: _Array, rows: Ints, cols: Ints) -> "Maps":
+        """The reverse of `dense`, for grids of those sizes."""
+        down, across = np.indices(cells.shape[1:], sparse=True)
+        area = (down < rows[:, None, None]) & (across < cols[:, None, None])
+        grid, cells = Boards.from_cells(area, area), np.where(area, cells, -1)
+        return cls({name: grid.holding(pack(cells == n)) for n, name in enumerate(names)})
+
+    def dense(self) -> NDArray[np.int16]:
+        """The number of each cell's plane, by (grid, row, column) of the frame."""
+        if self._dense is None:
+            flags = [plane.flags() for plane in self.planes.values()]
+            self._dense = np.zeros(flags[0].shape, np.int16)
+            for number, held in enumerate(flags[1:], 1):
+                self._dense += held * np.int16(number)
+        return self._dense
 
     def __len__(self) -> int:
         return len(self.blank)

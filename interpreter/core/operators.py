@@ -61,7 +61,7 @@ class Operator:
     be zero. A kernel is pure, treats each row alone, and neither raises nor changes its arguments.
 
     A terminal has `fit(*parameters, *collections)`. A collection is a `Lists` column whose row
-    holds all the training values of one input. It returns a sequence of `int` or `bool` columns
+    holds all the training values of one input. It returns a sequence of plain columns
     (or `Partial`s), one for each fitted constant, with a row for each row of the collections.
     """
 
@@ -71,6 +71,8 @@ class Operator:
     kernel: Callable[..., Column | Partial]
     family: tuple[Domain, ...] = ()
     fit: Callable[..., Sequence[Column | Partial]] | None = None
+    supervised: bool = False  # its `fit` takes the labels, as one more collection, of `bool`
+    form: str = ""  # how the language writes it, if not as a call: "{1} if {0} else {2}"
 
     @property
     def signature(self) -> str:

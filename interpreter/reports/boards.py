@@ -32,12 +32,12 @@ _MOST_ITEMS = 6
 _SMALLEST_WITH_TEXT = 9
 
 
-def board(scene: Scene, side: float = 130) -> Picture:
+def board(scene: Scene, side: float = 130, floor: str | None = None) -> Picture:
     """About `side` wide or high, whichever is more."""
     rows = len(scene.ground) // scene.cols
     size = max(2, min(26, int(side / max(rows, scene.cols))))
     colour = {text: symbol_fill(text, scene.legend.get(text, "")) for text in set(scene.ground)}
-    if scene.floor != BLANK:  # so a dot marks something, such as a target
+    if (floor or scene.floor) != BLANK:  # so a dot marks something, such as a target
         colour[BLANK] = _MARK
     parts = [_cells(scene.cols, [colour[text] for text in scene.ground], size)]
     texts = dict(enumerate(scene.ground)) | dict(scene.pieces)
@@ -50,14 +50,27 @@ def board(scene: Scene, side: float = 130) -> Picture:
             text = text[0] if text.isidentifier() else text
             font = min(size * 0.68, 12 * size * 0.85 / max(1, text_width(text)))
             parts.append(text_at(x, y, "·" if text == "." else text, font_size=font))
-    return picture(scene.cols * size, rows * size, *parts)
+    return _board(scene.cols * size, rows * size, *parts)
+
+
+def _board(width: float, height: float, *parts: Markup) -> Picture:
+    """Its colours are the same in a dark page."""
+    return picture(width, height, tag("g", *parts, class_="board", fill=INK))
+
+
+def swatch(scene: Scene, glyph: str, is_piece: bool) -> Picture:
+    """One cell as that scene draws it, for a key."""
+    sample = Scene(
+        1, [scene.floor if is_piece else glyph], {0: glyph} if is_piece else {}, scene.legend
+    )
+    return board(sample, 16, scene.floor)
 
 
 def _mask(rows: list[list[bool]], side: float) -> Picture:
     cols = len(rows[0])
     size = max(2, min(26, int(side / max(len(rows), cols))))
     fills = [_MASK if cell else symbol_fill(".") for each in rows for cell in each]
-    return picture(cols * size, len(rows) * size, _cells(cols, fills, size))
+    return _board(cols * size, len(rows) * size, _cells(cols, fills, size))
 
 
 def _cells(cols: int, fills: list[str], size: int) -> Markup:

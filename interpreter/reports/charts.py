@@ -5,7 +5,7 @@ import statistics
 import textwrap
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from itertools import accumulate, cycle
+from itertools import accumulate, cycle, groupby
 from typing import Any, NamedTuple
 
 from markupsafe import Markup
@@ -173,21 +173,24 @@ def _curve(points: Sequence[Point], frame: _Frame, aside: float, colour: str, na
         marks.append((point.outcome, x, frame.y(frame.upward.place(point.y))))
     if len(marks) > _MOST_MARKS:
         marks = list({(kind, round(x), round(y)): (kind, x, y) for kind, x, y in marks}.values())
-    path, pen = "", "M"
-    for x, ys in sorted(held.items()):
-        if ys:
-            at = f"{x:.1f} {frame.y(frame.upward.place(statistics.median(ys))):.1f}"
-            path += f"M{at}m-7 0h14" if frame.across.kind == "names" else f"{pen}{at}"
-        pen = "L" if ys else "M"
+    path = ""
+    for is_held, stretch in groupby(sorted(held.items()), key=lambda pair: bool(pair[1])):
+        medians = [
+            f"{x:.1f} {frame.y(frame.upward.place(statistics.median(ys))):.1f}"
+            for x, ys in stretch
+            if is_held
+        ]
+        joined = len(medians) > 1 and frame.across.kind != "names"
+        path += "M" + "L".join(medians) if joined else "".join(f"M{m}m-7 0h14" for m in medians)
     line = tag("path", class_="median", d=path, fill="none", stroke_width=2)
     drawn = (_mark(*mark) for mark in marks)
-    return tag("g", line, *drawn, fill=colour, fill_opacity=0.4, stroke=colour, data_line=name)
+    return tag("g", line, *drawn, fill=colour, fill_opacity=0.65, stroke=colour, data_line=name)
 
 
 def _mark(outcome: str, x: float, y: float) -> Markup:
     """A dot if the run held, a ring if it did not finish, and otherwise a cross."""
     if outcome == "held":
-        return tag("circle", cx=x, cy=y, r=2.5)
+        return tag("circle", cx=x, cy=y, r=3, stroke="none")
     if outcome in ("unfinished", "interrupted"):
         return tag("circle", class_=outcome, cx=x, cy=y, r=4.5, fill="none", stroke_width=1.5)
     return tag("path", class_=outcome, d=f"M{x:.1f} {y:.1f}m-4-4l8 8m0-8l-8 8", stroke_width=1.8)

@@ -23,8 +23,9 @@ _NAMED = {
     "yellow": "#fbe870",
     "orange": "#fbb55f",
     "purple": "#c9a0ec",
-    "white": PAPER,
+    "white": "#fefefe",  # not the paper's colour, which a dark page changes
 }
+TINTS = tuple(fill for fill in dict.fromkeys([*_TINTS, *_NAMED.values()]) if fill != PAPER)
 
 
 def fills(values: Iterable[Hashable]) -> dict[Hashable, str]:

@@ -1,12 +1,12 @@
 """Pictures of a world's state, and filmstrips of plans and episodes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from itertools import accumulate
 from typing import Any
 
 from ..check import ir
 from ..core.dynamics import State
-from .boards import board, value_picture
+from .boards import board, swatch, value_picture
 from .scenes import Stage
 from .svg import MUTED, Picture, clipped, column, label, row, wrapped
 from .values import written
@@ -22,9 +22,33 @@ def state_picture(stage: Stage, state: State, side: float = _SIDE) -> Picture:
     across = 3 if len(scenes) > 4 else 2
     side = side if len(scenes) < 3 else side * 1.2 / across
     drawn = [board(scene, side) for scene in scenes]
+    if len(scenes) > 1:
+        names = (label(clipped(scene.name, 16), fill=MUTED, font_size=11) for scene in scenes)
+        drawn = [column(pair, 0) for pair in zip(drawn, names, strict=True)]
     boards = column([row(drawn[n : n + across], 6) for n in range(0, len(drawn), across)], 6)
     rest = label(*(clipped(f"{name} = {text}") for name, text in stage.rest(state).items()))
     return column([part for part in (boards, rest) if part.height])
+
+
+def with_key(drawn: Picture, stage: Stage, states: Iterable[State]) -> Picture:
+    """With what each glyph in those states stands for."""
+    keys = {}
+    for scene in (scene for state in states for scene in stage.scenes(state)):
+        cut = {text: text for text in scene.ground if text.isidentifier() and len(text) > 1}
+        for glyph, name in (stage.regions(scene) | cut | dict(scene.legend)).items():
+            if (glyph, name) not in keys:
+                sign = swatch(scene, glyph, glyph in scene.legend and glyph not in scene.ground)
+                keys[glyph, name] = row([sign, label(clipped(name), fill=MUTED)], 5)
+    key = wrapped(keys.values(), max(drawn.width, 320), 12)
+    return column([key, drawn], 12, align=0) if keys else drawn
+
+
+def start_of(plan: Any) -> Picture:
+    """Where a plan that was not found would have begun."""
+    if plan.origin is None:
+        return value_picture(plan.frames[0], _SIDE)
+    stage, start = Stage(plan.origin[0]), plan.origin[1]
+    return with_key(state_picture(stage, start), stage, [start])
 
 
 def plan_film(plan: Any) -> Picture:
@@ -39,10 +63,7 @@ def plan_film(plan: Any) -> Picture:
         n: column([state_picture(stage, states[n]), _sensed(plan.frames[n], world)])
         for n in _shown(len(states))
     }
-    legend = {glyph: name for scene in stage.scenes(start) for glyph, name in scene.legend.items()}
-    keys = [label(clipped(f"{glyph} {name}"), fill=MUTED) for glyph, name in legend.items()]
-    strip = _strip(frames, plan.actions)
-    return column([strip, wrapped(keys, gap=18)], 14, align=0) if keys else strip
+    return with_key(_strip(frames, plan.actions), stage, (states[n] for n in frames))
 
 
 def _sensed(readings: Mapping[str, Any], world: Any) -> Picture:

@@ -1,23 +1,20 @@
 """Pictures of models: the update graph, the forest of tests and the state machine."""
 
-import textwrap
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from functools import singledispatch
 from typing import Any
 
-from markupsafe import Markup
-
 from ..engines.automata.graph import UNKNOWN, Branch, UpdateGraph
-from ..engines.automata.machine import LOST, Output, StateMachine, unfolded
+from ..engines.automata.machine import unfolded
 from ..engines.automata.protocol import Machine
-from .colours import LINES, LIT, fills
-from .layout import Edge, Node, layered, spread
+from .colours import LINES, fills
+from .diagrams import Card, Move, diagram, wrap
+from .layout import Edge, Node, spread
+from .machines import state_machine
 from .svg import (
     INK,
-    LINE,
     MUTED,
-    PAPER,
     RULE,
     Picture,
     clipped,
@@ -34,11 +31,7 @@ from .values import written
 
 MOST_NODES = 200
 MOST_BRANCHES = 500
-_MOST_EDGES = 1500
-_MOST_LABELLED_NODES = 12
-_MOST_LABELLED_EDGES = 40
-_MOST_LABEL_LINES = 4
-_LABEL_WIDTH = 22
+_MOST_LABELLED_EDGES = 60
 _LONGEST_NAME = 28
 _RADIUS = 15
 
@@ -46,7 +39,7 @@ Links = Mapping[tuple[int, int], list[int]]  # the actions that lead from one no
 
 
 def value_fills(graph: UpdateGraph) -> dict[Hashable, str]:
-    return fills([*graph.state, UNKNOWN])
+    return fills([*graph.state, *(graph.start or ()), UNKNOWN])
 
 
 @singledispatch
@@ -56,7 +49,21 @@ def own_picture(machine: Machine, names: Sequence[str]) -> Picture:
 
 
 @own_picture.register
-def update_graph(graph: UpdateGraph, names: Sequence[str] = ()) -> Picture:
+def _explained(graph: UpdateGraph, names: Sequence[str]) -> Picture:
+    number = telling_test(graph)
+    test, value = graph.tests[number], written(graph.state[number])
+    when = f"after {' '.join(test.actions)}" if test.actions else "now"
+    place = "at its start" if graph.state == graph.start else "where learning, or a move, left it"
+    said = f'The model stands {place}. "{test} = {value}": {when}, {test.sensor} reads {value}.'
+    return column([update_graph(graph), label(*wrap(said, 6), fill=MUTED)], 12)
+
+
+def telling_test(graph: UpdateGraph) -> int:
+    """A class by which to explain what a test is."""
+    return next((number for number, test in enumerate(graph.tests) if test.actions), 0)
+
+
+def update_graph(graph: UpdateGraph) -> Picture:
     """An action passes each value along the edges that bear its name; a loop is left out."""
     shown = min(graph.diversity, MOST_NODES)
     links = _links(
@@ -65,74 +72,17 @@ def update_graph(graph: UpdateGraph, names: Sequence[str] = ()) -> Picture:
         for action, source in enumerate(sources)
         if source is not None and source < shown and source != target
     )
-    colours = value_fills(graph)
-    if _is_small(shown, links):
-        nodes = [Node(_test_box(graph, test, colours)) for test in range(shown)]
-        edges = [
-            _edge(pair, actions, len(graph.actions), [graph.actions[a] for a in actions])
-            for pair, actions in links.items()
-        ]
-        return layered(nodes, edges)
-    nodes = [
-        _disc(f"t{t}", colours[graph.state[t]], t in graph.sensor_classes, str(test), data_test=t)
-        for t, test in enumerate(graph.tests[:shown])
-    ]
-    return _tangle(nodes, links, graph.actions, f"{graph.diversity:,} classes", graph.diversity)
+    is_tangled = len(links) > _MOST_LABELLED_EDGES and len(graph.actions) <= len(LINES)
+    drawn = (_tangle if is_tangled else _labelled)(graph, shown, links)
+    if shown == graph.diversity:
+        return drawn
+    part = label(f"the first {shown} of {graph.diversity:,} classes", fill=MUTED)
+    return column([part, drawn], 12, align=0)
 
 
 def given_names(model: Any) -> Sequence[str]:
     """Of a DOT file's states."""
     return getattr(model, "names", ())
-
-
-def state_names(machine: StateMachine, given: Sequence[str]) -> Sequence[str]:
-    return given or [f"s{node}" for node in range(machine.states)]
-
-
-def state_machine(machine: StateMachine, names: Sequence[str]) -> Picture:
-    """The state where it stands is lit, and the one that a reset leads to has a heavy border."""
-    names, order = state_names(machine, names), _nearest_first(machine)[:MOST_NODES]
-    place = {node: number for number, node in enumerate(order)}
-    links = _links(
-        (place[node], place[arrival.node], action)
-        for node in order
-        for action, arrival in enumerate(machine.transitions[node])
-        if arrival is not None and arrival.node in place
-    )
-    start = machine.start and machine.start.node
-    nodes = [
-        _disc(
-            clipped(names[n], 10),
-            LIT if n == machine.state.node else PAPER,
-            n == start,
-            names[n],
-            data_state=n,
-        )
-        for n in order
-    ]
-    if not _is_small(len(order), links):
-        moving = {pair: actions for pair, actions in links.items() if pair[0] != pair[1]}
-        whole = f"{machine.states:,} states"
-        return _tangle(nodes, moving, machine.actions, whole, machine.states, order)
-    edges = []
-    for pair, actions in links.items():
-        arrivals = machine.transitions[order[pair[0]]]
-        texts = [
-            f"{machine.actions[a]} / {output_text(arrival.output)}"
-            for a in actions
-            if (arrival := arrivals[a])
-        ]
-        edges.append(_edge(pair, actions, len(machine.actions), texts, order[pair[0]]))
-    return layered(nodes, edges)
-
-
-def output_text(output: Output) -> str:
-    return ", ".join(map(written, output))
-
-
-def _nearest_first(machine: StateMachine) -> list[int]:
-    near = (node for node, _ in machine.ways(machine.start or machine.state) if node != LOST)
-    return list(dict.fromkeys([*near, *range(machine.states)]))
 
 
 def _links(transitions: Iterable[tuple[int, int, int]]) -> Links:
@@ -142,94 +92,67 @@ def _links(transitions: Iterable[tuple[int, int, int]]) -> Links:
     return links
 
 
-def _is_small(nodes: int, links: Links) -> bool:
-    return nodes <= _MOST_LABELLED_NODES and len(links) <= _MOST_LABELLED_EDGES
-
-
 def action_colour(action: int, actions: int) -> str:
     """Too many colours could not be told apart."""
     return LINES[action] if actions <= len(LINES) else MUTED
 
 
-def _edge(
-    pair: tuple[int, int],
-    actions: list[int],
-    all_actions: int,
-    texts: Sequence[str] = (),
-    state: int | None = None,
-) -> Edge:
-    colour = action_colour(actions[0], all_actions) if len(actions) == 1 else MUTED
-    marks = {"data_actions": " ".join(map(str, actions)), "data_from": state}
-    return Edge(*pair, _caption(texts, colour) if texts else None, colour, marks)
-
-
-def _caption(texts: Sequence[str], colour: str) -> Picture:
-    """What does not fit is in the tooltip."""
-    lines = [
-        line
-        for text in texts
-        for line in textwrap.wrap(text, _LABEL_WIDTH, max_lines=2, placeholder=" …")
+def _labelled(graph: UpdateGraph, shown: int, links: Links) -> Picture:
+    colours = value_fills(graph)
+    widest = max(text_width(_value_text(value), 11) for value in colours)
+    spelt = all(len(str(test)) <= _LONGEST_NAME for test in graph.tests[:shown])
+    names = [str(graph.tests[t]) if spelt else f"t{t}" for t in range(shown)]
+    cards = [
+        Card(
+            name,
+            [] if spelt else wrap(str(graph.tests[test]), 4, _LONGEST_NAME),
+            colours[graph.state[test]],
+            test in graph.sensor_classes,
+            {"data_test": test},
+            _value_text(graph.state[test]),
+            widest,
+        )
+        for test, name in enumerate(names)
     ]
-    if len(lines) > _MOST_LABEL_LINES:
-        outputs = {text.partition(" / ")[2] for text in texts} - {""}
-        shared = [clipped(f"/ {min(outputs)}", _LABEL_WIDTH)] if len(outputs) == 1 else []
-        lines = [f"{len(texts)} actions", *shared]
-    text = label(*lines, fill=colour)
-    backing = tag("rect", width=text.width, height=text.height, fill=PAPER, opacity=0.8)
-    return picture(text.width, text.height, tag("title", "\n".join(texts)), backing, text.body)
+    moves = [
+        Move(
+            *pair,
+            wrap(", ".join(graph.actions[action] for action in actions), 20, _LONGEST_NAME),
+            names[pair[1]],
+            {"data_actions": " ".join(map(str, actions))},
+            action_colour(actions[0], len(graph.actions)) if len(actions) == 1 else None,
+        )
+        for pair, actions in links.items()
+    ]
+    return diagram(cards, moves)
 
 
-def _tangle(
-    nodes: list[Node],
-    links: Links,
-    actions: Sequence[str],
-    whole: str,
-    size: int,
-    states: Sequence[int] = (),
-) -> Picture:
+def _tangle(graph: UpdateGraph, shown: int, links: Links) -> Picture:
+    """Each edge has the colour of its action, and a key names the colours."""
+    colours = value_fills(graph)
+    nodes = [
+        _disc(f"t{t}", colours[graph.state[t]], t in graph.sensor_classes, str(test), data_test=t)
+        for t, test in enumerate(graph.tests[:shown])
+    ]
     edges = [
-        _edge(pair, each, len(actions), state=states[pair[0]] if states else None)
-        for pair, each in list(links.items())[:_MOST_EDGES]
+        Edge(*pair, None, LINES[action], {"data_actions": action})
+        for pair, actions in links.items()
+        for action in actions
     ]
     drawn = spread(nodes, edges)
     keys = [
         row([picture(16, 3, tag("rect", width=16, height=3, fill=colour)), label(clipped(name))], 4)
-        for name, colour in zip(actions, LINES, strict=False)
-        if len(actions) <= len(LINES)
+        for name, colour in zip(graph.actions, LINES, strict=False)
     ]
-    if size > len(nodes) or len(links) > len(edges):
-        part = f"the first {len(nodes)} of {whole}, and {len(edges):,} of their edges"
-        keys.append(label(part, fill=MUTED))
-    return column([wrapped(keys, max(400, drawn.width)), drawn], 12)
+    return column([wrapped(keys, max(400, drawn.width)), drawn], 12, align=0)
 
 
 def _disc(name: str, fill: str, heavy: bool, title: str, **attributes: object) -> Node:
     radius = max(_RADIUS, text_width(name, 11) / 2 + 3)
-    shape = _shape("circle", fill, heavy, cx=radius, cy=radius, r=radius)
+    outline = {"stroke": INK, "stroke_width": 2.5 if heavy else 1}
+    shape = tag("circle", class_="shape", cx=radius, cy=radius, r=radius, fill=fill, **outline)
     parts = [shape, text_at(radius, radius, name, font_size=11), tag("title", title)]
     return Node(picture(2 * radius, 2 * radius, tag("g", *parts, **attributes)), round=True)
-
-
-def _shape(kind: str, fill: str, heavy: bool, **geometry: object) -> Markup:
-    width = 2.5 if heavy else 1
-    return tag(kind, class_="shape", fill=fill, stroke=INK, stroke_width=width, **geometry)
-
-
-def _test_box(graph: UpdateGraph, test: int, colours: Mapping[Hashable, str]) -> Picture:
-    name = label(*textwrap.wrap(clipped(str(graph.tests[test]), 72), 18))
-    widest = max(text_width(_value_text(value)) for value in graph.state)
-    width, height = max(name.width, widest) + 20, name.height + LINE + 12
-    value = graph.state[test]
-    group = tag(
-        "g",
-        _shape(
-            "rect", colours[value], test in graph.sensor_classes, width=width, height=height, rx=9
-        ),
-        name.at((width - name.width) / 2, 6),
-        text_at(width / 2, height - 13, _value_text(value), class_="value", font_weight="bold"),
-        data_test=test,
-    )
-    return picture(width, height, group)
 
 
 def _value_text(value: Hashable) -> str:

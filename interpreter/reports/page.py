@@ -14,6 +14,7 @@ from . import tables
 from .runs import Run, totals
 from .sections import templates
 from .sweeps import Charts, sweep_charts
+from .theme import dark_pictures
 
 MOST_ROWS = 2_000
 MOST_FAILURES = 50
@@ -39,8 +40,8 @@ class _Experiment(NamedTuple):
 
 def report(title: str, runs: Sequence[Run], timings: bool = False, summary: bool = True) -> str:
     groups = groupby(runs, key=lambda run: run.experiment)
-    folder = resources.files(str(__package__)) / "templates"
-    script, style = ((folder / name).read_text("utf-8") for name in ("report.js", "report.css"))
+    script = '"use strict";\n' + _template("stepper.js") + _template("report.js")
+    style = _template("report.css") + dark_pictures()
     return (
         templates()
         .get_template("page.html")
@@ -55,6 +56,10 @@ def report(title: str, runs: Sequence[Run], timings: bool = False, summary: bool
             style=Markup(style),
         )
     )
+
+
+def _template(name: str) -> str:
+    return (resources.files(str(__package__)) / "templates" / name).read_text("utf-8")
 
 
 def _experiment(name: str, runs: list[Run], timings: bool) -> _Experiment:

@@ -44,7 +44,8 @@ def draw(thing: Any, on: Any = None) -> Picture:
 
 
 def _box(box: Any) -> Picture:
-    return films.state_picture(Stage(box.world), box.state, _BOARD_SIDE)
+    stage = Stage(box.world)
+    return films.with_key(films.state_picture(stage, box.state, _BOARD_SIDE), stage, [box.state])
 
 
 def _grid(grid: Any) -> Picture:

@@ -8,7 +8,6 @@ from typing import Any, Protocol, runtime_checkable
 class Plan(Protocol):
     stop: str
     actions: Sequence[str] | None
-    frames: Sequence[Any]
     reaches_goal: bool | None
 
 

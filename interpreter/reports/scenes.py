@@ -22,6 +22,7 @@ class Scene(NamedTuple):
     pieces: Mapping[int, str] = {}  # the glyph of what stands on a cell
     legend: Mapping[str, str] = {}  # what each glyph stands for
     see_through: bool = False  # the ground can change, so a piece must not hide it
+    name: str = ""  # of the variable that the ground shows
 
     @classmethod
     def of(cls, rows: Sequence[Sequence[object]]) -> "Scene":
@@ -93,11 +94,29 @@ class Stage:
             scenes += self._scenes_of(shape, here)
         return scenes
 
+    def regions(self, scene: Scene) -> dict[str, str]:
+        """For each symbol of a fixed ground, the smallest constant mask that has its cells."""
+        shape = len(scene.ground) // scene.cols, scene.cols
+        masks = [
+            layer
+            for name, constant in self._constants.items()
+            if types.is_mask(constant.type) and _shape(constant.type) == shape
+            for layer in _layers(name, constant.type, constant.value)
+        ]
+        every = frozenset(range(len(scene.ground)))
+        masks += [_Layer(f"not {mask.name}", every - mask.cells, False) for mask in masks]
+        found = {}
+        for symbol in [] if scene.name else sorted({*scene.ground} - {scene.floor}):
+            cells = {cell for cell, each in enumerate(scene.ground) if each == symbol}
+            if around := [mask for mask in masks if cells <= mask.cells]:
+                found[symbol] = min(around, key=lambda mask: len(mask.cells)).name
+        return found
+
     def _scenes_of(self, shape: Shape, held: Mapping[ir.Var, Any]) -> list[Scene]:
         boards = [var for var in held if types.is_board(var.type)]
         grounds = [var for var in boards if not types.is_mask(var.type)]
         grounds = grounds or (boards if len(held) == 1 else [])
-        drawn = [Scene(shape[1], _texts(var.type, held[var])) for var in grounds]
+        drawn = [Scene(shape[1], _texts(var.type, held[var]), name=var.name) for var in grounds]
         movers = [var for var in held if var not in grounds]
         layers = [layer for var in movers for layer in _layers(var.name, var.type, held[var])]
         if drawn:

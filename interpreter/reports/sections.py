@@ -13,7 +13,7 @@ from ..engines.automata.graph import UpdateGraph
 from ..engines.automata.machine import unfolded
 from ..engines.automata.protocol import Machine
 from ..engines.induce.concept import Concept
-from . import concepts, films, models
+from . import concepts, films, machines, models
 from .charts import learning_curves
 from .explorer import explorer
 from .results import Exam, Plan
@@ -68,14 +68,15 @@ def section(result: Any, arguments: Arguments) -> str:
 def own_section(machine: Machine, names: Sequence[str]) -> str:
     """A kind of model, to step through."""
     listed = unfolded(machine)
-    data = machine_stepper(listed) | {"names": models.state_names(listed, names)}
-    return _part("state_machine", data, models.state_machine(listed, names))
+    data = machine_stepper(listed) | {"names": machines.state_names(listed, names)}
+    return _part("state_machine", data, machines.state_machine(listed, names))
 
 
 @own_section.register
 def _graph(graph: UpdateGraph, names: Sequence[str]) -> str:
     pictures = models.update_graph(graph), models.forest(graph)
-    return _part("update_graph", graph_stepper(graph), *pictures)
+    example = models.telling_test(graph)
+    return _part("update_graph", graph_stepper(graph), *pictures, example, graph.tests[example])
 
 
 def _concept(concept: Concept, arguments: Arguments) -> str:
@@ -114,9 +115,7 @@ def _exam(exam: Exam) -> str:
         title = f"No plan for {counted(len(rows), 'layout')}"
         html += _part("folded_table", title, Table(list(rows[0]), rows))
     for number, plan in planless[:_MOST_FILMS]:
-        if plan.frames:
-            start = films.film(plan.frames[:1], [])
-            html += _part("figure", f"Layout {number}: no plan", "As it starts.", start)
+        html += _part("figure", f"Layout {number}: no plan", "As it starts.", films.start_of(plan))
     for number, plan in missed[:_MOST_FILMS] + reached[: max(1, _MOST_FILMS - len(missed))]:
         html += _plan(plan, f"Layout {number}: {'reached' if plan.reaches_goal else 'missed'}")
     return html

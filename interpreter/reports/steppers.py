@@ -6,6 +6,7 @@ from ..engines.automata.graph import UNKNOWN, UpdateGraph
 from ..engines.automata.machine import Arrival, StateMachine
 from ..engines.automata.protocol import Machine
 from .colours import LIT
+from .machines import Access
 from .models import action_colour, value_fills
 from .svg import PAPER, clipped
 from .values import written
@@ -26,6 +27,7 @@ def graph_stepper(graph: UpdateGraph) -> dict[str, Any]:
         "edges": graph.edges,
         "sensed": graph.sensor_classes,
         "state": [numbers[value] for value in graph.state],
+        "start": graph.start and [numbers[value] for value in graph.start],
         "unknown": numbers[UNKNOWN],
         "texts": [written(value) for value in fills],
         "fills": list(fills.values()),
@@ -48,6 +50,7 @@ def machine_stepper(machine: StateMachine) -> dict[str, Any]:
         "transitions": [list(map(packed, row)) for row in machine.transitions],
         "state": packed(machine.state),
         "start": packed(machine.start),
+        "ways": Access(machine).last_moves(),
         "unknown": 0,
         "texts": list(numbers),
         "fills": [PAPER, LIT],

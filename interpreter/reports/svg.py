@@ -13,6 +13,7 @@ FONT = "ui-monospace, 'DejaVu Sans Mono', Menlo, Consolas, monospace"
 FONT_SIZE = 12
 LINE = 15  # the height of a line of text
 INK, MUTED, RULE, PAPER = "#1f2933", "#616e7c", "#cbd2d9", "#ffffff"
+WASH = "#eef1f5"
 GOOD, BAD = "#1a7f4b", "#c0392b"
 
 _EM = 0.61  # the width of a character, as a share of the font's size

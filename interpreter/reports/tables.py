@@ -27,6 +27,15 @@ class Table(NamedTuple):
             for row in self.rows
         ]
 
+    def ranks(self) -> list[list[int | None]]:
+        """By column, each row's place when it is sorted: numbers, then text. A blank has none."""
+        ranks = []
+        for name in self.columns:
+            ordered = sorted(self.values(name), key=_order)
+            places = {identity(value): place for place, value in enumerate(ordered)}
+            ranks.append([places.get(identity(row.get(name))) for row in self.rows])
+        return ranks
+
     def values(self, name: str) -> list[Any]:
         return [row[name] for row in self.rows if row.get(name) is not None]
 
@@ -38,6 +47,12 @@ class Table(NamedTuple):
 
     def is_numeric(self, name: str) -> bool:
         return self.has_numbers(name) and {*map(type, self.values(name))} <= {int, float}
+
+
+def _order(value: Any) -> tuple[bool, Any]:
+    if type(value) in (int, float) or value in ("inf", "-inf"):
+        return False, float(value) if isinstance(value, str) else value
+    return True, written(value).casefold()
 
 
 def _cell(value: object) -> str:

@@ -15,6 +15,7 @@ from hypothesis import strategies as st
 
 from tests.cli.conftest import dsl, saved
 from tests.reports.conftest import SVG, texts_of
+from worldsdsl.reports.axes import across
 from worldsdsl.reports.sweeps import MOST_CHARTS, sweep_charts
 from worldsdsl.reports.tables import Table
 from worldsdsl.reports.values import told_apart
@@ -103,7 +104,7 @@ def test_every_run_and_every_median_lies_where_the_table_says(ns, kinds, modes, 
             setting = dict(text.split(" = ") for text in said if text)
             own = [row for row in rows if setting.items() <= row.items()]
             assert len({(row["kind"], row["mode"]) for row in own}) == 1
-            if len(chart.ticks("x")) < 2 or line[0].get("d").count("h"):
+            if across(ns).kind == "names" or len(chart.ticks("x")) < 2:
                 continue  # numbers too long for the axis stand as names
             held = defaultdict(list)
             for row in own:
@@ -166,8 +167,8 @@ def test_more_lines_than_colours_go_on_in_another_chart_and_what_is_left_out_is_
 )
 def test_any_numbers_can_be_swept(values):
     rows = [{"n": n, "x": value, "y": 1} for n, value in enumerate(values)]
-    for across in "nx":
-        drawn = charts_of(rows, [across]).drawn
+    for name in "nx":
+        drawn = charts_of(rows, [name]).drawn
         assert drawn or values == [0, 0]
         for _, picture in drawn:
             assert Reading(picture).ticks("x") and math.isfinite(picture.width)
@@ -179,4 +180,4 @@ def test_a_report_marks_the_runs_that_failed():
     page = Path("s.html").read_text(encoding="utf-8")
     [line] = re.findall(r'<g[^>]*data-line="">.*?</g>', page)
     assert line.count("<circle") == 3 and line.count('class="failed"') == 1
-    assert re.search(r'd="M[\d. ]+L[\d. ]+M[\d. ]+"', line)
+    assert re.search(r'd="M[\d. ]+L[\d. ]+M[\d. ]+m', line)

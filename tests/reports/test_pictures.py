@@ -8,7 +8,7 @@ import pytest
 import worldsdsl
 from tests.cli.conftest import COUNTER, ONE, saved
 from tests.reports.conftest import SVG, random_machine, texts_of
-from worldsdsl.reports import models
+from worldsdsl.reports import machines, models
 
 
 def library_world(module, **arguments):
@@ -65,7 +65,7 @@ def test_the_forest_has_every_canonical_and_square_test(prince):
 def test_a_large_machine_is_cut_and_says_so_the_same_way_each_time():
     machine = worldsdsl.load_dot(random_machine(300))
     svg = worldsdsl.draw(machine).svg
-    assert svg.count("data-state=") == models.MOST_NODES
+    assert svg.count("data-state=") == machines.MOST_STATES
     assert any(text.startswith("the first 200 of 300 states") for text in texts_of(svg))
     assert worldsdsl.draw(machine).svg == svg
 
@@ -88,7 +88,9 @@ def test_a_concept_shows_the_value_of_each_part():
 def test_boards_and_worlds_draw_themselves():
     assert texts_of(worldsdsl.draw(["AB", ".C"])._repr_svg_()) == ["A", "B", "·", "C"]
     box = library_world("sokoban").start()
-    assert sorted(set(texts_of(box._repr_svg_()))) == ["$", "@", "·"]
+    assert {"$", "@", "·", "me", "boxes", "targets", "not floor"} <= set(texts_of(box._repr_svg_()))
+    cube = texts_of(library_world("rubiks_cube")._repr_svg_())
+    assert {"up", "down", "front", "back", "left", "right", "w", "white"} <= set(cube)
     puzzle = library_world("sliding_puzzle", rows=4, cols=4)
     assert set(map(str, range(1, 16))) <= set(texts_of(puzzle._repr_svg_()))
 

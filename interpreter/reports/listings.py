@@ -1,0 +1,55 @@
+"""A whole model as one table, for the terminal and for JSON."""
+
+from collections.abc import Sequence
+from functools import singledispatch
+from typing import Any, NamedTuple
+
+from ..engines.automata.graph import UpdateGraph
+from ..engines.automata.machine import unfolded
+from ..engines.automata.protocol import UNKNOWN, Machine
+from .machines import Access, state_names
+from .values import plain, written
+
+
+class Listing(NamedTuple):
+    header: list[str]
+    rows: list[list[str]]
+    document: dict[str, Any]
+
+
+@singledispatch
+def listing(machine: Machine, names: Sequence[str]) -> Listing:
+    """Every transition, nearest first, and a shortest way to each state."""
+    listed = unfolded(machine)
+    names, access = state_names(listed, names), Access(listed)
+    rows, states = [], []
+    for node in access.order:
+        moves: list[dict[str, Any]] = []
+        for action, arrival in zip(listed.actions, listed.transitions[node], strict=True):
+            output = arrival.output if arrival else [UNKNOWN] * len(listed.sensors)
+            target = names[arrival.node] if arrival else None
+            way = "" if moves else access.text(node)
+            rows.append([names[node], action, *map(written, output), target or "unknown", way])
+            sensed = plain(dict(zip(listed.sensors, output, strict=True)))
+            moves.append({"action": action, "sensors": sensed, "next": target})
+        states.append({"name": names[node], "access": access.way(node), "moves": moves})
+    header = ["state", "action", *listed.sensors, "next", "the state is"]
+    return Listing(header, rows, {"from": "start" if listed.start else "here", "states": states})
+
+
+@listing.register
+def _classes(graph: UpdateGraph, names: Sequence[str]) -> Listing:
+    """Each class of tests, and the class whose value it takes at each action."""
+    rows, classes = [], []
+    for number, (test, value) in enumerate(
+        zip(graph.tests, graph.start or graph.state, strict=True)
+    ):
+        sources = [None if source is None else f"t{source}" for source in graph.edges[number]]
+        rows.append([f"t{number}", written(value), *(s or "unknown" for s in sources), str(test)])
+        takes = dict(zip(graph.actions, sources, strict=True))
+        classes.append(
+            {"name": f"t{number}", "test": str(test), "value": plain(value), "takes": takes}
+        )
+    value = "at the start" if graph.start else "now"
+    header = ["class", value, *(f"{action} takes" for action in graph.actions), "canonical test"]
+    return Listing(header, rows, {"from": "start" if graph.start else "here", "classes": classes})

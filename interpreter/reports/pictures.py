@@ -11,6 +11,7 @@ from ..runtime.box import Box
 from . import concepts, films, models
 from .boards import value_picture
 from .charts import learning_curve
+from .policies import Solution, policy_picture
 from .results import Plan, World
 from .scenes import Stage
 from .svg import Picture
@@ -38,6 +39,8 @@ def draw(thing: Any, on: Any = None) -> Picture:
             return _box(thing.start())
         case Holder():
             return models.own_picture(placed(thing), models.given_names(thing))
+        case Solution():
+            return policy_picture(thing)
         case Plan():
             return films.plan_film(thing)
     return _grid(thing)

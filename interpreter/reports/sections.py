@@ -16,6 +16,7 @@ from ..engines.induce.concept import Concept
 from . import concepts, films, machines, models
 from .charts import learning_curves
 from .explorer import explorer
+from .policies import Solution, policy_picture
 from .results import Exam, Plan
 from .steppers import graph_stepper, machine_stepper
 from .svg import harmless
@@ -57,6 +58,8 @@ def section(result: Any, arguments: Arguments) -> str:
             return own_section(
                 machine.at(machine.start or machine.state), models.given_names(result)
             )
+        case Solution():
+            return _part("figure", "The policy", "", policy_picture(result))
         case Plan():
             return _plan(result)
         case Exam():

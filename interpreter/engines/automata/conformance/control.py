@@ -6,10 +6,11 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from ....core.dynamics import State
-from ....core.graphs import Search
+from ....core.graphs import Search, numbered
 from ..machine import LOST, Arrival, StateMachine
 from ..minimisation import Table, minimise
 from ..protocol import Machine
+from ..register_machine import RegisterMachine
 from ..trace import Word
 
 FEW_STATES = 16  # a model made of tests is unfolded if it has no more, or no more than its tests
@@ -44,6 +45,19 @@ def _of_machine(machine: StateMachine, origin: State) -> Control:
         [[arrival.output for arrival in row] for row in rows],
     )
     return Control(table, lambda arrival: arrival.node % len(nodes))
+
+
+@control_of.register
+def _of_registers(machine: RegisterMachine, origin: State) -> Control:
+    """The rows are the control states, and their words are those that read their registers."""
+    targets = [[target for target, _ in row] for row in machine.transitions]
+    words: list[list[Word]] = [[] for _ in targets]
+    for (control, _), test in machine.register_tests.items():
+        words[control].append([*map(machine.actions.index, test.actions)])
+    effects = numbered(transition for row in machine.transitions for transition in row)
+    width = len(machine.actions)
+    outputs = [effects[first : first + width] for first in range(0, len(effects), width)]
+    return Control(Table(targets, outputs, [*map(_longest, words)]), lambda state: state.control)
 
 
 def _of_tests(machine: Machine) -> Control:

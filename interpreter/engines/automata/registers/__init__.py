@@ -1,0 +1,1 @@
+"""Learning a control automaton with registers."""

@@ -1,0 +1,107 @@
+"""Finding the families of actions that write values. Names only say what is worth testing."""
+
+import math
+import random
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+
+from ..probe import Probe
+from ..trace import RESET, Word
+from . import tuning
+
+Family = dict[int, int]  # for each action, the number of the value that it writes
+Letters = tuple[int, ...]
+
+_TOKENS = re.compile(r"-?\d+(?:\.\d+)?|[A-Z]?[a-z]+|[^\W\d_]+|[^\s_(),]")
+
+
+class Alphabet:
+    """A family is one letter, and so is each other action. The families come first."""
+
+    def __init__(self, actions: int, families: Sequence[Family], rng: random.Random) -> None:
+        self._rng = rng
+        self.families = families
+        self.written = {action: value for family in families for action, value in family.items()}
+        self.members = [[*family] for family in families]
+        self.members += [[action] for action in range(actions) if action not in self.written]
+        self.letter = {action: n for n, members in enumerate(self.members) for action in members}
+
+    def __len__(self) -> int:
+        return len(self.members)
+
+    def writes(self, letter: int) -> bool:
+        return 0 <= letter < len(self.families)
+
+    def spelt(self, letters: Sequence[int]) -> Word:
+        """With random values."""
+        return [RESET if n == RESET else self._rng.choice(self.members[n]) for n in letters]
+
+    def plain(self, letters: Sequence[int]) -> Word:
+        """With the first value of each family."""
+        return [self.members[letter][0] for letter in letters]
+
+    def bursts(self, count: int, scale: int) -> Letters:
+        """Runs of one letter, no two alike in a row: single, or of up to `scale`, or of that."""
+        rng, word = self._rng, list[int]()
+        for _ in range(count):
+            letter = rng.choice([n for n in range(len(self)) if [n] != word[-1:]] or [0])
+            word += [letter] * rng.choice((1, rng.randint(1, scale), scale))
+        return tuple(word)
+
+    def scatter(self, length: int) -> Letters:
+        return tuple(self._rng.choices(range(len(self)), k=length))
+
+    def marked(self, letters: Letters) -> Letters:
+        """A write before every other move, which shows whether the move went anywhere."""
+        mark = self._rng.randrange(len(self.families))
+        return tuple(n for each in letters for n in ((each,) if each == mark else (mark, each)))
+
+
+def candidates(actions: Sequence[str]) -> list[Word]:
+    """Sets of actions whose names differ in one part, as `put(1)` and `put(2)`, or `put_a`."""
+    groups: defaultdict[tuple[int, tuple[str, ...]], Word] = defaultdict(list)
+    for action, name in enumerate(actions):
+        parts = _TOKENS.findall(name)
+        for place in range(1, len(parts)):
+            groups[-place, (*parts[:place], *parts[place + 1 :])].append(action)
+    return [groups[key] for key in sorted(groups) if len(groups[key]) > 1]
+
+
+def find_families(
+    probe: Probe, rng: random.Random, use_reset: bool, groups: Sequence[Word]
+) -> Iterator[Family | None]:
+    """Tries the groups in turns, and gives what each trial found."""
+    actions, taken = len(probe.trace.actions), set[int]()
+    words = Alphabet(actions, [], rng)
+    for trial in range(tuning.CONTEXTS):
+        for group in groups:
+            if taken.isdisjoint(group):
+                before = [RESET] * use_reset + words.spelt(words.scatter(trial % 3 + trial // 6))
+                after = words.spelt(words.bursts(min(trial, 1 + trial % 3), 2 + trial // 2))
+                family = _echo(probe, rng, group, before, after)
+                taken.update(family or ())
+                yield family
+
+
+def _echo(
+    probe: Probe, rng: random.Random, group: Word, before: Word, after: Word
+) -> Family | None:
+    """Repeats the moves round members at random, while some reading tells which it was."""
+    repeats = math.ceil(tuning.SURE_BITS / math.log2(len(group)))
+    first, second, *others = rng.sample(group, len(group))
+    order = [first, second, first, *others, *rng.choices(group, k=repeats)]
+    places: dict[tuple[int, int], Family] = {
+        (step, sensor): {}
+        for step in range(len(after) + 1)
+        for sensor in range(len(probe.trace.sensors))
+    }
+    for member in order:
+        outputs = probe.run([*before, member, *after])[len(before) :]
+        for (step, sensor), seen in list(places.items()):
+            value = probe.trace.outputs[outputs[step]][sensor]
+            if seen.setdefault(member, value) != value or len({*seen.values()}) < len(seen):
+                del places[step, sensor]
+        if not places:
+            return None
+    return dict(sorted(next(iter(places.values())).items()))

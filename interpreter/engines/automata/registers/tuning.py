@@ -1,0 +1,23 @@
+"""The values that steer the learner of register machines, each with its reason."""
+
+# Families
+CONTEXTS = 24  # tried before a family is given up; a queue shows a write in one of some four
+SURE_BITS = 12  # of agreement between the member chosen and the reading
+
+# Control
+LEAST_SCALE = 6  # moves in a long burst, until the model is larger than that
+PASSES, PASSES_PER_STATE = 3, 0.5  # tests in a row, before registers are worth learning
+CONTROL_SHARE = 0.3  # of the moves, while the registers do not settle
+LEAST_TURN = 1_500  # moves for the registers, between two rounds of tests
+ANCHOR_PASSES = 5  # each tries some five histories
+MOST_ANCHORS = 60  # by then the words have some 300 moves
+LEAD_UP = 300  # moves before a surprise; enough for the conformance test's longest usual repeat
+
+# Registers
+MERGE_BITS = 7  # a wrong merge costs little, since it is soon cut
+CONSTANT_AFTER = 8  # like readings
+PATIENCE = 12  # experiments on an edge, before it is settled on what evidence there is
+LEAST_BATCH, BATCH_SHARE = 40, 0.05  # moves between reviews, each of which reads the whole walk
+CHOICES = 6  # experiments drawn, of which the shortest is run
+LEAST_CHECK, CHECK_PER_EDGE = 500, 12  # moves
+MOST_CELLS = 20_000_000  # moments times registers; some 600 MB in a review

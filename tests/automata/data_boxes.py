@@ -1,0 +1,206 @@
+"""Boxes that hold data, and generated machines of the same kind. None uses the product."""
+
+import random
+
+STEPS = (-1, 0), (0, 1), (1, 0), (0, -1)
+
+
+class DataBox:
+    """A subclass gives `start`, `step` and `read`, over states that are never changed in place."""
+
+    start = None
+
+    def __init__(self, start):
+        self.start = self.state = start
+
+    def reset(self):
+        self.state = self.start
+
+    def act(self, action):
+        name, _, argument = action.rstrip(")").partition("(")
+        self.state = self.step(self.state, name, argument)
+
+    def sense(self, sensor):
+        return self.read(self.state, sensor)
+
+
+def family(name, values):
+    return tuple(f"{name}({value})" for value in values)
+
+
+class Stack(DataBox):
+    sensors = ("top",)
+
+    def __init__(self, size=5, seed=0, values="abc"):
+        self.size, self.actions = size, (*family("push", values), "pop")
+        super().__init__(())
+
+    def step(self, items, name, value):
+        return items[:-1] if name == "pop" else (*items, value)[: self.size]
+
+    def read(self, items, sensor):
+        return items[-1] if items else None
+
+
+class Queue(Stack):
+    def step(self, items, name, value):
+        return items[1:] if name == "pop" else (*items, value)[: self.size]
+
+    def read(self, items, sensor):
+        return items[0] if items else None
+
+
+class Tape(DataBox):
+    sensors = ("cell",)
+
+    def __init__(self, size=6, seed=0, values="abcd", blank=False):
+        self.actions = ("left", "right", *family("write", values))
+        cells = [None] * size if blank else random.Random(seed).choices(values, k=size)
+        super().__init__((tuple(cells), 0))
+
+    def step(self, state, name, value):
+        cells, head = state
+        if name == "write":
+            return (*cells[:head], value, *cells[head + 1 :]), head
+        return cells, min(max(head + (1 if name == "right" else -1), 0), len(cells) - 1)
+
+    def read(self, state, sensor):
+        return state[0][state[1]]
+
+
+class TextBuffer(DataBox):
+    """It shows the character before the cursor."""
+
+    actions = (*family("type", "abc"), "backspace", "left", "right")
+    sensors = ("before",)
+
+    def __init__(self, size=4, seed=0):
+        self.size = size
+        super().__init__(("", ""))
+
+    def step(self, state, name, value):
+        before, after = state
+        return {
+            "type": (before + value if len(before + after) < self.size else before, after),
+            "backspace": (before[:-1], after),
+            "left": (before[:-1], before[-1:] + after),
+            "right": (before + after[:1], after[1:]),
+        }[name]
+
+    def read(self, state, sensor):
+        return state[0][-1:] or None
+
+
+COLOURS = "red", "green", "blue"
+
+
+class PaintedRoom(DataBox):
+    WAYS = "north", "east", "south", "west"
+    actions = (*family("go", WAYS), *family("paint", COLOURS))
+    sensors = ("colour",)
+
+    def __init__(self, rows=3, cols=3, seed=0):
+        rng = random.Random(seed)
+        tiles = {(r, c): rng.choice(COLOURS) for r in range(rows) for c in range(cols)}
+        super().__init__((tiles, rng.choice([*tiles]), rng.randrange(4)))
+
+    def step(self, state, name, value):
+        tiles, me, facing = state
+        if name == "paint":
+            return {**tiles, me: value}, me, facing
+        there = _beside(me, self.WAYS.index(value))
+        return tiles, there if there in tiles else me, facing
+
+    def read(self, state, sensor):
+        return state[0][state[1]]
+
+
+class WalledGrid(PaintedRoom):
+    """The Grid World of 1987, with boundaries."""
+
+    actions = ("left", "right", *family("paint", COLOURS), "ahead")
+
+    def step(self, state, name, value):
+        tiles, me, facing = state
+        if name in ("left", "right"):
+            return tiles, me, (facing + (1 if name == "right" else -1)) % 4
+        if (front := _beside(me, facing)) not in tiles:
+            return state
+        if name == "paint":
+            return {**tiles, front: value}, me, facing
+        return {**tiles, me: tiles[front]}, front, facing
+
+    def read(self, state, sensor):
+        return state[0].get(_beside(*state[1:]))
+
+
+def _beside(cell, way):
+    return cell[0] + STEPS[way][0], cell[1] + STEPS[way][1]
+
+
+class Generated(DataBox):
+    """Random control, strongly connected. Each transition keeps, copies, clears or writes."""
+
+    def __init__(self, seed):
+        rng = random.Random(seed)
+        count, width = rng.randint(2, 10), rng.randint(2, 6)
+        values = range(rng.randint(2, 4))
+        writers = ["put", "set"][: rng.choice((1, 1, 2))]
+        plain = ["a", "b", "c"][: rng.randint(1, 3)]
+        self.actions = (*(action for name in writers for action in family(name, values)), *plain)
+        self.sensors = ("x", "y")[: rng.choice((1, 1, 2))]
+        keep, letters = rng.choice((0, 0.5, 0.8)), writers + plain
+
+        def sources(name):
+            row = [r if rng.random() < keep else rng.randrange(width) for r in range(width)]
+            if rng.random() < 0.4:
+                row = rng.sample(range(width), width)
+            if rng.random() < 0.1:
+                row[rng.randrange(width)] = rng.choice(("blank", "zero"))
+            if name in writers and rng.random() < 0.8:
+                row[rng.randrange(width)] = "written"
+            return row
+
+        self.table = {
+            (state, name): (rng.randrange(count), sources(name))
+            for state in range(count)
+            for name in letters
+        }
+        for state in range(count):
+            key = state, rng.choice(letters)
+            self.table[key] = (state + 1) % count, self.table[key][1]
+        self.shown = {
+            (state, sensor): rng.randrange(width) if rng.random() < 0.85 else "blank"
+            for state in range(count)
+            for sensor in self.sensors
+        }
+        super().__init__((0, tuple(rng.choices(values, k=width))))
+
+    def step(self, state, name, value):
+        target, sources = self.table[state[0], name]
+        pool = {"blank": None, "zero": 0, "written": value and int(value)} | dict(
+            enumerate(state[1])
+        )
+        return target, tuple(pool[source] for source in sources)
+
+    def read(self, state, sensor):
+        source = self.shown[state[0], sensor]
+        return None if source == "blank" else state[1][source]
+
+
+def agrees(model, box, moves=20_000, seed=0):
+    """On a fresh walk with bursts, from where both stand; and from the start, if there is one."""
+    rng, machine, state = random.Random(seed), model.machine, model.state
+    names = [action.partition("(")[0] for action in box.actions]
+    kin = [[a for a, other in zip(box.actions, names, strict=True) if other == n] for n in names]
+    while moves > 0:
+        if machine.start and rng.random() < 0.005:
+            box.reset()
+            state = machine.start
+        members = rng.choice(kin) if rng.random() < 0.5 else [rng.choice(box.actions)]
+        for action in rng.choices(members, k=rng.choice((1, 1, 1, 1, 2, 3, rng.randint(1, 25)))):
+            box.act(action)
+            state, moves = machine.step(state, action), moves - 1
+            if machine.output(state) != tuple(map(box.sense, box.sensors)):
+                return False
+    return True

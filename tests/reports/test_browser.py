@@ -1,70 +1,20 @@
 """Reports in headless Chromium. Only local files are opened."""
 
+import json
 import random
-import shutil
 from pathlib import Path
 
 import pytest
 
 import worldsdsl
 from tests.cli.conftest import dsl, saved
-from tests.reports.conftest import AWKWARD, Echo, random_machine, texts_of
+from tests.reports.conftest import AWKWARD, TOUR, Echo, press, random_machine, texts_of
 
-TOUR = Path(__file__).parents[2] / "worlds.dsl"
-QUIET = [
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-gpu",
-    "--disable-quic",
-    "--disable-sync",
-    "--no-first-run",
-]
 LIT = "#ffd24d"
-
-
-@pytest.fixture(scope="module")
-def browser():
-    playwright = pytest.importorskip("playwright.sync_api")
-    chromium = shutil.which("chromium") or pytest.skip("needs chromium on the PATH")
-    with (
-        playwright.sync_playwright() as driver,
-        driver.chromium.launch(executable_path=chromium, args=QUIET) as launched,
-    ):
-        yield launched
-
-
-@pytest.fixture
-def visit(browser):
-    """Opens a page, which must ask for nothing else and give no error."""
-    troubles = []
-
-    def opened(path):
-        address = Path(path).resolve().as_uri()
-        page.on("request", lambda asked: asked.url == address or troubles.append(asked.url))
-        page.goto(address)
-        return page
-
-    with browser.new_context(offline=True, viewport={"width": 1320, "height": 900}) as context:
-        page = context.new_page()
-        page.on("pageerror", lambda error: troubles.append(error))
-        page.on("console", lambda message: troubles.append(message.text))
-        yield opened
-    assert troubles == []
-
-
-@pytest.fixture(scope="module")
-def tour_file(browser, tmp_path_factory):
-    path = tmp_path_factory.mktemp("tour") / "tour.html"
-    dsl("run", str(TOUR), "--report", str(path))
-    return path
 
 
 def experiment(page, name):
     return page.locator(page.locator("nav").get_by_text(name, exact=True).get_attribute("href"))
-
-
-def press(root, name):
-    root.get_by_role("button", name=name, exact=True).first.click()
 
 
 def readings(root):
@@ -114,6 +64,7 @@ def test_the_tours_pictures_can_be_chosen_zoomed_and_saved(visit, tour_file):
     assert picture.bounding_box()["width"] == pytest.approx(1.25 * width, abs=2)
     with page.expect_download() as download:
         press(cube, "Save SVG")
+    assert download.value.suggested_filename == "rubiks_cube-update-graph.svg"
     assert "t53" in texts_of(Path(download.value.path()).read_text(encoding="utf-8"))
     assert page.get_by_text("The plan", exact=True).count() == 1
     assert page.get_by_text("reached, so far").count() == 1
@@ -149,3 +100,42 @@ def test_a_sweeps_table_sorts_by_number(visit):
         page.locator("th", has_text="n * n").click()
         assert page.locator("tbody td:nth-child(2)").all_text_contents() == order
     assert page.locator(".chart circle").count() == 3
+
+
+def test_blank_cells_sort_last_either_way(visit):
+    text = "experiment e(n in [1, 0, -1, 2]): show 12 // n"
+    dsl("run", saved("s.dsl", text), "--report", "s.html", status=1)
+    page = visit("s.html")
+    for order in ["-12", "6", "12", ""], ["12", "6", "-12", ""]:
+        page.locator("th", has_text="12 // n").click()
+        assert page.locator("tbody td:nth-child(2)").all_text_contents() == order
+
+
+def test_any_example_can_be_opened_and_so_can_one_that_is_wrong(visit):
+    rng = random.Random(0)
+    grids = [["".join(rng.choices("<.", k=3)) for _ in range(2)] for _ in range(40)]
+    counts = ["".join(grid).count("<") for grid in grids]
+    for name, flipped in ("train", ()), ("test", (29, 33)):
+        lines = [
+            json.dumps({"grid": grid, "label": (counts[row] > 2) != (row in flipped)})
+            for row, grid in enumerate(grids)
+        ]
+        saved(f"{name}.jsonl", "\n".join(lines))
+    dsl("induce", "train.jsonl", "--test", "test.jsonl", "--out", "c.html")
+    page = visit("c.html")
+    page.locator("[aria-pressed=true]").first.wait_for()
+
+    def shown():
+        parts = page.locator("[data-part]")
+        return parts.first.locator("text").all_text_contents(), parts.last.text_content()
+
+    def expected(row):
+        return list("".join(grids[row]).replace(".", "·")), str(counts[row] > 2).lower()
+
+    assert page.locator("option").count() == 80
+    page.get_by_label("Open").select_option(index=36)
+    assert shown() == expected(36)
+    press(page, "Next")
+    assert shown() == expected(37)
+    page.get_by_label("Wrong test examples").get_by_role("button").last.click()
+    assert shown() == expected(33)

@@ -1,6 +1,8 @@
 import math
 import re
+from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import pytest
@@ -9,6 +11,7 @@ import worldsdsl
 from tests.cli.conftest import COUNTER, ONE, saved
 from tests.reports.conftest import SVG, random_machine, texts_of
 from worldsdsl.reports import machines, models
+from worldsdsl.reports.sections import section
 
 
 def library_world(module, **arguments):
@@ -100,3 +103,23 @@ def test_a_long_plan_shows_its_two_ends():
     texts = texts_of(worldsdsl.plan(world)._repr_svg_())
     assert texts[:3] == ["start", "n = 0", "full = false"] and "81 more" in texts
     assert texts[-3:] == ["200. up", "n = 200", "full = true"]
+
+
+def test_an_exam_whose_first_failures_have_no_plan_still_shows_a_film():
+    found = worldsdsl.plan(library_world("sokoban"))
+    none = replace(found, stop="impossible", actions=None, reaches_goal=False)
+    plans = [none, none, none, replace(found, reaches_goal=False), found]
+    titles = re.findall(r'data-title="(.*?)"', section(SimpleNamespace(plans=plans), {}))
+    assert titles == [
+        "Layout 1: no plan",
+        "Layout 2: no plan",
+        "Layout 4: missed",
+        "Layout 5: reached",
+    ]
+
+
+def test_an_agents_chart_and_table_use_the_same_names():
+    agent = worldsdsl.train(library_world("boxes"), episodes=2)
+    headings = re.findall(r"<button>(.*?)</button>", section(agent, {}))
+    lines = set(re.findall(r'data-line="([^"]+)"', agent._repr_svg_()))
+    assert len(lines) >= 2 and lines <= set(headings)

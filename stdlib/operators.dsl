@@ -75,12 +75,16 @@ operators Induce2010:
 
     # Terminals see the whole training collection: in a `fit` line, `n` is the list of all its
     # values. What they fit is frozen into the concept, which then judges each new grid alone.
+
+    # More than the cut between the two clusters of training values.
     terminal Cluster(n: int) -> bool:
         fit cut = two_means(n)
         return n > cut
+    # At least the largest training value.
     terminal MaxObjects(n: int) -> bool:
         fit most = max(n)
         return n >= most
+    # At most the smallest training value.
     terminal MinObjects(n: int) -> bool:
         fit least = min(n)
         return n <= least

@@ -71,6 +71,8 @@ class Operator:
     kernel: Callable[..., Column | Partial]
     family: tuple[Domain, ...] = ()
     fit: Callable[..., Sequence[Column | Partial]] | None = None
+    constants: tuple[str, ...] = ()  # the names of its parameters, then of what it fits
+    declaration: str = ""  # as it was written, with its comment
     supervised: bool = False  # its `fit` takes the labels, as one more collection, of `bool`
     form: str = ""  # how the language writes it, if not as a call: "{1} if {0} else {2}"
 

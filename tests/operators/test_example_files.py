@@ -74,6 +74,11 @@ def test_every_spelling_gives_the_same_examples(read, name):
     assert contents(read(name, SAME[name])) == (GRIDS, [True, False, True])
 
 
+def test_bytes_in_an_array_are_utf8(read):
+    examples = read("a.npz", {"X": [["éo".encode(), b"ox"]], "y": [1]})
+    assert contents(examples) == ([["éo", "ox"]], [True])
+
+
 def test_options_settle_what_a_file_cannot_tell(read):
     table = "won,a,b,c\nwin,x,o,b\ndraw,o,o,x\nloss,b,b,x\n"
     examples = read("a.csv", table, label="won", positive="win", shape=(1, 3))
@@ -124,6 +129,7 @@ def test_sensors(read, name, content, options):
         ("a.npz", "text", {}, "not an .npz file"),
         ("a.npz", {"X": np.array([{}]), "y": [1]}, {}, "not an .npz file of numbers or strings"),
         ("a.npz", {"X": CELLS, "y": [1, 0]}, {}, "but there are 2 labels"),
+        ("a.npz", {"X": [[b"\xe9"]], "y": [1]}, {}, "X holds bytes that are not UTF-8"),
         ("a.npz", {"a": [1], "b": [0]}, {}, "holds the labels"),
     ],
     ids=lambda value: value if isinstance(value, str) and len(value) < 40 else "",

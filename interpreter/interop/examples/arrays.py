@@ -50,7 +50,14 @@ def _arrays(path: FilePath) -> dict[str, NDArray[Any]]:
         raise InputError(f"cannot read it: {error.strerror}") from None
     except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, MemoryError) as error:
         raise InputError(f"it is not an .npz file of numbers or strings ({error})") from None
-    return {name: a.astype(str) if a.dtype.kind == "S" else a for name, a in arrays.items()}
+    return {name: _decoded(name, a) if a.dtype.kind == "S" else a for name, a in arrays.items()}
+
+
+def _decoded(name: str, array: NDArray[np.bytes_]) -> NDArray[np.str_]:
+    try:
+        return np.strings.decode(array, "utf-8")
+    except UnicodeDecodeError:
+        raise InputError(f"{name} holds bytes that are not UTF-8; save it as strings") from None
 
 
 def _only_vector(arrays: dict[str, NDArray[Any]]) -> str:

@@ -1,19 +1,27 @@
 """`dsl compare`."""
 
+from __future__ import annotations
+
 from dataclasses import asdict, replace
-from typing import Any
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import click
 
+from ...api.calls.compare import compared
 from ...reports.values import plain
-from .. import targets
-from ..options import examples, json_option, missing_output_option
-from ..terminal import say_json, say_lines
+from .. import outputs, targets
+from ..options import OUTPUT, examples, json_option, missing_output_option, options_of
+from ..terminal import say_json, say_lines, say_table
+
+if TYPE_CHECKING:
+    from ...engines.automata.comparison import Comparison
 
 
 @click.command(
     epilog=examples(
-        "compare mosquitto.dot emqtt.dot", "compare learned.json tcp.dot --from anywhere"
+        "compare mosquitto.dot emqtt.dot --all --out diff.html",
+        "compare learned.json tcp.dot --from anywhere",
     )
 )
 @click.argument("first")
@@ -25,35 +33,48 @@ from ..terminal import say_json, say_lines
     help="Where runs begin: where a reset leads; where each model stands; or, for one of the "
     "two, in whichever state agrees best.",
 )
+@options_of("compare")
+@click.option("-o", "--out", type=OUTPUT, multiple=True, help="Draw the runs, as .html or .svg.")
 @missing_output_option
 @json_option
-def compare(first: str, second: str, origin: Any, missing_output: str | None, as_json: bool) -> int:
-    """Find the shortest run on which two models differ.
+def compare(
+    first: str,
+    second: str,
+    out: tuple[str, ...],
+    missing_output: str | None,
+    as_json: bool,
+    **options: Any,
+) -> int:
+    """Find the shortest run on which two models differ, or every way in which they do.
 
     Each is a .json file from `dsl learn`, or a .dot file. The exit status is 1 if they differ.
     Runs begin at the start if both have one; if not, anywhere; for two update graphs, here.
     """
-    from ...engines.automata import compare as comparing
-
+    outputs.check(out, (".html", ".svg"), [first, second])
     models = [targets.model(path, missing_output) for path in (first, second)]
-    starts = [getattr(model.machine, "start", None) is not None for model in models]
-    roams = any(model.states is not None for model in models)
-    origin = origin or ("start" if all(starts) else "anywhere" if roams else "here")
-    if origin == "anywhere" and starts == [True, False]:  # the one with a start is the whole box
-        flipped = comparing.compare(models[1], models[0], origin)
-        difference = flipped and replace(flipped, first=flipped.second, second=flipped.first)
-    else:
-        difference = comparing.compare(models[0], models[1], origin)
+    found = compared(models[0], models[1], **options)
+    names = [Path(path).name for path in (first, second)]
+    found = replace(found, names=names if names[0] != names[1] else [first, second])
     if as_json:
-        say_json({"from": origin, "difference": difference and plain(asdict(difference))})
+        listed = [plain(asdict(each)) for each in found]
+        more = {"differences": listed, "limit": found.limit} if found.every else {}
+        say_json({"from": found.origin, "difference": listed[0] if listed else None} | more)
     else:
-        verdict = f"they differ: {difference}" if difference else "they agree on every run"
-        say_lines([f"{_ORIGINS[origin]}, {verdict}"])
-    return int(difference is not None)
+        say_lines([found.headline])
+        if found and found.every:
+            _table(found)
+    outputs.write(out, found, f"{first} and {second}", [found.headline])
+    return int(not found.same)
 
 
-_ORIGINS = {
-    "start": "from the start",
-    "here": "from where each stands",
-    "anywhere": "from the states that agree best",
-}
+def _table(found: Comparison) -> None:
+    from ...reports.differences import told_apart
+
+    several = len(found.pair.one.sensors) > 1
+    rows = []
+    for action, group in found.groups.items():
+        for number, each in enumerate(group):
+            move = "" if number else action or "(start)"
+            run = " ".join(each.actions)
+            rows.append([move, *[each.sensor] * several, *told_apart(each.first, each.second), run])
+    say_table(["move", *["sensor"] * several, *found.names, "shortest run"], rows)

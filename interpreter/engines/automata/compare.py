@@ -1,9 +1,11 @@
 """The shortest run on which two models differ, in time polynomial in their sizes."""
 
-from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any, Literal, Protocol, runtime_checkable
+from collections import defaultdict, deque
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain
+from operator import itemgetter
+from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
 from ...core.dynamics import Dynamics, State
 from ...core.environment import Environment
@@ -30,8 +32,17 @@ class Holder(Protocol):
 
 
 Standing = Machine | Holder
-_Classes = tuple[int | None, int | None]  # of one test in two update graphs
+_Test = tuple[str, str | None, int | None, int | None]  # sensor, last action, class in each graph
+_Trail = tuple[Any, ...]  # empty, or the last action and the trail before it
 _Readings = Callable[[Machine, State], dict[str, Hashable]]  # by sensor
+
+
+class Aligned(NamedTuple):
+    """Two machines that stand where their runs begin, and the way to read them alike."""
+
+    one: Machine
+    other: Machine
+    read: _Readings
 
 
 @dataclass(frozen=True)
@@ -69,8 +80,30 @@ def compare(first: Standing, second: Standing, origin: Origin | None = None) -> 
     model does not know differs from every known value. A DOT file holds only text, so against
     one the other model's readings count as the text that `save_dot` writes for them.
     """
-    one: Machine = placed(first)
-    other: Machine = placed(second)
+    return next(differences(aligned(first, second, origin)), None)
+
+
+def differences(
+    pair: Aligned, every: bool = False, tick: Callable[[], None] = lambda: None
+) -> Iterator[Difference]:
+    """Shortest first. With `every`, one for each last action, sensor and pair of readings.
+
+    `tick` is called often, and may raise.
+    """
+    one, other, read = pair
+    if isinstance(one, UpdateGraph) and isinstance(other, UpdateGraph):
+        found = _by_tests(one, other, every, tick)
+    else:
+        found = chain(_before_moving(one, other, read), _by_states(one, other, read, tick))
+    seen = set()
+    for each in found:
+        if (kind := (each.actions[-1:], each.sensor, each.first, each.second)) not in seen:
+            seen.add(kind)
+            yield each
+
+
+def aligned(first: Standing, second: Standing, origin: Origin | None) -> Aligned:
+    one, other = placed(first), placed(second)
     one.require_deterministic()
     other.require_deterministic()
     as_text = any(getattr(model, "holds_text", False) for model in (first, second))
@@ -82,12 +115,10 @@ def compare(first: Standing, second: Standing, origin: Origin | None = None) -> 
     if origin not in (None, "start", "here", "anywhere"):
         raise InputError(f"the origin is 'start', 'here' or 'anywhere', not {origin!r}")
     if origin == "anywhere":
-        return _from_best_state(one, other, read)
+        return _best_pair(one, other, read)
     if origin == "start" or (origin is None and one.start and other.start):
         one, other = _at_start(one), _at_start(other)
-    if isinstance(one, UpdateGraph) and isinstance(other, UpdateGraph):
-        return _by_tests(one, other)
-    return _before_moving(one, other, read) or _by_states(one, other, read)
+    return Aligned(one, other, read)
 
 
 def require_same_names(
@@ -128,56 +159,69 @@ def _at_start(machine: Machine) -> Machine:
     return machine.at(machine.start)
 
 
-def _from_best_state(one: Machine, other: Machine, read: _Readings) -> Difference | None:
+def _best_pair(one: Machine, other: Machine, read: _Readings) -> Aligned:
     if isinstance(other, StateMachine):
-        pairs = ((one, machine) for machine in _in_each_state(other))
+        pairs = (Aligned(one, machine, read) for machine in _in_each_state(other))
     elif isinstance(one, StateMachine):
-        pairs = ((machine, other) for machine in _in_each_state(one))
+        pairs = (Aligned(machine, other, read) for machine in _in_each_state(one))
     else:
         raise InputError("to compare from anywhere, one of the models must be a state machine")
-    differences = []
+    agreements = []
     for pair in pairs:
-        if (difference := _by_states(*pair, read)) is None:
-            return None
-        differences.append(difference)
-    return max(differences, key=lambda difference: len(difference.actions))
+        if (difference := next(differences(pair), None)) is None:
+            return pair
+        agreements.append((len(difference.actions), pair))
+    return max(agreements, key=lambda each: each[0])[1]
 
 
 def _in_each_state(machine: StateMachine) -> list[Machine]:
     return [machine.at(Arrival(node, ())) for node in range(machine.states)]
 
 
-def _before_moving(one: Machine, other: Machine, read: _Readings) -> Difference | None:
+def _before_moving(one: Machine, other: Machine, read: _Readings) -> Iterable[Difference]:
     for machine in one, other:
-        if isinstance(machine.state, Arrival) and machine.state.output == (None,):
-            return None  # a Mealy machine has no output yet
-    return _disagreement(read(one, one.state), read(other, other.state))
+        if isinstance(machine.state, Arrival) and machine.state.output in ((), (None,)):
+            return ()  # a Mealy machine has no output yet
+    return _disagreements((), read(one, one.state), read(other, other.state))
 
 
-def _disagreement(first: dict[str, Hashable], second: dict[str, Hashable]) -> Difference | None:
-    for sensor, value in first.items():
-        if value != second[sensor]:
-            return Difference((), sensor, value, second[sensor])
-    return None
+def _disagreements(
+    actions: tuple[str, ...], first: dict[str, Hashable], second: dict[str, Hashable]
+) -> list[Difference]:
+    unequal = (sensor for sensor, value in first.items() if value != second[sensor])
+    return [Difference(actions, sensor, first[sensor], second[sensor]) for sensor in unequal]
 
 
-def _by_states(one: Machine, other: Machine, read: _Readings) -> Difference | None:
-    """The product search, over pairs of states. None stands for the pair before any move."""
+def _by_states(
+    one: Machine, other: Machine, read: _Readings, tick: Callable[[], None]
+) -> Iterator[Difference]:
+    """The product search, over pairs of states. It goes on past each difference."""
     is_new = _novelty(one, other)
     alike = read is _as_values and tuple(one.sensors) == tuple(other.sensors)  # a short cut
+    is_new(one.state, other.state)
+    waiting: deque[tuple[State, State, _Trail]] = deque([(one.state, other.state, ())])
+    seen = set()
+    while waiting:
+        tick()
+        here, there, trail = waiting.popleft()
+        for action in one.actions:
+            pair = one.step(here, action), other.step(there, action)
+            if is_new(*pair):
+                waiting.append((*pair, (action, trail)))
+            shown = action, one.output(pair[0]), other.output(pair[1])
+            if not (alike and shown[1] == shown[2]) and shown not in seen:
+                seen.add(shown)
+                first, second = read(one, pair[0]), read(other, pair[1])
+                if first != second:
+                    yield from _disagreements(_unwound((action, trail)), first, second)
 
-    def exits(pair: State) -> Iterator[tuple[str, State]]:
-        here, there = pair or (one.state, other.state)
-        for action in one.actions if is_new(here, there) else ():
-            yield action, (one.step(here, action), other.step(there, action))
 
-    def differ(pair: State) -> Difference | None:
-        if not pair or (alike and one.output(pair[0]) == other.output(pair[1])):
-            return None
-        return _disagreement(read(one, pair[0]), read(other, pair[1]))
-
-    found = Search([None], exits).nearest(differ)
-    return found and replace(found[2], actions=found[1])
+def _unwound(trail: _Trail) -> tuple[str, ...]:
+    actions = []
+    while trail:
+        action, trail = trail
+        actions.append(action)
+    return tuple(reversed(actions))
 
 
 def _novelty(one: Machine, other: Machine) -> Callable[[State, State], bool]:
@@ -204,24 +248,32 @@ def _novelty(one: Machine, other: Machine) -> Callable[[State, State], bool]:
     return is_new
 
 
-def _by_tests(one: UpdateGraph, other: UpdateGraph) -> Difference | None:
-    """The product search over the pairs of classes that one test has in the two graphs."""
-    columns = [(name, a, other.actions.index(name)) for a, name in enumerate(one.actions)]
-    sensors: dict[_Classes, str] = {}
-    for sensor, t in zip(one.sensors, one.sensor_classes, strict=True):
-        sensors.setdefault((t, other.sensor_classes[other.sensors.index(sensor)]), sensor)
+def _by_tests(
+    one: UpdateGraph, other: UpdateGraph, every: bool, tick: Callable[[], None]
+) -> Iterator[Difference]:
+    """The product search over the pairs of classes that one test has in the two graphs.
 
-    def exits(pair: _Classes) -> Iterator[tuple[str, _Classes]]:
-        t, u = pair
+    For `every` difference, each sensor and last action has a search of its own.
+    """
+    columns = [(name, a, other.actions.index(name)) for a, name in enumerate(one.actions)]
+
+    def exits(node: _Test) -> Iterator[tuple[str, _Test]]:
+        tick()
+        sensor, last, t, u = node
         for action, a, b in columns:
             mine = None if t is None else one.edges[t][a]
-            yield action, (mine, None if u is None else other.edges[u][b])
+            theirs = None if u is None else other.edges[u][b]
+            yield action, (sensor, action if last is None else last, mine, theirs)
 
-    def differ(pair: _Classes) -> tuple[Hashable, Hashable] | None:
-        t, u = pair
+    classes = dict(zip(other.sensors, other.sensor_classes, strict=True))
+    pairs = zip(one.sensors, one.sensor_classes, strict=True)
+    key = itemgetter(slice(0 if every else 2, None))
+    roots: dict[Hashable, _Test] = {}
+    for root in ((name, None, t, classes[name]) for name, t in pairs):
+        roots.setdefault(key(root), root)
+    search = Search(roots.values(), exits, key)
+    for number, (sensor, _, t, u) in enumerate(search):
         first = UNKNOWN if t is None else one.state[t]
         second = UNKNOWN if u is None else other.state[u]
-        return None if first == second else (first, second)
-
-    found = Search(sensors, exits).nearest(differ)
-    return found and Difference(found[1][::-1], sensors[found[0]], *found[2])
+        if first != second:
+            yield Difference(search.path(number)[1][::-1], sensor, first, second)

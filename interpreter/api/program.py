@@ -41,7 +41,7 @@ class Program:
 
     def read(self, path: Path) -> str:
         if str(path) not in self.files:
-            self.files[str(path)] = key(_text_of(path))
+            self.files[str(path)] = key(text_of(path))
         return self.files[str(path)]
 
     @property
@@ -78,7 +78,7 @@ def _unpickled(path: str, files: tuple[tuple[str, str], ...]) -> Program:
     return Program(path, dict(files))
 
 
-def _text_of(path: Path) -> str:
+def text_of(path: Path) -> str:
     if "\0" in str(path):
         raise InputError("a path cannot hold the character U+0000")
     with contextlib.suppress(OSError):  # reading names the cause

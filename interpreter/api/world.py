@@ -53,6 +53,13 @@ class World(CompiledWorld, Drawable):
 
         return Stage(self).text
 
+    @cached_property
+    def pixels(self) -> Callable[[State], Any]:
+        """Draws a state as an RGB array."""
+        from ..reports.pixels import Camera
+
+        return Camera(self).pixels
+
     def to_gymnasium(
         self, render_mode: str | None = None, max_steps: int | None = None
     ) -> WorldEnv:
@@ -61,11 +68,17 @@ class World(CompiledWorld, Drawable):
         return WorldEnv(self, render_mode, max_steps)
 
     def to_gymnasium_vector(
-        self, num_envs: int, render_mode: str | None = None, max_steps: int | None = None
+        self,
+        num_envs: int,
+        render_mode: str | None = None,
+        max_steps: int | None = None,
+        max_episode_steps: int | None = None,
     ) -> WorldVectorEnv:
+        """`gymnasium.make_vec` passes a registered time limit as `max_episode_steps`."""
         from ..interop.gymnasium.environment import WorldVectorEnv
 
-        return WorldVectorEnv(self, num_envs, render_mode, max_steps)
+        limits = [each for each in (max_steps, max_episode_steps) if each is not None]
+        return WorldVectorEnv(self, num_envs, render_mode, min(limits, default=None))
 
     def is_same(self, other: object) -> bool:
         return isinstance(other, World) and other.instance.identity == self.instance.identity

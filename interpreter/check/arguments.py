@@ -71,8 +71,10 @@ def _guess(type: Type, parameter: tree.Parameter) -> Const:
             return maps.map_of(_GUESSED_MAP)
         case types.Optional():
             return Const(type, None)
-        case types.List(item):
-            return Const(type, (_guess(item, parameter).value,) * _GUESSED_NUMBER)
+        case types.List(item, most):
+            return Const(type, ((_guess(item, parameter).value,) * _GUESSED_NUMBER)[:most])
+        case types.Struct():
+            return Const(type, tuple(_guess(each, parameter).value for each in type.fields))
         case types.Table(item) if types.size(type):
             entries = (_guess(item, parameter).value,) * types.size(type)
             return Const(type, 0 if types.is_mask(type) else entries)

@@ -9,7 +9,7 @@ from ..core.errors import InputError
 from ..diagnostics.diagnostic import error
 from ..diagnostics.source import Span
 from ..syntax import tree
-from . import calls, expressions, forms, loops, maps, operations, types
+from . import calls, expressions, forms, loops, maps, operations, painting, types
 from .convert import as_map, convert, mismatch, unify, unwrap
 from .forms import cast, op, quoted, share
 from .ir import Cond, Const, Expr, Op
@@ -62,7 +62,7 @@ class Argument(NamedTuple):
         return count
 
 
-BUILTINS: dict[str, Callable[..., Expr]] = {}
+BUILTINS = dict(painting.RULES)
 _TAKE_SEVERAL = {"min", "max", "union", "mask"}  # `max(a, b)` is `max([a, b])`
 
 

@@ -4,11 +4,12 @@ from collections.abc import Collection, Sequence
 
 from ..diagnostics.diagnostic import error, suggest
 from ..syntax import tree
-from . import builtins, experiment_calls, expressions, functions, naming
+from . import builtins, experiment_calls, expressions, functions, naming, past, records
 from .forms import quoted
 from .ir import Expr
-from .scope import Closure, Drawn, Operators, Scope, WorldTemplate
+from .scope import Closure, Drawn, NamedType, Operators, Scope, WorldTemplate
 from .signatures import CALLS
+from .types import Struct
 
 
 def call(node: tree.Call, scope: Scope) -> Expr:
@@ -25,6 +26,8 @@ def call(node: tree.Call, scope: Scope) -> Expr:
         raise error(f"`{callee.text}` is no operator, so it takes no braces", node.callee.span)
     if isinstance(entry, Closure) and not _is_sensor_over_a_builtin(callee.text, node, scope):
         return functions.call(entry, node, scope)
+    if isinstance(entry, NamedType) and isinstance(entry.type, Struct):
+        return records.build(entry.type, node, scope)
     if isinstance(entry, WorldTemplate | Operators | Drawn):
         return experiment_calls.declared_thing(entry, node, scope)
     # A value may have the name of a built-in without hiding it from calls.
@@ -32,6 +35,11 @@ def call(node: tree.Call, scope: Scope) -> Expr:
         return builtins.call(callee.text, node, scope)
     if callee.text in CALLS:
         return experiment_calls.call(callee.text, node, scope)
+    if callee.text in past.FORMS:
+        return past.call(callee.text, node, scope)
+    if callee.text == "chance":
+        advice = "write `if chance(p):`, and put other tests in an `if` of their own"
+        raise error("`chance` must be the whole test of an `if` in an action", node.span, advice)
     if entry is None:
         raise naming.unknown(callee, scope)
     hint = "a table is read with square brackets" if node.arguments else None
@@ -77,6 +85,10 @@ def bind(
     """The argument for each parameter that has one."""
     callee, bound = quoted(node.callee.span), dict[str, tree.Expr]()
     for position, argument in enumerate(node.arguments):
+        if isinstance(typed := argument.value, tree.Typed):
+            raise error(
+                "an argument is named with `=`", typed.span, f"write `{typed.name.text} = ...`"
+            )
         if argument.name:
             name = argument.name.text
             if name not in names:

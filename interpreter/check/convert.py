@@ -6,7 +6,7 @@ from ..diagnostics.diagnostic import DslError, error, suggest
 from ..diagnostics.source import Span
 from . import forms, maps, types
 from .forms import cast, op, quoted, require, share
-from .ir import Cond, Const, Expr
+from .ir import Cond, Const, Expr, Op
 from .scope import Scope, value_mistake
 from .types import (
     ANY_CELL,
@@ -23,6 +23,7 @@ from .types import (
     Mod,
     Optional,
     Range,
+    Struct,
     Table,
     Type,
 )
@@ -89,6 +90,8 @@ def mismatch(given: Type, wanted: Type | str, span: Span) -> DslError:
         hint = '`cells(MAP, "#")` gives the mask that a map draws'
     elif isinstance(wanted, Cell) and types.is_integer(given):
         hint = "write `(row, col)`, or `board[row, col]`"
+    elif isinstance(wanted, List) and common(given, wanted.item):
+        hint = f"a list of one item is `[{span.text}]`"
     elif isinstance(given, Cell) and wanted == "a table or a list":
         hint = "a cell has `.row` and `.col`"
     return error(f"expected {wanted}, but {quoted(span)} is {given}", span, hint)
@@ -181,11 +184,13 @@ def _collection(value: Expr, wanted: Type, span: Span, scope: Scope) -> Expr | N
     def convert_items(items: Expr, item: Type) -> Expr:
         if forms.item_type(items.type) == item:
             return items
+        if isinstance(items, Op) and items.name == "list":
+            return op(List(item), "list", *(store(it, item, span, scope) for it in items.args))
         return forms.each(items, lambda it: store(it, item, span, scope))
 
     match given, wanted:
         case List(), List(item):
-            return convert_items(value, item)
+            return _within(convert_items(value, item), wanted, span)
         case List(), Table(item) if types.size(wanted):
             return _table_of(convert_items(value, item), wanted, span)
         case Table(), Table(item) if _same_shape(given.index, wanted.index):
@@ -200,6 +205,23 @@ def _collection(value: Expr, wanted: Type, span: Span, scope: Scope) -> Expr | N
             sizes = f"{have.rows} x {have.cols}, but {want.rows} x {want.cols} is needed"
             raise value_mistake(f"{quoted(span)} is {sizes}", span)
     return None
+
+
+def _within(items: Expr, wanted: List, span: Span) -> Expr:
+    assert isinstance(items.type, List)
+    most, count = wanted.most, forms.length(items)
+    longest = count.value if isinstance(count, Const) else items.type.most
+    if most is None or (longest is not None and longest <= most):
+        return cast(items, wanted)
+    message = f"this list has {{}} items, but {wanted} holds at most {most}"
+    if isinstance(count, Const):
+        raise value_mistake(message.replace("{}", str(count.value), 1), span)
+
+    def checked(it: Expr) -> Expr:
+        fits = op(BOOL, "le", forms.length(it), forms.integer(most))
+        return require(fits, cast(it, wanted), message, span, forms.length(it))
+
+    return share(items, checked)
 
 
 def _table_of(items: Expr, wanted: Table, span: Span) -> Expr:
@@ -235,8 +257,10 @@ def on_grid(type: Type, grid: Cell | None) -> Type:
             return grid
         case Optional(plain):
             return Optional(on_grid(plain, grid))
-        case List(item):
-            return List(on_grid(item, grid))
+        case List(item, most):
+            return List(on_grid(item, grid), most)
+        case Struct(name, names, fields):
+            return Struct(name, names, tuple(on_grid(each, grid) for each in fields))
         case Table(item, index):
             return Table(on_grid(item, grid), on_grid(index, grid))
         case types.Atom():

@@ -7,7 +7,19 @@ from typing import NamedTuple
 from ..diagnostics.diagnostic import DslError, error, suggest
 from ..diagnostics.source import Span
 from ..syntax import tree
-from . import arguments, calls, expressions, forms, ir, maps, operations, readings, types, worlds
+from . import (
+    arguments,
+    calls,
+    expressions,
+    forms,
+    ir,
+    maps,
+    operations,
+    past,
+    readings,
+    types,
+    worlds,
+)
 from .convert import as_map, convert, mismatch
 from .ir import Expr, Host
 from .scope import (
@@ -29,6 +41,7 @@ from .signatures import (
     FIELDS,
     MODEL,
     OPERATORS,
+    UNREAD,
     WORLD,
 )
 from .types import BOOL, Record, Type
@@ -105,7 +118,7 @@ def call(name: str, node: tree.Call, scope: Scope) -> Expr:
             hint = f'pass `{goal} = output == "..."`'
             raise error("a machine from a file has no `goal`", node.span, hint)
     result = signature.result
-    result = Record(result.name, subject) if isinstance(result, Record) else result
+    result = Record(result.name, subject or result.origin) if isinstance(result, Record) else result
     return Host(result, name, tuple(passed), tuple(passed.values()), node.span)
 
 
@@ -144,13 +157,15 @@ def _condition(
             title = f"`{name.text}` is both the world's and the experiment's"
             raise error(title, name.span, "give the experiment's variable another name")
     try:
-        value = expressions.infer(node, inner)
+        with past.allowed(inner):
+            value = expressions.infer(node, inner)
         if types.plain(value.type) == CONCEPT:
             return convert(value, CONCEPT, node.span, inner)
         test = pure_test(value, node.span, inner)
     except DslError as failure:
-        # The world's true arguments may mend this; the run will tell.
-        if not inner.guessing or (failure.diagnostics and type(failure) is not ValueMistakeError):
+        # The world's true arguments, or a saved model's sensors, may mend this; the run will tell.
+        by_value = not failure.diagnostics or type(failure) is ValueMistakeError
+        if not (inner.guessing and by_value) and subject is not UNREAD:
             raise
         return _quote(node, scope, [name.text for name in names])
     if sensed:
@@ -171,7 +186,7 @@ def pure_test(value: Expr, span: Span, scope: Scope) -> Expr:
     """The value as a test that a world can compute alone."""
     test = convert(value, BOOL, span, scope)
     for part in ir.walk(test):
-        if isinstance(part, Host):
+        if isinstance(part, Host) and part.name not in past.FORMS:
             hint = "compute it first, with `let`"
             raise error(f"{forms.quoted(part.span)} cannot be read inside a world", part.span, hint)
     check_size(span, test)

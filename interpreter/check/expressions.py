@@ -12,6 +12,7 @@ from . import (
     maps,
     naming,
     operations,
+    records,
     typenames,
     types,
 )
@@ -26,6 +27,8 @@ from .scope import (
     value_mistake,
 )
 from .types import BOOL, INT, Cell, Enum, List, Table, Type
+
+_PAST_ANY_LIST = 2**30 - 1
 
 
 def expect(node: tree.Expr, wanted: Type, scope: Scope) -> Expr:
@@ -58,7 +61,9 @@ def _widened(value: Expr, span: Span, scope: Scope) -> Expr:
         if scope.place == "experiment":
             return convert(value, maps.LEVEL, span, scope)
         return as_map(value, span, scope)
-    return forms.cast(value, INT) if isinstance(value.type, types.Range) else value
+    return forms.cast(
+        value, INT if isinstance(value.type, types.Range) else types.unbounded(value.type)
+    )
 
 
 def infer(node: tree.Expr, scope: Scope, hint: Type | None = None) -> Expr:
@@ -93,8 +98,13 @@ def infer(node: tree.Expr, scope: Scope, hint: Type | None = None) -> Expr:
             return _field(node, scope)
         case tree.Index():
             return _index(node, scope)
+        case tree.Slice():
+            return _slice(node, scope)
         case tree.Call():
             return calls.call(node, scope)
+        case tree.TupleOf() if isinstance(hint, types.Struct):
+            hint_text = f"write `{hint}({', '.join(hint.names)})`"
+            raise error("a record is made by the name of its type", node.span, hint_text)
         case tree.TupleOf():
             return _cell(node, scope, hint)
         case tree.ListOf(items=(tree.ListOf(), *_)) if hint and _is_flat_board(hint):
@@ -233,6 +243,8 @@ def _field(node: tree.Field, scope: Scope) -> Expr:
         owner = as_map(owner, node.owner.span, scope)
     if isinstance(owner.type, types.Record):
         return experiment_calls.field(owner, node)
+    if isinstance(owner.type, types.Struct):
+        return forms.get(owner, records.key(owner.type, node.name))
     name, grid = node.name.text, types.grid_of(owner.type)
     fields = ["row", "col"] if isinstance(owner.type, Cell) else []
     fields += ["rows", "cols"] if types.is_board(owner.type) else []
@@ -265,7 +277,9 @@ def _index(node: tree.Index, scope: Scope) -> Expr:
 
 def _entry(owner: Expr, written: tree.Expr, node: tree.Index, scope: Scope) -> Expr:
     if isinstance(owner.type, List):
-        return forms.share(owner, lambda items: _item(items, written, scope))
+        return forms.share(
+            owner, lambda items: forms.get(items, position_in(items, written, scope))
+        )
     if not isinstance(owner.type, Table):
         raise mismatch(owner.type, "a table or a list", node.owner.span)
     index = owner.type.index
@@ -275,13 +289,25 @@ def _entry(owner: Expr, written: tree.Expr, node: tree.Index, scope: Scope) -> E
     )
 
 
-def _item(items: Expr, written: tree.Expr, scope: Scope) -> Expr:
+def _slice(node: tree.Slice, scope: Scope) -> Expr:
+    items = unwrap(infer(node.owner, scope), node.owner.span)
+    if not isinstance(items.type, List):
+        table = isinstance(items.type, Table)
+        hint = f"`[x for x in {node.owner.span.text}]` is a list" if table else None
+        title = f"only a list can be sliced, but {quoted(node.owner.span)} is {items.type}"
+        raise error(title, node.owner.span, hint)
+    start = expect(node.start, INT, scope) if node.start else forms.integer(0)
+    stop = expect(node.stop, INT, scope) if node.stop else forms.integer(_PAST_ANY_LIST)
+    return op(items.type, "slice", items, start, stop)
+
+
+def position_in(items: Expr, written: tree.Expr, scope: Scope) -> Expr:
     position, count = expect(written, INT, scope), forms.length(items)
 
     def checked(given: Expr, at: Expr) -> Expr:
         inside = forms.between(forms.integer(0), at, op(INT, "sub", count, forms.integer(1)))
         message = "there is no item {} in a list of {}"
-        return forms.require(inside, forms.get(items, at), message, written.span, given, count)
+        return forms.require(inside, at, message, written.span, given, count)
 
     if isinstance(position, Const) and position.value < 0:
         return forms.share(op(INT, "add", count, position), lambda at: checked(position, at))

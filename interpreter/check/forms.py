@@ -6,7 +6,7 @@ from typing import Any
 from ..diagnostics.source import Span
 from . import types
 from .ir import Assign, Cond, Const, Each, Expr, Fail, Let, Op, Stmt, Var
-from .types import BOOL, INT, List, Table, Type
+from .types import BOOL, INT, List, Struct, Table, Type
 
 TRUE, FALSE = Const(BOOL, True), Const(BOOL, False)
 
@@ -125,12 +125,24 @@ def not_empty(items: Expr) -> Expr:
 def get(table: Expr, key: Expr) -> Expr:
     if types.is_mask(table.type):
         return op(BOOL, "has", table, key)
+    if isinstance(table.type, Struct):
+        assert isinstance(key, Const)
+        return op(table.type.fields[key.value], "field", table, key)
     return op(item_type(table.type), "get", table, _position(key))
 
 
 def put(table: Expr, key: Expr, value: Expr) -> Expr:
     if types.is_mask(table.type):
         return op(table.type, "mark", table, key, value)
+    if isinstance(record := table.type, Struct):
+        assert isinstance(key, Const)
+        count = len(record.fields)
+
+        def changed(it: Expr) -> Expr:
+            fields = (value if i == key.value else get(it, integer(i)) for i in range(count))
+            return op(record, "record", *fields)
+
+        return share(table, changed)
     return op(table.type, "put", table, _position(key), value)
 
 

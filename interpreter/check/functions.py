@@ -9,7 +9,7 @@ from ..syntax import tree
 from . import calls, expressions, forms, ir, statements, typenames, types
 from .convert import convert, fitted, on_grid, unify
 from .ir import Expr, Var
-from .scope import Closure, NamedType, Scope
+from .scope import Closure, NamedType, Scope, Variable
 from .types import BOOL, List, Type
 
 
@@ -173,11 +173,15 @@ def operator(closure: Closure) -> ir.Operator:
             fitting.variable(each.name, List(parameter_type(each, scope)), "a parameter")
             for each in (function.parameters if function.word == "terminal" else ())
         )
-        fits = []
+        fits, labels = [], Var(List(BOOL), "labels")
+        if fitting.find(labels.name) is None:
+            fitting.names[labels.name] = Variable(labels, "the labels")
         for fit in _fits(function):
             value = expressions.declared(fit.value, None, fitting)
             fits.append((fitting.variable(fit.name, value.type, "fitted"), value))
             scope.declare(fit.name, fitting.names[fit.name.text])
+        if any(labels in ir.free_vars(value) for _, value in fits):
+            collections += (labels,)
         parameters = _declare(function.parameters, scope)
         body = _result(function, function.body[len(fits) :] or function.body, scope)
     name = function.name.text

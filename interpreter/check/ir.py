@@ -112,10 +112,14 @@ class For:
 
 @dataclass(eq=False, slots=True)
 class Choose:
-    """Sets the variable to an item of a list that is never empty, each as likely as the next."""
+    """Sets the variable to an item of a list that is never empty.
+
+    Without weights each is as likely as the next. No weight is negative, and not all are 0.
+    """
 
     var: Var
     options: Expr
+    weights: Expr | None = None
 
 
 @dataclass(eq=False, slots=True)
@@ -149,7 +153,8 @@ class Operator(NamedTuple):
     """Boards here lie on `types.ANY_CELL`.
 
     It stands for one operator for each value of its `family` variables. A terminal has `fits`,
-    evaluated in order with `collections` holding the training values of each parameter.
+    evaluated in order with `collections` holding the training values of each parameter, and then
+    the labels if a fit reads them.
     """
 
     name: str
@@ -184,8 +189,10 @@ def children(node: Expr | Stmt) -> tuple[Expr | Stmt, ...]:
             return node.value, node.body
         case Each():
             return *node.sources, *([node.keep] if node.keep else []), node.item
-        case Assign(value=value) | Do(value=value) | Choose(options=value):
+        case Assign(value=value) | Do(value=value):
             return (value,)
+        case Choose():
+            return node.options, *([node.weights] if node.weights else [])
         case If():
             return node.test, *node.yes, *node.no
         case For():

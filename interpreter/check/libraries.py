@@ -78,6 +78,7 @@ def _operator(closure: Closure) -> ir.Operator:
 
 def _check_sort(type: Type, written: tree.Expr) -> None:
     item = type.item if isinstance(type, List) else type
-    if item not in (BOOL, INT, types.MASK) and type != types.MAP:
-        title = "operators take and give bool, int, Mask, a list of these, or Map"
+    simple = item in (BOOL, INT, types.FLOAT, types.MASK) or isinstance(item, types.Struct)
+    if not simple and type != types.MAP:
+        title = "operators take and give bool, int, float, Mask, a record, a list of these, or Map"
         raise error(f"{title}, but this is {type}", written.span)

@@ -26,7 +26,11 @@ def entries(type: types.Type) -> int:
             return entries(plain)
         case types.Table(item):
             return types.size(type) * entries(item)
-        case types.Atom() | types.List():
+        case types.List(item, most):
+            return most * entries(item) if most else 1
+        case types.Struct():
+            return sum(map(entries, type.fields))
+        case types.Atom():
             return 1
 
 

@@ -1,5 +1,7 @@
 """What `for` and `choose` run over, and comprehensions."""
 
+import itertools
+import math
 from collections.abc import Callable
 
 from ..diagnostics.diagnostic import error
@@ -28,7 +30,7 @@ def items(node: tree.Expr, scope: Scope) -> Expr:
         if types.is_integer(value.type):
             raise error("a number is not a range", node.span, f"write `1..{node.span.text}`")
         raise mismatch(value.type, "a type, a range, a mask or a list", node.span)
-    return value
+    return forms.cast(value, types.unbounded(value.type))
 
 
 def as_list(node: tree.Expr) -> tree.Expr:
@@ -37,6 +39,12 @@ def as_list(node: tree.Expr) -> tree.Expr:
 
 
 def every_value(type: Type, span: Span, scope: Scope) -> Const:
+    if isinstance(type, types.Struct):
+        fields = [every_value(each, span, scope).value for each in type.fields]
+        _afford(math.prod(map(len, fields)), span, scope)
+        return Const(List(type), tuple(itertools.product(*fields)))
+    if isinstance(type, types.Optional):
+        return Const(List(type), (None, *every_value(type.plain, span, scope).value))
     every = types.values(type)
     if every is None:
         hint = "run over the cells of a mask instead" if type == types.ANY_CELL else None
@@ -45,10 +53,14 @@ def every_value(type: Type, span: Span, scope: Scope) -> Const:
 
 
 def _listed(type: Type, every: range, span: Span, scope: Scope) -> Const:
-    if every.stop - every.start > limits.LOOP_LENGTH:
-        raise value_mistake(_TOO_LONG, span)
-    scope.checker.spend(span, len(every))
+    _afford(max(0, every.stop - every.start), span, scope)
     return Const(List(type), tuple(every))
+
+
+def _afford(turns: int, span: Span, scope: Scope) -> None:
+    if turns > limits.LOOP_LENGTH:
+        raise value_mistake(_TOO_LONG, span)
+    scope.checker.spend(span, turns)
 
 
 def interval(node: tree.Interval, scope: Scope) -> Expr:

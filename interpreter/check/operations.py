@@ -32,18 +32,22 @@ def binary(sign: str, left: Operand, right: Operand, span: Span, scope: Scope) -
         return op(first.type, _SETS[sign], first, second)
     if sign == "+" and all(isinstance(kind, List) for kind in kinds):
         first, second = unify([(first, left[1]), (second, right[1])], scope)
-        return _joined(first, second, span)
+        return short_enough(joined(first, second), span)
     raise error(f"`{sign}` cannot join {kinds[0]} and {kinds[1]}", span, _advice(sign, *kinds))
 
 
-def _joined(first: Expr, second: Expr, span: Span) -> Expr:
+def joined(first: Expr, second: Expr) -> Expr:
+    return op(types.unbounded(first.type), "join", first, second)
+
+
+def short_enough(items: Expr, span: Span) -> Expr:
     def checked(it: Expr) -> Expr:
         short = op(BOOL, "le", forms.length(it), forms.integer(limits.LOOP_LENGTH))
         return forms.require(
             short, it, f"a list may have at most {limits.LOOP_LENGTH:,} items", span
         )
 
-    return share(op(first.type, "flatten", op(List(first.type), "list", first, second)), checked)
+    return share(items, checked)
 
 
 def _advice(sign: str, left: Type, right: Type) -> str | None:
@@ -53,6 +57,8 @@ def _advice(sign: str, left: Type, right: Type) -> str | None:
         return "one value fills a whole table; for a list write `[x for _ in 1..n]`"
     if sign in _SETS and not types.is_mask(left):
         return f"`{sign}` is for masks; for true and false write `{_SPELT_OUT[sign]}`"
+    if sign == "+" and isinstance(left, List) != isinstance(right, List):
+        return "`+` joins two lists; put a single item in brackets, as in `[x]`"
     if isinstance(left, types.Enum) and sign in "+-":
         return "step through members with `next(...)` and `prev(...)`"
     return "take cells away with `a & ~b`" if types.is_mask(left) and sign == "-" else None
@@ -260,6 +266,8 @@ def contains(item: Operand, collection: Operand, scope: Scope) -> Expr:
         raise mismatch(within.type, "a type, a range, a mask or a list", span)
 
     def found(it: Expr) -> Expr:
+        if it.type == forms.item_type(within.type) and not isinstance(forms.length(within), Const):
+            return op(BOOL, "contains", within, it)
         matches = forms.each(within, lambda entry: equals((entry, span), (it, item[1]), scope))
         return op(BOOL, "any", matches)
 

@@ -84,7 +84,7 @@ PRIMITIVES: dict[str, Primitive] = {
     ),
     "put": Primitive(
         "{0}[:{1}] + ({2},) + {0}[{1} + 1:]",
-        numpy="lists.put({0}, {1}, {2.all}, {size})",
+        numpy="lists.put({0}, {1}, {2.all})",
         smt="lists.put({0}, {1}, {2})",
     ),
     "fill": Primitive(
@@ -110,9 +110,20 @@ PRIMITIVES: dict[str, Primitive] = {
         numpy=f"{_REWRITING}.rewritten()",
         smt="grids.rewrite({grid}, {0}, {1}, {2}, {3})",
     ),
+    # Records. A field is known by its position, which is a constant.
+    "record": Primitive("({args})", numpy="Records(({args},))", smt="({args})"),
+    "field": Primitive("{0}[{1}]", numpy="{0}.fields[{1.literal}]", smt="{0}[{1}]"),
     # Masks.
-    "rows": Primitive("{grid}.rows", numpy="{grid}.heights()", smt="{grid}.rows"),  # of any board
-    "cols": Primitive("{grid}.cols", numpy="{grid}.widths()", smt="{grid}.cols"),
+    # These two take any board.
+    "rows": Primitive(
+        "{grid}.rows",
+        numpy="{grid}.heights()",
+        numpy_on_map="{0}.blank.heights()",
+        smt="{grid}.rows",
+    ),
+    "cols": Primitive(
+        "{grid}.cols", numpy="{grid}.widths()", numpy_on_map="{0}.blank.widths()", smt="{grid}.cols"
+    ),
     # Where a board that is no mask holds a value.
     "cells": Primitive(
         "{grid}.where({0}, {1})",
@@ -193,6 +204,18 @@ PRIMITIVES: dict[str, Primitive] = {
     "len": Primitive("len({0})", numpy="{0}.lengths", smt="terms.total({0}.guards)"),
     "flatten": Primitive(
         "lists.flatten({0})", numpy="lists.flatten({0})", smt="lists.flatten({0})"
+    ),
+    "join": Primitive(
+        "{0} + {1}",
+        numpy="lists.flatten(lists.of({0}, {1}))",
+        smt="lists.flatten(shapes.listed(({0}, {1})))",
+    ),
+    # As in Python: an end may be negative, or lie past the list.
+    "slice": Primitive(
+        "{0}[{1}:{2}]", numpy="lists.sliced({0}, {1}, {2})", smt="lists.sliced({0}, {1}, {2})"
+    ),
+    "contains": Primitive(
+        "{1} in {0}", numpy="lists.position({0}, {1.all}) >= 0", smt="lists.contains({0}, {1})"
     ),
     # Of the first equal item, or -1.
     "position": Primitive(

@@ -87,6 +87,7 @@ class Checker:
         self.mistakes: dict[tuple[str, int], Diagnostic] = {}
         self.calls: list[tree.Function] = []
         self.instances: dict[Any, Any] = {}
+        self.has_past = False  # whether `once` and its like may be used just now
         self.renew()
 
     def renew(self) -> None:

@@ -1,7 +1,7 @@
 """What an experiment can call, and the fields of what comes back. `api/calls/` fills both in."""
 
 from collections.abc import Callable, Mapping
-from typing import NamedTuple, get_args
+from typing import Any, NamedTuple, get_args
 
 from ..core.stops import Limit, Stop
 from .maps import LEVEL
@@ -16,6 +16,7 @@ CONCEPT = Record("Concept")
 CONDITION = Record("Condition")  # an expression that is read in the world's scope
 LIMIT = Optional(Enum(get_args(Limit)))
 NAMES = List(TEXT)
+UNREAD: Any = False  # the `origin` of a saved model, whose sensors only the run will know
 
 Parameters = Mapping[str, Type | tuple[Type, ...]]  # each takes one type, or any of several
 

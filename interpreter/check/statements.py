@@ -6,12 +6,12 @@ from ..diagnostics.diagnostic import did_you_mean, error
 from ..diagnostics.source import Span
 from ..syntax import tree
 from . import (
+    chances,
     experiment_calls,
     expressions,
     forms,
     functions,
     ir,
-    limits,
     loops,
     operations,
     places,
@@ -26,14 +26,13 @@ from .scope import Closure, Scope, Variable, value_mistake
 from .types import BOOL, FLOAT, List, Table, Type
 
 _PLACES = {
-    "choose": ("start", "action"),
+    **dict.fromkeys(["choose", "chance", "random"], ("start", "action")),
     "reward": ("action",),
     "stop": ("action",),
     "expect": ("experiment",),
     "show": ("experiment",),
 }
 _PLACE_NAMES = {"start": "`start`", "action": "an action", "experiment": "an experiment"}
-_DRAW = 30  # writing out one entry's draw costs about as many operations
 
 
 def block(body: tree.Block, outer: Scope) -> ir.Block:
@@ -54,8 +53,7 @@ def _statement(node: tree.Stmt, scope: Scope) -> list[Stmt]:
         case tree.Assignment():
             return _assignment(node, scope)
         case tree.If():
-            yes, no = block(node.yes, scope), block(node.no, scope)
-            return [ir.If(expressions.expect(node.test, BOOL, scope), yes, no)]
+            return _if(node, scope)
         case tree.For():
             bindings = forms.Bindings()
             vars, sources, inner = loops.header(node.names, node.source, scope, bindings.bind)
@@ -69,6 +67,14 @@ def _statement(node: tree.Stmt, scope: Scope) -> list[Stmt]:
         case tree.Fit():
             raise error("`fit` belongs at the top of a `terminal`", node.span)
     return _command(node, scope)
+
+
+def _if(node: tree.If, scope: Scope) -> list[Stmt]:
+    yes, no = block(node.yes, scope), block(node.no, scope)
+    if toss := chances.toss(node.test, scope):
+        _check_place("chance", node.test.span, scope)
+        return [toss, ir.If(toss.var, yes, no)]
+    return [ir.If(expressions.expect(node.test, BOOL, scope), yes, no)]
 
 
 def _check_place(word: str, span: Span, scope: Scope) -> None:
@@ -95,7 +101,16 @@ def _let(node: tree.Let, scope: Scope) -> list[Stmt]:
         var = _local(node.name, typenames.resolve(node.type, scope), scope)
         return assign(places.Place(var), node.value, scope)
     value = expressions.declared(node.value, node.type, scope)
+    if value.type == types.INT and _may_double(value):
+        value = operations.not_huge(value, node.value.span)
     return [Assign(_local(node.name, value.type, scope), value)]
+
+
+def _may_double(number: Expr) -> bool:
+    """Whether it may be a link in a chain of `let`s that grows without bound."""
+    nodes = list(ir.walk(number))
+    adds = any(isinstance(n, ir.Op) and n.name in ("add", "sub", "sum") for n in nodes)
+    return adds and any(isinstance(n, Var) and n.type == types.INT for n in nodes)
 
 
 def _assignment(node: tree.Assignment, scope: Scope) -> list[Stmt]:
@@ -103,6 +118,9 @@ def _assignment(node: tree.Assignment, scope: Scope) -> list[Stmt]:
     place = places.place_of(node.target, scope, bindings)
     if node.operator == "=":
         return [*bindings.statements(), *assign(place, node.value, scope)]
+    if node.operator == "+=" and isinstance(place.type, List) and place.type.most:
+        longer = tree.Binary(node.span, node.target, "+", node.value)
+        return [*bindings.statements(), *assign(place, longer, scope)]
     before = place.read(), node.target.span
     value = expressions.apply(node.operator[:-1], before, node.value, node, scope)
     text = f"{node.target.span.text} {node.operator[:-1]} {node.value.span.text}"
@@ -115,12 +133,21 @@ def _assignment(node: tree.Assignment, scope: Scope) -> list[Stmt]:
 
 def assign(place: places.Place, node: tree.Expr, scope: Scope) -> list[Stmt]:
     if _is_random(node):
-        _check_place("choose", node.span, scope)
-        draws: list[Stmt] = []
-        value = _random(place.type, _options(place.type, node.span, scope), draws)
+        _check_place("random", node.span, scope)
+        draws, value = chances.random(place.type, node.span, scope)
         return [*draws, place.write(value)]
+    if isinstance(place.type, List) and place.type.most:
+        items = _listed(node, List(place.type.item), scope)
+        return [place.write(convert(items, place.type, node.span, scope))]
     value = expressions.infer(node, scope, place.type)
     return [_written(place, store(value, place.type, node.span, scope), node.span)]
+
+
+def _listed(node: tree.Expr, type: Type, scope: Scope) -> Expr:
+    """Each side of a `+` is converted alone, so that only new items are looked at."""
+    if isinstance(node, tree.Binary) and node.operator == "+":
+        return operations.joined(_listed(node.left, type, scope), _listed(node.right, type, scope))
+    return expressions.expect(node, type, scope)
 
 
 def _written(place: places.Place, value: Expr, span: Span) -> Assign:
@@ -131,43 +158,11 @@ def _is_random(node: tree.Expr) -> bool:
     return isinstance(node, tree.Name) and node.text == "random"
 
 
-def _random(type: Type, options: Const, draws: list[Stmt]) -> Expr:
-    if isinstance(type, Table):
-        entries = [_random(type.item, options, draws) for _ in range(types.size(type))]
-        return forms.table(type, op(List(type.item), "list", *entries))
-    var = Var(type, "drawn")
-    draws.append(ir.Choose(var, options))
-    return var
-
-
-def _options(type: Type, span: Span, scope: Scope) -> Const:
-    """What a plain variable, or each entry of a table, is drawn from."""
-    if isinstance(type, Table):
-        scope.require_grid(type, span)
-        scope.checker.spend(span, limits.entries(type) * _DRAW)
-        return _options(type.item, span, scope)
-    every = loops.every_value(types.plain(type), span, scope).value
-    return Const(List(type), (None, *every) if isinstance(type, types.Optional) else every)
-
-
 def _choose(node: tree.Choose, scope: Scope) -> list[Stmt]:
     _check_place("choose", node.span, scope)
-    options = loops.items(node.source, scope)
-    if node.test is not None:
-        inner = scope.inner()
-        var = inner.variable(node.name, forms.item_type(options.type), "a loop variable")
-        options = ir.Each(
-            options.type, (var,), (options,), expressions.expect(node.test, BOOL, inner), var
-        )
-    checked = forms.share(
-        options,
-        lambda it: forms.require(
-            forms.not_empty(it), it, "there is nothing to choose from", node.span
-        ),
-    )
-    known = forms.not_empty(options)
-    checked = options if isinstance(known, Const) and known.value else checked
-    return [ir.Choose(_local(node.name, forms.item_type(options.type), scope), checked)]
+    bindings, options, weights = chances.choice(node, scope)
+    var = _local(node.name, forms.item_type(options.type), scope)
+    return [*bindings.statements(), ir.Choose(var, options, weights)]
 
 
 def _permute(node: tree.Permute, scope: Scope) -> list[Stmt]:

@@ -3,9 +3,10 @@
 from ..diagnostics.diagnostic import did_you_mean, error
 from ..diagnostics.source import Span
 from ..syntax import tree
-from . import expressions, limits, naming, types
+from . import expressions, limits, naming, records, types
 from .forms import quoted
 from .ir import Const
+from .members import Member, special
 from .scope import Members, NamedType, Scope, value_mistake
 from .types import Cell, Enum, List, Mod, Range, Table, Type
 
@@ -36,12 +37,24 @@ def resolve(node: tree.Expr, scope: Scope, name: str = "") -> Type:
             return _grid(node, kind == "torus", name, scope)
         case tree.Index(owner=tree.Name(text="list"), keys=(item,)):
             return List(resolve(item, scope))
+        case tree.Index(owner=tree.Name(text="list"), keys=(item, most)) if not named_type(
+            node.owner, scope
+        ):
+            listed = List(resolve(item, scope), _count(most, scope, "a list's greatest length"))
+            _check_entries(limits.entries(listed), node.span)
+            return listed
+        case tree.Call(callee=tree.Name(text="record")):
+            record = records.resolve(node, name, scope)
+            _check_entries(limits.entries(record), node.span)
+            return record
         case tree.Index():
             return _table(node, scope)
         case tree.Binary(operator="|") | tree.Glyph():
             return _enumeration(node, name, scope)
         case tree.Name():
             return _named(node, scope)
+        case _ if name and special(node):
+            return _enumeration(node, name, scope)
     hint = {tree.Literal: "write a range, such as `0..4`", tree.ListOf: _NAME_THEM}.get(type(node))
     raise error(f"{quoted(node.span)} is not a type", node.span, hint)
 
@@ -119,33 +132,45 @@ def finite(node: tree.Expr, scope: Scope, role: str) -> Type:
         hint = "use a range such as `0..9`" if type == types.INT else None
         if type == types.ANY_CELL:
             hint = "declare the grid first, as in `type Cell = grid(5, 5)`"
+        if isinstance(type, types.Struct | List):
+            raise error(f"{role} takes plain values, but {type} has parts", node.span)
         raise error(f"{role} needs a finite type, but this is {type}", node.span, hint)
     return type
 
 
 def _enumeration(node: tree.Expr, name: str, scope: Scope) -> Enum:
     written = _alternatives(node)
-    names = [each.name if isinstance(each, tree.Glyph) else each for each in written]
+    names = [each if isinstance(each, tree.Name) else each.name for each in written]
     glyphs = [each.glyph for each in written if isinstance(each, tree.Glyph)]
     if glyphs and len(glyphs) < len(written):
-        bare = next(each for each in written if isinstance(each, tree.Name))
+        bare = names[[isinstance(each, tree.Glyph) for each in written].index(False)]
         raise error(f"`{bare.text}` needs a glyph, as the other members have one", bare.span)
     for glyph in glyphs:
         if len(str(glyph.value)) != 1:
             raise error("a glyph is one character", glyph.span)
     members = _distinct([(each.text, each.span) for each in names], "member")
     drawn = _distinct([(str(glyph.value), glyph.span) for glyph in glyphs], "glyph")
-    enumeration = Enum(members, drawn, name)
-    for position, member in enumerate(names):
-        scope.declare(member, Members((Const(enumeration, position),)))
+    full = [
+        e if isinstance(e, Member) else Member(n, n.text)
+        for e, n in zip(written, names, strict=True)
+    ]
+    shown = tuple(each.shown for each in full)
+    if len({None, *shown}) <= len(shown):
+        raise error("each member needs a reading of its own, and not null", node.span)
+    enumeration = Enum(members, drawn, name, () if shown == members else shown)
+    for position, member in enumerate(full):
+        if member.declared:
+            scope.declare(member.name, Members((Const(enumeration, position),)))
     return enumeration
 
 
-def _alternatives(node: tree.Expr) -> list[tree.Name | tree.Glyph]:
+def _alternatives(node: tree.Expr) -> list[tree.Name | tree.Glyph | Member]:
     if isinstance(node, tree.Binary) and node.operator == "|":
         return _alternatives(node.left) + _alternatives(node.right)
     if isinstance(node, tree.Name | tree.Glyph):
         return [node]
+    if member := special(node):
+        return [member]
     hint = "for a table or an optional value, put the members in brackets: `(a | b)[Cell]`"
     hint = _NAME_THEM if isinstance(node, tree.Literal) else hint
     raise error("a member of an enumeration is a name", node.span, hint)

@@ -2,7 +2,7 @@
 
 Every value of a finite scalar type is held as an integer: a member as its position, a cell as
 `row * cols + col`, a symbol as its code point. `none` is None. A mask is an integer with a bit
-for each cell; any other table, and a list, is a tuple.
+for each cell; any other table, a list and a record are tuples.
 """
 
 from __future__ import annotations
@@ -48,6 +48,7 @@ class Enum(Atom):
     members: tuple[str, ...]
     glyphs: tuple[str, ...] = ()  # one for each member, or none at all
     name: str = ""
+    shown: tuple[Any, ...] = ()  # what a sensor shows for each member, if not its name
 
     def __str__(self) -> str:
         return self.name or " | ".join(self.members)
@@ -87,9 +88,22 @@ class Table:
 @dataclass(frozen=True)
 class List:
     item: Type
+    most: int | None = None  # its greatest length, which state must have
 
     def __str__(self) -> str:
-        return f"list[{self.item}]"
+        return f"list[{self.item}]" if self.most is None else f"list[{self.item}, {self.most}]"
+
+
+@dataclass(frozen=True)
+class Struct:
+    """What a program declares with `record(...)`."""
+
+    name: str
+    names: tuple[str, ...]
+    fields: tuple[Type, ...]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 @dataclass(frozen=True)
@@ -103,7 +117,7 @@ class Record(Atom):
         return self.name
 
 
-Type = Basic | Range | Mod | Enum | Cell | Optional | Table | List | Record
+Type = Basic | Range | Mod | Enum | Cell | Optional | Table | List | Struct | Record
 
 BOOL = Basic("bool")
 INT = Basic("int")
@@ -134,7 +148,7 @@ def values(type: Type) -> range | None:
             return range(len(members))
         case Cell(rows, cols) if type != ANY_CELL:
             return range(rows * cols)
-        case Basic() | Cell() | Optional() | Table() | List() | Record():
+        case Basic() | Cell() | Optional() | Table() | List() | Struct() | Record():
             return range(2) if type == BOOL else None
 
 
@@ -150,6 +164,11 @@ def plain(type: Type) -> Type:
 
 def optional(type: Type) -> Optional:
     return Optional(plain(type))
+
+
+def unbounded(type: Type) -> Type:
+    """A list that may grow; any other type as it is."""
+    return List(type.item) if isinstance(type, List) else type
 
 
 def is_integer(type: Type) -> bool:
@@ -180,7 +199,7 @@ def inner(type: Type) -> Type | None:
     match type:
         case Optional(item) | List(item) | Table(item):
             return item
-        case Atom():
+        case Atom() | Struct():
             return None
 
 
@@ -193,5 +212,7 @@ def grid_of(type: Type) -> Cell | None:
             return grid_of(item)
         case Table(item, index):
             return grid_of(index) or grid_of(item)
+        case Struct():
+            return next(filter(None, map(grid_of, type.fields)), None)
         case Atom():
             return None

@@ -1,10 +1,11 @@
 """Between values as compiled code holds them and as Python users and people see them."""
 
+import operator
 from collections.abc import Callable, Sequence
 from typing import Any
 
 from . import maps, types
-from .types import BOOL, FLOAT, SYMBOL, TEXT, Atom, Cell, Enum, List, Optional, Table, Type
+from .types import BOOL, FLOAT, SYMBOL, TEXT, Atom, Cell, Enum, List, Optional, Struct, Table, Type
 
 MASK_GLYPHS = ".#"
 
@@ -16,7 +17,7 @@ def decoder(type: Type) -> Callable[[Any], Any]:
             inner = decoder(plain)
             return lambda value: None if value is None else inner(value)
         case Enum(members):
-            return members.__getitem__
+            return (type.shown or members).__getitem__
         case Cell(cols=cols):
             return lambda cell: divmod(cell, cols)
         case Table(index=Cell() as grid):
@@ -24,6 +25,9 @@ def decoder(type: Type) -> Callable[[Any], Any]:
         case Table(item) | List(item):
             inner = decoder(item)
             return lambda items: tuple(map(inner, items))
+        case Struct():
+            parts = list(map(decoder, type.fields))
+            return lambda record: tuple(map(operator.call, parts, record))
         case Atom():
             simple: dict[Type, Callable[[Any], Any]] = {BOOL: bool, FLOAT: float, SYMBOL: chr}
             return int if types.is_integer(type) else simple.get(type, lambda value: value)
@@ -51,6 +55,9 @@ def encode(type: Type, value: Any) -> Any:
     match type, value:
         case Optional(plain), _:
             return None if value is None else encode(plain, value)
+        case Enum(shown=shown), _ if shown:
+            if value in shown:
+                return shown.index(value)
         case Enum(members, glyphs), str() if value in members or value in glyphs:
             return (members if value in members else glyphs).index(value)
         case Cell(rows, cols), (int(row), int(col)) if 0 <= row < rows and 0 <= col < cols:
@@ -62,8 +69,12 @@ def encode(type: Type, value: Any) -> Any:
             return tuple(_entry(type.item, entry) for entry in flat)
         case Table(item), [*items] if len(items) == types.size(type) and not types.is_board(type):
             return tuple(encode(item, entry) for entry in items)
-        case List(item), [*items]:
+        case List(item, most), [*items] if most is None or len(items) <= most:
             return tuple(encode(item, entry) for entry in items)
+        case Struct(names=names), dict() if value.keys() == set(names):
+            return encode(type, [value[name] for name in names])
+        case Struct(fields=fields), [*items] if len(items) == len(fields):
+            return tuple(map(encode, fields, items))
     return _encode_basic(type, value)
 
 
@@ -97,6 +108,8 @@ def show(type: Type, value: Any) -> str:
             return "\n".join(decoder(type)(value))
         case Table(item) | List(item):
             return f"[{', '.join(show(item, entry) for entry in value)}]"
+        case Struct(name, names, fields):
+            return f"{name}({', '.join(map('{} = {}'.format, names, map(show, fields, value)))})"
         case Atom() if type == BOOL:
             return "true" if value else "false"
         case Atom():

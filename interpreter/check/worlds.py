@@ -17,6 +17,7 @@ from . import (
     forms,
     ir,
     limits,
+    past,
     places,
     statements,
     typenames,
@@ -44,6 +45,7 @@ class Instance(NamedTuple):
     world: ir.World
     scope: Scope
     has_goal: bool  # even one with a mistake
+    goal: Expr | None  # as written, before `once` and its like become state
 
     @property
     def identity(self) -> tuple[object, ...]:
@@ -107,7 +109,11 @@ class _WorldChecker:
         if not any(isinstance(member, tree.Action) for member in members):
             with scope.recovering(self.declaration.span):
                 raise error("a world needs at least one action", self.declaration.name.span)
-        return Instance(self._world(), scope, any(isinstance(each, tree.Goal) for each in members))
+        world = self._world()
+        with scope.recovering(self.declaration.span):
+            world = past.woven(world, scope)
+        has_goal = any(isinstance(each, tree.Goal) for each in members)
+        return Instance(world, scope, has_goal, self.goal)
 
     def _member(self, member: tree.Member) -> None:
         match member:
@@ -125,13 +131,15 @@ class _WorldChecker:
                 self._sensor(member)
             case tree.Invariant():
                 message = f"the invariant {forms.quoted(member.test.span)} does not hold"
-                holds = _test(member.test, self.scope)
+                with past.allowed(self.scope):
+                    holds = _test(member.test, self.scope)
                 self.invariants.append(
                     ir.Do(forms.require(holds, forms.TRUE, message, member.span))
                 )
             case tree.Goal():
                 self._once("a `goal`", member.span)
-                self.goal = _test(member.test, self.scope)
+                with past.allowed(self.scope):
+                    self.goal = _test(member.test, self.scope)
             case _:
                 definitions.define(member, self.scope)
 
@@ -147,8 +155,9 @@ class _WorldChecker:
             type = expressions.declared(member.value, member.type, scope).type
         scope.require_grid(type, member.type.span)
         if not _is_finite(type):
-            hint = "use a range such as `0..9`, or `mod 10`" if types.is_number(type) else None
-            raise error(f"state must be finite, but {type} is not", member.type.span, hint)
+            raise error(
+                f"state must be finite, but {type} is not", member.type.span, _finite_hint(type)
+            )
         if self.entries + limits.entries(type) > limits.TABLE_ENTRIES:
             title = f"a world's state may have at most {limits.TABLE_ENTRIES:,} entries"
             raise value_mistake(title, member.type.span)
@@ -188,6 +197,8 @@ class _WorldChecker:
         guard = member.guard and _test(member.guard, scope)
         body = (ir.If(guard, body, ()),) if guard else body
         for name, bound in variants:
+            if name in self.actions:
+                raise error(f"this world already has an action `{name}`", member.name.span)
             if guard:
                 self.guards[name] = _given(bound, guard)
             self.actions[name] = (*itertools.starmap(Assign, bound), *body)
@@ -202,6 +213,8 @@ class _WorldChecker:
             self.scope.sensors[member.name.text] = Broken()
         check_size(member.span, value)
         for name, bound in variants:
+            if name in self.sensors:
+                raise error(f"this world already has a sensor `{name}`", member.name.span)
             self.sensors[name] = _given(bound, value)
         body = (tree.Command(member.span, "return", (member.value,)),)
         function = tree.Function(member.span, "def", member.name, (), member.parameters, None, body)
@@ -280,8 +293,25 @@ def _is_finite(type: Type) -> bool:
             return bool(types.size(type)) and _is_finite(item)
         case types.Optional(plain):
             return _is_finite(plain)
-        case types.Atom() | types.List():
+        case types.List(item, most):
+            return most is not None and _is_finite(item)
+        case types.Struct():
+            return all(map(_is_finite, type.fields))
+        case types.Atom():
             return type == types.SYMBOL or types.values(type) is not None
+
+
+def _finite_hint(type: Type) -> str | None:
+    if isinstance(type, types.List) and type.most is None:
+        return f"give its greatest length, as in `list[{type.item}, 10]`"
+    if isinstance(type, types.Struct):
+        name, field = next(
+            p for p in zip(type.names, type.fields, strict=True) if not _is_finite(p[1])
+        )
+        return f"its field `{name}` is {field}"
+    if item := types.inner(type):
+        return _finite_hint(item)
+    return "use a range such as `0..9`, or `mod 10`" if types.is_number(type) else None
 
 
 def read_in(instance: Instance, outer: Scope) -> Scope:

@@ -8,7 +8,7 @@ from ..diagnostics.diagnostic import DslError
 from ..runtime.failure import WorldError
 from .scalar import Function
 
-_INSTANT = {"get", "len", "has", "cast", "entries", "table", "is_none", "list"}
+_INSTANT = {"get", "len", "has", "cast", "entries", "table", "is_none", "list", "record", "field"}
 _CELLS_AT_ONCE = 64  # in a mask
 
 

@@ -15,6 +15,7 @@ from ..check.primitives import PRIMITIVES
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import Diagnostic
 from ..runtime import lists, rewriting
+from ..runtime.chance import Weighted
 from ..runtime.failure import WorldError
 from ..runtime.grid import grid
 from .knowledge import Knowledge
@@ -157,9 +158,16 @@ class Function:
                 self._forget_changes(node.body)
                 self._suite(f"{header}:", self._lines_of(node.body))
             case ir.Choose():
-                self._assign(node.var, f"choose({self.expression(node.options)})")
+                self._assign(node.var, f"choose({self._options(node)})")
             case ir.Do():
                 self.line(self.expression(node.value))
+
+    def _options(self, node: ir.Choose) -> str:
+        if node.weights is None:
+            return self.expression(node.options)
+        if isinstance(node.options, ir.Const) and isinstance(node.weights, ir.Const):
+            return self.reference(Weighted(node.options.value, node.weights.value))
+        return self._call(self.reference(Weighted), [node.options, node.weights])
 
     def _loop(self, node: ir.Each | ir.For) -> str:
         codes = ", ".join([self.source(node, source) for source in node.sources])

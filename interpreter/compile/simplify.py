@@ -1,5 +1,7 @@
 """Folds constants and unrolls short comprehensions, before any back end sees the program."""
 
+import itertools
+
 from ..check import ir, limits, types
 from ..check.ir import Cond, Const, Expr, Op, Var
 from .scalar import primitive
@@ -50,10 +52,22 @@ def _statement(node: ir.Stmt, known: Known) -> ir.Block:
         case ir.For():
             return (ir.For(node.vars, _all(node.sources, known), block(node.body, known)),)
         case ir.Choose():
-            return (ir.Choose(node.var, expression(node.options, known)),)
+            return _choose(node, known)
         case ir.Do():
             value = expression(node.value, known)
             return () if isinstance(value, Const) else (ir.Do(value),)
+
+
+def _choose(node: ir.Choose, known: Known) -> ir.Block:
+    options, weights = (
+        expression(node.options, known),
+        node.weights and expression(node.weights, known),
+    )
+    if isinstance(options, Const) and isinstance(weights, Const):
+        possible = list(itertools.compress(options.value, weights.value))
+        if len(possible) == 1:  # so that `chance(1)` leaves a world without chance
+            return _statement(ir.Assign(node.var, Const(node.var.type, possible[0])), known)
+    return (ir.Choose(node.var, options, weights),)
 
 
 def _all(nodes: tuple[Expr, ...], known: Known) -> tuple[Expr, ...]:

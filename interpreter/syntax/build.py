@@ -1,5 +1,6 @@
 """From Lark's parse tree to the syntax tree."""
 
+import json
 from collections.abc import Callable
 from typing import Any
 
@@ -40,6 +41,14 @@ def _number(span: Span, digits: str) -> tree.Literal:
 def _string(span: Span, quoted: str) -> tree.Literal:
     quotes = 3 if quoted.startswith('"""') else 1
     return tree.Literal(span, quoted[quotes:-quotes])
+
+
+def _quoted(span: Span, quoted: str) -> tree.Name:
+    """Any text can name an action or a sensor, so this alone has escapes."""
+    try:
+        return tree.Name(span, json.loads(quoted))
+    except ValueError:
+        raise error("a quoted name has double quotes, and the escapes of JSON", span) from None
 
 
 def _all(span: Span, *parts: Any) -> tuple[Any, ...]:
@@ -91,6 +100,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "assignment": tree.Assignment,
     "call_statement": _command("call"),
     "choose": tree.Choose,
+    "choose_if_by": lambda span, name, source, test, by: tree.Choose(span, name, source, by, test),
     "swap": lambda span, *places: tree.Permute(span, (places,), None),
     "permute": lambda span, table, *cycles: tree.Permute(
         span, tuple(cycle.items for cycle in cycles), table
@@ -120,6 +130,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "interval": tree.Interval,
     "field": tree.Field,
     "index": lambda span, owner, *keys: tree.Index(span, owner, keys),
+    "slice": tree.Slice,
     "family_member": lambda span, owner, *constants: tree.FamilyMember(span, owner, constants),
     "call": lambda span, callee, *arguments: tree.Call(span, callee, arguments),
     "call_on_each": lambda span, callee, each: tree.Call(
@@ -128,6 +139,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "optional": tree.OptionalOf,
     "positional": lambda span, value: tree.Argument(span, None, value),
     "keyword": tree.Argument,
+    "typed": lambda span, *parts: tree.Argument(span, None, tree.Typed(span, *parts)),
     "glyph": tree.Glyph,
     "group": lambda span, inner: inner,
     "tuple_of": lambda span, *items: tree.TupleOf(span, items),
@@ -138,4 +150,5 @@ _RULES: dict[str, Callable[..., Any]] = {
     "integer": _number,
     "decimal": _number,
     "string": _string,
+    "quoted": _quoted,
 }

@@ -70,6 +70,13 @@ class Index(NamedTuple):
     keys: tuple[Expr, ...]
 
 
+class Slice(NamedTuple):
+    span: Span
+    owner: Expr
+    start: Expr | None
+    stop: Expr | None
+
+
 class FamilyMember(NamedTuple):
     span: Span
     operator: Expr
@@ -122,6 +129,14 @@ class Modulus(NamedTuple):
     size: Expr
 
 
+class Typed(NamedTuple):
+    """A field of a `record(...)`."""
+
+    span: Span
+    name: Name
+    type: Expr
+
+
 class OptionalOf(NamedTuple):
     span: Span
     plain: Expr
@@ -129,7 +144,8 @@ class OptionalOf(NamedTuple):
 
 Expr = (
     Name | Literal | Unary | Binary | Comparison | Conditional | LetIn | Interval | Field | Index
-    | FamilyMember | Call | TupleOf | ListOf | Comprehension | Glyph | Modulus | OptionalOf
+    | Slice | FamilyMember | Call | TupleOf | ListOf | Comprehension | Glyph | Modulus | Typed
+    | OptionalOf
 )  # fmt: skip
 
 # Statements
@@ -173,6 +189,7 @@ class Choose(NamedTuple):
     span: Span
     name: Name
     source: Expr
+    weights: Expr | None
     test: Expr | None
 
 

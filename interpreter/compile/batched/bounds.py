@@ -18,6 +18,8 @@ GROWING = {"add": "add", "sub": "add", "mul": "mul", "sum": "sum", "accumulate":
 def of_type(type: Type) -> int:
     if item := item_type(type):
         return of_type(item)
+    if isinstance(type, types.Struct):
+        return max(map(of_type, type.fields))
     plain = types.plain(type)
     if every := types.values(plain):
         return max(abs(every.start), abs(every.stop - 1))
@@ -42,7 +44,7 @@ def of_primitive(name: str, result: Type, bounds: Sequence[int]) -> int:
             return bounds[0] * COUNTABLE
         case "mod":
             return bounds[1]
-        case "get" | "floordiv":
+        case "get" | "field" | "slice" | "floordiv":
             return bounds[0]
         case "count" | "len" | "position" | "row" | "col" | "rows" | "cols":
             return COUNTABLE

@@ -12,11 +12,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...core import columns
-from ...runtime.batched import grids, lanes, lists, maps, masks, numbers
+from ...core.records import Records
+from ...runtime.batched import grids, lanes, lists, maps, masks, numbers, painting
 from ...runtime.batched.rewriting import Rewriting
 
 RUNTIME = {
     "np": np,
+    "Records": Records,
     "Rewriting": Rewriting,
     "columns": columns,
     "grids": grids,
@@ -25,6 +27,7 @@ RUNTIME = {
     "maps": maps,
     "masks": masks,
     "numbers": numbers,
+    "painting": painting,
 }
 TEMPORARY = re.compile(r"\bv\d+\b")
 VARYING = re.compile(r"\b(n|[aiv]\d+)\b")  # the batch size, arguments, loop counters, temporaries

@@ -8,10 +8,11 @@ from typing import Any
 import numpy as np
 
 from ...check import types
-from ...check.types import ANY_CELL, BOOL, FLOAT, TEXT, Cell, List, Optional, Table, Type
+from ...check.types import ANY_CELL, BOOL, FLOAT, TEXT, Cell, List, Optional, Struct, Table, Type
 from ...core.boards import Boards, Frame
 from ...core.columns import Column, Lists
 from ...core.errors import InputError
+from ...core.records import Records
 from ...runtime.batched.lanes import NONE, SMALL
 from ...runtime.batched.numbers import LARGEST
 
@@ -41,12 +42,19 @@ def item_type(type: Type) -> Type | None:
             return None if types.is_mask(type) or type == types.MAP else item
         case Optional(plain):
             return plain if is_boxed(type) else None
-        case types.Atom():
+        case types.Atom() | Struct():
             return None
+
+
+def needs_every_row(type: Type) -> bool:
+    """Whether numpy cannot stretch a constant of this type by itself."""
+    return isinstance(type, Struct) or item_type(type) is not None
 
 
 def holds_example_boards(type: Type) -> bool:
     """Whether its columns hold masks or maps whose size only the examples tell."""
+    if isinstance(type, Struct):
+        return any(map(holds_example_boards, type.fields))
     item = item_type(type)
     return holds_example_boards(item) if item else types.is_board(type) and type.index == ANY_CELL
 
@@ -70,6 +78,9 @@ def encode(type: Type, values: Sequence[Any]) -> Column:
         lengths = np.array([len(row) for row in rows], np.int64)
         items = encode(item, [value for row in rows for value in row])
         return Lists(lengths, items.astype(SMALL) if is_small_table(type) else items)
+    if isinstance(type, Struct):
+        fields = enumerate(type.fields)
+        return Records(tuple(encode(each, [value[i] for value in values]) for i, each in fields))
     if isinstance(type, Table) and isinstance(type.index, Cell):
         return grid(type.index).holding(_words(type.index, values))
     for value in values:
@@ -83,6 +94,8 @@ def decode(type: Type, column: Column) -> list[Any]:
         items = decode(item, column.items)
         rows = [tuple(items[start:stop]) for start, stop in pairwise(column.offsets.tolist())]
         return [row[0] if row else None for row in rows] if is_boxed(type) else rows
+    if isinstance(type, Struct):
+        return list(zip(*map(decode, type.fields, column.fields), strict=True))
     if isinstance(column, Boards):
         return [int.from_bytes(row.tobytes(), "little") for row in column.words.astype("<u8").T]
     if isinstance(type, Optional):

@@ -13,12 +13,13 @@ from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from ...check import ir, types
+from ...check.painting import ON_EXAMPLES
 from ...check.primitives import PRIMITIVES
 from ...check.types import ANY_CELL, BOOL, FLOAT, INT, MAP, NOTHING, List, Optional, Table, Type
 from ...runtime.batched.numbers import LARGEST
 from . import bounds, encoding
 from .code import CONSTANT, Code, Lanes, Value, innermost
-from .encoding import dtype, holds_example_boards, is_boxed, item_type
+from .encoding import dtype, holds_example_boards, is_boxed, item_type, needs_every_row
 
 # A list that is written out is folded item by item, and never built.
 FOLDS = {
@@ -46,7 +47,7 @@ class Argument(NamedTuple):
     lanes: Lanes
 
     def __str__(self) -> str:
-        if item_type(self.type):
+        if needs_every_row(self.type):
             return self.all
         return self.code.broadcast(self.value, self.lanes).name
 
@@ -117,6 +118,8 @@ class Expressions:
 
     def constant(self, type: Type, value: Any) -> Value:
         if holds_example_boards(type):
+            if isinstance(type, types.Struct):
+                return self.record(type, list(map(self.constant, type.fields, value)))
             if not (item := item_type(type)) or value in (None, ()):
                 return self.blank(type)
             items = [value] if is_boxed(type) else value
@@ -128,6 +131,8 @@ class Expressions:
 
     def blank(self, type: Type) -> Value:
         """Zero, none, the empty mask or the empty list."""
+        if isinstance(type, types.Struct):
+            return self.record(type, list(map(self.blank, type.fields)))
         item = item_type(type)
         if item and (isinstance(type, Table) or holds_example_boards(type)):
             filler = self.blank(item)
@@ -137,6 +142,9 @@ class Expressions:
             text = "columns.Maps({{'': {}.cleared()}})" if type == MAP else "{}.cleared()"
             return self.code.value(text.format(grid), grid.lanes)
         return self.constant(type, None if isinstance(type, Optional) else () if item else 0)
+
+    def record(self, type: types.Struct, fields: list[Value]) -> Value:
+        return self.apply("record", type, list(zip(fields, type.fields, strict=True)))
 
     def positions(self, listed: Value) -> Value:
         """What `enumerate` counts, in the very lanes of the items that it counts."""
@@ -152,7 +160,7 @@ class Expressions:
 
     def apply(self, name: str, result: Type, typed: Sequence[tuple[Value, Type]]) -> Value:
         """A primitive, in the outermost lanes that hold all that it reads."""
-        primitive = PRIMITIVES[name]
+        primitive = ON_EXAMPLES.get(name) or PRIMITIVES[name]
         template = (typed[0][1] == MAP and primitive.numpy_on_map) or primitive.numpy
         cell = next(filter(None, map(types.grid_of, [*(t for _, t in typed), result])), ANY_CELL)
         extras = {}
@@ -218,7 +226,7 @@ class Expressions:
                 return self.select(self.negated(test), no, yes, BOOL)
         choice = self.flattened(test, yes, no)
         lanes = innermost(*choice)
-        widen = self.code.lift if item_type(type) else self.code.broadcast
+        widen = self.code.lift if needs_every_row(type) else self.code.broadcast
         text = "lanes.select({}, {}, {})".format(*(widen(value, lanes) for value in choice))
         return self.code.value(text, lanes, bound)._replace(choice=choice)
 

@@ -29,6 +29,7 @@ def _operator(operator: ir.Operator) -> Operator:
         _lazily(_kernel, operator),
         tuple(_domain(var.type) for var in operator.family),
         _lazily(_fitter, operator) if operator.fits else None,
+        supervised=len(operator.collections) > len(operator.parameters),
     )
 
 
@@ -41,8 +42,8 @@ def _check(operator: ir.Operator) -> None:
     if on_grid and not any(encoding.holds_example_boards(p.type) for p in operator.parameters):
         raise refuse("works on a grid, so it needs a Mask or a Map among its arguments")
     for var, _ in operator.fits:
-        if var.type != BOOL and not types.is_integer(var.type):
-            raise refuse(f"fits {var.name} as {var.type}; a fitted value is an int or a bool")
+        if var.type != BOOL and not types.is_number(var.type):
+            raise refuse(f"fits {var.name} as {var.type}; a fitted value is a number or a bool")
 
 
 def _lazily(build: Callable[[ir.Operator], Any], operator: ir.Operator) -> Callable[..., Any]:

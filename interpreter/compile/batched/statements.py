@@ -15,7 +15,7 @@ Reporter = Callable[..., NoReturn]
 
 
 class Statements(Expressions):
-    """The generated function takes the batch size `n`, `choose`, and the actions as `a0`."""
+    """The generated function takes the batch size `n`, `random`, and the actions as `a0`."""
 
     def __init__(self, code: Code, report: Reporter) -> None:
         super().__init__(code)
@@ -44,8 +44,8 @@ class Statements(Expressions):
                     self.branch(self.evaluate(test), yes, no)
                 case ir.For():
                     self.loop(statement)
-                case ir.Choose(var, options):
-                    self.choose(var, options)
+                case ir.Choose(var, options, weights):
+                    self.choose(var, options, weights)
                 case ir.Do(value):
                     self.evaluate(value)
 
@@ -84,10 +84,14 @@ class Statements(Expressions):
                 self.code.effect(f"{names(*carried.values())} = {names(*values)}")
         self.scope = outside
 
-    def choose(self, var: ir.Var, options: ir.Expr) -> None:
+    def choose(self, var: ir.Var, options: ir.Expr, weights: ir.Expr | None) -> None:
         listed = self.evaluate(options)
-        lengths = self.code.lift(self.apply("len", INT, [(listed, options.type)]), BATCH)
-        index = self.code.variable(f"choose({lengths})", BATCH)
+        if weights is None:
+            lengths = self.apply("len", INT, [(listed, options.type)])
+            index = self.code.variable(f"(random(n) * {lengths}).astype(np.int64)", BATCH)
+        else:
+            odds = self.evaluate(weights)
+            index = self.code.variable(f"lists.weighted_position({odds}, random(n))", BATCH)
         self.scope[var] = self.item(listed, options.type, index)
 
     def item(self, listed: Value, type: Type, index: Value) -> Value:

@@ -37,7 +37,7 @@ class BatchedWorld:
         self.actions, self.sensors = tuple(world.actions), tuple(world.sensors)
 
     def start(self, count: int, rng: np.random.Generator) -> States:
-        return States(count, self._start(count, partial(_choose, rng), None))
+        return States(count, self._start(count, rng.random, None))
 
     def restart(self, states: States, lanes: Ints, rng: np.random.Generator) -> States:
         pairs = zip(states.columns, self.start(len(lanes), rng).columns, strict=True)
@@ -52,7 +52,7 @@ class BatchedWorld:
         actions = actions.astype(np.int64, copy=False)
         if actions.view(np.uint64).max(initial=0) > len(self.actions):
             raise InputError(f"actions are numbered from 0 to {len(self.actions) - 1}")
-        moved = self._step(states.size, partial(_choose, rng), actions, *states.columns)
+        moved = self._step(states.size, rng.random, actions, *states.columns)
         return States(states.size, moved[:-1]), moved[-1]
 
     def sense(self, states: States) -> tuple[Column, ...]:
@@ -114,7 +114,7 @@ class BatchedWorld:
         lower = Statements(Code(), partial(self._report, doing))
         for number, var in enumerate([ACTION, *state]):
             lower.scope[var] = Value(f"a{number}", BATCH, bounds.of_type(var.type))
-        parameters = ["n", "choose", *map(str, lower.scope.values())]
+        parameters = ["n", "random", *map(str, lower.scope.values())]
         lower.run(body)
         columns = [lower.code.lift(lower.evaluate(result), BATCH) for result in results]
         return lower.code.function(parameters, names(*columns))
@@ -129,7 +129,3 @@ class BatchedWorld:
             raise RunError(f"{self._world.name}: {cause}, {place}")
         pairs = zip(cause.values, shown, strict=True)
         fail(cause, place, *(decode(v.type, take(c, np.array([lane])))[0] for v, c in pairs))
-
-
-def _choose(rng: np.random.Generator, lengths: Ints) -> Ints:
-    return (rng.random(len(lengths)) * lengths).astype(np.int64)

@@ -14,7 +14,19 @@ from .terms import Scalar, Term
 
 _MODULES = {"grids": grids, "lists": lists, "shapes": shapes, "terms": terms}
 # These may move floats about or count them, and never look at one.
-_BLIND = ("cast", "is_none", "get", "put", "fill", "table", "entries", "list", "len", "flatten")
+_BLIND: tuple[str, ...] = (
+    "cast",
+    "is_none",
+    "get",
+    "put",
+    "fill",
+    "table",
+    "entries",
+    "list",
+    "len",
+    "flatten",
+)
+_BLIND += ("join", "slice", "record", "field")
 
 Variables = dict[ir.Var, Value]
 
@@ -69,7 +81,7 @@ class Execution:
                     for guard in self._turns(node.vars, node.sources):
                         self._branch(guard, node.body, ())
                 case ir.Choose():
-                    self.variables[node.var] = self._choice(self._value(node.options))
+                    self.variables[node.var] = self._choice(self._options(node))
                 case ir.Do():
                     self._value(node.value)
         return self.variables
@@ -98,6 +110,20 @@ class Execution:
         for guard, *turn in zip(walked[0].guards, *columns, strict=False):
             self.variables.update(zip(vars, turn, strict=True))
             yield guard
+
+    def _options(self, node: ir.Choose) -> Items:
+        """Weights matter only where they rule an option out."""
+        options: Items = self._value(node.options)
+        if node.weights is None:
+            return options
+        if isinstance(node.weights, ir.Const):
+            weights = tuple(int(weight > 0) for weight in node.weights.value)
+        elif has_float(node.weights.type):
+            raise TooHardError("the world computes its chances as floats")
+        else:
+            weights = lists.entries(self._value(node.weights))
+        pairs = zip(shapes.packed(options).pairs(), weights, strict=False)
+        return shapes.guarded((terms.both(g, terms.less(0, w)), value) for (g, value), w in pairs)
 
     def _choice(self, options: Items) -> Value:
         count = len(options.values)
@@ -160,6 +186,8 @@ def _constant(node: ir.Const) -> Value:
 
 
 def has_float(type: types.Type) -> bool:
+    if isinstance(type, types.Struct):
+        return any(map(has_float, type.fields))
     item = types.inner(type)
     return has_float(item) if item else type == types.FLOAT
 

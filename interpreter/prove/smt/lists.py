@@ -23,7 +23,10 @@ def get(items: Items | tuple[Value, ...], position: Scalar) -> Value:
     return shapes.among(position, len(every), every.__getitem__)
 
 
-def put(table: tuple[Value, ...], position: Scalar, value: Value) -> tuple[Value, ...]:
+def put(table: Items | tuple[Value, ...], position: Scalar, value: Value) -> Value:
+    if isinstance(table, Items):
+        guards, values = shapes.packed(table)
+        return Items(guards, put(values, position, value))
     if isinstance(position, int) and 0 <= position < len(table):
         return (*table[:position], value, *table[position + 1 :])
     return tuple(shapes.merge(terms.equal(position, i), value, old) for i, old in enumerate(table))
@@ -44,6 +47,20 @@ def flatten(lists: Items) -> Items:
         for outer, items in lists.pairs()
         for inner, value in items.pairs()
     )
+
+
+def sliced(items: Items, start: Scalar, stop: Scalar) -> Items:
+    length = terms.total(items.guards)
+    start, stop = (terms.ite(terms.less(e, 0), terms.add(e, length), e) for e in (start, stop))
+    places = itertools.accumulate((0, *items.guards), terms.add)
+    return shapes.guarded(
+        (terms.every((guard, terms.at_most(start, place), terms.less(place, stop))), value)
+        for (guard, value), place in zip(items.pairs(), places, strict=False)
+    )
+
+
+def contains(items: Items, wanted: Value) -> Scalar:
+    return terms.some(terms.both(g, shapes.equal(value, wanted)) for g, value in items.pairs())
 
 
 def position(items: Items, wanted: Value) -> Scalar:

@@ -1,4 +1,4 @@
-"""Values of every type, made of terms. A table is a tuple, and so is a mask."""
+"""Values of every type, made of terms. A table, a mask and a record are tuples."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, assert_never
@@ -164,6 +164,8 @@ def lift(type: Type, held: Any) -> Value:
             return tuple(lift(item, entry) for entry in held)
         case types.List(item):
             return listed(held if types.is_integer(item) else [lift(item, each) for each in held])
+        case types.Struct():
+            return tuple(map(lift, type.fields, held))
         case types.Record():
             raise TooHardError(f"the solver has no values of type {type}")
         case types.Atom() if type == types.RULES:
@@ -186,6 +188,8 @@ def lower(type: Type, value: Value) -> Any:
             return tuple(lower(item, entry) for entry in value)
         case types.List(item):
             return tuple(lower(item, entry) for guard, entry in value.pairs() if guard)
+        case types.Struct():
+            return tuple(map(lower, type.fields, value))
         case types.Atom() if type == types.TEXT:
             return value.to_bytes((value.bit_length() + 7) // 8)[1:].decode()
         case types.Atom():
@@ -200,7 +204,13 @@ def unknown(type: Type) -> Value:
             return Maybe(terms.variable(0, 1), unknown(plain))
         case types.Table(item):
             return tuple(unknown(item) for _ in range(types.size(type)))
-        case types.Atom() | types.List():
+        case types.List(item, most):
+            slots = range(most or 0)
+            guards = tuple(terms.variable(0, 1) for _ in slots)
+            return Items(guards, tuple(unknown(item) for _ in slots))
+        case types.Struct():
+            return tuple(map(unknown, type.fields))
+        case types.Atom():
             every = range(0x110000) if type == types.SYMBOL else types.values(type)
             assert every is not None
             return terms.variable(every[0], every[-1])
@@ -211,6 +221,10 @@ def bindings(pattern: Value, value: Value) -> Iterator[tuple[Term, Scalar]]:
     """What each variable of an `unknown` value is in `value`."""
     if not isinstance(pattern, tuple):
         yield pattern, pattern.low if value is None else value
+    elif isinstance(pattern, Items) and value is not None:
+        width = len(pattern.guards)  # a run in which the list is longer has failed
+        for part, slots in zip(pattern, _padded(packed(value), width), strict=True):
+            yield from bindings(part, slots[:width])
     else:
         for part, each in zip(pattern, value or [None] * len(pattern), strict=True):
             yield from bindings(part, each)

@@ -1,11 +1,14 @@
 """Choosing among rows, for columns of every type."""
 
+from functools import partial
+
 import numpy as np
 
 from ...core import columns
 from ...core.boards import Boards, Bools, Ints
 from ...core.columns import Column, Lists, Maps
 from ...core.operators import Partial
+from ...core.records import Records
 
 # An optional integer, bool, member or cell is an int64 with this for none.
 # Any other optional value is a list of at most one item.
@@ -31,6 +34,8 @@ def select(test: Bools, yes: Column, no: Column) -> Column:
         case Maps():
             names = columns.symbols([yes, no])
             return Maps({name: select(test, yes.cells(name), no.cells(name)) for name in names})
+        case Records():
+            return yes.each(partial(select, test), no)
         case Lists() if same_lengths(yes, no):
             return yes.holding(select(yes.spread(test), yes.items, no.items))
         case Lists():
@@ -70,7 +75,7 @@ def _spare_row(empty: Column) -> Column:
     match empty:
         case Boards():
             return empty.rearranged(lambda words: np.zeros((len(words), 1), np.uint64))
-        case Maps():
+        case Maps() | Records():
             return empty.each(_spare_row)
         case Lists():
             return Lists(np.zeros(1, np.int64), empty.items)
@@ -83,6 +88,8 @@ def replaced(column: Column, index: Ints, rows: Column) -> Column:
         column = column.copy()
         column[index] = rows
         return column
+    if isinstance(column, Records):
+        return column.each(lambda old, new: replaced(old, index, new), rows)
     order = np.arange(len(column))
     order[index] = len(column) + np.arange(len(index))
     return columns.take(columns.concatenate([column, rows]), order)

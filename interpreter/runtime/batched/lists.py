@@ -23,10 +23,22 @@ def span(low: Ints, high: Ints, live: Bools) -> Lists:
     return Lists(lengths, columns.runs(low, lengths))
 
 
-def put(table: Lists, position: Ints, item: Column, size: int) -> Lists:
-    table = resized(table, size)
-    index = table.offsets[:-1] + position.clip(0, size - 1)
-    return table.holding(replaced(table.items, index, item))
+def put(lists: Lists, position: Ints, item: Column) -> Lists:
+    index, inside = lists.offsets[:-1] + position, (position >= 0) & (position < lists.lengths)
+    if not inside.all():
+        rows = np.flatnonzero(inside)
+        index, item = index[rows], columns.take(item, rows)
+    return lists.holding(replaced(lists.items, index, item))
+
+
+def sliced(lists: Lists, start: Ints, stop: Ints) -> Lists:
+    start, stop = (
+        (end + lists.lengths * (end < 0)).clip(0, lists.lengths) for end in (start, stop)
+    )
+    lengths = np.maximum(stop - start, 0)
+    return Lists(
+        lengths, columns.take(lists.items, columns.runs(lists.offsets[:-1] + start, lengths))
+    )
 
 
 def aligned(lists: Lists, shape: Lists) -> Column:
@@ -96,6 +108,15 @@ def accumulate(lists: Lists) -> Lists:
         return lists.holding(np.concatenate([row.cumsum() for row in rows]))
     totals = np.append(0, lists.items.cumsum())
     return lists.holding(totals[1:] - lists.spread(totals[lists.offsets[:-1]]))
+
+
+def weighted_position(weights: Lists, fractions: Column) -> Ints:
+    """Where each fraction of a row's total weight falls. One row may stand for all."""
+    totals = np.zeros((len(weights), weights.lengths.max(initial=1)))
+    totals[weights.spread(np.arange(len(weights))), weights.positions()] = weights.items
+    totals = totals.cumsum(axis=1)
+    passed: Ints = (totals <= (fractions * totals[:, -1])[:, None]).sum(axis=1)
+    return np.minimum(passed, weights.lengths - 1)
 
 
 def _rectangular(lists: Lists) -> bool:

@@ -19,6 +19,12 @@ def code(symbol: str) -> int:
     return _long_symbols.setdefault(symbol, sys.maxunicode + 1 + len(_long_symbols))
 
 
+def symbol(number: int) -> str:
+    if number > sys.maxunicode:
+        return next((name for name, each in _long_symbols.items() if each == number), "")
+    return chr(max(number, 0))
+
+
 def cells(maps: Maps, codes: Ints) -> Boards:
     if len(codes) == 1:
         wanted = codes.item()

@@ -62,8 +62,12 @@ class _Frame(NamedTuple):
 def learning_curves(agent: Any) -> dict[str, Picture]:
     episodes = list(enumerate(agent.episodes, 1))
     mistakes = {
-        "goal mistakes": [Point(number, episode.goal_mistakes) for number, episode in episodes],
-        "rule mistakes": [Point(number, episode.rule_mistakes) for number, episode in episodes],
+        "mistakes about rewards": [
+            Point(number, episode.goal_mistakes) for number, episode in episodes
+        ],
+        "mistakes about moves": [
+            Point(number, episode.rule_mistakes) for number, episode in episodes
+        ],
     }
     totals = accumulate(int(episode.reached) for episode in agent.episodes)
     reached = {"": [Point(number, total) for number, total in enumerate(totals, 1)]}

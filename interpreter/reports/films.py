@@ -34,8 +34,7 @@ def with_key(drawn: Picture, stage: Stage, states: Iterable[State]) -> Picture:
     """With what each glyph in those states stands for."""
     keys = {}
     for scene in (scene for state in states for scene in stage.scenes(state)):
-        cut = {text: text for text in scene.ground if text.isidentifier() and len(text) > 1}
-        for glyph, name in (stage.regions(scene) | cut | dict(scene.legend)).items():
+        for glyph, name in stage.meanings(scene).items():
             if (glyph, name) not in keys:
                 sign = swatch(scene, glyph, glyph in scene.legend and glyph not in scene.ground)
                 keys[glyph, name] = row([sign, label(clipped(name), fill=MUTED)], 5)
@@ -90,4 +89,4 @@ def _strip(frames: dict[int, Picture], actions: Sequence[str]) -> Picture:
             strip.append(label("", "…", f"{len(actions) + 1 - len(frames):,} more", fill=MUTED))
         caption = clipped(f"{number}. {actions[number - 1]}" if number else "start", 28)
         strip.append(column([label(caption, fill=MUTED, font_size=11), frame], 2))
-    return wrapped(strip)
+    return wrapped(strip, gap=22)

@@ -94,7 +94,16 @@ class Stage:
             scenes += self._scenes_of(shape, here)
         return scenes
 
-    def regions(self, scene: Scene) -> dict[str, str]:
+    def meanings(self, scene: Scene) -> dict[str, str]:
+        """What each of its symbols and pieces stands for, where the world says."""
+        members = {text: text for text in scene.ground if text.isidentifier() and len(text) > 1}
+        for var in self._shown:
+            item = var.type.item if types.is_drawable(var.type) else None
+            if var.name == scene.name and isinstance(item, types.Enum):
+                members = dict(zip(item.glyphs, item.members, strict=True))
+        return self._regions(scene) | members | dict(scene.legend)
+
+    def _regions(self, scene: Scene) -> dict[str, str]:
         """For each symbol of a fixed ground, the smallest constant mask that has its cells."""
         shape = len(scene.ground) // scene.cols, scene.cols
         masks = [

@@ -133,16 +133,13 @@ def _agent(agent: Agent[Any]) -> str:
             "guide": episode.guide,
             "moves": len(episode.actions),
             "reached": episode.reached,
-            "goal mistakes": episode.goal_mistakes,
-            "rule mistakes": episode.rule_mistakes,
+            "mistakes about rewards": episode.goal_mistakes,
+            "mistakes about moves": episode.rule_mistakes,
             "concept": episode.concept,
         }
         for number, episode in enumerate(agent.episodes, 1)
     ]
-    caption = (
-        "A goal mistake is a reward that the agent did not foresee, and a rule mistake the result "
-        "of a move that it did not."
-    )
+    caption = "A mistake is a reward, or the result of a move, that the agent did not foresee."
     html = _part("charts", learning_curves(agent).items(), caption)
     html += _part("folded_table", "Episodes", Table(list(rows[0]), rows))
     last = agent.episodes[-1]

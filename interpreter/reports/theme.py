@@ -4,7 +4,7 @@ from .colours import LINES, TINTS
 from .svg import BAD, GOOD, INK, MUTED, PAPER, RULE, WASH
 
 _LIGHT_LINES = (
-    "#56b4e9",
+    "#6b9cff",
     "#ff9152",
     "#3ecf9f",
     "#d493df",

@@ -27,7 +27,7 @@ CELLS = {
     "world('rubiks_cube')": "front",
     "world('sokoban').start()": "boxes",
     "w.plan(world('sokoban'))": "start",
-    "w.train(world('boxes'), episodes=2)": "rule mistakes",
+    "w.train(world('boxes'), episodes=2)": "mistakes about moves",
 }
 
 

@@ -92,6 +92,7 @@ def test_boards_and_worlds_draw_themselves():
     assert texts_of(worldsdsl.draw(["AB", ".C"])._repr_svg_()) == ["A", "B", "·", "C"]
     box = library_world("sokoban").start()
     assert {"$", "@", "·", "me", "boxes", "targets", "not floor"} <= set(texts_of(box._repr_svg_()))
+    assert {"agent", "box", "tree"} <= set(texts_of(library_world("boxes")._repr_svg_()))
     cube = texts_of(library_world("rubiks_cube")._repr_svg_())
     assert {"up", "down", "front", "back", "left", "right", "w", "white"} <= set(cube)
     puzzle = library_world("sliding_puzzle", rows=4, cols=4)

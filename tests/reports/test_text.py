@@ -67,3 +67,8 @@ def test_in_a_sweeps_page_and_csv():
         rows = list(csv.DictReader(table))
     assert [row["t"] for row in rows] == ["'=1+1" if text == "=1+1" else text for text in texts]
     assert rows[0][shown] == "true"
+
+
+def test_the_page_of_a_learned_model_has_its_proof():
+    dsl("learn", "std.worlds.little_prince:LittlePrince", "--check", "0", "--out", "m.html")
+    assert "\nproved: " in "".join(Page("m.html").texts)

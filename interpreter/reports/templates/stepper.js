@@ -71,7 +71,7 @@ function stateMachine(model, root) {
           ? `Shortest way to ${name(state)}: ${moves.join(" ")}`
           : `${name(state)} is ${model.start ? "the start" : "where learning ended"}.`;
     },
-    columns: ["action", "next state", ...model.sensors],
+    columns: ["action", "next", ...model.sensors],
     rows: (state) =>
       model.actions.map((action, number) => {
         const next = step(state, number);

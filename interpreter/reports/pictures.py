@@ -6,11 +6,13 @@ from ..core.errors import InputError
 from ..core.examples import Examples
 from ..engines.agent.loop import Agent
 from ..engines.automata.compare import Holder, placed
+from ..engines.automata.comparison import Comparison
 from ..engines.induce.concept import Concept
 from ..runtime.box import Box
 from . import concepts, films, models
 from .boards import value_picture
 from .charts import learning_curve
+from .differences import differences
 from .policies import Solution, policy_picture
 from .results import Plan, World
 from .scenes import Stage
@@ -41,6 +43,8 @@ def draw(thing: Any, on: Any = None) -> Picture:
             return models.own_picture(placed(thing), models.given_names(thing))
         case Solution():
             return policy_picture(thing)
+        case Comparison():
+            return differences(thing)
         case Plan():
             return films.plan_film(thing)
     return _grid(thing)

@@ -9,12 +9,14 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from ..core.examples import Examples
 from ..engines.agent.loop import Agent
 from ..engines.automata.compare import Holder, placed
+from ..engines.automata.comparison import Comparison
 from ..engines.automata.graph import UpdateGraph
 from ..engines.automata.machine import unfolded
 from ..engines.automata.protocol import Machine
 from ..engines.induce.concept import Concept
 from . import concepts, films, machines, models
 from .charts import learning_curves
+from .differences import differences
 from .explorer import explorer
 from .policies import Solution, policy_picture
 from .results import Exam, Plan
@@ -60,6 +62,9 @@ def section(result: Any, arguments: Arguments) -> str:
             )
         case Solution():
             return _part("figure", "The policy", "", policy_picture(result))
+        case Comparison() if result:
+            caption = "Under each move stand the two answers; those that differ are red."
+            return _part("figure", "Differences", caption, differences(result))
         case Plan():
             return _plan(result)
         case Exam():

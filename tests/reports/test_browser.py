@@ -127,10 +127,10 @@ def test_any_example_can_be_opened_and_so_can_one_that_is_wrong(visit):
 
     def shown():
         parts = page.locator("[data-part]")
-        return parts.first.locator("text").all_text_contents(), parts.last.text_content()
+        return parts.first.locator("text").all_text_contents(), page.locator("output").inner_text()
 
     def expected(row):
-        return list("".join(grids[row]).replace(".", "·")), str(counts[row] > 2).lower()
+        return list("".join(grids[row]).replace(".", "·")), f"answer: {counts[row] > 2}".lower()
 
     assert page.locator("option").count() == 80
     page.get_by_label("Open").select_option(index=36)

@@ -33,6 +33,8 @@ async function setUpConcept(root) {
       button.setAttribute("aria-pressed", button.dataset.choose === menu.value);
     }
     for (const part of all(root, "[data-part]")) part.innerHTML = values[number][part.dataset.part];
+    const whole = all(root, "[data-part]").at(-1);
+    root.querySelector("output").textContent = whole.querySelector(".board") ? "" : `answer: ${whole.textContent}`;
   }
   on(root, "[data-choose]", "click", (button) => {
     open(button.dataset.choose);

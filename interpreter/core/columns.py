@@ -7,6 +7,7 @@
 | `Mask`    | `Boards`                     |
 | `Map`     | `Maps`                       |
 | `list[T]` | `Lists` of a column of `T`   |
+| a record  | `Records`                    |
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -19,8 +20,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .boards import Boards, Bools, Index, Ints, pack
+from .records import Records
 
-Column = Any  # which of the five depends on a sort that is known only when a program runs
+Column = Any  # which of these depends on a sort that is known only when a program runs
 _Array = NDArray[Any]
 
 
@@ -126,8 +128,8 @@ def take(column: Column, index: Index) -> Column:
     match column:
         case Boards():
             return column.take(index)
-        case Maps():
-            return column.each(lambda plane: plane.take(index))
+        case Maps() | Records():
+            return column.each(lambda part: take(part, index))
         case Lists() if isinstance(index, slice):
             start, stop = column.offsets[list(index.indices(len(column))[:2])]
             items = take(column.items, slice(start, stop))
@@ -152,8 +154,8 @@ def take_blocks(column: Column, blocks: Ints, height: int) -> Column:
     match column:
         case Boards():
             return column.rearranged(pick)
-        case Maps():
-            return column.each(lambda plane: plane.rearranged(pick))
+        case Maps() | Records():
+            return column.each(lambda part: take_blocks(part, blocks, height))
         case Lists():
             edges = column.offsets[::height]
             items = take(column.items, runs(edges[blocks], edges[blocks + 1] - edges[blocks]))
@@ -167,7 +169,7 @@ def repeat(column: Column, times: Ints | int) -> Column:
     match column:
         case Boards():
             return column.rearranged(lambda words: words.repeat(times, axis=1))
-        case Maps() | Lists():
+        case Maps() | Lists() | Records():
             return take(column, np.arange(len(column)).repeat(times))
     return column.repeat(times)
 
@@ -180,6 +182,8 @@ def concatenate(columns: Sequence[Column]) -> Column:
             return Boards.concatenate(columns)
         case [Maps(), *_]:
             return Maps({s: concatenate([c.cells(s) for c in columns]) for s in symbols(columns)})
+        case [Records() as first, *others]:
+            return first.each(lambda *parts: concatenate(parts), *others)
         case [Lists(), *_]:
             lengths = np.concatenate([c.lengths for c in columns])
             grounds = [c.ground for c in columns]
@@ -205,6 +209,8 @@ def equal(left: Column, right: Column) -> Bools:
         case Maps():
             planes = [left.cells(s).equal(right.cells(s)) for s in symbols([left, right])]
             same = np.logical_and.reduce(planes)
+        case Records():
+            same = np.logical_and.reduce(left.each(equal, right).fields)
         case Lists():
             same = left.lengths == right.lengths
             rows = np.flatnonzero(same)
@@ -226,6 +232,8 @@ def nbytes(column: Column) -> int:
             return column.words.nbytes + column.area.nbytes
         case Maps():
             return sum(map(nbytes, column.planes.values()))
+        case Records():
+            return sum(map(nbytes, column.fields))
         case Lists():
             return 3 * column.lengths.nbytes + nbytes(column.items)
     return int(column.nbytes)
@@ -240,6 +248,8 @@ def to_values(column: Column) -> list[Any]:
             names = np.array(list(column.planes))
             grids = zip(*(plane.to_arrays() for plane in column.planes.values()), strict=True)
             return [names[np.argmax(planes, axis=0)] for planes in grids]
+        case Records():
+            return list(zip(*map(to_values, column.fields), strict=True))
         case Lists():
             items = to_values(column.items)
             return [items[start:stop] for start, stop in pairwise(column.offsets)]

@@ -68,6 +68,16 @@ class Model(Drawable):
         """The number of states, or None if the model does not list them."""
         return self.machine.size.get("states")
 
+    @property
+    def control_states(self) -> int | None:
+        """The number of control states, or None if the model is no register machine."""
+        return self.machine.size.get("control_states")
+
+    @property
+    def registers(self) -> int | None:
+        """The most registers that a control state has, or None likewise."""
+        return self.machine.size.get("registers")
+
     def act(self, action: str, /) -> None:
         """Where the result is up to chance, it is drawn."""
         _require("action", action, self.actions)

@@ -11,11 +11,12 @@ from .compare import placed
 from .formats import Count, Names, SavedGraph, SavedMachine, SavedStochastic
 from .machine import unfolded
 from .model import Model
+from .register_format import SavedRegisters
 
 VERSION = 2
 
 # A kind that is not here is saved as a state machine.
-_Format = SavedGraph | SavedMachine | SavedStochastic
+_Format = SavedGraph | SavedMachine | SavedStochastic | SavedRegisters
 _ACCOUNT = [field.name for field in fields(Model) if field.name not in ("machine", "state")]
 
 

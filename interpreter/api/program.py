@@ -26,6 +26,8 @@ if TYPE_CHECKING:
 
 Declared = TypeVar("Declared", WorldTemplate, Operators)
 
+LIBRARIES: dict[OperatorTable, ir.Library] = {}  # so that a saved agent can import its operators
+
 
 class Program:
     """`files` holds the text of all that it has read, and can stand in for the disk elsewhere."""
@@ -105,4 +107,6 @@ def table_of(library: ir.Library) -> OperatorTable:
     from ..compile import simplify
     from ..compile.batched.operators import operator_table
 
-    return operator_table(simplify.library(library))
+    table = operator_table(simplify.library(library))
+    LIBRARIES[table] = library
+    return table

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from ..check import arguments, expressions, ir, maps, types, values, worlds
+from ..check import arguments, expressions, ir, lineage, maps, types, values, worlds
 from ..check.experiment_calls import Quote, pure_test
 from ..check.scope import WorldTemplate
 from ..compile.world import CompiledWorld
@@ -96,7 +96,7 @@ class World(CompiledWorld, Drawable):
 
 def make_world(template: WorldTemplate, given: Mapping[str, Any]) -> World:
     world = template.declaration.name.text
-    defaults = {each.name.text: each.default for each in template.declaration.parameters}
+    defaults = {each.name.text: each.default for each, _ in lineage.parameters(template)}
     for name in given.keys() - defaults.keys():
         raise InputError(f"{world} has no parameter `{name}`; {suggest(name, defaults)}")
     for name, default in defaults.items():

@@ -4,7 +4,7 @@ from collections.abc import Callable, Collection, Mapping
 
 from ..diagnostics.diagnostic import error
 from ..syntax import tree
-from . import expressions, functions, maps, typenames, types
+from . import expressions, functions, lineage, maps, typenames, types
 from .convert import fitted
 from .ir import Const
 from .scope import Scope, ValueMistakeError, WorldTemplate
@@ -27,8 +27,9 @@ def read(
 ) -> Given:
     """Asks for each named argument under its type, which may depend on those before it."""
     scope, given = template.scope.inner("world"), dict[str, Const | None]()
-    for parameter in template.declaration.parameters:
+    for parameter, home in lineage.parameters(template):
         name = parameter.name.text
+        scope = scope if scope.parent is home else scope.moved(home)
         if name in names:
             given[name] = reader(name, _taken(parameter, scope))
         if len(given) == len(names):

@@ -13,6 +13,7 @@ from . import (
     expressions,
     forms,
     ir,
+    lineage,
     maps,
     operations,
     past,
@@ -70,7 +71,7 @@ def declared_thing(entry: WorldTemplate | Operators | Drawn, node: tree.Call, sc
 
 
 def _world(template: WorldTemplate, node: tree.Call, scope: Scope) -> Expr:
-    parameters = template.declaration.parameters
+    parameters = [each.written for each in lineage.parameters(template)]
     optional = [each.name.text for each in parameters if each.default is not None]
     written = calls.bind(node, [each.name.text for each in parameters], optional)
     passed: dict[str, Expr] = {}

@@ -81,6 +81,8 @@ def infer(node: tree.Expr, scope: Scope, hint: Type | None = None) -> Expr:
         case tree.Binary(operator="and" | "or"):
             join = forms.both if node.operator == "and" else forms.either
             return join(expect(node.left, BOOL, scope), expect(node.right, BOOL, scope))
+        case tree.Binary(operator="**"):
+            return operations.power(operand(node.left, scope), operand(node.right, scope), scope)
         case tree.Binary():
             ring = hint if isinstance(hint, types.Mod) else None
             return apply(
@@ -170,8 +172,7 @@ def apply(
 ) -> Expr:
     """A binary sign, in an expression or in `+=`. `ring` is the `mod` that is wanted, if any."""
     moves_a_cell = isinstance(types.plain(left[0].type), Cell) and sign in "+-"
-    if moves_a_cell and isinstance(right, tree.TupleOf):
-        offsets = _coordinates(right, scope)
+    if moves_a_cell and (offsets := _offsets(right, scope)):
         if sign == "-":
             offsets = [operations.unary("-", (each, right.span), scope) for each in offsets]
         return operations.offset(left[0], *offsets)
@@ -180,6 +181,22 @@ def apply(
         left, value = (_unwound(left[0]), left[1]), _unwound(value)
     operations.refuse_unmeant_wrap(sign, ring, left, (value, right.span))
     return operations.binary(sign, left, (value, right.span), whole.span, scope)
+
+
+def _offsets(node: tree.Expr, scope: Scope) -> list[Expr]:
+    """The rows and columns of `(1, -1)` or of `k * dir`; nothing for any other step."""
+    if isinstance(node, tree.TupleOf):
+        return _coordinates(node, scope)
+    if not (isinstance(node, tree.Binary) and node.operator == "*"):
+        return []
+    sides = [operand(side, scope, types.DIR) for side in (node.left, node.right)]
+    times, way = sides[::-1] if types.plain(sides[0][0].type) == types.DIR else sides
+    count, direction = (
+        convert(times[0], INT, times[1], scope),
+        convert(way[0], types.DIR, way[1], scope),
+    )
+    units = (Const(Table(INT, types.DIR), steps) for steps in ((-1, 0, 1, 0), (0, 1, 0, -1)))
+    return [op(INT, "mul", count, forms.get(unit, direction)) for unit in units]
 
 
 def _unwound(value: Expr) -> Expr:

@@ -15,6 +15,7 @@ LOOP_DEPTH = 20  # Python's own limit
 STEPS = 10_000_000  # operations in one action or sensor, and in all of a program's constants
 LARGEST_INTEGER = 2**62
 TOO_LARGE = "this number is too large; the limit is 2^62"
+EXPONENT = 1023
 SWEEP_RUNS = 100_000
 IMPORT_DEPTH = 50
 FILE_BYTES = 10_000_000

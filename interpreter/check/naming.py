@@ -62,6 +62,8 @@ def member(type: Enum, name: tree.Name) -> Const:
 def unknown(node: tree.Name, scope: Scope, wanted: Type | None = None) -> DslError:
     if node.text in builtins.BUILTINS or calls.operators_named(node.text, scope):
         return error(f"`{node.text}` needs its arguments", node.span)
+    if node.text == "random":
+        return error("`random` cannot be used here", node.span, _PYTHON_HABITS[node.text])
     members = wanted.members if isinstance(wanted, Enum) else ()
     known = [*scope.visible(), *builtins.BUILTINS, *calls.operator_names(scope)]
     hint = (

@@ -7,8 +7,8 @@ from ..diagnostics.source import Span
 from . import forms, limits, types, values
 from .convert import common, convert, mismatch, unify, unwrap
 from .forms import cast, op, quoted, share
-from .ir import Const, Expr
-from .scope import Scope, value_mistake
+from .ir import Cond, Const, Expr
+from .scope import Scope, is_constant, value_mistake
 from .types import BOOL, DIR, FLOAT, INT, Cell, List, Mod, Table, Type
 
 Operand = tuple[Expr, Span]
@@ -53,6 +53,8 @@ def short_enough(items: Expr, span: Span) -> Expr:
 def _advice(sign: str, left: Type, right: Type) -> str | None:
     if sign in _ARITHMETIC and BOOL in (left, right):
         return "`int(...)` gives 0 or 1"
+    if sign == "*" and DIR in (left, right):
+        return "several steps are added to a cell, as in `cell + 2 * d`"
     if sign == "*" and isinstance(left, List):
         return "one value fills a whole table; for a list write `[x for _ in 1..n]`"
     if sign in _SETS and not types.is_mask(left):
@@ -107,6 +109,41 @@ def _arithmetic(sign: str, left: Expr, right: Expr, right_span: Span, scope: Sco
     if kind == INT and len(moduli) == 1:
         return convert(result, moduli.pop(), right_span, scope)
     return not_huge(result, right_span) if unbounded else result
+
+
+def power(base: Operand, exponent: Operand, scope: Scope) -> Expr:
+    """By squaring, written out, so that every back end rounds and overflows alike."""
+    number, span = unwrap(*base), exponent[1]
+    if not types.is_number(number.type):
+        raise mismatch(number.type, "a number", base[1])
+    if types.plain(exponent[0].type) == FLOAT:
+        raise error(f"an exponent is a whole number, but {quoted(span)} is float", span)
+    kind = FLOAT if number.type == FLOAT else INT
+    one, two = cast(forms.integer(1), kind), forms.integer(2)
+
+    def times(x: Expr, y: Expr) -> Expr:
+        return _arithmetic("*", x, y, base[1]._replace(end=span.end), scope)
+
+    def raised(x: Expr, n: Expr, bits: int) -> Expr:
+        low = Cond(kind, op(BOOL, "eq", op(INT, "mod", n, two), forms.integer(1)), x, one)
+        if bits <= 1:
+            return low
+        high = share(
+            times(x, x),
+            lambda y: share(op(INT, "floordiv", n, two), lambda m: raised(y, m, bits - 1)),
+        )
+        return times(low, Cond(kind, op(BOOL, "le", two, n), high, one))
+
+    count = convert(exponent[0], INT, span, scope)
+    message = f"an exponent lies in 0..{limits.EXPONENT}, but {quoted(span)} is {{}}"
+    bits = min(_magnitude(exponent[0]) or limits.EXPONENT, limits.EXPONENT).bit_length()
+
+    def checked(x: Expr, n: Expr) -> Expr:
+        fits = forms.between(forms.integer(0), n, forms.integer(limits.EXPONENT))
+        return forms.require(fits, raised(x, n, bits), message, span, n)
+
+    result = share(cast(number, kind), lambda x: share(count, lambda n: checked(x, n)))
+    return scope.constant(result, span) if is_constant(result) else result
 
 
 def _magnitude(number: Expr) -> int | None:

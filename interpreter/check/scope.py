@@ -164,6 +164,12 @@ class Scope:
         scope.place = place or self.place
         return scope
 
+    def moved(self, home: Scope) -> Scope:
+        """A copy of a world's scope in another file's, as the worlds of an `extends` need."""
+        scope = home.inner(self.place)
+        scope.names, scope.episode, scope.guessing = dict(self.names), self.episode, self.guessing
+        return scope
+
     def visible(self) -> dict[str, Entry]:
         scopes = self.outward[::-1]
         tables = [scope.sensors for scope in scopes] + [scope.names for scope in scopes]

@@ -7,7 +7,7 @@ import math
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ..diagnostics.diagnostic import error
+from ..diagnostics.diagnostic import Diagnostic, error, suggest
 from ..diagnostics.source import Span
 from ..syntax import tree
 from . import (
@@ -17,6 +17,7 @@ from . import (
     forms,
     ir,
     limits,
+    lineage,
     past,
     places,
     statements,
@@ -28,7 +29,9 @@ from .ir import Assign, Const, Expr, Var
 from .scope import (
     Broken,
     Closure,
+    Entry,
     Episode,
+    Members,
     Scope,
     Variable,
     WorldTemplate,
@@ -39,6 +42,7 @@ from .scope import (
 from .types import BOOL, FLOAT, Table, Type
 
 _Bound = tuple[tuple[Var, Const], ...]  # the parameters of one basic action or sensor
+_Spellings = dict[str, list[str]]  # for a declared name, its basic actions or sensors
 
 
 class Instance(NamedTuple):
@@ -71,11 +75,11 @@ def instantiate(template: WorldTemplate, given: arguments.Given) -> Instance:
 
 class _WorldChecker:
     def __init__(self, template: WorldTemplate, given: arguments.Given) -> None:
-        self.declaration = template.declaration
+        self.template, self.declaration = template, template.declaration
         self.given = given
         self.scope = template.scope.inner("world")
         self.episode = Episode(Var(FLOAT, "reward", True), Var(BOOL, "stopped", True))
-        self.scope.episode, self.scope.has_arguments = self.episode, bool(given)
+        self.scope.episode = self.episode
         self.arguments: dict[str, Const] = {}
         self.state: list[Var] = []
         self.entries = 0  # in all of the state
@@ -86,34 +90,77 @@ class _WorldChecker:
         self.sensors: dict[str, Expr] = {}
         self.invariants: list[ir.Stmt] = []
         self.goal: Expr | None = None
-        self.one_sensor = sum(isinstance(m, tree.Sensor) for m in self.declaration.members) == 1
-        self.seen: set[str] = set()
+        self.has_goal = False
+        self.seen: set[str] = set()  # of the members that a layer may have once
+        self.action_names: _Spellings = {}
+        self.sensor_names: _Spellings = {}
 
     def instance(self) -> Instance:
-        scope, members = self.scope, self.declaration.members
-        for parameter in self.declaration.parameters:
+        values = self._arguments()
+        for layer in lineage.layers(self.template):
+            self._enter(layer, values)
+            self._members(layer.declaration.members)
+        if not self.action_names:
+            with self.scope.recovering(self.declaration.span):
+                raise error("a world needs at least one action", self.declaration.name.span)
+        world = self._world()
+        with self.scope.recovering(self.declaration.span):
+            world = past.woven(world, self.scope)
+        return Instance(world, self.scope, self.has_goal, self.goal)
+
+    def _arguments(self) -> dict[str, Entry]:
+        scope = self.scope.moved(self.template.scope)
+        for parameter, home in lineage.parameters(self.template):
+            scope = scope if scope.parent is home else scope.moved(home)
             with scope.recovering(parameter.span, parameter.name):
                 value = arguments.value_of(parameter, self.given, scope)
                 scope.declare(parameter.name, value)
                 self.arguments[parameter.name.text] = value
-        definitions.hoist(members, scope)
-        # Everything that a name can stand for comes first, so that actions may use it all.
-        for kinds in (
-            (tree.TypeDefinition, tree.Constant, tree.State),
-            (tree.Sensor,),
-            (tree.Function, tree.Start, tree.After, tree.Action, tree.Invariant, tree.Goal),
-        ):
-            for member in (each for each in members if isinstance(each, kinds)):
-                with definitions.checking(member, scope):
-                    self._member(member)
-        if not any(isinstance(member, tree.Action) for member in members):
-            with scope.recovering(self.declaration.span):
-                raise error("a world needs at least one action", self.declaration.name.span)
-        world = self._world()
-        with scope.recovering(self.declaration.span):
-            world = past.woven(world, scope)
-        has_goal = any(isinstance(each, tree.Goal) for each in members)
-        return Instance(world, scope, has_goal, self.goal)
+        self.scope.guessing = scope.guessing
+        return scope.names
+
+    def _enter(self, layer: WorldTemplate, values: dict[str, Entry]) -> None:
+        """Each world is read in its own file, and sees those that it extends but no others."""
+        older, scope = self.scope, self.scope.moved(layer.scope)
+        self.scope, self.seen = scope, set()
+        scope.has_arguments = bool(self.given) or layer.declaration is not self.declaration
+        written = {each.name.text: each.name for each in layer.declaration.parameters}
+        for text, entry in values.items():
+            if isinstance(entry, Members):  # of an enumeration in a parameter's type
+                scope.names.setdefault(text, entry)
+            elif text in written and scope.names.setdefault(text, entry) is not entry:
+                scope.checker.note(Diagnostic(f"`{text}` is already declared", written[text].span))
+        for name in layer.declaration.without:
+            with scope.recovering(name.span):
+                self._drop(name)
+        scope.sensors = {n: entry for n, entry in older.sensors.items() if n in self.sensor_names}
+
+    def _drop(self, name: tree.Name) -> None:
+        known = self.action_names | self.sensor_names
+        if name.text not in known:
+            title = f"there is no action or sensor `{name.text}` to leave out"
+            raise error(title, name.span, suggest(name.text, known))
+        for action in self.action_names.pop(name.text, ()):
+            del self.actions[action]
+            self.guards.pop(action, None)
+        for sensor in self.sensor_names.pop(name.text, ()):
+            del self.sensors[sensor]
+
+    def _members(self, members: tuple[tree.Member, ...]) -> None:
+        """Everything that a name can stand for comes first, so that actions may use it all."""
+        definitions.hoist(members, self.scope)
+        self._each_of(members, tree.TypeDefinition, tree.Constant, tree.State)
+        self._each_of(members, tree.Sensor)
+        if len(sensors := list(self.scope.sensors.values())) == 1:
+            self.scope.sensors.setdefault("P", sensors[0])  # as a printed concept calls the percept
+        self._each_of(
+            members, tree.Function, tree.Start, tree.After, tree.Action, tree.Invariant, tree.Goal
+        )
+
+    def _each_of(self, members: tuple[tree.Member, ...], *kinds: type) -> None:
+        for member in (each for each in members if isinstance(each, kinds)):
+            with definitions.checking(member, self.scope):
+                self._member(member)
 
     def _member(self, member: tree.Member) -> None:
         match member:
@@ -138,6 +185,7 @@ class _WorldChecker:
                 )
             case tree.Goal():
                 self._once("a `goal`", member.span)
+                self.has_goal = True
                 with past.allowed(self.scope):
                     self.goal = _test(member.test, self.scope)
             case _:
@@ -147,6 +195,13 @@ class _WorldChecker:
         if what in self.seen:
             raise error(f"this world already has {what}", span)
         self.seen.add(what)
+
+    def _spellings(self, what: str, name: tree.Name, known: _Spellings) -> list[str]:
+        self._once(f"{what} `{name.text}`", name.span)
+        if name.text in known:
+            hint = f"to replace it, add `without {name.text}` after `extends`"
+            raise error(f"this world inherits {what} `{name.text}`", name.span, hint)
+        return known.setdefault(name.text, [])
 
     def _state(self, member: tree.State) -> None:
         scope = self.scope.inner("start")
@@ -190,7 +245,7 @@ class _WorldChecker:
         return ((_spelt(member.name.text, each), each) for each in itertools.product(*options))
 
     def _action(self, member: tree.Action) -> None:
-        self._once(f"an action `{member.name.text}`", member.name.span)
+        spellings = self._spellings("an action", member.name, self.action_names)
         scope = self.scope.inner("action")
         variants = self._expand(member, scope, limits.BASIC_ACTIONS - len(self.actions))
         body = _block(member, scope)
@@ -201,26 +256,32 @@ class _WorldChecker:
                 raise error(f"this world already has an action `{name}`", member.name.span)
             if guard:
                 self.guards[name] = _given(bound, guard)
+            spellings.append(name)
             self.actions[name] = (*itertools.starmap(Assign, bound), *body)
 
     def _sensor(self, member: tree.Sensor) -> None:
-        self._once(f"a sensor `{member.name.text}`", member.name.span)
+        spellings = self._spellings("a sensor", member.name, self.sensor_names)
         scope = self.scope.inner()
         variants = self._expand(member, scope, limits.BASIC_ACTIONS - len(self.sensors))
         try:
-            value = expressions.infer(member.value, scope)
+            value = (
+                expressions.declared(member.value, member.type, scope)
+                if member.type
+                else expressions.infer(member.value, scope)
+            )
         finally:
             self.scope.sensors[member.name.text] = Broken()
         check_size(member.span, value)
         for name, bound in variants:
             if name in self.sensors:
                 raise error(f"this world already has a sensor `{name}`", member.name.span)
+            spellings.append(name)
             self.sensors[name] = _given(bound, value)
         body = (tree.Command(member.span, "return", (member.value,)),)
-        function = tree.Function(member.span, "def", member.name, (), member.parameters, None, body)
-        closure = self.scope.sensors[member.name.text] = Closure(function, self.scope)
-        if self.one_sensor:
-            self.scope.sensors.setdefault("P", closure)  # as a printed concept calls the percept
+        function = tree.Function(
+            member.span, "def", member.name, (), member.parameters, member.type, body
+        )
+        self.scope.sensors[member.name.text] = Closure(function, self.scope)
 
     def _world(self) -> ir.World:
         reward, stopped = self.episode

@@ -75,12 +75,15 @@ _RULES: dict[str, Callable[..., Any]] = {
     "formula": lambda span, value: (tree.Command(value.span, "return", (value,)),),
     "parameter": tree.Parameter,
     "modulus": tree.Modulus,
-    "world": lambda span, name, parameters, *rest: tree.World(span, name, parameters or (), rest),
+    "world": lambda span, name, parameters, base, *members: tree.World(
+        span, name, parameters or (), members, *(base or ())
+    ),
+    "base": lambda span, name, without: (name, without or ()),
     "state": tree.State,
     "start_block": tree.Start,
     "after_block": tree.After,
     "action": lambda span, name, params, *rest: tree.Action(span, name, params or (), *rest),
-    "sensor": lambda span, name, params, value: tree.Sensor(span, name, params or (), value),
+    "sensor": lambda span, name, params, *rest: tree.Sensor(span, name, params or (), *rest),
     "invariant": tree.Invariant,
     "goal": tree.Goal,
     "library": lambda span, name, bases, without, *operators: tree.Library(

@@ -36,7 +36,7 @@ _FOREIGN_WORDS = {
 _FOREIGN_SIGNS = {
     "&&": "write `and`",
     "||": "write `or`",
-    "**": "there is no power operator; multiply instead",
+    "**=": "write `x = x ** k`",
     "++": "write `+= 1`",
     "=>": "write `->` for an arrow, or `>=` to compare",
     "=<": "write `<=`",
@@ -86,6 +86,7 @@ _KINDS = {
     "$END": "the end of the file",
 }
 _CONTINUATIONS = {"UPDATE", "(", "[", "{", ".", "?", "..", "STRING", "if", "not", "and", "or", "in"}
+_CONTINUATIONS |= {"**"}
 _CONTINUATIONS |= {"+", "-", "*", "/", "//", "%", "&", "|", "^", "==", "!=", "<", "<=", ">", ">="}
 
 
@@ -212,12 +213,23 @@ def _missing_part(stuck: Stuck) -> Diagnostic | None:
         return stuck.say("a state variable needs a type", f"write `state {words[1]}: TYPE = VALUE`")
     if words[0] == "state" and at_end and "=" in stuck.expected:
         return stuck.say("a state variable needs a first value", "add `= VALUE` or `= random`")
-    if words[0] == "sensor" and words[-1] == ":":
+    if words[0] == "sensor" and ":" in words and "=" not in words:
         return stuck.say("a sensor is an expression", f"write `sensor {words[1]} = VALUE`")
     if words[0] in ("goal", "invariant") and words[1:] in (["="], [":"]):
         return stuck.say(f"`{words[0]}` takes no `{words[1]}`", f"write `{words[0]} TEST`")
     if "," in stuck.expected and stuck.open_brackets and stuck.token.type in ("NAME", "INTEGER"):
         return stuck.say("a comma or a sign is missing before this")
+    if words[0] == "world" and words[-1] == "without":
+        return stuck.say("`without` follows `extends`", "write `world B extends A without NAME:`")
+    if words[0] == "world" and "extends" in words and words[-1] in ("(", ","):
+        hint = "to change a default, write `world B(n = 5) extends A:`"
+        return stuck.say("`extends` takes the bare name of one world", hint)
+    if words[0] == "rewrite" and words[-1] == ":" and "along" in stuck.expected:
+        return stuck.say(
+            "`rewrite` needs a direction", "`along east` reads a pattern as it is drawn"
+        )
+    if words[-1] == "|" and "/" in stuck.expected and "+" not in stuck.expected:
+        return stuck.say("alternatives stand in brackets", "write `(a | b)`")
     if words == ["else", "if"]:
         return stuck.say("`else if` is written `elif`")
     if ":" in stuck.expected and (

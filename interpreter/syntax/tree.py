@@ -310,6 +310,7 @@ class Sensor(NamedTuple):
     span: Span
     name: Name
     parameters: tuple[Parameter, ...]
+    type: Expr | None
     value: Expr
 
 
@@ -334,6 +335,8 @@ class World(NamedTuple):
     name: Name
     parameters: tuple[Parameter, ...]
     members: tuple[Member, ...]
+    base: Name | None = None
+    without: tuple[Name, ...] = ()
 
 
 class Library(NamedTuple):

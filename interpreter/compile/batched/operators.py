@@ -10,6 +10,7 @@ from ...check.types import ANY_CELL, BOOL, DIR, INT, SYMBOL, Type
 from ...core.boards import Direction
 from ...core.errors import InputError
 from ...core.operators import Constant, Domain, Each, Operator, OperatorTable
+from ...diagnostics.declarations import declaration
 from . import bounds, encoding
 from .code import BATCH, CONSTANT, Code, Value
 from .expressions import Expressions, Fault
@@ -30,6 +31,8 @@ def _operator(operator: ir.Operator) -> Operator:
         tuple(_domain(var.type) for var in operator.family),
         _lazily(_fitter, operator) if operator.fits else None,
         supervised=len(operator.collections) > len(operator.parameters),
+        constants=tuple(var.name for var in (*operator.family, *dict(operator.fits))),
+        declaration=declaration(operator.span),
     )
 
 

@@ -3,7 +3,7 @@ world Lamp:
     action up: n = 1
     sensor full: n == 3
 
-#> sensor_with_colon.dsl:4:16: error: a sensor is an expression
+#> sensor_with_colon.dsl:4:24: error: a sensor is an expression
 #>       sensor full: n == 3
-#>                  ^
+#>                          ^
 #>   hint: write `sensor full = VALUE`

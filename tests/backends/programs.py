@@ -24,6 +24,7 @@ COMMON = {
     ],
     "int": [
         "<int> + <int>", "<int> - <int>", "<int> * <int>", "<int> // 3", "<int> % 4", "-<int>",
+        "(<int> % 4 - 1) ** (<int> % 5)", "<int> ** 2",
         "<int> // <int>", "<int> % <int>", "abs(<int>)", "int(<bool>)", "int(<dir>)",
         "max(<int>, <int>)", "min(<int>, <int>, <int>)", "count(<mask>)", "len(<masks>)",
         "sum(<ints>)", "max(<ints>, default = <int>)", "min(<ints>)", "<ints>[<int> % 2]",
@@ -31,11 +32,12 @@ COMMON = {
         "count(<bool|mask> for $ in <masks>)",
         "let $ = <int> in <int|int>",
     ],
-    "float": ["<int> / 4", "<float> + <float>", "<float> * 0.5", "max(<float>, <int>)"],
+    "float": ["<int> / 4", "<float> + <float>", "<float> * 0.5", "max(<float>, <int>)",
+              "<float> ** 3"],
     "dir": ["next(<dir>)", "prev(<dir>)", "[north, west, south][<int> % 3]"],
     "spot": [
         "<spot> + <dir>", "<spot> - <dir>", "<spot> + (<int>, <int>)", "first(<mask>)",
-        "<spot> if <bool> else none",
+        "<spot> if <bool> else none", "<spot> + <int> * <dir>", "<spot> - <dir> * 2",
     ],
     "cell": ["only(<mask>)", "only(mask(first(<mask>)))", "only(mask(<spot>))"],
     "mask": [
@@ -51,21 +53,30 @@ COMMON = {
         "distinct(<ints>)", "accumulate(<ints>)", "[<int|mask> for $ in <masks>]",
         "[<int|int> for $ in <ints> if <bool|int>]", "[<int|cell> for $ in <mask>]",
         "[<int|int> for $, _ in enumerate(<masks>)]", "[$ * y for $, y in zip(<ints>, <ints>)]",
+        "<ints>[<int>:<int>]", "<ints>[:-1]", "<ints>[<int>:]",
         "[y + <int|int> for $ in <ints> for y in <ints|int>]",
     ],
     "masks": [
         "components(<mask>, 4)", "components(<mask>, 8)", "[<mask>, <mask>]",
         "[mask($) for $ in <mask>]", "[<mask|mask> for $ in <masks> if <bool|mask>]",
-        "[<mask|dir> for $ in Dir]",
+        "[<mask|dir> for $ in Dir]", "<masks>[<int>:]",
     ],
 }
 IN_WORLDS = {
     "bool": ["<thing> == <thing>", "switches[<thing>, <bool>]", "lit[<cell>]", "held == none",
-             "lit[<spot>] == <bool>", "board[<spot>] == <thing>", "<thing> in board"],
+             "lit[<spot>] == <bool>", "board[<spot>] == <thing>", "<thing> in board",
+             "<guard> == <guard>", "<guard> in <guards>", "<spot> in trail", "spare == <guard>"],
     "int": ["int(scores[<dir>])", "sum(int(s) * int(s) * 90 for s in scores)",
             "accumulate(scores)[-1]", "held + 0 if held != none else <int>"],
     "thing": ["next(<thing>)", "board[<cell>]"],
-    "mask": ["cells(board, <thing>)"],
+    "mask": ["cells(board, <thing>)", "<guard>.seen", "mask(trail)"],
+    "cell": ["<guard>.at"],
+    "dir": ["<guard>.facing"],
+    "ints": ["[int($.facing) for $ in <guards> if <bool|guard>]", "[int($) for $ in <guard>.bag]"],
+    "guard": ["Guard(<cell>, <dir>, <mask>, [])", "(<guards> + [chief])[0]",
+              "Guard(facing = <dir>, at = me, seen = false, bag = <ints>[:2])"],
+    "guards": ["<guards> + [<guard>]", "<guards>[<int>:<int>]",
+               "[$ for $ in <guards> if <bool|guard>]"],
 }
 IN_OPERATORS = {
     "bool": ["p[<spot>] == e", "p[<spot>] == p[<spot>]"],
@@ -79,6 +90,7 @@ WORLD_NAMES = {
     "bool": ["flag"], "int": ["int(n)", "int(turn)"], "dir": ["facing"], "thing": ["item", "rock"],
     "spot": ["(me + facing if flag else none)", "target"], "cell": ["me"],
     "mask": ["lit", "cells(board, rock)"], "masks": ["[lit]"], "ints": ["[int(n), int(turn)]"],
+    "guard": ["chief"], "guards": ["guards"],
 }
 OPERATOR_NAMES = {
     "bool": ["flag"], "int": ["n"], "dir": ["d"], "spot": ["first(a)", "first(b)"],
@@ -101,10 +113,17 @@ STATEMENTS = [
     "    else: turn += 1",
     "rewrite all board along <way>:\n    gem / (x: _) -> x / gem\n    _ rock -> item empty\n"
     "    else: flag = <bool>",
+    "chief = <guard>", "chief.facing = <dir>", "chief.seen[<cell>] = <bool>", "spare = <guard>",
+    "guards = <guards>[-2:]", "guards += [<guard>]", "if len(guards) > 0: guards[-1].at = <cell>",
+    "trail = [me] + trail[:-1]", "swap trail[<int> % 2], me", "chief.bag = chief.bag[1:] + [<int>]",
     "reward <float>", "if <bool>: stop",
 ]
 CHANCES = [
-    "item = random", "target = random", "scores = random",
+    "item = random", "target = random", "scores = random", "guards = random",
+    "choose $ in Dir by [1, 0, 2.5, 0.25]\nfacing = $",
+    "choose $ in Dir by scores if <bool|dir> or $ == east\nfacing = $",
+    "choose $ in <ints> + [2] by abs(<int|int>) + int($ == 2)\nturn += $",
+    "if chance(0.3): flag = <bool>\nelif chance(turn / 2): turn += 1",
     "choose $ in <mask> | mask(me)\nme = $", "choose $ in <ints> if <bool|int>\nturn += $",
 ]
 BLOCKS = [
@@ -115,9 +134,10 @@ BLOCKS = [
 # fmt: on
 
 WORLD = """\
-world Random:
+world Base:
     type Cell = {grid}({rows}, {cols})
     type Thing = empty "." | rock "o" | gem "*"
+    type Guard = record(at: Cell, facing: Dir, seen: bool[Cell], bag: list[mod 3, 2])
     state n: -2..5 = random
     state turn: mod 3 = random
     state flag: bool = random
@@ -130,6 +150,10 @@ world Random:
     state board: Thing[Cell] = random
     state scores: (mod 4)[Dir] = random
     state switches: bool[Thing, bool] = random
+    state chief: Guard = random
+    state spare: Guard? = none
+    state guards: list[Guard, 2] = random
+    state trail: list[Cell, 3] = random
 """
 # `Probe` applies the operator to its state, so that the scalar back end can be asked too.
 LIBRARY = """\
@@ -200,6 +224,11 @@ def world_text(rng, size, depth, chance):
     roomy = grid == "torus" or size >= (2, 3)  # a rule that cannot fit is refused
     statements = [each for each in STATEMENTS if roomy or not each.startswith("rewrite")]
     writer = Writer(rng, IN_WORLDS, WORLD_NAMES, statements + CHANCES * chance)
+    inherited = [
+        "action dropped:\n<block>",
+        "sensor dropped = <int>",
+        *["after:\n<block>"] * (rng.random() < 0.2),
+    ]
     members = [
         "action plain:\n<block>",
         "action guarded when <bool>:\n<block>",
@@ -208,11 +237,15 @@ def world_text(rng, size, depth, chance):
         "sensor number = <int>",
         "sensor shape = <mask>",
         "sensor place = <spot>",
+        "sensor party: list[Guard, 3] = <guards>",
         "goal <bool>",
         *["invariant flag or n < 4 or <bool>"] * (rng.random() < 0.2),
     ]
     head = WORLD.format(grid=grid, rows=size[0], cols=size[1])
-    return head + _indented("\n".join(writer.fill(member, depth) for member in members)) + "\n"
+    old, new = (
+        _indented("\n".join(writer.fill(m, depth) for m in ms)) for ms in (inherited, members)
+    )
+    return f"{head}{old}\nworld Random extends Base without dropped:\n{new}\n"
 
 
 def library_text(rng, depth):

@@ -39,7 +39,7 @@ class Sensed:
         self.scope = worlds.read_in(instance, outer) if instance else outer.inner()
         self.readings: dict[ir.Var, Reading] = {}
         self._state = instance.world.state if instance else ()
-        if instance is None:
+        if not instance:  # a machine from a file
             self.scope.names[OUTPUT] = self._variable(types.optional(types.TEXT), OUTPUT, [OUTPUT])
             return
         self._sensors = instance.world.sensors

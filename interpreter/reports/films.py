@@ -1,6 +1,7 @@
 """Pictures of a world's state, and filmstrips of plans and episodes."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import accumulate
 from typing import Any
 
@@ -8,7 +9,7 @@ from ..check import ir
 from ..core.dynamics import State
 from .boards import board, swatch, value_picture
 from .scenes import Stage
-from .svg import MUTED, Picture, clipped, column, label, row, wrapped
+from .svg import MUTED, Picture, clipped, column, label, row, tag, wrapped
 from .values import written
 
 MOST_FRAMES = 120
@@ -38,7 +39,7 @@ def with_key(drawn: Picture, stage: Stage, states: Iterable[State]) -> Picture:
             if (glyph, name) not in keys:
                 sign = swatch(scene, glyph, glyph in scene.legend and glyph not in scene.ground)
                 keys[glyph, name] = row([sign, label(clipped(name), fill=MUTED)], 5)
-    key = wrapped(keys.values(), max(drawn.width, 320), 12)
+    key = _flowing(keys.values(), max(drawn.width, 320), 12)
     return column([key, drawn], 12, align=0) if keys else drawn
 
 
@@ -89,4 +90,13 @@ def _strip(frames: dict[int, Picture], actions: Sequence[str]) -> Picture:
             strip.append(label("", "…", f"{len(actions) + 1 - len(frames):,} more", fill=MUTED))
         caption = clipped(f"{number}. {actions[number - 1]}" if number else "start", 28)
         strip.append(column([label(caption, fill=MUTED, font_size=11), frame], 2))
-    return wrapped(strip, gap=22)
+    return _flowing(strip, 940, 22)
+
+
+def _flowing(pictures: Iterable[Picture], width: float, gap: float) -> Picture:
+    """In rows, which a narrow page can break again."""
+    marked = []
+    for number, each in enumerate(pictures):
+        room = f"{each.width:.0f} {each.height:.0f} {int(number == 0)}"
+        marked.append(replace(each, body=tag("g", each.body, data_flows=room)))
+    return wrapped(marked, width, gap)

@@ -10,6 +10,8 @@ from ..engines.automata.protocol import UNKNOWN, Machine
 from .machines import Access, state_names
 from .values import plain, written
 
+_LONGEST_WAY = 100
+
 
 class Listing(NamedTuple):
     header: list[str]
@@ -28,7 +30,7 @@ def listing(machine: Machine, names: Sequence[str]) -> Listing:
         for action, arrival in zip(listed.actions, listed.transitions[node], strict=True):
             output = arrival.output if arrival else [UNKNOWN] * len(listed.sensors)
             target = names[arrival.node] if arrival else None
-            way = "" if moves else access.text(node)
+            way = "" if moves else access.text(node, _LONGEST_WAY)
             rows.append([names[node], action, *map(written, output), target or "unknown", way])
             sensed = plain(dict(zip(listed.sensors, output, strict=True)))
             moves.append({"action": action, "sensors": sensed, "next": target})

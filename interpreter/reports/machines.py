@@ -13,7 +13,6 @@ from .values import written
 
 MOST_STATES = 200
 _MOST_LINES = 3_000
-_MOST_MOVES_OF_A_WAY = 12
 _SHORT = 32  # characters; a longer reply has its output on a line of its own
 
 
@@ -53,11 +52,11 @@ class Access:
                     found.setdefault(arrival.node, (node, action))
         return [found.get(node) for node in range(len(self._transitions))]
 
-    def text(self, node: int) -> str:
+    def text(self, node: int, longest: int = 12) -> str:
         way = self.way(node)
         if not way:
             return "out of reach" if way is None else self.origin
-        if len(way) > _MOST_MOVES_OF_A_WAY:
+        if len(way) > longest:
             way = (*way[:4], f"… {len(way) - 8:,} more …", *way[-4:])
         return "after " + " ".join(way)
 

@@ -14,7 +14,7 @@ FONT_SIZE = 12
 LINE = 15  # the height of a line of text
 INK, MUTED, RULE, PAPER = "#1f2933", "#616e7c", "#cbd2d9", "#ffffff"
 WASH = "#eef1f5"
-GOOD, BAD = "#1a7f4b", "#c0392b"
+GOOD, BAD, BAD_TINT = "#1a7f4b", "#c0392b", "#fdecea"
 
 _EM = 0.61  # the width of a character, as a share of the font's size
 _MARGIN = 8

@@ -1,7 +1,7 @@
 """The dark theme of pictures. They keep their own colours, so a saved one is the same in both."""
 
 from .colours import LINES, TINTS
-from .svg import BAD, GOOD, INK, MUTED, PAPER, RULE, WASH
+from .svg import BAD, BAD_TINT, GOOD, INK, MUTED, PAPER, RULE, WASH
 
 _LIGHT_LINES = (
     "#6b9cff",
@@ -21,6 +21,7 @@ _DARK = {
     WASH: "var(--hover)",
     GOOD: "var(--good)",
     BAD: "var(--bad)",
+    BAD_TINT: "var(--bad-tint)",
 } | dict(zip(LINES, _LIGHT_LINES, strict=True))
 
 

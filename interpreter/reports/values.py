@@ -43,8 +43,8 @@ def told_apart(
 ) -> dict[str, str]:
     """A text for each value, by its identity: short if it can be, but never that of another."""
     texts = {identity(value): spell(value) for value in values}
-    if len(set(texts.values())) < len(texts):
-        texts = {each: each for each in texts}
+    if len({" ".join(text.split()) for text in texts.values()}) < len(texts):
+        texts = {each: each.replace(" ", "\u00a0") for each in texts}  # a page would merge spaces
     shared = len(os.path.commonprefix(list(texts.values())))  # noqa: RUF071 (not only paths)
     ways: list[Callable[[str], str]] = [
         lambda text: shortened(text, widest),

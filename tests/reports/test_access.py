@@ -154,6 +154,8 @@ def test_a_protocol(visit, shared, name):
 def test_a_phone_can_find_its_way_about_the_tour(visit, tour_file):
     page = visit(tour_file)
     page.set_viewport_size(PHONE)
+    film = settled(settled(page)).get_by_role("group", name="The plan")
+    assert film.evaluate("(view) => view.scrollWidth <= view.clientWidth")
     page.locator("nav a").last.click()
     heading = page.locator("section h2").last
     assert 0 <= heading.bounding_box()["y"] < PHONE["height"]

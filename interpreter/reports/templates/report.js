@@ -61,12 +61,40 @@ function fileName(figure) {
   return `${name}.svg`;
 }
 
+// A film's frames are set in shorter rows where the page is narrow.
+function setUpFilm(view) {
+  const svg = view.querySelector("svg");
+  const frames = all(svg, "[data-flows]");
+  const [widest, gap, margin] = [svg.width.baseVal.value, 12, 8];
+  let room = widest;
+  function flow() {
+    const wanted = Math.min(widest, view.offsetWidth - 14);
+    if (!view.offsetWidth || wanted === room) return;
+    room = wanted;
+    let [x, y, right, bottom] = [margin, margin, 0, margin - gap];
+    for (const frame of frames) {
+      const [width, height, begins] = frame.dataset.flows.split(" ").map(Number);
+      if (begins || x + width + margin > room) [x, y] = [margin, bottom + gap];
+      svg.appendChild(frame).setAttribute("transform", `translate(${x} ${y})`);
+      [right, bottom] = [Math.max(right, x + width), Math.max(bottom, y + height)];
+      x += width + gap;
+    }
+    for (const each of [svg, svg.firstElementChild]) {
+      each.setAttribute("width", right + margin);
+      each.setAttribute("height", bottom + margin);
+    }
+    svg.setAttribute("viewBox", `0 0 ${right + margin} ${bottom + margin}`);
+    svg.style = `min-width: ${(right + margin) * LEAST_SCALE}px`;
+  }
+  const isAllFrames = all(svg, "text, .board").every((each) => each.closest("[data-flows]"));
+  if (isAllFrames) new ResizeObserver(() => requestAnimationFrame(flow)).observe(view);
+}
+
 function setUpPicture(figure) {
   const view = figure.querySelector(".view");
   const svg = view.querySelector("svg");
-  const [width, height] = [svg.width.baseVal.value, svg.height.baseVal.value];
   const name = fileName(figure);
-  svg.style.minWidth = `${width * LEAST_SCALE}px`;
+  svg.style.minWidth = `${svg.width.baseVal.value * LEAST_SCALE}px`;
 
   function resize(wanted) {
     const factor = wanted / svg.getBoundingClientRect().width;
@@ -79,6 +107,7 @@ function setUpPicture(figure) {
   on(figure, "[data-zoom]", "click", (button) =>
     resize(Math.max(120, svg.getBoundingClientRect().width * button.dataset.zoom)));
   on(figure, "[data-fit]", "click", () => {
+    const { width, height } = svg.viewBox.baseVal;
     const room = parseFloat(getComputedStyle(view).maxHeight) - 16;
     resize(Math.min(width, view.clientWidth - 14, (room * width) / height));
   });
@@ -129,6 +158,7 @@ function setUpTable(table) {
 }
 
 all(document, ".picture").forEach(setUpPicture);
+all(document, ".view:has([data-flows])").forEach(setUpFilm);
 all(document, ".view, .rows").forEach(setUpFrame);
 all(document, ".model").forEach(setUpModel);
 all(document, ".concept").forEach(setUpConcept);

@@ -124,3 +124,30 @@ def test_an_agents_chart_and_table_use_the_same_names():
     headings = re.findall(r"<button>(.*?)</button>", section(agent, {}))
     lines = set(re.findall(r'data-line="([^"]+)"', agent._repr_svg_()))
     assert len(lines) >= 2 and lines <= set(headings)
+
+
+def test_an_operator_is_shown_with_its_comment_and_what_its_braces_hold():
+    text = """operators Own:
+    # Where the <x> are.
+    op Xs(p: Map) -> Mask = cells(p, "x")
+    op Count(m: Mask) -> int = count(m)
+
+    # No more than in the
+    # emptiest example.
+    terminal Fewest(n: int) -> bool:
+        fit least = min(n)
+        return n <= least
+    op Unused(a: bool) -> bool = not a
+"""
+    operators = worldsdsl.load(saved("own.dsl", text)).operators("Own")
+    examples = worldsdsl.Examples.of([["x."], [".x"], ["xx"]], [True, True, False])
+    concept = worldsdsl.induce(examples, operators=operators)
+    hovers = [
+        node.text for node in ElementTree.fromstring(concept._repr_svg_()).iter(f"{SVG}title")
+    ]
+    assert hovers[2:] == [
+        "Count\nop Count(m: Mask) -> int = count(m)",
+        "Fewest{1}\nleast = 1\n# No more than in the\n# emptiest example.\n"
+        "terminal Fewest(n: int) -> bool:\n    fit least = min(n)\n    return n <= least",
+    ]
+    assert "<pre># Where the &lt;x&gt; are." in section(concept, {"examples": examples})

@@ -20,7 +20,8 @@ class Context:
         return self.rng.getrandbits(32)
 
     def box_of(self, model: object) -> Any:
-        return next(box for each, box in self.learned if each is model)
+        """None for a model that was loaded."""
+        return next((box for each, box in self.learned if each is model), None)
 
     def label_of(self, subject: Any) -> list[tuple[World, Condition | None]]:
         """What a sample, or a concept learned from one, truly stands for: one item, or none."""

@@ -5,19 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from ..check import expressions, ir, values
-from ..check.experiment_calls import Quote, pure_test
-from ..check.readings import Sensed
-from ..compile import simplify
-from ..compile.scalar import Function
+from ..check import values
 from ..core.dynamics import Dynamics, State
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import suggest
-from ..diagnostics.source import Source
-from ..engines.automata.graph import UNKNOWN
+from ..engines.automata.protocol import UNKNOWN, Machine
 from ..engines.planning.breadth_first import Batched, one_by_one
-from ..syntax import tree
-from ..syntax.parser import parse
+from .formulas import Formula, condition
 from .percepts import Readings, percept_of, readings_of
 from .world import Condition, World
 
@@ -29,6 +23,7 @@ if TYPE_CHECKING:
 Goal: TypeAlias = (
     "str | Condition | Concept | Mapping[str, Hashable] | Callable[[Readings], object] | None"
 )
+Position = Any
 
 
 def is_concept(goal: object) -> bool:
@@ -36,18 +31,11 @@ def is_concept(goal: object) -> bool:
 
 
 def goal_test(goal: Goal, system: Dynamics, world: World | None) -> Batched:
-    """`system` is the world itself, or else something with its sensors, such as a model."""
-    if isinstance(goal, str):
-        goal = _condition(goal, world)
-    if goal is None or isinstance(goal, Condition):
-        if goal is None and (world is None or world.goal is None):
-            owner = f"the world `{world.name}`" if world else "this machine"
-            raise InputError(f"{owner} has no `goal` of its own, so one must be given")
-        if world is None or system is not world:
-            return one_by_one(_on_sensors(goal, system, world))
-        test = world.test(goal) if goal else world.goal
-        assert test is not None
-        return one_by_one(test)
+    """`system` is the world itself, or else, for a goal that is no expression, has its sensors."""
+    if goal is None or isinstance(goal, str | Condition):
+        assert world is not None and system is world
+        goal = condition(goal, world) if isinstance(goal, str) else goal
+        return one_by_one(world.test(goal) if goal else _own_goal(world))
     if isinstance(goal, Mapping):
         return one_by_one(_wanted_values(goal, system, world))
     if callable(goal):
@@ -60,25 +48,58 @@ def goal_test(goal: Goal, system: Dynamics, world: World | None) -> Batched:
     return _by_concept(goal, system, world)
 
 
-def _condition(text: str, world: World | None) -> Condition:
-    if world is None:
-        raise InputError(
-            "an expression is read in a declared world; pass that world's running `box`, "
-            "or give the goal as a dict of wanted sensor values"
-        )
-    match parse(Source("<goal>", f"const goal = {text.strip()}")):
-        case [tree.Constant(value=node)]:
-            return Condition(Quote(node, world.instance.scope), {})
-    raise InputError("a goal is one expression")
+def _own_goal(world: World | None) -> Callable[[State], bool]:
+    if world is None or world.goal is None:
+        owner = f"the world `{world.name}`" if world else "this machine"
+        raise InputError(f"{owner} has no `goal` of its own, so one must be given")
+    return world.goal
 
 
-def values_in(goal: Goal) -> list[str | int]:
-    """The quoted words, or in a mapping also the numbers, that the goal wants to be shown."""
-    if isinstance(goal, Mapping):
-        return [value for value in goal.values() if isinstance(value, str | int)]
-    leaves = tree.leaves(goal.quote.node) if isinstance(goal, Condition) else ()
-    literals = (leaf.value for leaf in leaves if isinstance(leaf, tree.Literal))
-    return [value for value in literals if isinstance(value, str)]
+class Aim:
+    """A goal that may look back. It tests positions: states, each with a memory if it needs one."""
+
+    def __init__(
+        self, goal: Goal, system: Dynamics, world: World | None, machine: Machine | None = None
+    ) -> None:
+        goal = condition(goal, world) if isinstance(goal, str) else goal
+        if goal is None:
+            _own_goal(world)
+        self._stopped = world.stopped if world and system is world else None
+        self._watch: Formula | None = None
+        self.unheard: dict[Any, set[Any]] = {}  # wanted values that nothing shows, and what is
+        if not (isinstance(goal, Condition) or (goal is None and system is not world)):
+            self.test = goal_test(goal, system, world)
+            if isinstance(goal, Mapping) and machine:
+                shown = machine.readings
+                wanted = (value for value in goal.values() if isinstance(value, str | int))
+                self.unheard = {value: shown for value in wanted if value not in shown}
+            return
+        formula = Formula(goal, system, world, machine)
+        self.unheard = formula.unheard()
+        if formula.looks_back:
+            self._watch, self.test = formula, one_by_one(lambda position: position[1][0])
+        elif system is world:
+            self.test = goal_test(goal, system, world)
+        else:
+            self.test = one_by_one(lambda state: formula.begin(state)[0])
+
+    @property
+    def looks_back(self) -> bool:
+        return self._watch is not None
+
+    def begin(self, state: State) -> Position:
+        return (state, self._watch.begin(state)) if self._watch else state
+
+    def state(self, position: Position) -> State:
+        return position[0] if self._watch else position
+
+    def after(self, position: Position, action: str, state: State) -> Position:
+        """`state` is where the action has led. Once a world has stopped, so has its time."""
+        if not self._watch:
+            return state
+        if self._stopped and self._stopped(position[0]):
+            return position
+        return state, self._watch.after(position[1], action, state)
 
 
 def _wanted_values(
@@ -124,41 +145,3 @@ def _by_concept(concept: Concept, system: Dynamics, world: World | None) -> Batc
         return [kept and next(answers) for kept in known]
 
     return test
-
-
-def _on_sensors(
-    goal: Condition | None, system: Dynamics, world: World | None
-) -> Callable[[State], bool]:
-    test, sensed = _checked(goal, world)
-    if complaint := sensed.hidden(test):
-        raise InputError(f"{complaint}; give a goal in terms of: {', '.join(system.sensors)}")
-    free = ir.free_vars(test)
-    used = {var: reading for var, reading in sensed.readings.items() if var in free}
-    function = Function("held", doing="while testing a goal")
-    function.line(f"{function.packed(list(used))} = held")
-    function.line(f"return {function.expression(simplify.expression(test, {}))}")
-    holds = function.compile()
-
-    def on_state(state: State) -> bool:
-        held = []
-        for var, reading in used.items():
-            shown = [system.read(state, sensor) for sensor in reading.sensors]
-            if UNKNOWN in shown:
-                return False
-            held.append(reading.held(var.type, shown))
-        return bool(holds(held))
-
-    return on_state
-
-
-def _checked(goal: Condition | None, world: World | None) -> tuple[ir.Expr, Sensed]:
-    instance = world.instance if world else None
-    if goal is None:
-        assert instance is not None and instance.world.goal is not None
-        return instance.world.goal, Sensed(instance, instance.scope)
-    outer = goal.quote.scope.inner()
-    outer.names.update(goal.captured)
-    sensed = Sensed(instance, outer)
-    node, scope = goal.quote.node, sensed.scope
-    scope.checker.renew()
-    return pure_test(expressions.infer(node, scope), node.span, scope), sensed

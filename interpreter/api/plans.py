@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from ..core.drawable import Drawable
@@ -18,7 +18,7 @@ from ..engines.automata.protocol import UNKNOWN, Machine
 from ..engines.planning import breadth_first
 from ..interop.dot.reading import DotBox, DotMachine
 from ..runtime.box import Box
-from .goals import Goal, goal_test, is_concept, values_in
+from .goals import Aim, Goal, is_concept
 from .percepts import Readings, readings_of
 from .world import World
 
@@ -34,6 +34,8 @@ class Plan(Drawable):
     frames: Sequence[Readings] = field(default=(), repr=False)  # at the start and after each move
     note: str = ""
     origin: tuple[World, State] | None = field(default=None, repr=False, compare=False)
+    # Each value that the goal names and nothing shows, with what the note says of it.
+    unheard: Mapping[Any, str] = field(default_factory=dict, repr=False, compare=False)
 
     def __str__(self) -> str:
         searched = f"{self.states:,} state{'s' * (self.states != 1)}"
@@ -74,25 +76,35 @@ def make_plan(
     system, start = _system(subject, box)
     if box is not None and set(system.actions) - set(box.actions):
         raise InputError("the box lacks some of the actions that the plan may use")
-    test = goal_test(goal, system, world)
-    judge = _Judge(goal, truth, box) if box is not None else None
-    route = search(start, moves_of(system), test)
+    machine = None if isinstance(subject, World) else subject.machine
+    if machine:
+        machine.require_deterministic()
+    aim = Aim(goal, system, world, machine)
+    judge = _Judge(goal, truth, box, machine) if box is not None else None
+    moves = _moves_for(aim, system)
+    route = search(aim.begin(start), moves, aim.test)
+    if route.stop == "impossible" and (home := _start_elsewhere(subject)):
+        start, route = home, search(aim.begin(home), moves, aim.test)
+        route = route._replace(stop="needs_reset") if route.stop == "found" else route
     note = "the model is unfinished, so a shorter plan may exist" * _is_unfinished(subject)
     reached = None if box is None else False
-    if route.stop == "impossible" and (home := _start_elsewhere(subject)):
-        route = search(home, moves_of(system), test)
-        if route.stop == "found":
-            frames = _frames(system, home, route.actions)
-            return Plan("needs_reset", *route[1:], reached, frames=frames, note=note)
-    if route.stop != "found":
-        return _no_plan(route, subject, goal, reached)
-    if judge is None:
-        return Plan(*route, None, frames=_frames(system, start, route.actions), note=note)
-    origin = (box.world, box.state) if isinstance(box, Box) else None
-    frames = replay(judge.box, route.actions)
-    for action in route.actions if isinstance(subject, Model) else ():
-        subject.act(action)
-    return Plan(*route, judge.satisfied(), judge.name, frames, note, origin)
+    if route.stop not in ("found", "needs_reset"):
+        plan = no_plan(route, subject, goal, reached)
+    elif judge is None or route.stop == "needs_reset":
+        plan = Plan(*route, reached, frames=_frames(system, start, route.actions), note=note)
+    else:
+        origin = (box.world, box.state) if isinstance(box, Box) else None
+        frames, reached = judge.tried(route.actions)
+        for action in route.actions if isinstance(subject, Model) else ():
+            subject.act(action)
+        plan = Plan(*route, reached, judge.name, frames, note, origin)
+    return with_slips(plan, aim)
+
+
+def with_slips(plan: Plan, aim: Aim) -> Plan:
+    """A machine's outputs are not declared, so a misspelt one would pass without a word."""
+    slips = {value: _slip(value, shown) for value, shown in aim.unheard.items()}
+    return replace(plan, note="; ".join(filter(None, (plan.note, *slips.values()))), unheard=slips)
 
 
 def replay(box: Environment, actions: Sequence[str]) -> list[Readings]:
@@ -123,22 +135,29 @@ def moves_of(system: Dynamics) -> dict[str, breadth_first.Batched]:
     return dict(zip(system.actions, map(breadth_first.one_by_one, steps), strict=True))
 
 
+def _moves_for(aim: Aim, system: Dynamics) -> dict[str, breadth_first.Batched]:
+    def move(action: str) -> breadth_first.Batched:
+        return lambda ats: (aim.after(at, action, system.step(at[0], action)) for at in ats)
+
+    return {name: move(name) for name in system.actions} if aim.looks_back else moves_of(system)
+
+
 def _start_elsewhere(subject: Any) -> State:
     """A model's start, unless it has none or stands there."""
     start = subject.machine.start if isinstance(subject, Model) else None
     return start if start and start != subject.state else None
 
 
-def _no_plan(route: breadth_first.Route, subject: Any, goal: Goal, reached: bool | None) -> Plan:
-    notes = _unheard(goal, getattr(subject, "machine", None))
+def no_plan(route: breadth_first.Route, subject: Any, goal: Goal, reached: bool | None) -> Plan:
+    note = ""
     if route.stop == "impossible" and _is_unfinished(subject):
         route = route._replace(stop="budget")
-        notes.insert(0, "the model holds none, but it is unfinished")
+        note = "the model holds none, but it is unfinished"
     elif route.stop == "impossible" and isinstance(subject, Model):
-        notes.insert(0, "this is so in the model, which may be wrong about the world")
+        note = "this is so in the model, which may be wrong about the world"
     elif route.stop == "impossible" and is_concept(goal):
-        notes.insert(0, "this is so for the concept, which may be wrong about the goal")
-    return Plan(route.stop, None, route.states, route.limit, reached, note="; ".join(notes))
+        note = "this is so for the concept, which may be wrong about the goal"
+    return Plan(route.stop, None, route.states, route.limit, reached, note=note)
 
 
 def _is_unfinished(subject: Any) -> bool:
@@ -149,19 +168,11 @@ def _is_unfinished(subject: Any) -> bool:
     return subject.stop != "converged" or not machine.complete or UNKNOWN in shown
 
 
-def _unheard(goal: Goal, machine: object) -> list[str]:
-    """A machine's outputs are not declared, so a misspelt one shows only as a missing plan."""
-    if not isinstance(machine, Machine):
-        return []
-    shown = machine.readings
-    spelled = {str(value): value for value in shown}
-    return [
-        f"nothing shows {value!r}: did you mean {spelled[str(value)]!r}?"
-        if str(value) in spelled
-        else f"nothing shows `{value}`: {suggest(str(value), sorted(spelled))}"
-        for value in values_in(goal)
-        if value not in shown
-    ]
+def _slip(value: Any, shown: set[Any]) -> str:
+    spelled = {str(each): each for each in shown if each is not None}
+    if str(value) in spelled:
+        return f"nothing shows {value!r}: did you mean {spelled[str(value)]!r}?"
+    return f"nothing shows `{value}`: {suggest(str(value), sorted(spelled))}"
 
 
 def _frames(system: Dynamics, state: State, actions: Sequence[str]) -> list[Readings]:
@@ -188,7 +199,7 @@ class _Sensors:
 class _Judge:
     """Tells whether the true world stands at the goal."""
 
-    def __init__(self, goal: Goal, truth: Goal, box: Environment) -> None:
+    def __init__(self, goal: Goal, truth: Goal, box: Environment, machine: Machine | None) -> None:
         self.box = box
         world = box.world if isinstance(box, Box) else None
         if truth is None and not (is_concept(goal) and world and world.goal):
@@ -196,7 +207,17 @@ class _Judge:
         self.name = "the world's goal" if truth is None else "the goal"
         if is_concept(truth):
             self.name = "the concept"
-        self._test = goal_test(truth, world or _Sensors(box), world)
+        self._aim = Aim(truth, world or _Sensors(box), world, machine)
 
-    def satisfied(self) -> bool:
-        return any(self._test([self.box.state if isinstance(self.box, Box) else None]))
+    def tried(self, actions: Sequence[str]) -> tuple[list[Readings], bool]:
+        """Makes the moves. Gives the readings on the way, and whether they end at the goal."""
+        box, aim = self.box, self._aim
+        frames, position = replay(box, ()), aim.begin(self._state())
+        for action in actions:
+            box.act(action)
+            frames += replay(box, ())
+            position = aim.after(position, action, self._state())
+        return frames, any(aim.test([position]))
+
+    def _state(self) -> State:
+        return self.box.state if isinstance(self.box, Box) else None

@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from typing import NamedTuple
 
 from ..core.errors import InputError
+from ..core.readings import from_json
 from ..diagnostics.diagnostic import error
 from ..syntax import tree
 
@@ -28,8 +29,6 @@ def special(node: tree.Expr) -> Member | None:
 
 
 def _decoded(given: tree.Literal) -> Hashable:
-    from ..engines.automata.values import from_json
-
     try:
         return from_json(json.loads(str(given.value)))
     except (ValueError, RecursionError, InputError):

@@ -61,6 +61,10 @@ def write(
                 from ..interop.dot.export import save_dot
 
                 save_dot(result, path, mealy=mealy)
+            case ".dsl":
+                from ..api.exports import save_world
+
+                save_world(result, path)
             case ".svg":
                 from ..reports.pictures import draw
 

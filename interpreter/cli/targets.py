@@ -90,6 +90,11 @@ def model(path: str, missing_output: str | None = None) -> Model | DotMachine:
     return load_dot(path, missing_output=missing_output) if is_dot(path) else load_model(path)
 
 
+def world_or_model(target: str, missing_output: str | None) -> World | Model | DotMachine:
+    is_model = is_dot(target) or Path(target).suffix.lower() == ".json"
+    return model(target, missing_output) if is_model else world(target)
+
+
 @contextmanager
 def subject(
     target: str | None, command: str | None, reply_timeout: float, missing_output: str | None

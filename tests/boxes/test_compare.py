@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+import worldsdsl
 from tests.automata.worlds import Cells, RubiksCube
 from tests.boxes.machines import TURNSTILE, graph_of, model_of, random_graph, random_machine
 from worldsdsl.core.errors import InputError
@@ -93,3 +94,39 @@ def test_what_is_not_known_is_a_difference():
 def test_models_of_different_boxes_are_refused():
     with pytest.raises(InputError, match="only the first model has the action 'coin'"):
         compare(parse_dot(TURNSTILE), graph_of(RubiksCube()))
+
+
+def every_way_by_brute_force(one, other):
+    """The fewest moves to each last action and pair of readings."""
+    level, seen, ways, length = {(None, one.state, other.state)}, set(), {}, 0
+    while level:
+        for action, p, q in level:
+            if (readings := (one.read(p, "light"), other.read(q, "light")))[0] != readings[1]:
+                ways.setdefault((action, *readings), length)
+        seen |= level
+        moved = {(a, one.step(p, a), other.step(q, a)) for _, p, q in level for a in one.actions}
+        level, length = moved - seen, length + 1
+    return ways
+
+
+@pytest.mark.parametrize("makers", list(itertools.product([random_graph, mostly_dark], repeat=2)))
+def test_every_difference_is_listed_once_with_a_shortest_run(makers):
+    rng = random.Random(1)
+    for _ in range(60):
+        one, other = (make(rng) for make in makers)
+        found = worldsdsl.compare(one, other, "here", all=True)
+        ways = {((None, *d.actions)[-1], d.first, d.second): len(d.actions) for d in found}
+        assert len(ways) == len(found) and ways == every_way_by_brute_force(one, other)
+        for each in found:
+            readings = tuple(after(machine, each.actions, "light") for machine in (one, other))
+            assert readings == (each.first, each.second)
+
+
+def test_a_list_that_is_cut_short_says_so():
+    def counter(offset):
+        rows = [[Arrival((n + 1) % 1500, (n + offset,))] for n in range(1500)]
+        return StateMachine(("up",), ("n",), rows, Arrival(0, (None,)))
+
+    found = worldsdsl.compare(counter(0), counter(1), all=True)
+    assert (len(found), found.stop, found.same) == (1000, "budget", False)
+    assert "there may be more" in str(found)

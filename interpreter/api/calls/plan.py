@@ -11,6 +11,7 @@ from ...check.types import BOOL, INT, Optional
 from ...core.budget import Budget, Progress, silent
 from ...core.environment import Environment
 from ...reports.summaries import result
+from ...reports.values import listed, written
 from ..options import GOAL, SEED, seconds, whole
 from . import call, in_experiment
 
@@ -18,6 +19,18 @@ if TYPE_CHECKING:
     from ..context import Context
     from ..goals import Goal
     from ..plans import Plan
+
+_MOST_MOVES_LISTED = 40
+
+
+def _lines(plan: Plan) -> list[str]:
+    """With no world to draw, each move is shown with its readings."""
+    lines = str(plan).splitlines()
+    if plan.origin is None and plan.actions and len(plan.actions) <= _MOST_MOVES_LISTED:
+        for action, shown in zip(plan.actions, plan.frames[1:], strict=True):
+            lines.append(f"  {action} / {listed(map(written, shown.values()))}")
+    return lines
+
 
 PLAN = result(
     "Plan",
@@ -28,6 +41,7 @@ PLAN = result(
         "reaches_goal": BOOL,
     },
     figures=["length", "states"],
+    lines=_lines,
     more=lambda plan: {"length": None if plan.actions is None else len(plan.actions)},
 )
 
@@ -37,8 +51,8 @@ PLAN = result(
     {"world": (WORLD, MODEL, BOX)},
     goal=GOAL,
     seed=SEED,
-    max_states=whole(1),
-    timeout=seconds(),
+    max_states=whole(1, f"[default: {Budget.states:,}]"),
+    timeout=seconds(f"[default: {Budget.seconds:g}]"),
 )
 def plan(
     subject: Any,
@@ -57,7 +71,8 @@ def plan(
     box. With no box, a world or a machine starts afresh, and a model's plan is not tried.
     Where the plan ends is judged by `truth`, or else by the goal; but a concept only stands for
     a goal, so it gives way to the world's own. If a model has a way only from its start, the plan
-    stops as `needs_reset`, and nothing is moved.
+    stops as `needs_reset`, and nothing is moved. For `once` and its like, the past starts where
+    the plan does.
     """
     from ...engines.planning import breadth_first
     from ..plans import make_plan

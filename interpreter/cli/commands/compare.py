@@ -63,7 +63,7 @@ def compare(
         say_lines([found.headline])
         if found and found.every:
             _table(found)
-    outputs.write(out, found, f"{first} and {second}", [found.headline])
+    outputs.write(out, found, " and ".join(found.names), [found.headline])
     return int(not found.same)
 
 

@@ -9,14 +9,14 @@ from .. import outputs, targets
 from ..options import OUTPUT, examples, mealy_option, missing_output_option
 
 
-@click.command(epilog=examples("export radio.json radio.svg radio.dot", "export tcp.dot tcp.html"))
+@click.command(epilog=examples("export radio.json radio.svg radio.dot", "export tcp.dot tcp.dsl"))
 @click.argument("path", metavar="MODEL")
 @click.argument("out", type=OUTPUT, nargs=-1, required=True, metavar="OUT...")
 @mealy_option
 @missing_output_option
 def export(path: str, out: tuple[str, ...], mealy: bool, missing_output: str | None) -> None:
-    """Write a saved model or a DOT file as .dot, .svg or .html."""
-    outputs.check(out, (".dot", ".svg", ".html"), [path])
+    """Write a saved model or a DOT file as a world (.dsl), or as .dot, .svg or .html."""
+    outputs.check(out, (".dsl", ".dot", ".svg", ".html"), [path])
     model = targets.model(path, missing_output)
     lines = summarise(BOX if targets.is_dot(path) else MODEL, model).lines
     outputs.write(out, model, path, lines, mealy=mealy)

@@ -44,10 +44,9 @@ class _Table:
     def __init__(self, machine: StateMachine, given: Sequence[str]) -> None:
         self._machine, self._first = machine, machine.start or machine.state
         self._rows = [[arrival for arrival in row if arrival] for row in machine.transitions]
-        reached = (node for node, _ in machine.ways(self._first))
-        self._nodes = list(dict.fromkeys([*reached, *range(machine.states)]))
         names = self._names = Names(machine.sensors)
-        self._states = _state_names(self._nodes, given, names)
+        reached = (node for node, _ in machine.ways(self._first))
+        self._states = _state_names(dict.fromkeys([*reached, *range(machine.states)]), given, names)
         self._type, self._at, self._go, self._to = map(names.new, ("State", "at", "go", "to"))
         self._held = [names.new("last", sensor) for sensor in machine.sensors]
         outputs = [self._first.output, *(each.output for row in self._rows for each in row)]
@@ -72,9 +71,15 @@ class _Table:
         yield from bracketed(f"def {self._go}(", list(map("{}: {}".format, passed, types)), "):")
         yield from indented(map("{} = {}".format, variables, passed))
         for number, action in enumerate(self._machine.actions):
-            moves = {node: self._rows[node][number] for node in self._nodes}
-            body = self._cases(moves) if len(moves) <= _MOST_CASES else self._tables(moves, types)
-            yield from ("", f"action {declared(action)}:", *indented(body))
+            moves = {node: self._rows[node][number] for node in self._states}
+            yield ""
+            if len(moves) <= _MOST_CASES:
+                body = self._cases(moves)
+            else:
+                tables = [self._names.new(name, f"by {action}") for name in variables]
+                yield from self._tables(tables, types, moves)
+                body = bracketed(f"{self._go}(", [f"{each}[{self._at}]" for each in tables], ")")
+            yield from (f"action {declared(action)}:", *indented(body))
 
     def _spelt(self, arrival: Arrival) -> list[str]:
         shown = (each[value] for each, value in zip(self._readings, arrival.output, strict=True))
@@ -98,19 +103,20 @@ class _Table:
                 yield from bracketed(f"{test} in [", states, f"]: {call}")
         yield f"else: {usual}" if cases else usual
 
-    def _tables(self, moves: Mapping[int, Arrival], types: Sequence[str]) -> Iterator[str]:
+    def _tables(
+        self, names: Sequence[str], types: Sequence[str], moves: Mapping[int, Arrival]
+    ) -> Iterator[str]:
         columns = zip(*map(self._spelt, moves.values()), strict=True)
-        tables = [f"{name}_by_state" for name in (self._to, *self._held)]
-        for table, type, column in zip(tables, types, columns, strict=True):
-            yield from bracketed(f"let {table}: {type}[{self._type}] = [", column, "]")
-        yield from bracketed(f"{self._go}(", [f"{table}[{self._at}]" for table in tables], ")")
+        for name, type, column in zip(names, types, columns, strict=True):
+            yield from bracketed(f"const {name}: {type}[{self._type}] = [", column, "]")
 
 
-def _state_names(nodes: Sequence[int], given: Sequence[str], names: Names) -> dict[int, str]:
+def _state_names(nodes: Iterable[int], given: Sequence[str], names: Names) -> dict[int, str]:
     """A file's own names, or else numbers from the start."""
     if not given or not all(map(spelling.is_plain, given)):
         return {node: names.new(f"s{number}") for number, node in enumerate(nodes)}
     bare = {name for name in given if re.fullmatch("[a-z][0-9]+", name)} - names.taken
+    nodes = sorted(nodes, key=lambda node: (len(given[node]), given[node]))
     return {n: given[n] if given[n] in bare else spelling.text(given[n]) for n in nodes}
 
 
@@ -163,7 +169,7 @@ def _copies(sources: dict[int, int], places: Mapping[int, tuple[str, int]]) -> I
         if not readers[source] and source in sources:
             free.append(source)
     while sources:
-        cycle = [next(iter(sources))]
+        cycle = [min(sources, key=places.__getitem__)]
         while (source := sources.pop(cycle[-1])) != cycle[0]:
             cycle.append(source)
         entries = [str(places[test][1]) for test in reversed(cycle)]

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from ...engines.automata.values import to_json
+from ...core.readings import to_json
 from ...syntax.mistakes import RESERVED
 
 _WIDTH = 88

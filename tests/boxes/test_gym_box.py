@@ -1,3 +1,4 @@
+import pickle
 import random
 
 import pytest
@@ -78,3 +79,43 @@ def test_chance_never_leads_past_a_time_limit():
     env = Strict(lake(is_slippery=True, max_episode_steps=3))
     observations(worldsdsl.GymBox(env), random.Random(0).choices("0123", k=1000))
     assert env.truncations > 20
+
+
+class Hurry(gymnasium.Env):
+    """Pays less the longer it took, as MiniGrid does."""
+
+    action_space = gymnasium.spaces.Discrete(2)
+    observation_space = gymnasium.spaces.Dict(
+        place=gymnasium.spaces.Discrete(3), time=gymnasium.spaces.Discrete(10**6)
+    )
+
+    def reset(self, *, seed=None, options=None):
+        self.place = self.time = 0
+        return {"place": 0, "time": 0}, {}
+
+    def step(self, action):
+        self.place, self.time = self.place + action, self.time + 1
+        done = self.place == 2
+        return {"place": self.place, "time": self.time}, done / self.time, done, False, {}
+
+
+def test_sensors_that_show_the_step_count_can_be_left_out():
+    def ending(*sensors):
+        box = pickle.loads(pickle.dumps(worldsdsl.GymBox(Hurry(), sensors=sensors)))
+        return worldsdsl.learn(box, max_moves=6000).stop
+
+    assert ending("place", "terminated") == "converged" != ending("place", "reward")
+
+
+@pytest.mark.parametrize(
+    ("sensors", "cause"),
+    [
+        (["rewards"], "did you mean `reward`"),
+        ("reward", "a list"),
+        ([], "a list"),
+        (["time"] * 2, "time"),
+    ],
+)
+def test_a_bad_choice_of_sensors_is_refused(sensors, cause):
+    with pytest.raises(worldsdsl.InputError, match=cause):
+        worldsdsl.GymBox(Hurry(), sensors=sensors)

@@ -1,11 +1,7 @@
-"""A declared world as a Gymnasium environment, and many of them as a vector environment.
+"""A declared world as a Gymnasium environment, and many of them as a vector environment."""
 
-A world with no `reward` of its own pays 1 at its goal, and one with no `stop` ends there.
-"""
-
-import random
-from collections.abc import Callable, Sequence
-from typing import Any, Protocol
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import gymnasium
 import numpy as np
@@ -14,75 +10,32 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ...check import ir, types
 from ...core.boards import Bools, Ints
-from ...core.columns import Column
-from ...core.dynamics import Declared, State
+from ...core.dynamics import State
 from ...core.errors import InputError, RunError
 from ...runtime.batched.states import Floats, States
-from .spaces import Gauge
-
-HELD = types.Basic("held")  # no type of the language, so a value of it is read undecoded
-METADATA = {"render_modes": ["ansi"], "render_fps": 4}
+from .rules import METADATA, RENDER_MODES, Compiled, Rules
 
 
-class Batched(Protocol):
-    def start(self, count: int, rng: np.random.Generator, /) -> States: ...
-
-    def restart(self, states: States, lanes: Ints, rng: np.random.Generator, /) -> States: ...
-
-    def step(
-        self, states: States, actions: Ints, rng: np.random.Generator, /
-    ) -> tuple[States, Floats]: ...
-
-    def sense(self, states: States, /) -> Sequence[Column]: ...
-
-    def goal(self, states: States, /) -> Bools: ...
-
-    def stopped(self, states: States, /) -> Bools: ...
-
-    def unpack(self, states: States, /) -> list[State]: ...
-
-
-class Compiled(Declared, Protocol):
-    @property
-    def goal(self) -> Callable[[State], bool] | None: ...
-
-    @property
-    def batched(self) -> Batched: ...
-
-    def function_of_state(self, value: ir.Expr, doing: str, /) -> Callable[[State], Any]: ...
-
-    def text(self, state: State, /) -> str: ...
-
-    @property
-    def ir(self) -> ir.World: ...
-
-
-class _Rules:
-    """What one environment and a vector of them have in common."""
-
-    def __init__(self, world: Compiled, render_mode: str | None, max_steps: int | None) -> None:
-        checked = world.ir
-        if render_mode not in (None, "ansi"):
-            raise InputError(f'render_mode is None or "ansi", not {render_mode!r}')
-        if max_steps is not None:
-            _require_positive("max_steps", max_steps)
-        if not checked.sensors:
-            raise InputError(f"{checked.name} has no sensor, so there is nothing to observe")
-        self.gauges = {name: Gauge(name, value.type) for name, value in checked.sensors.items()}
-        nodes = ir.walk(*(node for body in checked.actions.values() for node in body))
-        self.goal_pays = checked.goal is not None and checked.reward not in nodes
-        self.goal_ends = checked.goal is not None and checked.stopped is None
-
-    def observation_space(self) -> spaces.Space[Any]:
-        named = [(name, gauge.space) for name, gauge in self.gauges.items()]
-        return named[0][1] if len(named) == 1 else spaces.Dict(named)
+def _check_settings(render_mode: str | None, max_steps: int | None) -> None:
+    if render_mode not in (None, *RENDER_MODES):
+        raise InputError(f'render_mode is None, "ansi" or "rgb_array", not {render_mode!r}')
+    if max_steps is not None:
+        _require_positive("max_steps", max_steps)
 
 
 def _require_positive(name: str, number: object) -> None:
     if not isinstance(number, int | np.integer) or number < 1:
         raise InputError(f"{name} must be a whole number of at least 1, not {number!r}")
+
+
+class Snapshot(tuple[Any, ...]):
+    """A world's state, equal to the plain one, that also knows how far its episode had come."""
+
+    moves: list[str]  # the episode's own list, which may have grown since
+    steps: int
+    generator: type[np.random.BitGenerator]
+    luck: Mapping[str, Any]
 
 
 class WorldEnv(gymnasium.Env[Any, Any]):
@@ -93,38 +46,43 @@ class WorldEnv(gymnasium.Env[Any, Any]):
     def __init__(
         self, world: Compiled, render_mode: str | None = None, max_steps: int | None = None
     ) -> None:
+        _check_settings(render_mode, max_steps)
         self.world, self.render_mode, self.max_steps = world, render_mode, max_steps
-        self._rules = rules = _Rules(world, render_mode, max_steps)
+        self._rules = Rules(world)
         self.action_space = spaces.Discrete(len(world.actions))
-        self.observation_space = rules.observation_space()
-        self.state: State = None
+        self.observation_space = self._rules.observation_space()
+        self._state: State = None
         self._names = dict(enumerate(world.actions))
         self._moves: list[str] = []
-        self._luck = random.Random()
-        self._goal = world.goal if rules.goal_pays or rules.goal_ends else None
-        self._observe = self._observer()
 
-    def _observer(self) -> Callable[[State], Any]:
-        observers = {}
-        for name, value in self.world.ir.sensors.items():
-            held = ir.Op(HELD, "cast", (value,))
-            read = self.world.function_of_state(held, f"while reading `{name}`")
-            observers[name] = self._rules.gauges[name].observer(read)
-        if len(observers) == 1:
-            return observers.popitem()[1]
-        return lambda state: {name: observe(state) for name, observe in observers.items()}
+    @property
+    def state(self) -> State:
+        if self._state is None:
+            return None
+        kept, bits = Snapshot(self._state), self.np_random.bit_generator
+        kept.moves, kept.steps = self._moves, len(self._moves)
+        kept.generator, kept.luck = type(bits), bits.state
+        return kept
+
+    @state.setter
+    def state(self, state: State) -> None:
+        """A plain state leaves the step count and the chance as they are."""
+        self._state = state
+        if isinstance(state, Snapshot):
+            self._state, self._moves = tuple(state), state.moves[: state.steps]
+            if type(self.np_random.bit_generator) is not state.generator:
+                self.np_random = np.random.Generator(state.generator())
+            self.np_random.bit_generator.state = state.luck
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
         super().reset(seed=seed)
-        if seed is not None or self.state is None:
-            self._luck.seed(int(self.np_random.integers(2**63)))
-        self.state, self._moves = self.world.initial(self._luck.choice), []
-        return self._observe(self.state), {}
+        self._state, self._moves = self.world.initial(self._choose), []
+        return self._rules.observe(self._state), {"action_mask": self._rules.mask(self._state)}
 
     def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
-        if self.state is None:
+        if self._state is None:
             raise ResetNeeded("call reset() before step()")
         try:
             name = self._names[action.item() if isinstance(action, np.ndarray) else action]
@@ -132,22 +90,26 @@ class WorldEnv(gymnasium.Env[Any, Any]):
             last = len(self._names) - 1
             raise InputError(f"actions are numbered from 0 to {last}, not {action!r}") from None
         self._moves.append(name)
+        rules = self._rules
         try:
-            state, reward = self.world.transition(self.state, name, self._luck.choice)
-            observation, reached = self._observe(state), self._goal and self._goal(state)
+            state, reward = self.world.transition(self._state, name, self._choose)
+            observation, reached = rules.observe(state), rules.goal and rules.goal(state)
         except RunError as failure:
             failure.moves = list(self._moves)
             raise
-        self.state, ended = state, self.world.stopped(state)
+        self._state, ended = state, self.world.stopped(state)
         if reached:
-            reward, ended = reward + self._rules.goal_pays, ended or self._rules.goal_ends
+            reward, ended = reward + rules.goal_pays, ended or rules.goal_ends
         truncated = self.max_steps is not None and len(self._moves) >= self.max_steps
-        return observation, reward, ended, truncated, {}
+        return observation, reward, ended, truncated, {"action_mask": rules.mask(state)}
+
+    def _choose(self, options: Sequence[Any]) -> Any:
+        return options[int(self.np_random.random() * len(options))]  # `integers` is far slower
 
     def render(self) -> Any:
-        if self.state is None:
+        if self._state is None:
             raise ResetNeeded("call reset() before render()")
-        return self.render_mode and self.world.text(self.state)
+        return self.render_mode and self._rules.render(self._state, self.render_mode)
 
 
 class WorldVectorEnv(VectorEnv[Any, Any, Any]):
@@ -163,9 +125,10 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         max_steps: int | None = None,
     ) -> None:
         _require_positive("the number of environments", num_envs)
+        _check_settings(render_mode, max_steps)
         self.world, self.num_envs = world, num_envs
         self.render_mode, self.max_steps = render_mode, max_steps
-        self._rules = _Rules(world, render_mode, max_steps)
+        self._rules = Rules(world)
         self.single_action_space = spaces.Discrete(len(world.actions))
         self.single_observation_space = self._rules.observation_space()
         self.action_space = batch_space(self.single_action_space, num_envs)
@@ -191,7 +154,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         else:
             self._states = batched.restart(self.states, lanes, self.np_random)
         self._steps[lanes], self._finished = 0, self._finished[~mask[self._finished]]
-        return self._observe(), {}
+        return self._rules.observe_all(self.states), self._info()
 
     def _reset_mask(self, options: dict[str, Any]) -> Bools:
         mask = np.asarray(options.get("reset_mask", np.ones(self.num_envs, np.bool_)))
@@ -218,7 +181,7 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         self._steps[fresh], rewards[fresh], ended[fresh] = 0, 0, False
         truncated = self._steps >= (self.max_steps or np.iinfo(np.int64).max)
         self._states, self._finished = states, np.flatnonzero(ended | truncated)
-        return self._observe(), rewards, ended, truncated, {}
+        return rules.observe_all(states), rewards, ended, truncated, self._info()
 
     def _resting(self, actions: Any, lanes: Ints) -> Ints:
         """The actions, with the one that does nothing in some lanes."""
@@ -231,11 +194,10 @@ class WorldVectorEnv(VectorEnv[Any, Any, Any]):
         numbers[lanes] = count
         return numbers
 
-    def _observe(self) -> Any:
-        pairs = zip(self._rules.gauges.items(), self.world.batched.sense(self.states), strict=True)
-        observations = {name: gauge.observe_all(column) for (name, gauge), column in pairs}
-        return observations if len(observations) > 1 else observations.popitem()[1]
+    def _info(self) -> dict[str, Any]:
+        given = np.ones(self.num_envs, np.bool_)  # Gymnasium's way to say which copies have one
+        return {"action_mask": self._rules.masks(self.states), "_action_mask": given}
 
     def render(self) -> Any:
-        states = self.world.batched.unpack(self.states)
-        return self.render_mode and tuple(map(self.world.text, states))
+        states, mode = self.world.batched.unpack(self.states), self.render_mode
+        return mode and tuple(self._rules.render(state, mode) for state in states)

@@ -1,15 +1,13 @@
-"""Telling a box that acts by chance from one that is only complex.
+"""Telling a box that acts by chance from one that is only complex, with no reset.
 
-With a reset, the same moves must give the same readings. Without one, repeat a word: a
-deterministic box with n states, or n test classes, falls into a cycle within n rounds. Readings
-that keep breaking every earlier pattern show chance, or more states than rounds.
+Repeat a word: a deterministic box with n states, or n test classes, falls into a cycle within n
+rounds. Readings that keep breaking every earlier pattern show chance, or more states than rounds.
 """
 
 import random
 
 from .learner import DeadEndError
 from .probe import Probe
-from .trace import RESET, Trace
 
 FIRST_LOOK = 4_000  # moves; each later look waits at least until the trace has doubled
 SHARE = 12  # a look costs one move in so many
@@ -17,15 +15,13 @@ LONG_RUN = 10_000  # moves, for a word whose readings look irregular
 FEWEST_ROUNDS = 200
 BREAKS = 6  # in the second half of a run; the bits of a counter make one or two
 LONGEST_WORD = 20
-EPISODE = 50  # moves after a reset
-SHOWN = 12  # moves in a message
 
 
 class ChanceWatch:
     """Looks for chance now and then, while learning drags on."""
 
-    def __init__(self, probe: Probe, rng: random.Random, use_reset: bool) -> None:
-        self._probe, self._rng, self._use_reset = probe, rng, use_reset
+    def __init__(self, probe: Probe, rng: random.Random) -> None:
+        self._probe, self._rng = probe, rng
         self._actions = range(len(probe.trace.actions))
         self._due = probe.moves + min(FIRST_LOOK, probe.moves_left // 2)
         self.looked = False
@@ -38,53 +34,11 @@ class ChanceWatch:
 
     def look(self, moves: int) -> None:
         """Spend about so many moves on it. Raises DeadEndError with the evidence, if any."""
-        if self._use_reset:
-            for _ in range(1 + moves // (2 * EPISODE)):
-                began = self._probe.trace.now + 1
-                _read_along(self._probe, [RESET, *self._rng.choices(self._actions, k=EPISODE)])
-                repeat_from_reset(self._probe, began, self._probe.trace.now)
-        else:
-            # Many actions show one that is random; a long run of one shows a rare wrong reading.
-            word = self._rng.sample(self._actions, min(LONGEST_WORD, len(self._actions)))
-            _Run(self._probe, word).examine(max(moves // 4, 8 * len(word)))
-            _Run(self._probe, word[:1]).examine(moves * 3 // 4)
+        word = self._rng.sample(self._actions, min(LONGEST_WORD, len(self._actions)))
+        # Many actions show one that is random; a long run of one shows wrong readings.
+        _Run(self._probe, word).examine(max(moves // 4, 8 * len(word)))
+        _Run(self._probe, word[:1]).examine(moves * 3 // 4)
         self.looked = True
-
-
-def repeat_from_reset(probe: Probe, began: int, ended: int) -> None:
-    """Reset, and make again the moves that followed a reset. Raises if a reading differs."""
-    again = probe.trace.now + 1
-    _read_along(probe, [RESET, *probe.trace.moves[began:ended]])
-    require_same_readings(probe.trace, began, again, ended - began)
-
-
-def require_same_readings(trace: Trace, first: int, second: int, length: int) -> None:
-    """Both times follow a reset, and so many like moves follow both."""
-    for step in range(1, length + 1):
-        one, other = trace.readings[first + step], trace.readings[second + step]
-        for sensor in (s for s in one if one[s] != other.get(s, one[s])):
-            names = [trace.actions[move] for move in trace.moves[first : first + step]]
-            if step > SHOWN:
-                names[:-SHOWN] = [f"the {step - SHOWN:,} moves from move {first + 1:,} on"]
-            raise DeadEndError(
-                "nondeterministic",
-                f"After a reset and then {', '.join(names)}, {trace.sensors[sensor]} was "
-                f"{trace.values[one[sensor]]!r:.80} at move {first + step:,} but "
-                f"{trace.values[other[sensor]]!r:.80} at move {second + step:,}. "
-                "The box is not deterministic, or its reset does not restore the same state.",
-            )
-
-
-def _read_along(probe: Probe, moves: list[int]) -> list[list[int]]:
-    """Every sensor's reading after each move."""
-    rows = []
-    for move in moves:
-        if move == RESET:
-            probe.reset()
-        else:
-            probe.act(move)
-        rows.append([probe.sense(sensor) for sensor in range(len(probe.trace.sensors))])
-    return rows
 
 
 class _Run:
@@ -120,7 +74,8 @@ class _Run:
             glitched, irregular = glitched and not calm, breaks > 0
 
     def _extend(self, rounds: int) -> None:
-        rows = _read_along(self._probe, self._word * rounds)
+        outputs = self._probe.trace.outputs
+        rows = [outputs[output] for output in self._probe.run(self._word * rounds)]
         for sensor, texts in enumerate(self._texts):
             letters = "".join([chr(row[sensor] % 0x110000) for row in rows])
             texts[:] = [text + letters[place :: len(texts)] for place, text in enumerate(texts)]

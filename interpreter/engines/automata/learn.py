@@ -20,7 +20,7 @@ from .paper.permutation import PermutationLearner
 from .paper.simple import SimpleLearner
 from .probe import Probe
 from .states.learner import StateLearner
-from .trace import Trace
+from .trace import Trace, shown
 
 PAPER: dict[str, Callable[[Probe, random.Random, float], Learner]] = {
     "simple": SimpleLearner,
@@ -59,7 +59,7 @@ def learn(
         learner = DiversityLearner(probe, rng)
     else:
         learner = AutoLearner(probe, rng, use_reset)
-    watch = None if method in PAPER else ChanceWatch(probe, rng, use_reset)
+    watch = None if method in PAPER or use_reset else ChanceWatch(probe, rng)
     oracle = Oracle(probe, rng, use_reset, check)
     move_bytes = QUERY_BYTES if use_reset else ITEM_BYTES
     run = _Run(learner, probe, oracle, watch, progress, move_bytes)
@@ -72,12 +72,16 @@ def learn(
         note = f"The box has at least {learner.size} states, so max_states={max_states} is too low."
     if method == "auto":
         method = next(iter(machine.size))
+    glitches = _glitches(probe, oracle) if stop != "nondeterministic" else []
+    if glitches:
+        note = f"{note}\n{_glitch_note(glitches)}".strip()
     checked = stop in ("converged", "trapped") or oracle.machine is not None
     return Model(
         *(machine, stop, method, probe.moves, probe.senses, learner.experiments, note),
         check_moves=probe.moves - learner.settled if checked else 0,
         resets=probe.resets,
         limit=run.limit,
+        glitches=len(glitches),
         coverage=oracle.coverage if checked else "",
     )
 
@@ -114,7 +118,9 @@ class _Run:
             if not learner.converged:
                 continue
             misfit = getattr(learner, "misfit", 0)
-            if oracle.accepts(learner.machine(), bool(misfit), self._report):
+            if oracle.accepts(
+                learner.machine(), bool(misfit), bool(self.probe.votes), self._report
+            ):
                 break
         if misfit or oracle.shut_out:
             if self.watch:
@@ -168,6 +174,22 @@ class _Run:
             f"{'Repeating moves showed no chance at work, but a' if looked else 'A'} box that is "
             "too complex for this budget cannot be told apart from one that is now and then random."
         )
+
+
+def _glitches(probe: Probe, oracle: Oracle) -> list[tuple[str, str, str]]:
+    """For each outvoted reading: the action, the reading, and the one that won."""
+    trace, votes = probe.trace, probe.votes() if probe.votes else ()
+    seen = [(word, trace.shown(wrong), trace.shown(right)) for word, right, wrong in votes]
+    seen += [(each.moves, shown(each.actual), shown(each.expected)) for each in oracle.outvoted]
+    return [(trace.actions[word[-1]], wrong, right) for word, wrong, right in seen]
+
+
+def _glitch_note(glitches: list[tuple[str, str, str]]) -> str:
+    commonest = "; ".join(
+        f"{action} gave {wrong}, not {right} ({count:,})"
+        for (action, wrong, right), count in Counter(glitches).most_common(3)
+    )
+    return f"Readings outvoted as glitches: {len(glitches):,}. The commonest: {commonest}."
 
 
 def _trap_note(states: int, misfit: int) -> str:

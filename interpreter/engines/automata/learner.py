@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from .model import Machine, Stop
+from .trace import Trace, Word
 
 
 class Learner(Protocol):
@@ -34,3 +35,14 @@ class DeadEndError(Exception):
     def __init__(self, stop: Stop, note: str) -> None:
         super().__init__(note)
         self.stop: Stop = stop
+
+
+class ChanceError(DeadEndError):
+    """The same moves after a reset gave readings that differ too often for glitches."""
+
+    def __init__(self, trace: Trace, word: Word, what: str) -> None:
+        super().__init__(
+            "nondeterministic",
+            f"After a reset, {trace.spelt(word)} {what}. The box acts by chance, or its reset does "
+            'not restore the same state. To learn the chances, use method="chance".',
+        )

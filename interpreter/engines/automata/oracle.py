@@ -1,17 +1,22 @@
 """The equivalence oracle: it holds a learner's finished model against the box."""
 
 import random
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
 
 from .conformance.tester import Counterexample, Tester
+from .conformance.voting import Dispute
 from .graph import Test, UpdateGraph
+from .learner import ChanceError
 from .probe import Probe
 from .protocol import Machine
-from .trace import Word
+from .states.short_check import short_tests
+from .states.tuning import CAUTION
+from .trace import Word, shown
 
 # Before a trap is declared, each action is repeated in search of the way back, as round a ring.
 WAY_BACK, LEAST_WAY_BACK = 20_000, 512  # moves in all; for each action
+GLITCHY_CHECK = 10_000  # moves at least, to see whether the glitches fall evenly
 
 
 class Oracle:
@@ -23,6 +28,8 @@ class Oracle:
         self._probe, self._rng, self._use_reset, self._check = probe, rng, use_reset, check
         self._hypothesis: Machine | None = None
         self._tester: Tester | None = None
+        self.outvoted: list[Dispute] = []
+        self._longest_failure = 0
 
     @property
     def machine(self) -> Machine | None:
@@ -48,22 +55,42 @@ class Oracle:
             return False
         return self._tester.suite.missed or self.reachable < getattr(self._hypothesis, "states", 0)
 
-    def accepts(self, machine: Machine, lost: bool, report: Callable[[int], None]) -> bool:
-        """If not, the trace ends in a counterexample. `lost`: the box was once outside it."""
+    def accepts(
+        self, machine: Machine, lost: bool, glitchy: bool, report: Callable[[int], None]
+    ) -> bool:
+        """If not, the trace ends in a counterexample.
+
+        `lost`: the box was once outside the model. `glitchy`: the learner has seen it glitch, and
+        so has left its short check to the tester, which can vote.
+        """
         if self._use_reset and isinstance(machine, UpdateGraph):
             machine = self._with_start(machine)
         self._hypothesis, self._tester = machine, None
-        if self._check == 0 and not lost:
+        if self._check == 0 and not (lost or glitchy):
             return True
         self._tester = tester = Tester(machine, self._probe.box, self._rng, self._use_reset)
 
         def run() -> Counterexample | None:
-            found = tester.follow(self._way_back() if lost else [])
+            first: Iterable[Word] = [self._way_back()] if lost else []
+            if glitchy:
+                tester.expect_glitches()
+                caution = max(GLITCHY_CHECK, CAUTION * self._longest_failure)
+                first = short_tests(
+                    tester.suite, lambda: tester.moves - tester.votes.repeats, caution
+                )
+            if found := next(filter(None, map(tester.follow, first)), None):
+                self._longest_failure = max(self._longest_failure, tester.moves)
             return found or tester.run(self._allowance(tester), report=lambda: report(tester.moves))
 
-        if not self._probe.test(tester, run):
+        found = self._probe.test(tester, run)
+        if found and found.chance:
+            what = f"mostly gave {shown(found.expected)}, but too often {shown(found.actual)}"
+            raise ChanceError(self._probe.trace, found.moves, what)
+        if found:
             self._hypothesis = self._tester = None
-        return self._tester is not None
+        else:
+            self.outvoted += tester.votes.outvoted
+        return not found
 
     def follow(self, moves: Word) -> None:
         """Take in moves that others made after the test."""

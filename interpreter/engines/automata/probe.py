@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from time import monotonic
 from typing import cast
 
@@ -10,7 +10,7 @@ from ...core.budget import Allowance, Budget, BudgetSpentError
 from ...core.environment import Environment, Resettable
 from .conformance.tester import Counterexample, Tester
 from .graph import UNKNOWN
-from .trace import RESET, Trace
+from .trace import RESET, Trace, Word
 
 
 class Probe:
@@ -22,6 +22,8 @@ class Probe:
         self.trace = trace or Trace(tuple(box.actions), tuple(box.sensors))
         self.moves, self.senses = self.trace.now, self.trace.senses
         self.resets = self.trace.moves.count(RESET)
+        # Set once the box has been seen to glitch: the moves, and the outputs that won and lost.
+        self.votes: Callable[[], Iterable[tuple[Word, int, int]]] | None = None
         # By the values of all sensors and their types: the output's number, and its readings.
         self._outputs: dict[tuple[Hashable, ...], tuple[int, dict[int, int]]] = {}
 
@@ -108,7 +110,9 @@ class Probe:
         self._outputs[values + tuple(map(type, values))] = output, trace.readings[-1]
         return output
 
-    def test(self, tester: Tester, run: Callable[[], Counterexample | None]) -> bool:
+    def test(
+        self, tester: Tester, run: Callable[[], Counterexample | None]
+    ) -> Counterexample | None:
         """Let the tester use the box. If the model fails, the run that shows it joins the trace."""
         began, moves, resets = monotonic(), tester.moves, tester.resets
         tester.most_moves = moves + self.moves_left
@@ -125,4 +129,4 @@ class Probe:
             for sensor, value in enumerate(output):
                 if value is not UNKNOWN:
                     self.trace.add_reading(sensor, value)
-        return found is None
+        return found

@@ -1,7 +1,7 @@
 """The one record of everything done and sensed, which all learners share."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
 from numbers import Number
@@ -9,6 +9,7 @@ from numbers import Number
 from ...core.errors import InputError
 
 RESET = -1
+SHOWN = 12  # moves in a message
 
 Word = list[int]  # actions by number, or RESET
 
@@ -36,6 +37,11 @@ class Trace:
         self.readings.append({})
 
     def add_reading(self, sensor: int, value: Hashable) -> int:
+        self.readings[-1][sensor] = number = self.number(sensor, value)
+        self.senses += 1
+        return number
+
+    def number(self, sensor: int, value: Hashable) -> int:
         key = type(value), value  # with the type, because True == 1
         try:
             number = self._numbers.get(key)
@@ -50,9 +56,16 @@ class Trace:
                 )
             number = self._numbers[key] = len(self.values)
             self.values.append(value)
-        self.readings[-1][sensor] = number
-        self.senses += 1
         return number
+
+    def spelt(self, word: Word) -> str:
+        names = [self.actions[move] for move in word if move != RESET]
+        if len(names) > SHOWN:
+            names[:-SHOWN] = [f"{len(names) - SHOWN:,} moves"]
+        return f"[{', '.join(names)}]"
+
+    def shown(self, output: int) -> str:
+        return shown([self.values[reading] for reading in self.outputs[output]])
 
     def copy(self) -> "Trace":
         """One that can go on differently, but numbers its values as this one does."""
@@ -83,3 +96,8 @@ def _has_nan(value: object) -> bool:
     if isinstance(value, tuple | frozenset):
         return any(map(_has_nan, value))
     return isinstance(value, Number) and bool(value != value)
+
+
+def shown(values: Sequence[Hashable]) -> str:
+    """What the sensors read, for a message."""
+    return f"{values[0] if len(values) == 1 else tuple(values)!r:.80}"

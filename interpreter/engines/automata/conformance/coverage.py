@@ -12,6 +12,7 @@ class Coverage:
     covered: int  # the transitions whose output and target were tested
     repeats: float  # the share that was tested
     length: int  # every sequence of so many moves was tested
+    glitches: int = 0  # readings that were outvoted
 
     @property
     def whole(self) -> bool:
@@ -29,7 +30,8 @@ class Coverage:
             parts.append(f"{max(1, int(100 * self.repeats))}% of the repeats ({repeats})")
         if self.length > 1:
             parts.append(f"every sequence of {self.length} moves")
-        return f"{'; '.join(parts)}; from {self._where}"
+        outvoted = f"; glitches outvoted: {self.glitches:,}" if self.glitches else ""
+        return f"{'; '.join(parts)}; from {self._where}{outvoted}"
 
     @property
     def _where(self) -> str:

@@ -41,6 +41,7 @@ class Suite:
         rows = list(enumerate(table.targets))
         self._idle = [[a for a in self._actions if row[a] == state] for state, row in rows]
         self._onward = [[a for a in self._actions if row[a] != state] for state, row in rows]
+        self.afresh = AFRESH
         self.missed = False  # whether some state was out of reach when its turn came
         self.covered: set[tuple[int, int]] = set()  # transitions whose every test has passed
         self.repeated = 0  # tests of `repeats` that have passed
@@ -206,7 +207,7 @@ class Suite:
         for doomed in itertools.chain([1.0], itertools.repeat(DOOMED)):
             todo = {s: actions for s in self.states if (actions := self._worth_testing(s, doomed))}
             untouched = len(todo)
-            while found := self._nearest(todo, afresh=chance() < AFRESH):
+            while found := self._nearest(todo, afresh=chance() < self.afresh):
                 state, word = found
                 action, untouched = todo[state].pop(), 0
                 if not todo[state]:

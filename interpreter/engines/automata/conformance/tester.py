@@ -16,7 +16,9 @@ from .allowance import Allowance
 from .control import control_of
 from .coverage import Coverage
 from .suite import Suite, Tests
+from .voting import Dispute, Step, Votes
 
+MOST_REPEATS = 2  # times the allowance
 LEAD_UP = 2_000  # moves before a failed test; the readings of earlier ones only slow a learner
 
 Output = tuple[Hashable, ...]
@@ -29,6 +31,7 @@ class Counterexample(NamedTuple):
     expected: Output
     actual: Output
     test: int = 0  # how many of the last moves were those of the test that failed
+    chance: bool = False  # it does so only now and then, but too often for a glitch
 
 
 class Tester:
@@ -54,6 +57,7 @@ class Tester:
         start = None if self._start is None or self._resets_once else control.place(origin)
         self.suite = Suite(control.table, start, lambda: control.place(self.state), rng)
         self.allowance = Allowance(self.suite, control.unfolded)
+        self.votes, self._voting = Votes(self._steps), False
 
     @property
     def coverage(self) -> Coverage:
@@ -64,6 +68,7 @@ class Tester:
             len(suite.covered),
             suite.repeated / suite.repeat_tests,
             suite.length,
+            len(self.votes.outvoted),
         )
 
     def run(
@@ -73,25 +78,54 @@ class Tester:
 
         A learner has no need of that, since it has identified every target already.
         """
-        suite, end = self.suite, self.moves + allowance
+        suite, began, repeats = self.suite, self.moves, self.votes.repeats
+
+        def left() -> int:
+            """Moves that go on glitches do not count, up to a point."""
+            free = min(self.votes.repeats - repeats, MOST_REPEATS * allowance)
+            return allowance + free - (self.moves - began)
+
         for test in itertools.chain([[RESET]] * self._resets_once, suite.transitions(whole)):
-            if found := self.follow(test if whole else test[: end - self.moves]):
+            if found := self.follow(test if whole else test[: left()]):
                 return found
             report()
-            if self.moves >= end and not whole:
+            if left() <= 0 and not whole:
                 return None
-        shares = self.allowance.shares(end - self.moves)._asdict()
+        shares = self.allowance.shares(left())._asdict()
         kinds = {getattr(suite, kind)(): share for kind, share in shares.items() if share}
-        for test in _in_turns(kinds) if self.moves < end else ():
-            if found := self.follow(test[: end - self.moves]):
+        for test in _in_turns(kinds) if left() > 0 else ():
+            if found := self.follow(test[: left()]):
                 return found
             report()
-            if self.moves >= end:
+            if left() <= 0:
                 break
         return None
 
+    def expect_glitches(self) -> None:
+        self._voting, self.suite.afresh = True, 1
+
     def follow(self, word: Word) -> Counterexample | None:
-        """Make the moves on the box and on the model, until their readings differ."""
+        """Make the moves on the box and on the model. With a reset, a glitch is outvoted."""
+        if self._voting and word[:1] == [RESET]:
+            dispute = self.votes.settle(word)
+            return dispute and Counterexample(*dispute[:3], len(dispute.moves), dispute.chance)
+        found = self._until_surprised(word)
+        if not found or self._start is None or self._resets_once or found.moves[0] != RESET:
+            return found
+        if self._until_surprised(found.moves) == found._replace(test=len(found.moves)):
+            return found
+        self.expect_glitches()
+        self.votes.outvoted.append(Dispute(*found[:3]))
+        return self.follow(found.moves)
+
+    def _steps(self, word: Word) -> Iterator[Step]:
+        for move in word:
+            transition = self._control.place(self.state), move
+            found = self._until_surprised([move])
+            expected = self._machine.output(self.state)
+            yield Step(transition, expected, found.actual if found else expected)
+
+    def _until_surprised(self, word: Word) -> Counterexample | None:
         machine, history = self._machine, self._history
         actions, sensors = machine.actions, machine.sensors
         step, output = machine.step, machine.output

@@ -4,14 +4,13 @@ from collections import Counter
 from itertools import cycle
 from typing import Protocol
 
-from ..chance import require_same_readings
 from ..trace import RESET
 from . import tuning
 from .record import Record
 
 
 class LostAnchorError(Exception):
-    """The move has led to two states, or cannot be found."""
+    """The same moves from the anchor gave different outputs, or it is too hard to get to."""
 
 
 class Anchor(Protocol):
@@ -21,9 +20,6 @@ class Anchor(Protocol):
         """The times, from that one on, at which the box was there."""
 
     def leads_here(self, move: int, output: int) -> bool: ...
-
-    def refute(self, first: int, second: int, length: int) -> None:
-        """Raise, since so many like moves from two starts ended in different outputs."""
 
 
 class Reset:
@@ -42,9 +38,6 @@ class Reset:
     def leads_here(self, move: int, output: int) -> bool:
         return False
 
-    def refute(self, first: int, second: int, length: int) -> None:
-        require_same_readings(self._record.trace, first, second, length)
-
 
 class SyncMove:
     """One move with one output that seems always to end in the same state, as logging out does.
@@ -55,21 +48,26 @@ class SyncMove:
     def __init__(self, record: Record, move: int, output: int) -> None:
         self._record, self._sign = record, (move, output)
         self._detours = list(range(record.width))  # the one that last worked comes first
-        self._tries = 1
+        self._tries, self._began, self._searched = 1, record.now, 0
 
     def go(self) -> None:
         """Try the move, with another action in between, for longer and longer."""
         record, (move, output) = self._record, self._sign
         if record.moves and self.leads_here(record.moves[-1], record.outputs[-1]):
             return
-        while self._tries <= tuning.LONGEST_SEARCH:
+        most = tuning.FIRST_SEARCH + tuning.SEARCH_SHARE * (
+            record.now - self._began - self._searched
+        )
+        while True:
             for detour in self._detours:
                 for _, step in zip(range(2 * self._tries), cycle((move, detour)), strict=False):
+                    self._searched += 1
+                    if self._searched > most:
+                        raise LostAnchorError
                     if record.run([step]) == (output,) and step == move:
                         self._detours.sort(key=lambda other: other != detour)
                         return
             self._tries *= 2
-        raise LostAnchorError
 
     def starts(self, since: int) -> list[int]:
         first = max(0, since - 1)
@@ -78,9 +76,6 @@ class SyncMove:
 
     def leads_here(self, move: int, output: int) -> bool:
         return (move, output) == self._sign
-
-    def refute(self, first: int, second: int, length: int) -> None:
-        raise LostAnchorError
 
 
 def sync_candidates(record: Record) -> list[tuple[int, int]]:

@@ -1,6 +1,5 @@
 """The learner of Mealy machines."""
 
-import math
 import random
 from itertools import compress
 
@@ -15,8 +14,9 @@ from .folding import DeepError
 from .hypothesis import Builder, Hypothesis
 from .record import Record
 from .replay import Transitions, replay
-from .short_check import ShortCheck
+from .short_check import ShortCheck, short_tests
 from .sifting import Sifting
+from .votes import OverturnedError, VotedObservations
 from .walker import Walker
 
 
@@ -32,9 +32,12 @@ class StateLearner:
     ) -> None:
         self._record, self._rng = Record(probe), rng
         self._use_reset, self._max_states = use_reset, max_states
+        self._seed = rng.getrandbits(32)  # so that a builder begun again asks what is known
+        self.votes: VotedObservations | None = None  # once the box has been seen to glitch
+        self._deep, self._anchored_at = tuning.DEEP, 0
         self._builder: Builder
         if use_reset:
-            self._builder = Sifting(self._record, rng, Reset(self._record))
+            self._builder = Sifting(self._record, random.Random(self._seed), Reset(self._record))
         else:
             self._builder = Walker(self._record, rng, tuning.DEEP)
         self._tried: set[tuple[int, int]] = set()  # moves and outputs, as anchors
@@ -70,16 +73,23 @@ class StateLearner:
         try:
             if hypothesis := self._builder.step():
                 self._begin_check(hypothesis)
-        except (DeepError, LostAnchorError):
-            self._builder = self._anchored() or Walker(self._record, self._rng, math.inf)
+        except (DeepError, LostAnchorError, OverturnedError):
+            self._builder = self._next_builder()
 
-    def _anchored(self) -> Sifting | None:
-        """Queries from the next anchor, for a box whose states differ only after long words."""
-        for sign in sync_candidates(self._record):
-            if sign not in self._tried:
-                self._tried.add(sign)
-                return Sifting(self._record, self._rng, SyncMove(self._record, *sign))
-        return None
+    def _next_builder(self) -> Builder:
+        record = self._record
+        if self._use_reset:
+            self.votes = self.votes or VotedObservations(record)
+            record.probe.votes = self.votes.outvoted
+            return Sifting(record, random.Random(self._seed), Reset(record), self.votes)
+        if isinstance(self._builder, Walker):
+            self._deep, self._anchored_at = self._deep * tuning.DEEPER, record.now
+        if record.now < self._anchored_at + tuning.MOST_ON_ANCHORS:
+            for sign in sync_candidates(record):
+                if sign not in self._tried:
+                    self._tried.add(sign)
+                    return Sifting(record, self._rng, SyncMove(record, *sign))
+        return Walker(record, self._rng, self._deep)
 
     def _begin_check(self, hypothesis: Hypothesis) -> None:
         self._check = ShortCheck(self._record, self._rng, hypothesis)
@@ -93,10 +103,12 @@ class StateLearner:
         self.converged = check.finished
 
     def _short_check(self, check: ShortCheck) -> Tests:
+        if self.votes:  # the oracle's tester knows how to vote
+            return
         caution = tuning.CAUTION * self._longest_failure
         if not self._use_reset:  # then surprises come while it builds, too
             caution = max(caution, min(self._record.now, tuning.LARGE))
-        yield from check.tests(0 if self._max_states else caution)
+        yield from short_tests(check.suite, lambda: check.moves, 0 if self._max_states else caution)
         if self._max_states:
             yield from check.up_to(self._max_states)
         if not self._use_reset:

@@ -5,7 +5,7 @@ trace's next move, and only the places where runs part are stored.
 """
 
 from ..trace import Word
-from .anchors import Anchor
+from .anchors import Anchor, LostAnchorError
 from .record import Record, Response
 
 ROOT = -1
@@ -30,7 +30,7 @@ class Observations:
                     self._branches[node, moves[time]] = time + 1
                     break
                 if outputs[child] != outputs[time + 1]:
-                    self._anchor.refute(child - (time + 1 - began), began, time + 1 - began)
+                    raise LostAnchorError
                 node = child
             self._run = began
 
@@ -49,6 +49,8 @@ class Observations:
             seen.append(outputs[node])
         return tuple(seen[len(prefix) :])
 
+    certain = answer  # the box has not been seen to glitch
+
     def _ask(self, query: Word, node: int, seen: list[int]) -> Response:
         """The tree knows the query as far as that node."""
         record, known = self._record, len(seen)
@@ -58,8 +60,7 @@ class Observations:
         self._run = began = record.now
         response = record.run(query)
         if response[:known] != tuple(seen):
-            wrong = next(i for i in range(known) if response[i] != seen[i])
-            self._anchor.refute(node - known, began, wrong + 1)
+            raise LostAnchorError
         self._branches[node, query[known]] = began + known + 1
         return response
 

@@ -5,6 +5,7 @@ way is evidence for the next one.
 """
 
 import random
+from collections.abc import Callable
 from itertools import takewhile
 
 from ..conformance.suite import Suite, Tests
@@ -51,19 +52,6 @@ class ShortCheck:
         self.finished = True
         return True
 
-    def tests(self, caution: int) -> Tests:
-        """`caution` is further moves, for a box that has been slow to show its states."""
-        suite, count = self.suite, self.suite.transition_count
-        usual = min(tuning.CHECK_EACH * count, tuning.LARGE + tuning.CHECK_EACH_IF_LARGE * count)
-        least = tuning.CHECK_IF_SILENT if suite.silent else tuning.LEAST_CHECK
-        moves = max(least, usual + min(caution, tuning.MOST_CAUTION))
-        yield from self._for(moves, suite.random_walks(bursts=0))
-        yield from self._for(tuning.LARGE, suite.pairs())
-
-    def _for(self, moves: int, tests: Tests) -> Tests:
-        end = self.moves + moves
-        return takewhile(lambda _: self.moves < end, tests)
-
     def up_to(self, bound: int) -> Tests:
         """All that could show a further state, if the box has no more than so many."""
         size, cost, width = len(self.table.targets), 0, self._record.width
@@ -78,3 +66,18 @@ class ShortCheck:
             began = self.moves
             yield from self.suite.bounded(extra)
             cost = self.moves - began
+
+
+def short_tests(suite: Suite, moves: Callable[[], int], caution: int) -> Tests:
+    """`moves` counts those made. `caution` is more, for a box that is slow to show its states."""
+
+    def within(most: int, tests: Tests) -> Tests:
+        end = moves() + most
+        return takewhile(lambda _: moves() < end, tests)
+
+    count = suite.transition_count
+    usual = min(tuning.CHECK_EACH * count, tuning.LARGE + tuning.CHECK_EACH_IF_LARGE * count)
+    least = tuning.CHECK_IF_SILENT if suite.silent else tuning.LEAST_CHECK
+    walks = max(least, usual + min(caution, tuning.MOST_CAUTION))
+    yield from within(walks, suite.random_walks(bursts=0))
+    yield from within(tuning.LARGE, suite.pairs())

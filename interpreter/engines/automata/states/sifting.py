@@ -23,6 +23,7 @@ from .anchors import Anchor, Reset
 from .hypothesis import Draft, Hypothesis
 from .observations import Observations
 from .record import BLIND, Record, Response
+from .votes import VotedObservations
 
 UNKNOWN = -1
 
@@ -43,10 +44,16 @@ class Node:
 
 
 class Sifting:
-    def __init__(self, record: Record, rng: random.Random, anchor: Anchor) -> None:
-        self._record, self._rng, self._anchor = record, rng, anchor
-        self._observations = Observations(record, anchor)
-        self._answer = self._observations.answer
+    def __init__(
+        self,
+        record: Record,
+        rng: random.Random,
+        anchor: Anchor,
+        votes: VotedObservations | None = None,
+    ) -> None:
+        self._record, self._rng, self._anchor, self._votes = record, rng, anchor, votes
+        self._observations = votes or Observations(record, anchor)
+        self._answer = self._observations.certain
         self._actions = range(record.width)
         self._access: list[Word] = []  # these five are by state
         self._targets: list[list[int]] = []
@@ -55,7 +62,7 @@ class Sifting:
         self._leaves: list[Node] = []
         self._root = Node(self._tail(), None)
         self._unsifted: deque[tuple[int, int]] = deque()
-        self._counterexamples: list[tuple[int, int]] = []  # stretches of the trace
+        self._counterexamples: list[Word] = []
         self._balanced = 0  # the number of states at the last rebuild
         self._seen = -1  # the trace's length after the last step
 
@@ -92,21 +99,24 @@ class Sifting:
 
     # Sifting
 
-    def _sift(self, source: int, action: int) -> None:
+    def _sift(self, source: int, action: int, certain: bool = False) -> None:
+        """Unless it must be `certain`, a glitch may give the wrong target; tests will show that."""
+        ask = self._answer if certain else self._observations.answer
         word = [*self._access[source], action]
-        (output,) = self._answer(word[:-1], word[-1:])
-        target = 0 if self._anchor.leads_here(action, output) else self._classify(word)
-        self._targets[source][action], self._outputs[source][action] = target, output
-        self._entries[target].append((source, action))
-
-    def _classify(self, word: Word) -> int:
-        node: Node | int = self._root
+        (output,) = ask(word[:-1], word[-1:])
+        node: Node | int = 0 if self._anchor.leads_here(action, output) else self._root
         while isinstance(node, Node):
-            response = self._answer(word, node.word)
-            if response not in node.children:
-                return self._split(node, response, word)
-            node = node.children[response]
-        return node
+            response = ask(word, node.word)
+            if response in node.children:
+                node = node.children[response]
+            elif certain or not self._votes:
+                node = self._split(node, response, word)
+            else:
+                return self._sift(source, action, certain=True)
+        (output,) = ask(word[:-1], word[-1:])  # it has had more votes by now
+        self._targets[source][action], self._outputs[source][action] = node, output
+        self._entries[node].append((source, action))
+        return None
 
     def _split(self, node: Node, response: Response, word: Word) -> int:
         """The word has given a new response, so it leads to a new state."""
@@ -170,13 +180,17 @@ class Sifting:
 
     def _replay(self) -> Hypothesis | None:
         """Run the whole trace through the machine, and keep the runs that it gets wrong."""
+        if self._votes:
+            self._counterexamples = self._votes.suspects()
+            self._anchor.go()
+            return None if self._counterexamples else Hypothesis(self._targets, self._outputs, 0, 0)
         starts, here = self._anchor.starts(0), None
         for began, ended in zip(starts, [*starts[1:], self._record.now], strict=True):
             here, time = self._follow(began, ended)
             if here is None and self._record.moves[time] >= 0:
-                self._counterexamples.append((began, time + 1))
+                self._counterexamples.append(self._record.moves[began : time + 1])
         if self._counterexamples:
-            self._counterexamples.sort(key=lambda run: run[0] - run[1])
+            self._counterexamples.sort(key=len, reverse=True)
         elif here is None:
             self._anchor.go()
         else:
@@ -197,15 +211,17 @@ class Sifting:
 
     def _analyse(self) -> None:
         """Find a transition of a counterexample that leads to the wrong state."""
-        began, ended = self._counterexamples[-1]
-        fits, time = self._follow(began, ended)
-        if fits is not None:
-            self._counterexamples.pop()
-            return
-        word, states = self._record.moves[began : time + 1], [0]
+        word, states = self._counterexamples[-1], [0]
         for move in word:
             states.append(self._targets[states[-1]][move])
         expected = tuple([self._outputs[s][move] for s, move in zip(states, word, strict=False)])
+        if not (length := _parting(self._answer([], word), expected)):
+            self._counterexamples.pop()
+            return
+        word, expected = word[:length], expected[:length]
+        if self._answer(self._access[states[length - 1]], word[-1:]) != expected[-1:]:
+            self._sift(states[length - 1], word[-1], certain=True)
+            return
 
         def surprises(cut: int) -> bool:
             return self._answer(self._access[states[cut]], word[cut:]) != expected[cut:]
@@ -220,10 +236,14 @@ class Sifting:
     def _mend(self, source: int, action: int, suffix: Word, expected: Response) -> None:
         """The transition's end does not answer the suffix as its target does."""
         target = self._targets[source][action]
-        self._sift(source, action)  # a rebuilt tree may know better
+        self._sift(source, action, certain=True)  # a rebuilt tree, or a vote, may know better
         if self._targets[source][action] == target:
-            actual = self._answer([*self._access[source], action], suffix)
-            length = next(i for i in range(len(suffix)) if actual[i] != expected[i]) + 1
+            length = _parting(self._answer([*self._access[source], action], suffix), expected)
             leaf = self._leaves[target]
             leaf.word, leaf.children = suffix[:length], {expected[:length]: target}
-            self._sift(source, action)
+            self._sift(source, action, certain=True)
+
+
+def _parting(one: Response, other: Response) -> int:
+    """How many outputs it takes to see that two responses differ; 0 if they do not."""
+    return 0 if one == other else next(n for n in range(len(one)) if one[n] != other[n]) + 1

@@ -17,8 +17,15 @@ GROWTH = 1.25  # and the states have grown so much, since a lock's tree cannot b
 
 # A synchronising move in place of a reset
 DEEP = 12  # moves; states that only longer words tell apart are slow to fold
+DEEPER = 3  # if no such move is found, folding goes on until its words are so many times longer
+MOST_ON_ANCHORS = 8_000  # moves, after which no other is tried
 FEWEST_SIGHTINGS = 2  # what was seen once may never come again
-LONGEST_SEARCH = 2048  # tries at it; enough for a timer of a thousand ticks
+FIRST_SEARCH = 3_000  # moves, to get there at all; enough for a timer of a few hundred ticks
+SEARCH_SHARE = 3  # and for each move of a query; a ring takes about one
+
+# Votes
+LEAD = 3  # served at every rate of glitches up to 5%, so the rate need not be known
+MOST_RUNS = 500  # of one query; at 5%, one of 80 moves comes through whole once in 60
 
 # Folding
 SHORT_ROOT = 4  # up to this length, starting over costs less than homing in stages

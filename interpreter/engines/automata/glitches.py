@@ -15,46 +15,52 @@ UNEVEN = 2.5  # wrong replies and lost inputs may both strike, and not quite eve
 SIGMAS = 4.5  # thousands of steps are judged, over and over
 MASK = 0.25  # a reading that stands for so many glitches, as a time-out does, hides them too
 
+Transition = tuple[int, int]  # a state's number, and a move
+
 
 class Ledger:
     """How often each transition was taken in a run that had been right so far, and failed."""
 
     def __init__(self) -> None:
-        self.exposure: Counter[Hashable] = Counter()
-        self.failures: Counter[Hashable] = Counter()
-        self.readings: Counter[Hashable] = Counter()  # that were outvoted
-        # For steps that are not quiet, by transition and by action.
-        self._trials: Counter[tuple[Hashable, Hashable]] = Counter()
-        self._failed: Counter[tuple[Hashable, Hashable]] = Counter()
-
-    def step(
-        self, transition: tuple[int, int], exposure: int, output: Hashable, quiet: bool
-    ) -> None:
-        self.exposure[transition] += exposure
-        if not quiet:
-            self._trials[transition, output] += 1
-
-    def failed(self, transition: tuple[int, int], output: Hashable, reading: Hashable) -> None:
-        self.failures[transition] += 1
-        self._failed[transition, output] += 1
-        self.readings[reading] += 1
+        # By transition and by the scale of the exposure, so that quiet runs do not drown the rest.
+        self._exposure: Counter[tuple[Transition, int]] = Counter()
+        self._failures: Counter[tuple[Transition, int]] = Counter()
+        # For steps that are not quiet, by transition and output.
+        self._trials: Counter[tuple[Transition, Hashable]] = Counter()
+        self._failed: Counter[tuple[Transition, Hashable]] = Counter()
+        self._readings: Counter[Hashable] = Counter()  # that were wrong, and not just the last again
+        self._masks: set[Hashable] = set()
 
     def hides(self, output: Hashable) -> bool:
-        return self.readings[output] > MASK * self.readings.total()
+        return output in self._masks
 
-    def is_chance(self, transition: tuple[int, int]) -> bool:
-        """Whether it fails too often for glitches, going by the steps that fail least."""
-        least = bounds(self.failures[transition], self.exposure[transition])[0]
-        return least > 0 and (least > MOST_RATE or least > UNEVEN * self._most_rate())
+    def step(
+        self, transition: Transition, exposure: int, last: Hashable, right: Hashable, seen: Hashable
+    ) -> bool:
+        """Count it. True if it failed, and does so too often for glitches."""
+        quiet = right == last or self.hides(right)
+        key = transition, exposure.bit_length()
+        self._exposure[key] += exposure
+        self._trials[transition, right] += not quiet
+        if seen == right:
+            return False
+        self._failures[key] += 1
+        self._failed[transition, right] += not quiet
+        self._readings[seen] += seen != last
+        often = MASK * self._failures.total()
+        self._masks = {reading for reading, count in self._readings.items() if count > often}
+        least = bounds(self._failures[key], self._exposure[key])[0]
+        looks = self._failures[key].bit_count() <= 2  # ever more seldom, since looking is slow
+        return least > MOST_RATE or (least > 0 and looks and least > UNEVEN * self._most_rate())
 
     def _most_rate(self) -> float:
+        """Of glitches, going by the transition or the action that fails least."""
         trials: Counter[Hashable] = Counter()
         failures: Counter[Hashable] = Counter()
-        for key, count in self._trials.items():
-            if not self.hides(key[1]):
-                for group in key, key[0][1]:  # type: ignore[index]
-                    trials[group] += count
-                    failures[group] += self._failed[key]
+        for (transition, output), count in self._trials.items():
+            for group in (transition, transition[1]) if count and not self.hides(output) else ():
+                trials[group] += count
+                failures[group] += self._failed[transition, output]
         return min((bounds(failures[group], n)[1] for group, n in trials.items()), default=1.0)
 
 

@@ -1,15 +1,19 @@
 """Testing a box that has been seen to glitch: a surprise counts only if it comes again."""
 
+import itertools
 from collections import Counter
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from ..glitches import Ledger
 from ..protocol import Output
 from ..trace import RESET, Word
 
-LEAD = 4  # runs with the same surprise, beyond those without it
-MOST_RUNS = 3  # of a long test whose every run is derailed somewhere else
+# Runs that are right up to a surprise, and more after quiet steps. A check has a million steps.
+LEAD, MOST_LEAD = 8, 24
+FEW_RUNS = 3  # of a long test whose every run is derailed somewhere else
+MOST_RUNS = 400  # up to a surprise that keeps coming; after those it is believed
 MOST_STRAY = 3  # wrong readings in a row, after which a run is taken to be derailed
 
 
@@ -28,6 +32,16 @@ class Dispute(NamedTuple):
     chance: bool = False
 
 
+@dataclass(slots=True)
+class _Doubt:
+    """A step that has not yet given the expected reading."""
+
+    expected: Output = ()
+    readings: Counter[Output] = field(default_factory=Counter)
+    votes: int = 0  # from runs that were right until then
+    confirmed: bool = False
+
+
 class Votes:
     """`run` makes the moves of a word one at a time, for as long as they are asked for."""
 
@@ -39,50 +53,41 @@ class Votes:
 
     def settle(self, word: Word) -> Dispute | None:
         """Run a test that begins with a reset, until each of its readings has once been right."""
-        doubts = set(range(1, len(word)))
-        surprises: dict[int, Counter[Output]] = {}
-        runs = 0
-        while doubts:
-            first = min(doubts)
-            lead = max(surprises.get(first, Counter()).values(), default=0)
-            if runs >= MOST_RUNS + (lead > 1) * 4 * LEAD:
+        doubts: dict[int, _Doubt | None] = dict.fromkeys(range(1, len(word)))
+        for runs in itertools.count():
+            if not doubts:
                 break
-            end = max(doubts) if runs < MOST_RUNS else first
-            if dispute := self._once(word[: end + 1], doubts, surprises, again=runs > 0):
-                return dispute
-            runs += 1
+            doubt = doubts[first := next(iter(doubts))] or _Doubt()
+            reading, count = doubt.readings.most_common(1)[0] if doubt.readings else ((), 0)
+            if doubt.confirmed or (count > 1 and runs >= MOST_RUNS):
+                return Dispute(word[: first + 1], doubt.expected, reading)
+            if runs >= FEW_RUNS and count < 2:
+                break
+            end = max(doubts) if runs < FEW_RUNS else first
+            if chance := self._once(word[: end + 1], doubts, again=runs > 0):
+                return chance
         return None
 
-    def _once(
-        self, word: Word, doubts: set[int], surprises: dict[int, Counter[Output]], again: bool
-    ) -> Dispute | None:
-        ledger, last, exposure, strays, clean = self.ledger, None, 1, 0, True
-        for number, (transition, expected, actual) in enumerate(self._run(word)):
+    def _once(self, word: Word, doubts: dict[int, _Doubt | None], again: bool) -> Dispute | None:
+        ledger, exposure, strays, clean = self.ledger, 1, 0, True
+        steps = enumerate(self._run(word))
+        _, (_, _, last) = next(steps)
+        self.repeats += again
+        for number, (transition, expected, actual) in steps:
             self.repeats += again
-            if word[number] == RESET:
-                last = actual
-                continue
-            quiet = expected == last or ledger.hides(expected)
-            if clean:
-                ledger.step(transition, exposure, expected, quiet)
-            last, exposure = expected, exposure + quiet
-            if expected == actual:
-                strays = 0
-                if number in doubts:
-                    doubts.remove(number)
-                    for reading in surprises.pop(number, ()):
-                        self.outvoted.append(Dispute(word[: number + 1], expected, reading))
-                continue
-            if number in doubts:
-                votes = surprises.setdefault(number, Counter())
-                votes[actual] += 1
-                if number == min(doubts) and votes[actual] >= LEAD + exposure // 4:
-                    return Dispute(word[: number + 1], expected, actual)
-            if clean and not again:  # a repeat would count a real fault many times
-                ledger.failed(transition, expected, actual)
-                if ledger.is_chance(transition):
-                    return Dispute(word[: number + 1], expected, actual, chance=True)
-            strays, clean = strays + 1, False
-            if strays >= MOST_STRAY:
+            quiet, wrong = expected == last or ledger.hides(expected), expected != actual
+            # A repeat would count a real fault many times.
+            if clean and not again and ledger.step(transition, exposure, last, expected, actual):
+                return Dispute(word[: number + 1], expected, actual, chance=True)
+            if wrong and number in doubts:
+                doubt = doubts[number] = doubts[number] or _Doubt()
+                doubt.expected = expected
+                doubt.readings[actual] += 1
+                doubt.votes += clean
+                doubt.confirmed = doubt.votes >= min(LEAD + exposure // 2, MOST_LEAD)
+            elif over := doubts.pop(number, None):
+                self.outvoted += [Dispute(word[: number + 1], expected, r) for r in over.readings]
+            last, exposure, clean = expected, exposure + quiet, clean and not wrong
+            if (strays := strays + 1 if wrong else 0) >= MOST_STRAY:
                 break
         return None

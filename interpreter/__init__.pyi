@@ -9,6 +9,7 @@ from .api.calls.load_examples import load_examples as load_examples
 from .api.calls.needed import needed as needed
 from .api.calls.plan import plan as plan
 from .api.calls.sample import sample as sample
+from .api.calls.solve import solve as solve
 from .api.calls.train import train as train
 from .api.calls.verify import verify as verify
 from .api.concepts import load_concept as load_concept

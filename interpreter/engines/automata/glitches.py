@@ -13,6 +13,7 @@ from collections.abc import Hashable
 MOST_RATE = 0.1  # of glitches in a step; a box that fails more often is one of chance
 UNEVEN = 2.5  # wrong replies and lost inputs may both strike, and not quite evenly
 SIGMAS = 4.5  # thousands of steps are judged, over and over
+FEWEST = 3  # failures of one transition that call for a closer look
 MASK = 0.25  # a reading that stands for so many glitches, as a time-out does, hides them too
 
 Transition = tuple[int, int]  # a state's number, and a move
@@ -28,7 +29,7 @@ class Ledger:
         # For steps that are not quiet, by transition and output.
         self._trials: Counter[tuple[Transition, Hashable]] = Counter()
         self._failed: Counter[tuple[Transition, Hashable]] = Counter()
-        self._readings: Counter[Hashable] = Counter()  # that were wrong, and not just the last again
+        self._readings: Counter[Hashable] = Counter()  # that were wrong, and not the last again
         self._masks: set[Hashable] = set()
 
     def hides(self, output: Hashable) -> bool:
@@ -53,6 +54,20 @@ class Ledger:
         looks = self._failures[key].bit_count() <= 2  # ever more seldom, since looking is slow
         return least > MOST_RATE or (least > 0 and looks and least > UNEVEN * self._most_rate())
 
+    @property
+    def uneven(self) -> bool:
+        """Whether some transition seems to fail too often, though that is not yet certain."""
+        trials, failed = self._trials.total(), self._failed.total()
+        own: Counter[Transition] = Counter()
+        for (transition, _), count in self._failed.items():
+            own[transition] += count
+        return any(
+            bounds(count, self._exposure[key], SIGMAS / 2)[0] * trials
+            > UNEVEN * (failed - own[key[0]])
+            for key, count in self._failures.items()
+            if count >= FEWEST
+        )
+
     def _most_rate(self) -> float:
         """Of glitches, going by the transition or the action that fails least."""
         trials: Counter[Hashable] = Counter()
@@ -64,7 +79,7 @@ class Ledger:
         return min((bounds(failures[group], n)[1] for group, n in trials.items()), default=1.0)
 
 
-def bounds(events: int, trials: int) -> tuple[float, float]:
+def bounds(events: int, trials: int, sigmas: float = SIGMAS) -> tuple[float, float]:
     """Of a rate, by the square-root transform of a Poisson count."""
     root = math.sqrt(events)
-    return max(0.0, root - SIGMAS / 2) ** 2 / trials, (root + 1 + SIGMAS / 2) ** 2 / trials
+    return max(0.0, root - sigmas / 2) ** 2 / trials, (root + 1 + sigmas / 2) ** 2 / trials

@@ -18,6 +18,7 @@ from .coverage import Coverage
 from .suite import Suite, Tests
 from .voting import Dispute, Step, Votes
 
+CLOSER_LOOK = 500_000  # moves, at most
 MOST_REPEATS = 2  # times the allowance
 LEAD_UP = 2_000  # moves before a failed test; the readings of earlier ones only slow a learner
 
@@ -90,7 +91,7 @@ class Tester:
                 return found
             report()
             if left() <= 0 and not whole:
-                return None
+                break
         shares = self.allowance.shares(left())._asdict()
         kinds = {getattr(suite, kind)(): share for kind, share in shares.items() if share}
         for test in _in_turns(kinds) if left() > 0 else ():
@@ -99,6 +100,14 @@ class Tester:
             report()
             if left() <= 0:
                 break
+        return self._look_closer()
+
+    def _look_closer(self) -> Counterexample | None:
+        """Test on, while what was outvoted might yet prove to be chance."""
+        tests, end = self.suite.random_walks(bursts=0), self.moves + CLOSER_LOOK
+        while self.moves < end and self.votes.ledger.uneven:
+            if found := next(filter(None, map(self.follow, itertools.islice(tests, 500))), None):
+                return found
         return None
 
     def expect_glitches(self) -> None:
@@ -106,7 +115,7 @@ class Tester:
 
     def follow(self, word: Word) -> Counterexample | None:
         """Make the moves on the box and on the model. With a reset, a glitch is outvoted."""
-        if self._voting and word[:1] == [RESET]:
+        if self._voting and len(word) > 1 and word[0] == RESET:
             dispute = self.votes.settle(word)
             return dispute and Counterexample(*dispute[:3], len(dispute.moves), dispute.chance)
         found = self._until_surprised(word)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..glitches import Ledger
 from ..protocol import Output
-from ..trace import RESET, Word
+from ..trace import Word
 
 # Runs that are right up to a surprise, and more after quiet steps. A check has a million steps.
 LEAD, MOST_LEAD = 8, 24

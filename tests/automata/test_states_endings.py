@@ -49,29 +49,6 @@ def test_a_random_action_is_shown_by_a_run_that_never_cycles():
     assert re.search(r"spin.*colour never fell into a cycle", model.note)
 
 
-def test_rare_wrong_readings_without_a_reset():
-    model = worldsdsl.learn(mealy.Misread(mealy.random_mealy(10)), method="states")
-    assert model.stop == "nondeterministic"
-    assert "cannot be told apart" in model.note
-
-
-@pytest.mark.parametrize("seed", range(5))
-def test_rare_wrong_readings_with_a_reset_give_two_runs_that_differ(seed):
-    model = worldsdsl.learn(mealy.Misread(mealy.Lift(), seed=seed), seed=seed, use_reset=True)
-    assert model.stop == "nondeterministic"
-    assert re.match(r"After a reset and then .* was .* at move .* but .* at move", model.note)
-
-
-@pytest.mark.parametrize("use_reset", [False, True])
-@pytest.mark.parametrize("wrong_at", [4, 200, 900])
-def test_one_wrong_reading_is_never_converged(wrong_at, use_reset):
-    world = mealy.random_mealy(4)
-    readings, sense = iter(range(10**9)), world.sense
-    world.sense = lambda s: ((sense(s) or 0) + 1) % 3 if next(readings) == wrong_at else sense(s)
-    model = worldsdsl.learn(world, method="states", use_reset=use_reset, max_moves=6_000)
-    assert model.stop == ("nondeterministic" if use_reset else "budget")
-
-
 @pytest.mark.parametrize(
     "make",
     [
@@ -84,7 +61,7 @@ def test_one_wrong_reading_is_never_converged(wrong_at, use_reset):
 )
 def test_long_cycles_are_not_taken_for_chance(make):
     probe = Probe(make(), Budget())
-    ChanceWatch(probe, random.Random(0), use_reset=False).look(2_000)
+    ChanceWatch(probe, random.Random(0)).look(2_000)
     assert probe.trace.now < 30_000
 
 

@@ -15,6 +15,11 @@ LONG_RUN = 10_000  # moves, for a word whose readings look irregular
 FEWEST_ROUNDS = 200
 BREAKS = 6  # in the second half of a run; the bits of a counter make one or two
 LONGEST_WORD = 20
+RARE = 0.01  # breaks for each move; fewer may be wrong readings
+
+
+class RareBreaksError(DeadEndError):
+    """The readings keep breaking their pattern, but seldom."""
 
 
 class ChanceWatch:
@@ -23,14 +28,14 @@ class ChanceWatch:
     def __init__(self, probe: Probe, rng: random.Random) -> None:
         self._probe, self._rng = probe, rng
         self._actions = range(len(probe.trace.actions))
-        self._due = probe.moves + min(FIRST_LOOK, probe.moves_left // 2)
+        self._due = probe.kept + min(FIRST_LOOK, probe.moves_left // 2)
         self.looked = False
 
     def look_if_due(self) -> None:
-        now = self._probe.moves
+        now = self._probe.kept
         if now >= max(self._due, 2 * FEWEST_ROUNDS):
-            self.look(self._probe.trace.now // SHARE)
-            self._due = max(2 * now, now + SHARE // 2 * (self._probe.moves - now))
+            self.look(now // SHARE)
+            self._due = max(2 * now, now + SHARE // 2 * (self._probe.kept - now))
 
     def look(self, moves: int) -> None:
         """Spend about so many moves on it. Raises DeadEndError with the evidence, if any."""
@@ -65,7 +70,8 @@ class _Run:
             moves, (breaks, sensor) = self._rounds * len(self._word), self._breaks(after=0.5)
             long = moves >= LONG_RUN or (not more and self._rounds >= FEWEST_ROUNDS)
             if long and breaks >= BREAKS:
-                raise DeadEndError("nondeterministic", self._evidence(breaks, sensor))
+                kind = RareBreaksError if breaks < RARE * moves / 2 else DeadEndError
+                raise kind("nondeterministic", self._evidence(breaks, sensor))
             if moves >= 4 * LONG_RUN or not more:
                 return
             # A lone glitch is dismissed once it recurs as part of a cycle, or after a long calm.
@@ -108,7 +114,8 @@ class _Run:
             f"{trace.sensors[sensor]} never fell into a cycle: in the second half it broke with "
             f"every earlier pattern {breaks:,} times. So an action or a reading is random, or "
             f"else the box has over {self._rounds // 2:,} states along those moves alone; "
-            "without a reset the two cannot be told apart."
+            "without a reset the two cannot be told apart. "
+            'To learn the chances, use method="chance".'
         )
 
 

@@ -9,14 +9,26 @@ are not quiet do.
 import math
 from collections import Counter
 from collections.abc import Hashable
+from typing import NamedTuple
+
+from ...core.environment import Environment
 
 MOST_RATE = 0.1  # of glitches in a step; a box that fails more often is one of chance
 UNEVEN = 2.5  # wrong replies and lost inputs may both strike, and not quite evenly
 SIGMAS = 4.5  # thousands of steps are judged, over and over
 FEWEST = 3  # failures of one transition that call for a closer look
+MOST_READINGS = 5  # of one sensor at one moment
 MASK = 0.25  # a reading that stands for so many glitches, as a time-out does, hides them too
 
 Transition = tuple[int, int]  # a state's number, and a move
+
+
+class Glitch(NamedTuple):
+    """An action's reading that was outvoted, and the one that won if that is known; as text."""
+
+    action: str
+    wrong: str
+    right: str = ""
 
 
 class Ledger:
@@ -83,3 +95,25 @@ def bounds(events: int, trials: int, sigmas: float = SIGMAS) -> tuple[float, flo
     """Of a rate, by the square-root transform of a Poisson count."""
     root = math.sqrt(events)
     return max(0.0, root - sigmas / 2) ** 2 / trials, (root + 1 + sigmas / 2) ** 2 / trials
+
+
+class Rereading:
+    """A box whose sensors are read until two readings agree, which sensing does not disturb."""
+
+    def __init__(self, box: Environment) -> None:
+        self.actions, self.sensors = box.actions, box.sensors
+        self._box, self._last = box, ""
+        self.outvoted: list[Glitch] = []
+        self.extra = 0  # readings
+
+    def act(self, action: str, /) -> None:
+        self._box.act(action)
+        self._last = action
+
+    def sense(self, sensor: str, /) -> Hashable:
+        seen = [self._box.sense(sensor)]
+        while (value := self._box.sense(sensor)) not in seen and len(seen) < MOST_READINGS:
+            seen.append(value)
+        self.extra += len(seen)
+        self.outvoted += [Glitch(self._last, repr(v), repr(value)) for v in seen if v != value]
+        return value

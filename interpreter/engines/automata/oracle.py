@@ -3,9 +3,10 @@
 import random
 from collections.abc import Callable, Hashable, Iterable
 from dataclasses import replace
+from itertools import pairwise
 
 from .conformance.tester import Counterexample, Tester
-from .conformance.voting import Dispute
+from .glitches import Glitch
 from .graph import Test, UpdateGraph
 from .learner import ChanceError
 from .probe import Probe
@@ -16,6 +17,7 @@ from .trace import Word, shown
 
 # Before a trap is declared, each action is repeated in search of the way back, as round a ring.
 WAY_BACK, LEAST_WAY_BACK = 20_000, 512  # moves in all; for each action
+LONE = 50  # moves that fit, before a reading that is put down to a glitch
 GLITCHY_CHECK = 10_000  # moves at least, to see whether the glitches fall evenly
 
 
@@ -28,7 +30,7 @@ class Oracle:
         self._probe, self._rng, self._use_reset, self._check = probe, rng, use_reset, check
         self._hypothesis: Machine | None = None
         self._tester: Tester | None = None
-        self.outvoted: list[Dispute] = []
+        self.outvoted: list[Glitch] = []
         self._longest_failure = 0
 
     @property
@@ -55,14 +57,28 @@ class Oracle:
             return False
         return self._tester.suite.missed or self.reachable < getattr(self._hypothesis, "states", 0)
 
-    def accepts(
-        self, machine: Machine, lost: bool, glitchy: bool, report: Callable[[int], None]
-    ) -> bool:
-        """If not, the trace ends in a counterexample.
+    def withdraw(self) -> None:
+        self._hypothesis = self._tester = None
 
-        `lost`: the box was once outside the model. `glitchy`: the learner has seen it glitch, and
-        so has left its short check to the tester, which can vote.
+    def excuses(self, misfits: list[int]) -> bool:
+        """Whether earlier readings that the model cannot explain are lone ones, and so glitches.
+
+        Before a trap they are the first, or close together.
         """
+        trace = self._probe.trace
+        if any(later - time < LONE for time, later in pairwise([0, *misfits])):
+            return False
+        for time in misfits:
+            values = [trace.values[number] for _, number in sorted(trace.readings[time].items())]
+            self.outvoted.append(Glitch(trace.actions[trace.moves[time - 1]], shown(values)))
+        return True
+
+    def accepts(self, machine: Machine, lost: bool, report: Callable[[int], None]) -> bool:
+        """If not, the trace ends in a counterexample. `lost`: the box was once outside the model.
+
+        Once the box has glitched, learners leave their short check to the tester, which can vote.
+        """
+        glitchy = self._probe.glitchy
         if self._use_reset and isinstance(machine, UpdateGraph):
             machine = self._with_start(machine)
         self._hypothesis, self._tester = machine, None
@@ -83,13 +99,13 @@ class Oracle:
             return found or tester.run(self._allowance(tester), report=lambda: report(tester.moves))
 
         found = self._probe.test(tester, run)
-        if found and found.chance:
+        if found and found.chance and self._use_reset:
             what = f"mostly gave {shown(found.expected)}, but too often {shown(found.actual)}"
             raise ChanceError(self._probe.trace, found.moves, what)
         if found:
-            self._hypothesis = self._tester = None
-        else:
-            self.outvoted += tester.votes.outvoted
+            self.withdraw()
+        for moves, expected, actual, _ in () if found else tester.votes.outvoted:
+            self.outvoted.append(Glitch(machine.actions[moves[-1]], shown(actual), shown(expected)))
         return not found
 
     def follow(self, moves: Word) -> None:

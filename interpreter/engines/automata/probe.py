@@ -3,14 +3,16 @@
 import itertools
 import math
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from dataclasses import replace
 from time import monotonic
 from typing import cast
 
 from ...core.budget import Allowance, Budget, BudgetSpentError
 from ...core.environment import Environment, Resettable
 from .conformance.tester import Counterexample, Tester
+from .glitches import Glitch, Rereading
 from .graph import UNKNOWN
-from .trace import RESET, Trace, Word
+from .trace import RESET, Trace
 
 
 class Probe:
@@ -22,8 +24,10 @@ class Probe:
         self.trace = trace or Trace(tuple(box.actions), tuple(box.sensors))
         self.moves, self.senses = self.trace.now, self.trace.senses
         self.resets = self.trace.moves.count(RESET)
-        # Set once the box has been seen to glitch: the moves, and the outputs that won and lost.
-        self.votes: Callable[[], Iterable[tuple[Word, int, int]]] | None = None
+        self.glitchy = False  # whether the box has been seen to glitch
+        self.outvoted: Callable[[], Iterable[Glitch]] = list  # what the learner found to be so
+        self.rereading: Rereading | None = None
+        self._passed = 0  # moves of the tester
         # By the values of all sensors and their types: the output's number, and its readings.
         self._outputs: dict[tuple[Hashable, ...], tuple[int, dict[int, int]]] = {}
 
@@ -34,6 +38,20 @@ class Probe:
     @property
     def moves_left(self) -> int:
         return self._allowance.budget.moves - self.moves
+
+    @property
+    def kept(self) -> int:
+        """The moves that the learner made itself."""
+        return self.moves - self._passed
+
+    def reread(self) -> None:
+        """From now on, outvote a wrong reading by reading again."""
+        self.box = self.rereading = box = Rereading(self.box)
+        self.outvoted = lambda: box.outvoted
+
+    def forget(self) -> None:
+        """Begin a new trace where the box stands."""
+        self.trace = replace(self.trace, moves=[], readings=[{}], senses=0)
 
     def check_budget(self, memory: int = 0) -> None:
         self._allowance.check(self.moves, memory=memory)
@@ -122,6 +140,7 @@ class Probe:
         finally:
             self._allowance.waited(monotonic() - began)
             self.moves += tester.moves - moves
+            self._passed += tester.moves - moves
             self.resets += tester.resets - resets
             self.senses += (tester.moves - moves) * len(self.trace.sensors)
         for move, output in tester.observed(found) if found else ():

@@ -234,7 +234,7 @@ class Suite:
             state = targets[state][action]
             if (luck := chance()) < bursts:
                 word += (burst := [action] * self._rng.randrange(REPEATS))
-                state = self._after(state, burst)
+                state = self.after(state, burst)
             elif luck > (WANDER if onward[state] else WANDER / 2):
                 break
             choices = (busy and onward[state]) or self._actions
@@ -242,7 +242,7 @@ class Suite:
         for _ in range(IDENTIFIERS if onward[state] else 1):
             tests = self._identifiers[state]
             word += (test := tests[int(chance() * len(tests))])
-            state = self._after(state, test)
+            state = self.after(state, test)
         return word
 
     def pairs(self) -> Tests:
@@ -254,7 +254,7 @@ class Suite:
 
         def tests(state: int) -> Tests:
             for word in map(list, itertools.product(self._actions, repeat=extra)):
-                yield from (word + test for test in self._identifiers[self._after(state, word)])
+                yield from (word + test for test in self._identifiers[self.after(state, word)])
 
         return self._from_each_state(tests)
 
@@ -295,13 +295,17 @@ class Suite:
                 return state, [RESET, *self._access[state]]
         return None
 
+    def route_to(self, state: int) -> Word | None:
+        found = self._nearest([state])
+        return found and found[1]
+
     def _exits(self, state: int) -> Iterable[tuple[int, int]]:
         return enumerate(self._targets[state])
 
     def _identified(self, state: int, word: Word) -> Word:
-        return word + self._rng.choice(self._identifiers[self._after(state, word)])
+        return word + self._rng.choice(self._identifiers[self.after(state, word)])
 
-    def _after(self, state: int, word: Word) -> int:
+    def after(self, state: int, word: Word) -> int:
         targets = self._targets
         for action in word:
             state = targets[state][action]

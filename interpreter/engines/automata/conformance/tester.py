@@ -4,6 +4,7 @@ import itertools
 import math
 import random
 import time
+from collections import Counter
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple, cast
 
@@ -18,6 +19,8 @@ from .coverage import Coverage
 from .suite import Suite, Tests
 from .voting import Dispute, Step, Votes
 
+MOST_WRONG, FEWEST_ALIKE = 0.01, 12  # with no reset: the rate of wrong readings that is borne
+RETRIED, RETRIES = 150, 7  # with no reset: the moves before a surprise, and how often
 CLOSER_LOOK = 500_000  # moves, at most
 MOST_REPEATS = 2  # times the allowance
 LEAD_UP = 2_000  # moves before a failed test; the readings of earlier ones only slow a learner
@@ -115,6 +118,8 @@ class Tester:
 
     def follow(self, word: Word) -> Counterexample | None:
         """Make the moves on the box and on the model. With a reset, a glitch is outvoted."""
+        if self._voting and (self._start is None or self._resets_once):
+            return self._without_going_back(word)
         if self._voting and len(word) > 1 and word[0] == RESET:
             dispute = self.votes.settle(word)
             return dispute and Counterexample(*dispute[:3], len(dispute.moves), dispute.chance)
@@ -126,6 +131,32 @@ class Tester:
         self.expect_glitches()
         self.votes.outvoted.append(Dispute(*found[:3]))
         return self.follow(found.moves)
+
+    def _without_going_back(self, word: Word) -> Counterexample | None:
+        """With no reset, a surprise counts if the test gives it again from the same state."""
+        origin, done = self._control.place(self.state), 0
+        while True:
+            before = self.moves
+            if not (found := self._until_surprised(word[done:])):
+                return None
+            done += self.moves - before
+            cut = max(0, done - RETRIED)
+            for _ in range(RETRIES):  # each may meet a glitch of its own
+                route = self.suite.route_to(self.suite.after(origin, word[:cut]))
+                if route is None or self._too_often(found):
+                    return found
+                if not (again := self._until_surprised(route + word[cut:done])):
+                    break
+            else:
+                return again
+            self.votes.outvoted.append(Dispute(found.moves[-1:], *found[1:3]))
+
+    def _too_often(self, found: Counterexample) -> bool:
+        """Whether this surprise is far commoner than glitches that fall anywhere would make it."""
+        kinds = Counter((each.moves[-1], *each[1:3]) for each in self.votes.outvoted)
+        same, total = kinds[found.moves[-1], *found[1:3]], kinds.total()
+        one_kind = len(self._machine.actions) > 1 and same >= FEWEST_ALIKE and same > 0.9 * total
+        return one_kind or total > FEWEST_ALIKE + MOST_WRONG * self.moves
 
     def _steps(self, word: Word) -> Iterator[Step]:
         for move in word:
@@ -151,7 +182,7 @@ class Tester:
             history.append(move)
             actual, expected = tuple(map(sense, sensors)), output(self.state)
             if expected != actual and not (move == RESET and _may_be(expected, actual)):
-                return Counterexample(list(history), expected, actual, len(word))
+                return Counterexample(history.copy(), expected, actual, len(word))
         return None
 
     def observed(self, found: Counterexample) -> Iterator[tuple[int, Output]]:

@@ -23,6 +23,8 @@ tuning.py           every constant, with its reason
 
 sifting.py          the builder that asks queries
 observations.py     its cache, the observation tree
+votes.py            the same for a box that glitches
+prior.py            an earlier model, as a guide
 anchors.py          the reset, or the move that stands in for one
 
 walker.py           the builder with no reset: its choice of experiments

@@ -13,6 +13,7 @@ class Hypothesis(NamedTuple):
     outputs: Rows
     here: int
     start: int | None
+    since: int | None = None  # the moves made when it last changed, if that was before now
 
 
 Draft = Sequence[Sequence[tuple[int, int] | None]]  # [state][action]: target and output, if known

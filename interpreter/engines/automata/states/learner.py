@@ -12,6 +12,7 @@ from . import tuning
 from .anchors import LostAnchorError, Reset, SyncMove, sync_candidates
 from .folding import DeepError
 from .hypothesis import Builder, Hypothesis
+from .prior import Prior
 from .record import Record
 from .replay import Transitions, replay
 from .short_check import ShortCheck, short_tests
@@ -29,15 +30,17 @@ class StateLearner:
         rng: random.Random,
         use_reset: bool = False,
         max_states: int | None = None,
+        prior: StateMachine | None = None,
     ) -> None:
         self._record, self._rng = Record(probe), rng
         self._use_reset, self._max_states = use_reset, max_states
         self._seed = rng.getrandbits(32)  # so that a builder begun again asks what is known
-        self.votes: VotedObservations | None = None  # once the box has been seen to glitch
+        self._votes: VotedObservations | None = None  # once the box has been seen to glitch
         self._deep, self._anchored_at = tuning.DEEP, 0
+        self._prior = Prior(prior, probe.trace) if prior else None
         self._builder: Builder
         if use_reset:
-            self._builder = Sifting(self._record, random.Random(self._seed), Reset(self._record))
+            self._builder = self._sifting()
         else:
             self._builder = Walker(self._record, rng, tuning.DEEP)
         self._tried: set[tuple[int, int]] = set()  # moves and outputs, as anchors
@@ -47,7 +50,7 @@ class StateLearner:
         self.experiments = 0
         self.converged = False
         self.settled = 0
-        self.misfit = 0  # the last move whose readings the converged machine cannot explain
+        self.misfits: list[int] = []  # times whose readings the converged machine cannot explain
 
     @property
     def size(self) -> int:
@@ -59,6 +62,10 @@ class StateLearner:
         return self._check is not None
 
     @property
+    def misfit(self) -> int:
+        return max(self.misfits, default=0)
+
+    @property
     def coverage(self) -> float:
         """The share of transitions whose end is known."""
         return 1.0 if self._check else self._builder.coverage
@@ -68,7 +75,7 @@ class StateLearner:
         if self._check and self._record.now == self._record.trace.now:
             self._go_on_checking(self._check)
             return
-        self._check, self.converged, self.misfit = None, False, 0
+        self._check, self.converged, self.misfits = None, False, []
         self._record.catch_up()
         try:
             if hypothesis := self._builder.step():
@@ -76,12 +83,16 @@ class StateLearner:
         except (DeepError, LostAnchorError, OverturnedError):
             self._builder = self._next_builder()
 
+    def _sifting(self) -> Sifting:
+        record = self._record
+        return Sifting(record, random.Random(self._seed), Reset(record), self._votes, self._prior)
+
     def _next_builder(self) -> Builder:
         record = self._record
         if self._use_reset:
-            self.votes = self.votes or VotedObservations(record)
-            record.probe.votes = self.votes.outvoted
-            return Sifting(record, random.Random(self._seed), Reset(record), self.votes)
+            self._votes = self._votes or VotedObservations(record)
+            record.probe.glitchy, record.probe.outvoted = True, self._votes.outvoted
+            return self._sifting()
         if isinstance(self._builder, Walker):
             self._deep, self._anchored_at = self._deep * tuning.DEEPER, record.now
         if record.now < self._anchored_at + tuning.MOST_ON_ANCHORS:
@@ -94,7 +105,7 @@ class StateLearner:
     def _begin_check(self, hypothesis: Hypothesis) -> None:
         self._check = ShortCheck(self._record, self._rng, hypothesis)
         self._tests = self._short_check(self._check)
-        self.settled = self._record.probe.moves
+        self.settled = self._record.probe.moves if hypothesis.since is None else hypothesis.since
 
     def _go_on_checking(self, check: ShortCheck) -> None:
         if not check.passes(self._tests):
@@ -103,7 +114,7 @@ class StateLearner:
         self.converged = check.finished
 
     def _short_check(self, check: ShortCheck) -> Tests:
-        if self.votes:  # the oracle's tester knows how to vote
+        if self._record.probe.glitchy:  # the oracle's tester knows how to vote
             return
         caution = tuning.CAUTION * self._longest_failure
         if not self._use_reset:  # then surprises come while it builds, too
@@ -125,7 +136,7 @@ class StateLearner:
                     if move != RESET
                 ]
                 yield from check.suite.from_everywhere(word)
-            self.misfit = misfits[-1]
+            self.misfits = misfits
 
     def machine(self) -> StateMachine:
         """The best machine so far, standing where the box stands."""

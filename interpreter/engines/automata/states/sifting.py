@@ -22,6 +22,7 @@ from . import tuning
 from .anchors import Anchor, Reset
 from .hypothesis import Draft, Hypothesis
 from .observations import Observations
+from .prior import Prior
 from .record import BLIND, Record, Response
 from .votes import VotedObservations
 
@@ -35,6 +36,7 @@ class Node:
     word: Word
     parent: Node | None
     children: dict[Response, Node | int] = field(default_factory=dict)
+    former: int | None = None  # a vacant leaf waits for this state of the prior
 
     def ancestors(self) -> Iterator[Node]:
         node = self.parent
@@ -50,6 +52,7 @@ class Sifting:
         rng: random.Random,
         anchor: Anchor,
         votes: VotedObservations | None = None,
+        prior: Prior | None = None,
     ) -> None:
         self._record, self._rng, self._anchor, self._votes = record, rng, anchor, votes
         self._observations = votes or Observations(record, anchor)
@@ -60,9 +63,13 @@ class Sifting:
         self._outputs: list[list[int]] = []
         self._entries: list[list[tuple[int, int]]] = []  # transitions that were sifted there
         self._leaves: list[Node] = []
-        self._root = Node(self._tail(), None)
+        self._prior = prior
+        self._former: dict[int, int] = {}  # the prior's number for each state that it had
+        self._changed = record.probe.moves if prior else None  # when the box last differed from it
+        self._root = self._lent(prior, prior.states, None) if prior else Node(self._tail(), None)
         self._unsifted: deque[tuple[int, int]] = deque()
         self._counterexamples: list[Word] = []
+        self._sought = False
         self._balanced = 0  # the number of states at the last rebuild
         self._seen = -1  # the trace's length after the last step
 
@@ -85,8 +92,7 @@ class Sifting:
             self._observations.catch_up()
         try:
             if not self._access:
-                self._root.children[self._answer([], self._root.word)] = self._new_state([])
-                self._leaves[0] = self._root
+                self._classify([], certain=True)
             elif self._unsifted:
                 self._sift(*self._unsifted.popleft())
             elif self._counterexamples:
@@ -104,19 +110,47 @@ class Sifting:
         ask = self._answer if certain else self._observations.answer
         word = [*self._access[source], action]
         (output,) = ask(word[:-1], word[-1:])
-        node: Node | int = 0 if self._anchor.leads_here(action, output) else self._root
+        target = 0 if self._anchor.leads_here(action, output) else self._classify(word, certain)
+        (output,) = ask(word[:-1], word[-1:])  # it has had more votes by now
+        self._targets[source][action], self._outputs[source][action] = target, output
+        self._entries[target].append((source, action))
+        if self._prior:
+            former = self._former.get(source)
+            step = self._former.get(target), (output,)
+            if former is None or step != self._prior.run(former, [action]):
+                self._changed = self._record.probe.moves
+
+    def _classify(self, word: Word, certain: bool) -> int:
+        ask = self._answer if certain else self._observations.answer
+        node: Node | int = self._root
         while isinstance(node, Node):
             response = ask(word, node.word)
             if response in node.children:
                 node = node.children[response]
-            elif certain or not self._votes:
-                node = self._split(node, response, word)
+            elif self._votes and not certain:
+                return self._classify(word, certain=True)
+            elif node.children:
+                return self._split(node, response, word)
             else:
-                return self._sift(source, action, certain=True)
-        (output,) = ask(word[:-1], word[-1:])  # it has had more votes by now
-        self._targets[source][action], self._outputs[source][action] = node, output
-        self._entries[node].append((source, action))
-        return None
+                return self._occupy(node, response, word)
+        return node
+
+    def _occupy(self, leaf: Node, response: Response, word: Word) -> int:
+        state = leaf.children[response] = self._new_state(word)
+        self._leaves[state] = leaf
+        if leaf.former is not None:
+            self._former[state] = leaf.former
+        return state
+
+    def _lent(self, prior: Prior, states: list[int], parent: Node | None) -> Node:
+        """The prior's tree for those of its states, with vacant leaves."""
+        made = parent.word if parent else []
+        if len(states) == 1:
+            return Node(made or self._tail(), parent, former=states[0])
+        word, parts = prior.split(states, made)
+        node = Node(word, parent)
+        node.children = {seen: self._lent(prior, part, node) for seen, part in parts.items()}
+        return node
 
     def _split(self, node: Node, response: Response, word: Word) -> int:
         """The word has given a new response, so it leads to a new state."""
@@ -129,7 +163,7 @@ class Sifting:
                 (s, a) for s, a in dict.fromkeys(entries) if self._targets[s][a] == old
             ]
         depth = sum(1 for _ in node.ancestors())
-        if (
+        if not self._prior and (
             depth > 2 * math.log2(self.size) + tuning.DEPTH_SLACK
             and self.size >= tuning.GROWTH * self._balanced
         ):
@@ -183,7 +217,7 @@ class Sifting:
         if self._votes:
             self._counterexamples = self._votes.suspects()
             self._anchor.go()
-            return None if self._counterexamples else Hypothesis(self._targets, self._outputs, 0, 0)
+            return None if self._counterexamples else self._hypothesis(0)
         starts, here = self._anchor.starts(0), None
         for began, ended in zip(starts, [*starts[1:], self._record.now], strict=True):
             here, time = self._follow(began, ended)
@@ -194,9 +228,18 @@ class Sifting:
         elif here is None:
             self._anchor.go()
         else:
-            start = 0 if isinstance(self._anchor, Reset) else None
-            return Hypothesis(self._targets, self._outputs, here, start)
+            return self._hypothesis(here)
         return None
+
+    def _hypothesis(self, here: int) -> Hypothesis | None:
+        """But first, states of the prior that have not come up are looked for where they were."""
+        if self._prior and not self._sought:
+            self._sought, found = True, {*self._former.values()}
+            lost = (state for state in self._prior.states if state not in found)
+            self._counterexamples = [word for s in lost for word in self._prior.witnesses(s)][::-1]
+            return None
+        start = 0 if isinstance(self._anchor, Reset) else None
+        return Hypothesis(self._targets, self._outputs, here, start, self._changed)
 
     def _follow(self, began: int, ended: int) -> tuple[int | None, int]:
         """The state at the end; or None, and the time of the first move that does not fit."""

@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from ..glitches import MOST_RATE, bounds
+from ..glitches import MOST_RATE, Glitch, bounds
 from ..learner import ChanceError
 from ..trace import RESET, Word
 from . import tuning
@@ -77,17 +77,16 @@ class VotedObservations:
             ballot.promised = ballot.leader
         return response[len(prefix) :]
 
-    def outvoted(self) -> Iterator[tuple[Word, int, int]]:
-        """Each reading that lost a vote: the moves, the output that won, and its own."""
-        stack: list[tuple[Word, _Node]] = [([], self._root)]
+    def outvoted(self) -> Iterator[Glitch]:
+        trace, stack = self._record.trace, [self._root]
         while stack:
-            word, node = stack.pop()
-            for move, ballot in node.ballots.items():
+            for move, ballot in stack.pop().ballots.items():
                 for output, child in ballot.outputs.items():
                     if output == ballot.leader:
-                        stack.append(([*word, move], child))
+                        stack.append(child)
                     elif ballot.lead:
-                        yield from [([*word, move], ballot.leader, output)] * child.votes
+                        shown = map(trace.shown, (output, ballot.leader))
+                        yield from [Glitch(trace.actions[move], *shown)] * child.votes
 
     def _settle(self, query: Word, lead: int) -> Response:
         for _ in range(tuning.MOST_RUNS):

@@ -1,0 +1,142 @@
+"""Angluin's loop: a hypothesis, an equivalence query, and again with the counterexample."""
+
+import itertools
+import random
+from collections.abc import Callable, Iterator
+
+from ...core.budget import BudgetSpentError, Progress, Status
+from ...core.stops import Limit, Stop
+from . import notes
+from .auto import AutoLearner
+from .chance import LONG_RUN, ChanceWatch, RareBreaksError
+from .learner import DeadEndError, Learner
+from .oracle import Oracle
+from .probe import Probe
+from .registers.learner import RegisterLearner
+from .states.learner import StateLearner
+
+REPORT_EVERY = 50  # moves
+ITEM_BYTES = 600  # for a move, a distinct value or a transition, with all that is kept of it
+READING_BYTES = 60
+QUERY_BYTES = 100  # for a move where there is a reset, since less is kept of it
+
+# With no reset, a wrong reading that stays cannot be outvoted, so the learner begins again.
+ATTEMPT = 4_000  # moves; at one wrong reading in 1,000 the paper's worlds fit between two
+MOST_ATTEMPTS = 40
+STALLED = 16_000  # moves of the graph learner; twice what a world of diversity 100 takes
+
+
+class Loop:
+    def __init__(
+        self,
+        begin: Callable[[], Learner],
+        probe: Probe,
+        oracle: Oracle,
+        rng: random.Random | None,
+        progress: Progress,
+    ) -> None:
+        """With `rng` it looks for chance, as it must where there is no reset."""
+        self._begin, self._probe, self._oracle, self._progress = begin, probe, oracle, progress
+        self._watch = rng and ChanceWatch(probe, rng)
+        self.learner = begin()
+        self.limit: Limit | None = None
+        self._reported, self._stalled = -REPORT_EVERY, STALLED
+
+    def finish(self) -> tuple[Stop, str]:
+        try:
+            self._converge_despite_glitches()
+        except DeadEndError as end:
+            self.limit = "moves" if end.stop == "budget" else None
+            return end.stop, str(end)
+        except BudgetSpentError as spent:
+            self.limit, checking = spent.limit, self._checking or bool(self._oracle.machine)
+            looked = bool(self._watch and self._watch.looked)
+            return "budget", notes.budget(spent.limit, checking, looked)
+        except KeyboardInterrupt:
+            return "interrupted", "Learning was interrupted; this is the best model so far."
+        return "converged", ""
+
+    def _converge_despite_glitches(self) -> None:
+        """With no reset, first read twice; if the wrong readings stay, learn between them."""
+        try:
+            return self._converge()
+        except RareBreaksError:
+            self._probe.reread()
+        try:
+            assert self._watch
+            self._watch.look(LONG_RUN // 2)
+            self._begin_again()
+            self._converge()
+        except RareBreaksError as evidence:
+            self._converge_between_glitches(evidence)
+
+    def _converge(self) -> None:
+        while not self._step():
+            if self._watch and not self._checking:
+                self._watch.look_if_due()
+            if self._watch and self._unit == "classes" and self._probe.trace.now > self._stalled:
+                self._stalled *= 2
+                self._begin_again()
+        self._require_no_trap()
+
+    def _converge_between_glitches(self, evidence: RareBreaksError) -> None:
+        self._probe.glitchy, self._watch = True, None
+        for length in itertools.islice(_luby(), MOST_ATTEMPTS):
+            self._begin_again()
+            end = self._probe.kept + ATTEMPT * length
+            while self._probe.kept < end:
+                if self._step():
+                    return self._require_no_trap()
+        raise evidence
+
+    def _begin_again(self) -> None:
+        self._probe.forget()
+        self._oracle.withdraw()
+        self.learner = self._begin()
+
+    def _step(self) -> bool:
+        """Whether the oracle has accepted a model."""
+        learner = self.learner
+        self._probe.check_budget(self._memory())
+        learner.step()
+        self._report()
+        lost = bool(getattr(learner, "misfits", None))
+        return learner.converged and self._oracle.accepts(learner.machine(), lost, self._report)
+
+    def _require_no_trap(self) -> None:
+        misfits, oracle = getattr(self.learner, "misfits", []), self._oracle
+        if misfits and self._watch:  # wrong readings look like a trap, too
+            began = self._probe.trace.now
+            try:
+                self._watch.look(min(LONG_RUN, self._probe.moves_left // 2))
+            finally:
+                oracle.follow(self._probe.trace.moves[began:])
+        if oracle.shut_out or not oracle.excuses(misfits):
+            raise DeadEndError("trapped", notes.trap(oracle.reachable, max(misfits, default=0)))
+
+    def _report(self, more: int = 0) -> None:
+        if (moves := self._probe.moves + more) >= self._reported + REPORT_EVERY:
+            self._reported, left = moves, self._probe.budget_left
+            self._progress(Status(moves, "moves", self.learner.size, self._unit, left))
+
+    @property
+    def _checking(self) -> bool:
+        return getattr(self.learner, "checking", False)
+
+    @property
+    def _unit(self) -> str:
+        if getattr(self.learner, "on_registers", isinstance(self.learner, RegisterLearner)):
+            return "control states"
+        on_states = isinstance(self.learner, AutoLearner) and self.learner.on_states
+        return "states" if on_states or isinstance(self.learner, StateLearner) else "classes"
+
+    def _memory(self) -> int:
+        trace, move_bytes = self._probe.trace, QUERY_BYTES if self._probe.resets else ITEM_BYTES
+        items = len(trace.values) + self.learner.size * len(trace.actions)
+        return items * ITEM_BYTES + trace.now * move_bytes + trace.senses * READING_BYTES
+
+
+def _luby() -> Iterator[int]:
+    """1, 1, 2, 1, 1, 2, 4, ...: restarts for a task of unknown length (Luby and others, 1993)."""
+    for count in itertools.count(1):
+        yield from (1 << power for power in range((count & -count).bit_length()))

@@ -1,6 +1,7 @@
 import typing
 
 from .api.calls.analyse import analyse as analyse
+from .api.calls.compare import compare as compare
 from .api.calls.examine import examine as examine
 from .api.calls.induce import induce as induce
 from .api.calls.learn import learn as learn
@@ -13,6 +14,7 @@ from .api.calls.solve import solve as solve
 from .api.calls.train import train as train
 from .api.calls.verify import verify as verify
 from .api.concepts import load_concept as load_concept
+from .api.exports import save_world as save_world
 from .api.program import Program as Program
 from .api.program import load as load
 from .api.world import World as World
@@ -22,7 +24,6 @@ from .core.errors import RunError as RunError
 from .core.examples import Examples as Examples
 from .core.operators import OperatorTable as OperatorTable
 from .diagnostics.diagnostic import DslError as DslError
-from .engines.automata.compare import compare as compare
 from .engines.automata.model import Model as Model
 from .engines.automata.saved import load_model as load_model
 from .engines.induce.concept import Concept as Concept

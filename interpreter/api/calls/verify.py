@@ -73,6 +73,7 @@ def _(context: Context, model: Model, world: Any, **options: Any) -> Verdict:
     """Against the world that it was learned from, a model's current values are checked too."""
     from ..world import World
 
-    box = context.box_of(model)
+    if (box := context.box_of(model)) is None:
+        return verify(model, world, **options)
     same = world.is_same(box.world) if isinstance(world, World) else world == box.world
     return verify(model, box if same else world, **options)

@@ -31,6 +31,7 @@ from .interop.dot.export import save_dot as save_dot
 from .interop.examples.reading import load_unlabelled as load_unlabelled
 from .interop.gymnasium.box import GymBox as GymBox
 from .interop.programs.process import ProcessBox as ProcessBox
+from .interop.suites import save_suite as save_suite
 from .reports.pictures import draw as draw
 
 # The packaging puts these two folders inside the package, where a type checker cannot see them.

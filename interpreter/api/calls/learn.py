@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import random
 import warnings
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing, contextmanager
 from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
@@ -16,14 +18,17 @@ from ...core.files import FilePath
 from ...core.stops import answered, why_unanswered
 from ...reports.summaries import result
 from ...reports.values import counted, listed
-from ..options import SEED, number, one_of, seconds, switch, whole
+from ..options import SEED, Option, number, one_of, seconds, switch, whole
 from . import call, in_experiment
 
 if TYPE_CHECKING:
+    from ...engines.automata.compare import Standing
     from ...engines.automata.model import Model
     from ..context import Context
 
 MAX_MOVES = 5_000_000  # enough to learn and check a machine of 10,000 states
+_SIZES = ["diversity", "states", "control_states", "registers"]
+_WITH_RESET = ("auto", "states", "registers")
 _MOST_TESTS_LISTED = 12
 
 
@@ -33,13 +38,16 @@ def _lines(model: Model) -> list[str]:
         if model.diversity is None
         else f"diversity {model.diversity:,}"
     )
+    if model.registers is not None:
+        control = counted(model.control_states or 0, "control state")
+        size = f"{control} with up to {counted(model.registers, 'register')}"
     resets = f", {counted(model.resets, 'reset')}" if model.resets else ""
     cost = f"{counted(model.moves, 'move')}{resets} and {counted(model.senses, 'sense')}"
     why = "" if answered(model) else f"; unfinished: {why_unanswered(model)}"
     lines = [f"{size}, from {cost}{why}", *model.note.splitlines()]
     if model.coverage:
         lines.append(f"the check, {model.check_moves:,} of those moves: {model.coverage}")
-    tests = getattr(model.machine, "tests", ())
+    tests = model.machine.tests if model.diversity else ()
     if 0 < len(tests) <= _MOST_TESTS_LISTED:
         lines.append(f"canonical tests: {listed(tests)}")
     return lines
@@ -50,11 +58,12 @@ MODEL = result(
     {
         **ending("converged", "trapped", "nondeterministic", "refuted"),
         "method": TEXT,
-        "diversity": Optional(INT),
-        "states": Optional(INT),
-        **dict.fromkeys(["moves", "check_moves", "resets", "senses", "experiments"], INT),
+        **dict.fromkeys(_SIZES, Optional(INT)),
+        **dict.fromkeys(
+            ["moves", "check_moves", "resets", "senses", "experiments", "glitches"], INT
+        ),
     },
-    figures=["diversity", "states", "moves", "check_moves", "senses"],
+    figures=[*_SIZES, "moves", "check_moves", "senses"],
     lines=_lines,
     more=lambda model: {"note": model.note, "coverage": model.coverage},
 )
@@ -66,7 +75,14 @@ CHECK = whole(0, "Moves that the conformance check may spend; 0 is a short check
     {"world": (WORLD, BOX)},
     seed=SEED,
     method=one_of(
-        "auto", "diversity", "states", "simple", "permutation", "many", help="The learner."
+        "auto",
+        "diversity",
+        "states",
+        "registers",
+        "simple",
+        "permutation",
+        "many",
+        help="The learner.",
     ),
     max_moves=whole(0, f"[default: {MAX_MOVES:,}]"),
     max_states=whole(1, "A known bound on the box's states."),
@@ -79,15 +95,18 @@ CHECK = whole(0, "Moves that the conformance check may spend; 0 is a short check
         "CHANCE",
     ),
     check=CHECK,
+    start_from=Option(MODEL),
 )
 def learn(
-    box: Environment,
+    box: Any,
     seed: int = 0,
     method: str = "auto",
     max_moves: int | None = None,
     use_reset: bool | None = None,
     *,
     check: int | None = None,
+    inputs: Iterable[Any] | None = None,
+    start_from: Standing | None = None,
     max_states: int | None = None,
     timeout: float | None = None,
     tolerance: float = 0.01,
@@ -95,7 +114,8 @@ def learn(
     record: FilePath | None = None,
     resume: Literal["replay", "continue"] | bool | None = None,
 ) -> Model:
-    """Learn a model of any object with `actions`, `sensors`, `act` and `sense`.
+    """Learn a model of any object with `actions`, `sensors`, `act` and `sense`; or, given its
+    `inputs`, of one with `step` and `reset`, or an AALpy SUL. `start_from` is an earlier model.
 
     Learning ends after `max_moves` moves or `timeout` seconds at the latest; `model.stop` says
     how it ended. The default time limit leaves out the time that the box takes. `check` is the
@@ -104,32 +124,56 @@ def learn(
     `record` names a file that gets every observation, and `resume` goes on from that file.
     """
     from ...engines.automata import learn as engine
+    from ...engines.automata.compare import placed
 
-    engine.check_request(box, method, bool(use_reset), max_states)
-    if use_reset is None and method in ("auto", "states"):
-        _mention_reset(box)
-    max_moves = MAX_MOVES if max_moves is None else max_moves
-    run = partial(
-        engine.learn,
-        method=method,
-        budget=Budget(
-            moves=max_moves, seconds=timeout or Budget.seconds, waits=timeout is not None
-        ),
-        rng=random.Random(seed),
-        progress=progress,
-        use_reset=bool(use_reset),
-        check=check,
-        max_states=max_states,
-        tolerance=tolerance,
-    )
-    if record is None:
-        if resume:
-            raise InputError("resume needs record, the file that the earlier run wrote")
-        return run(box)
-    from ...interop.traces import recording
+    if resume and record is None:
+        raise InputError("resume needs record, the file that the earlier run wrote")
+    old = None if start_from is None else placed(start_from)
+    with ExitStack() as stack:
+        given, box = box, stack.enter_context(as_box(box, inputs))
+        if use_reset is None and method in _WITH_RESET and isinstance(box, Resettable):
+            use_reset = True if box is not given or (old and old.start) else None
+        engine.check_request(box, method, bool(use_reset), max_states)
+        if use_reset is None and method in _WITH_RESET:
+            _mention_reset(box)
+        history = None
+        if record is not None:
+            from ...interop.traces import recording
 
-    with recording.record(box, record, "replay" if resume is True else resume or None) as recorder:
-        return run(recorder, trace=recorder.history)
+            how = "replay" if resume is True else resume or None
+            box = stack.enter_context(recording.record(box, record, how))
+            history = box.history
+        moves = MAX_MOVES if max_moves is None else max_moves
+        budget = Budget(moves, seconds=timeout or Budget.seconds, waits=timeout is not None)
+        run = partial(
+            engine.learn,
+            box,
+            method=method,
+            rng=random.Random(seed),
+            progress=progress,
+            use_reset=bool(use_reset),
+            check=check,
+            max_states=max_states,
+            tolerance=tolerance,
+            trace=history,
+        )
+        if old is None:
+            return run(budget=budget)
+        from ..relearning import relearn
+
+        guides = bool(use_reset) and method in ("auto", "states")
+        return relearn(run, old, box, budget, check, seed, guides)
+
+
+@contextmanager
+def as_box(system: Any, inputs: Iterable[Any] | None) -> Iterator[Any]:
+    from ...interop.steps import StepBox, takes_steps
+
+    if takes_steps(system) and not isinstance(system, type):
+        with closing(StepBox(system, inputs)) as box:
+            yield box
+    else:
+        yield system
 
 
 def _mention_reset(box: Environment) -> None:

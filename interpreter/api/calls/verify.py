@@ -3,17 +3,17 @@
 from __future__ import annotations
 
 import random
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ...check.signatures import BOX, LIMIT, MODEL, NAMES, WORLD
 from ...check.types import BOOL
 from ...core.arguments import whole
 from ...core.budget import Progress, silent
-from ...core.environment import Environment
 from ...reports.summaries import result
 from ..options import seconds
 from . import call, in_experiment
-from .learn import CHECK
+from .learn import CHECK, as_box
 
 if TYPE_CHECKING:
     from ...engines.automata.model import Model
@@ -43,16 +43,18 @@ VERDICT = result(
     check=CHECK,
 )
 def verify(
-    model: Model | Machine,
-    world: World | DotMachine | Environment,
+    model: Model | Machine | DotMachine | World,
+    world: Any,
     timeout: float | None = None,
     *,
     check: int | None = None,
     anywhere: bool = False,
+    inputs: Iterable[Any] | None = None,
     seed: int = 0,
     progress: Progress = silent,
 ) -> Verdict:
-    """Whether the model foresees every reading after any moves.
+    """Whether the model foresees every reading after any moves. A DOT machine or a declared world
+    can stand for the model, as a specification, and a system with `step` for the box.
 
     Against a box, the model is taken to stand where the box stands, unless `anywhere` is true.
     Against a world, it must fit every start. A black box is moved, and the model with it; if it
@@ -63,9 +65,12 @@ def verify(
     """
     from ...prove.conformance import Limits
     from ..proofs import allowance_for, verdict_on
+    from ..specifications import as_specification
 
     limits = Limits(allowance_for(timeout, progress), check, timeout is None)
-    return verdict_on(model, world, limits, anywhere, random.Random(whole("seed", seed)))
+    with as_box(world, getattr(model, "actions", ()) if inputs is None else inputs) as box:
+        rng = random.Random(whole("seed", seed))
+        return verdict_on(*as_specification(model, box), limits, anywhere, rng)
 
 
 @in_experiment(verify)

@@ -23,7 +23,7 @@ from ..progress import Meter
         "verify radio.json std.worlds.car_radio", "verify device.json --command 'python device.py'"
     )
 )
-@click.argument("path", metavar="MODEL")
+@click.argument("path", metavar="SPEC")
 @click.argument("target", required=False)
 @command_option
 @options_of("verify")
@@ -40,14 +40,14 @@ def verify(
     as_json: bool,
     **options: Any,
 ) -> int:
-    """Prove, refute or test a saved model.
+    """Prove, refute or test a saved model, a .dot file or a declared world.
 
     TARGET is FILE:WORLD or a .dot file. A program can only be tested. The exit status is 1 if
-    the model is refuted, or if some of its transitions could not be tested.
+    SPEC is refuted, or if some of its transitions could not be tested.
     """
-    from ...engines.automata.compare import placed
-
-    machine = placed(targets.model(path, missing_output))
+    file = targets.file_of(path)
+    declared = file.lower().endswith(".dsl") or file.startswith("std.")
+    machine = targets.world(path) if declared else targets.model(path, missing_output)
     with (
         targets.subject(target, command, reply_timeout, missing_output) as subject,
         Meter() as meter,

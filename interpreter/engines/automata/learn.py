@@ -11,9 +11,10 @@ from ...core.errors import InputError
 from . import notes
 from .auto import AutoLearner
 from .diversity.learner import DiversityLearner
+from .growth import growing_sensor
 from .learner import Learner
 from .loop import Loop
-from .machine import StateMachine
+from .machine import LOST, Arrival, StateMachine
 from .model import Model
 from .oracle import Oracle
 from .paper.many import ManyLearner
@@ -71,6 +72,10 @@ def learn(
     if last_reset and stop != "interrupted" and machine.start is not None:
         probe.reset(owed=True)
         machine = machine.at(machine.start)
+    if isinstance(machine, StateMachine):
+        machine = _in_order(machine)
+    if stop != "converged" and (sensor := growing_sensor(probe.trace)):
+        note = f"{note} {notes.growing(sensor)}"
     if stop == "converged" and max_states and learner.size > max_states:
         note = f"The box has at least {learner.size} states, so max_states={max_states} is too low."
     if method == "auto":
@@ -88,6 +93,23 @@ def learn(
         glitches=len(glitches),
         coverage=oracle.coverage if checked else "",
     )
+
+
+def _in_order(machine: StateMachine) -> StateMachine:
+    """With its states numbered breadth-first from the start, or from where it stands."""
+    first = machine.start or machine.state
+    search = machine.nodes(first)
+    search.within(machine.states + 1)
+    near = [state.node for state in search.nodes if state.node != LOST]
+    order = [*dict.fromkeys([*near, *range(machine.states)])]
+    number = {old: new for new, old in enumerate(order)} | {LOST: LOST}
+
+    def renamed(arrival: Arrival) -> Arrival:
+        return Arrival(number[arrival.node], arrival.output)
+
+    rows = [[step and renamed(step) for step in machine.transitions[old]] for old in order]
+    start = machine.start and renamed(machine.start)
+    return machine.at(renamed(machine.state), transitions=rows, start=start)
 
 
 def check_request(box: Environment, method: str, use_reset: bool, max_states: int | None) -> None:

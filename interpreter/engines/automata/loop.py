@@ -1,7 +1,9 @@
 """Angluin's loop: a hypothesis, an equivalence query, and again with the counterexample."""
 
 import itertools
+import math
 import random
+import warnings
 from collections.abc import Callable, Iterator
 
 from ...core.budget import BudgetSpentError, Progress, Status
@@ -9,6 +11,7 @@ from ...core.stops import Limit, Stop
 from . import notes
 from .auto import AutoLearner
 from .chance import LONG_RUN, ChanceWatch, RareBreaksError
+from .growth import growing_sensor
 from .learner import DeadEndError, Learner
 from .oracle import Oracle
 from .probe import Probe
@@ -16,6 +19,7 @@ from .registers.learner import RegisterLearner
 from .states.learner import StateLearner
 
 REPORT_EVERY = 50  # moves
+MANY_VALUES = 60  # few devices show more numbers than these
 ITEM_BYTES = 600  # for a move, a distinct value or a transition, with all that is kept of it
 READING_BYTES = 60
 QUERY_BYTES = 100  # for a move where there is a reset, since less is kept of it
@@ -41,6 +45,7 @@ class Loop:
         self.learner = begin()
         self.limit: Limit | None = None
         self._reported, self._stalled = -REPORT_EVERY, STALLED
+        self._many_values: float = MANY_VALUES
 
     def finish(self) -> tuple[Stop, str]:
         try:
@@ -99,6 +104,11 @@ class Loop:
         learner = self.learner
         self._probe.check_budget(self._memory())
         learner.step()
+        if len(self._probe.trace.values) >= self._many_values:
+            self._many_values *= 2
+            if sensor := growing_sensor(self._probe.trace, MANY_VALUES):
+                warnings.warn(notes.growing(sensor), stacklevel=1)  # the run may take hours to end
+                self._many_values = math.inf
         self._report()
         lost = bool(getattr(learner, "misfits", None))
         return learner.converged and self._oracle.accepts(learner.machine(), lost, self._report)

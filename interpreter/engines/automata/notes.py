@@ -40,3 +40,12 @@ def outvoted(glitches: list[Glitch]) -> str:
         for (action, wrong, right), count in Counter(glitches).most_common(3)
     )
     return f"Readings outvoted as glitches: {len(glitches):,}. The commonest: {commonest}."
+
+
+def growing(sensor: tuple[str, list[str]]) -> str:
+    name, latest = sensor
+    return (
+        f"`{name}` keeps showing new values, such as {' and '.join(latest)}. If they hold a "
+        "counter, a time or an id, no finite model fits: map them to a few kinds before "
+        "the learner sees them."
+    )

@@ -1,9 +1,12 @@
 """The learner of Mealy machines."""
 
 import random
+from collections import Counter
+from collections.abc import Hashable
 from itertools import compress
 
 from ..conformance.suite import Tests
+from ..glitches import MOST_RATE
 from ..graph import UNKNOWN
 from ..machine import LOST, Arrival, Output, StateMachine
 from ..probe import Probe
@@ -161,10 +164,16 @@ class StateLearner:
         )
 
     def _shown(self, moments: list[dict[int, int]]) -> Output:
-        """What each sensor showed at these moments, if it was always the same."""
+        """What each sensor showed at these moments, if it was the same but for glitches."""
         trace = self._record.trace
-        seen = [{m[s] for m in moments if s in m} for s in range(len(trace.sensors))]
-        return tuple(trace.values[min(each)] if len(each) == 1 else UNKNOWN for each in seen)
+        shown: list[Hashable] = []
+        for sensor in range(len(trace.sensors)):
+            counts = Counter(moment[sensor] for moment in moments if sensor in moment)
+            usual = [
+                number for number, n in counts.items() if n >= (1 - MOST_RATE) * counts.total()
+            ]
+            shown.append(trace.values[usual[0]] if usual else UNKNOWN)
+        return tuple(shown)
 
     def _start(self) -> int | None:
         if self._check:

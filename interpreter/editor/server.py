@@ -34,7 +34,9 @@ class Server(LanguageServer):
         self._pending: asyncio.TimerHandle | None = None
 
     def serve(self) -> None:
-        gc.freeze()  # collecting all that is imported would take longer than a check
+        # A full collection would take longer than a check, and come every few keystrokes.
+        gc.freeze()
+        gc.set_threshold(100_000, 2, 2)
         self.start_io()
 
     def lines(self, uri: str) -> Lines:

@@ -100,6 +100,7 @@ def test_each_type_of_sensor_has_its_space_and_numbering():
     "make",
     [
         gauges,
+        lambda: load_text(PARTS).world("Parts"),
         lambda: load("std.worlds.cliff_walking").world("CliffWalking"),
         lambda: load("std.worlds.frozen_lake").world("FrozenLake", slippery=False),
         lambda: load("std.worlds.sokoban").world("Sokoban", level=["#####", "#@$.#", "#####"]),
@@ -288,3 +289,47 @@ def test_frames_keep_their_size_and_change_with_the_text(module, name):
     envs = world.to_gymnasium_vector(2)
     envs.reset(seed=0)
     assert data_equivalence(pickle.loads(pickle.dumps(envs)).step([0, 0]), envs.step([0, 0]))
+
+
+PARTS = """\
+world Parts:
+    type Cell = grid(1, 3)
+    type Guard = record(at: Cell, facing: Dir?)
+    type Post = record(lit: bool[Cell], debt: -1..0, crew: list[Guard, 1])
+    state trail: list[Cell, 3] = []
+    state guards: Guard[0..1] = [Guard((0, 1), south), Guard((0, 2), none)]
+    state chief: Guard? = none
+    state posts: list[Post, 1] = []
+    action add when len(trail) < 3:
+        trail = trail + [guards[0].at]
+        chief = guards[0]
+        posts = [Post(mask(guards[1].at), -1, [guards[1]])]
+    action wait: pass
+    sensor path = trail
+    sensor watch = guards
+    sensor boss = chief
+    sensor camp = posts
+"""
+
+
+def test_records_and_lists_are_rows_of_numbers():
+    env = load_text(PARTS).world("Parts").to_gymnasium()
+    assert env.observation_space["path"] == spaces.MultiDiscrete([4, 4, 4])
+    assert env.observation_space["watch"] == spaces.MultiDiscrete([3, 5, 3, 5])
+    first, second = env.reset()[0], env.step(0)[0]
+    assert first in env.observation_space and second in env.observation_space
+    assert {name: (first[name].tolist(), second[name].tolist()) for name in first} == {
+        "path": ([3, 3, 3], [1, 3, 3]),
+        "watch": ([1, 2, 2, 4], [1, 2, 2, 4]),
+        "boss": ([3, 5], [1, 2]),
+        "camp": ([2, 2, 2, 1, 4, 6], [0, 0, 1, -1, 2, 4]),
+    }
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"), [("[n, n]", "greatest length"), ('"on"', "not numbered")]
+)
+def test_a_sensor_without_a_space_is_refused(value, cause):
+    text = f"world W:\n    state n: 0..1 = 0\n    action a: pass\n    sensor s = {value}\n"
+    with pytest.raises(InputError, match=f"`s` is .* no Gymnasium space: .*{cause}"):
+        load_text(text).world("W").to_gymnasium()

@@ -1,7 +1,13 @@
-"""A sensor as a Gymnasium space, and its values as observations, one at a time or in a batch."""
+"""A sensor as a Gymnasium space, and its values as observations, one at a time or in a batch.
+
+A value is a row of numbers, one for each plain part. A number stands for itself, members and cells
+are numbered from 0, and what is absent (none, or a list's unused places) is the number after the
+last. The spaces are those that learners such as Stable-Baselines3's take: none is nested, no
+Discrete one starts anywhere but at 0, no MultiDiscrete one has two axes, and no Box has none.
+"""
 
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,85 +15,135 @@ from gymnasium import spaces
 from numpy.typing import NDArray
 
 from ...check import ir, types
-from ...check.types import BOOL, FLOAT, INT, SYMBOL, Cell, Optional, Table, Type
+from ...check.types import BOOL, FLOAT, INT, SYMBOL, Atom, Cell, List, Optional, Struct, Table, Type
 from ...core.boards import Boards
 from ...core.columns import Column, Lists
 from ...core.errors import InputError
 from ...runtime.batched.lanes import NONE
 
-_BOUNDS: dict[Type, tuple[float, float]] = {
-    INT: (-(2**62), 2**62),
-    FLOAT: (-np.inf, np.inf),
-    SYMBOL: (0, sys.maxunicode),
-}
+Bounds = list[tuple[float, float]]
+
+_UNBOUNDED: dict[Type, tuple[float, float]] = {INT: (-(2**62), 2**62), FLOAT: (-np.inf, np.inf)}
 _MOST_CLASSES = 2**16  # learners spend an input on each value of a Discrete space
 
 
 class Gauge:
-    """A number is observed as itself. Members and cells are numbered from 0, and none comes last.
-
-    The spaces are those that learners such as Stable-Baselines3's take: no Discrete one starts
-    anywhere but at 0, no MultiDiscrete one has two axes, and no Box has none.
-    """
-
     def __init__(self, sensor: str, value: ir.Expr) -> None:
-        self.value, type = value, value.type
-        self.shape: tuple[int, ...] = ()
-        while isinstance(type, Table):
-            index = type.index
-            self.shape += (
-                (index.rows, index.cols) if isinstance(index, Cell) else (types.size(index),)
-            )
-            type = type.item
-        values = types.values(types.plain(type))
-        if values is None and type not in _BOUNDS:
-            raise InputError(f"the sensor `{sensor}` is {value.type}, which has no Gymnasium space")
-        self.none = values.stop if values and isinstance(type, Optional) else None
-        if type == BOOL and self.shape:
-            self.space: spaces.Space[Any] = spaces.MultiBinary(self.shape)
-        elif values is None:
-            self.space = _space(*_BOUNDS[type], self.shape)
-        else:
-            self.space = _space(values[0], values[-1] + (self.none is not None), self.shape)
-        self.shape, self.dtype = self.space.shape or (), self.space.dtype
+        self.value = value
+        try:
+            self.space = _space(value.type)
+        except InputError as cause:
+            title = f"the sensor `{sensor}` is {value.type}, which has no Gymnasium space"
+            raise InputError(f"{title}: {cause}") from None
 
     def observer(self, read: Callable[[Any], Any]) -> Callable[[Any], Any]:
         """From a function that gives the value as scalar code holds it."""
-        numbers, shape, dtype = self._numbers(self.value.type), self.shape, self.dtype
+        row, shape, dtype = _row(self.value.type), self.space.shape, self.space.dtype
         if shape:
-            return lambda state: np.array(numbers(read(state)), dtype).reshape(shape)
-        return lambda state: numbers(read(state))
-
-    def _numbers(self, type: Type) -> Callable[[Any], Any]:
-        none = self.none
-        if types.is_mask(type):
-            size = types.size(type)
-            return lambda mask: _bits(mask.to_bytes(-(-size // 8), "little"))[:size]
-        if not isinstance(type, Table):
-            plain = float if type == FLOAT else int
-            return plain if none is None else lambda value: none if value is None else int(value)
-        if none is None and not isinstance(type.item, Table):
-            return tuple
-        inner = self._numbers(type.item)
-        return lambda table: list(map(inner, table))
+            return lambda state: np.array(row(read(state)), dtype).reshape(shape)
+        return lambda state: int(row(read(state))[0])
 
     def observe_all(self, column: Column) -> NDArray[Any]:
-        while isinstance(column, Lists):
-            column = column.items
-        if isinstance(column, Boards):
-            bits = _bits(column.words.astype("<u8", copy=False).T.tobytes())
-            column = bits.reshape(len(column), -1)[:, : column.frame.rows * column.frame.cols]
-        elif self.none is not None:
-            column = np.where(column == NONE, self.none, column)
-        observations: NDArray[Any] = column.astype(self.dtype).reshape(-1, *self.shape)
-        return observations
+        rows = _rows(self.value.type, column).astype(self.space.dtype)
+        return rows.reshape(-1, *self.space.shape or ())
 
 
-def _space(low: float, high: float, shape: tuple[int, ...]) -> spaces.Space[Any]:
-    if low < 0 or high >= _MOST_CLASSES or len(shape) > 1:
-        return spaces.Box(low, high, shape or (1,), np.float64 if high == np.inf else np.int64)
-    count = int(high) + 1
-    return spaces.MultiDiscrete(np.full(shape, count)) if shape else spaces.Discrete(count)
+def _space(type: Type) -> spaces.Space[Any]:
+    low, high = zip(*_bounds(type), strict=True)
+    axes: tuple[int, ...] = ()
+    while isinstance(type, Table):
+        index, type = type.index, type.item
+        axes += (index.rows, index.cols) if isinstance(index, Cell) else (types.size(index),)
+    shape = axes if isinstance(types.plain(type), Atom) else (len(low),)
+    if type == BOOL and shape:
+        return spaces.MultiBinary(shape)
+    if min(low) < 0 or max(high) >= _MOST_CLASSES or len(shape) > 1:
+        dtype = np.float64 if np.inf in high else np.int64
+        least, most = (np.array(each, dtype).reshape(shape or 1) for each in (low, high))
+        return spaces.Box(least, most, dtype=dtype)
+    return spaces.MultiDiscrete(np.add(high, 1)) if shape else spaces.Discrete(int(high[0]) + 1)
+
+
+def _bounds(type: Type) -> Bounds:
+    """The least and the greatest of each number in the row."""
+    match type:
+        case Table(item):
+            return _bounds(item) * types.size(type)
+        case Struct():
+            return [each for field in type.fields for each in _bounds(field)]
+        case Optional(item):
+            return _or_absent(item)
+        case List(item, most):
+            if most is None:
+                raise InputError("give it a type with a greatest length, such as `list[Cell, 9]`")
+            return _or_absent(item) * most
+        case Atom() if type in _UNBOUNDED:
+            return [_UNBOUNDED[type]]
+        case Atom():
+            if values := range(sys.maxunicode + 1) if type == SYMBOL else types.values(type):
+                return [(values[0], values[-1])]
+            raise InputError("its values are not numbered")
+
+
+def _or_absent(type: Type) -> Bounds:
+    bounds = _bounds(type)
+    if set(bounds) & set(_UNBOUNDED.values()):
+        raise InputError("no number is left to stand for an absent one; use a range")
+    return [(low, high + 1) for low, high in bounds]
+
+
+def _absent(type: Type) -> list[float]:
+    return [high for _, high in _or_absent(type)]
+
+
+def _row(type: Type) -> Callable[[Any], Sequence[Any] | NDArray[Any]]:
+    match type:
+        case Table() if types.is_mask(type):
+            size = types.size(type)
+            return lambda mask: _bits(mask.to_bytes(-(-size // 8), "little"))[:size]
+        case Table(item):
+            return _joined(item)
+        case Struct():
+            parts = list(map(_row, type.fields))
+            return lambda record: [
+                n for row, it in zip(parts, record, strict=True) for n in row(it)
+            ]
+        case Optional(item):
+            row, none = _row(item), _absent(item)
+            return lambda value: none if value is None else row(value)
+        case List(item, most):
+            joined, unused = _joined(item), _absent(item)
+            return lambda items: [*joined(items), *unused * ((most or 0) - len(items))]
+        case Atom():
+            return lambda value: (value,)
+
+
+def _joined(item: Type) -> Callable[[Any], Sequence[Any]]:
+    row = _row(item)
+    return tuple if isinstance(item, Atom) else lambda items: [n for it in items for n in row(it)]
+
+
+def _rows(type: Type, column: Column) -> NDArray[Any]:
+    """A row for each value of a column, which may have none."""
+    count = len(column)
+    match type:
+        case Table() if isinstance(column, Boards):
+            words = column.words.astype("<u8", copy=False)
+            return _bits(words.T.tobytes()).reshape(count, 64 * len(words))[:, : types.size(type)]
+        case Table(item):
+            entries = _rows(item, column.items)
+            return entries.reshape(count, types.size(type) * entries.shape[1])
+        case Struct():
+            return np.hstack(list(map(_rows, type.fields, column.fields)))
+        case Optional(item) if not isinstance(column, Lists):
+            return np.where(column == NONE, _absent(item), column)[:, None]
+        case Optional(item) | List(item):
+            most, absent = getattr(type, "most", 1), _absent(item)
+            places = np.tile(absent, (count, most, 1))
+            places[np.arange(most) < column.lengths[:, None]] = _rows(item, column.items)
+            return places.reshape(count, most * len(absent))
+        case Atom():
+            return np.asarray(column)[:, None]
 
 
 def _bits(octets: bytes) -> NDArray[np.uint8]:

@@ -64,9 +64,9 @@ class Formula:
         instance = world.instance
         outer = _outer(goal) if goal else instance.scope
         if goal and self._system is world:
-            return _checked(goal.quote.node, read_in(instance, outer))
+            return checked(goal.quote.node, read_in(instance, outer))
         sensed = Sensed(instance, outer)
-        test, scope = _checked(goal.quote.node, sensed.scope) if goal else (instance.goal, outer)
+        test, scope = checked(goal.quote.node, sensed.scope) if goal else (instance.goal, outer)
         assert test is not None
         if complaint := sensed.hidden(test):
             raise InputError(f"{complaint}; give a goal in terms of: {', '.join(world.sensors)}")
@@ -79,7 +79,7 @@ class Formula:
         for var, name in known.sensors.items():
             self._fillers[var] = [name], partial(_alone, var.type)
             self._shown[var] = {undeclared.held(var.type, each) for each in known.columns[name]}
-        return _checked(known.respelt(goal.quote.node), known.scope)
+        return checked(known.respelt(goal.quote.node), known.scope)
 
     def begin(self, state: State) -> Memory:
         """The past starts here."""
@@ -138,7 +138,7 @@ def _outer(goal: Condition) -> Scope:
     return outer
 
 
-def _checked(node: tree.Expr, scope: Scope) -> tuple[ir.Expr, Scope]:
+def checked(node: tree.Expr, scope: Scope) -> tuple[ir.Expr, Scope]:
     scope.checker.renew()
     with past.allowed(scope):
         return pure_test(expressions.infer(node, scope), node.span, scope), scope

@@ -3,26 +3,70 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
+from ..check import forms, ir, past
+from ..check.worlds import read_in
 from ..core.budget import Allowance, Budget, BudgetSpentError, Progress, TooHardError
 from ..core.dynamics import State
-from ..core.errors import RunError
 from ..core.graphs import Search
 from ..engines.planning.breadth_first import Route, room_for
+from ..prove import analyst
+from ..prove.analysis import Analysis
 from ..prove.effort import within
 from ..prove.worlds import chooses, results
 from .calls.plan import plan
+from .formulas import checked, condition
 from .goals import Aim, Position
 from .percepts import readings_of
 from .plans import Plan, no_plan, with_slips
 from .world import World
 
+BY_INDUCTION = "this is proved by induction"
+
+_FEW_STATES = 50_000  # past these, a proof is tried before the search goes on
 _NOWHERE = object()  # the root of the search, which leads to each start
+
+
+def analysed(world: World, max_states: int | None, allowance: Allowance) -> Analysis:
+    """What a world remembers for its goal and invariants counts for safety, and for no figure."""
+    bare = past.unwoven(world.instance.world)
+    if bare.state == world.instance.world.state:
+        return analyst.analyse(world, max_states, allowance)
+    whole = analyst.analyse(world, max_states, allowance.stage(0.6))
+    if whole.safe is False:
+        return whole
+    found = analyst.analyse(World(world.instance._replace(world=bare)), max_states, allowance)
+    if found.safe and not whole.safe:
+        found.safe, found.unknown["safe"], found.limit = None, whole.unknown["safe"], whole.limit
+    return found
 
 
 def witness(subject: Any, event: str, budget: Budget, progress: Progress) -> Plan:
     """A shortest run to the event. It is `impossible` only if every run has been ruled out."""
+    if not isinstance(subject, World) or budget.states <= _FEW_STATES:
+        return _searched(subject, event, budget, progress)
+    allowance = Allowance(budget, progress)
+    few = replace(allowance.stage(0.1).budget, states=_FEW_STATES)
+    if (found := _searched(subject, event, few, progress)).stop != "budget":
+        return found
+    if _is_ruled_out(subject, event, allowance.stage(0.1)):
+        return replace(found, stop="impossible", limit=None, note=BY_INDUCTION)
+    return _searched(subject, event, allowance.stage(1).budget, progress)
+
+
+def _is_ruled_out(world: World, event: str, allowance: Allowance) -> bool:
+    """Whether its absence is proved as an invariant."""
+    quote = condition(event, world).quote
+    test, scope = checked(quote.node, read_in(world.instance, quote.scope))
+    never = ir.Do(forms.require(forms.negate(test), forms.TRUE, "it happens", quote.node.span))
+    stricter = world.instance.world
+    stricter = past.woven(stricter._replace(invariants=(*stricter.invariants, never)), scope)
+    return bool(analyst.analyse(World(world.instance._replace(world=stricter)), 1, allowance).safe)
+
+
+def _searched(subject: Any, event: str, budget: Budget, progress: Progress) -> Plan:
     if isinstance(subject, World) and (subject.stochastic or chooses(subject.ir.start)):
         aim, system, starts = Aim(event, subject, subject), subject, subject.starts()
     elif not isinstance(subject, World) and not subject.machine.deterministic:
@@ -55,9 +99,8 @@ class _Runs:
             found = search.nearest(self._arrived)
         except TooHardError as spent:
             return Route("budget", (), self._met, spent.limit), []
-        except RunError as failure:
-            failure.moves = [action for action, _ in search.path(len(search.rows))[1][1:]]
-            raise
+        except KeyboardInterrupt:
+            return Route("interrupted", (), self._met), []
         if found is None:
             return Route("impossible", (), self._met), []
         actions, positions = zip(*found[1], strict=True)

@@ -30,6 +30,10 @@ _MOST_BITS = 1_000
 _Named = tuple[tuple[Var, Expr | None], ...]  # `let`s and parameters; None for a loop's variable
 
 
+class Bit(Var):
+    """State that only remembers."""
+
+
 @contextmanager
 def allowed(scope: Scope) -> Iterator[None]:
     """Around the check of a goal or an invariant, and so of the functions that it calls."""
@@ -143,17 +147,17 @@ class Past:
             case "since":
                 self.rules[bit] = either(given[1], both(bit, given[0]))
             case "before":
-                self.rules[bit] = latest = self._bit(form)
+                self.rules[bit] = latest = self._bit(form, ", after this")
                 self.rules[latest] = given[0]
         return bit
 
-    def _bit(self, form: Host) -> Var:
+    def _bit(self, form: Host, remark: str = "") -> Var:
         if len(self._names) >= _MOST_BITS:
             raise value_mistake(f"at most {_MOST_BITS:,} things can be remembered", form.span)
-        name = quoted(form.span).strip("`")
-        name += f" {len(self._names)}" * (name in self._names)
+        name = quoted(form.span).strip("`") + remark
+        name += f" ({len(self._names)})" * (name in self._names)
         self._names.add(name)
-        return Var(BOOL, name, mutable=True)
+        return Bit(BOOL, name, mutable=True)
 
     def _actions_named(self, form: Host, given: Expr) -> set[str]:
         """`go` stands for `go(north)` and all its like."""
@@ -196,4 +200,23 @@ def woven(world: ir.World, scope: Scope) -> ir.World:
         actions=actions,
         invariants=invariants,
         goal=goal,
+    )
+
+
+def unwoven(world: ir.World) -> ir.World:
+    """The world without its bits, and without the goal and the invariants that read them."""
+
+    def is_free(node: Expr | ir.Stmt) -> bool:
+        return not any(isinstance(part, Bit) for part in ir.walk(node))
+
+    def without(body: ir.Block) -> ir.Block:
+        kept = (each for each in body if not isinstance(getattr(each, "var", None), Bit))
+        return tuple(replace(s, yes=without(s.yes)) if isinstance(s, ir.If) else s for s in kept)
+
+    return world._replace(
+        state=tuple(filter(is_free, world.state)),
+        start=without(world.start),
+        actions={name: without(body) for name, body in world.actions.items()},
+        invariants=tuple(filter(is_free, world.invariants)),
+        goal=world.goal if world.goal and is_free(world.goal) else None,
     )

@@ -4,12 +4,25 @@ from collections.abc import Hashable
 
 from ..engines.automata.compare import Difference
 from ..engines.automata.comparison import Comparison
-from .svg import BAD, LINE, MUTED, RULE, Picture, clipped, column, label, picture, row, tag, wrapped
+from .svg import (
+    BAD,
+    BAD_TINT,
+    LINE,
+    MUTED,
+    RULE,
+    Picture,
+    clipped,
+    column,
+    label,
+    picture,
+    row,
+    tag,
+    wrapped,
+)
 from .values import written
 
 _MOST_RUNS, _MOST_MOVES = 200, 40
 _PADDING = 6
-_TINT = "#fdecea"
 
 
 def differences(found: Comparison) -> Picture:
@@ -49,6 +62,6 @@ def _card(action: str, first: Hashable, second: Hashable) -> Picture:
     answers = label(*(clipped(text, 100) for text in texts), fill=BAD if differ else MUTED)
     inside = column([label(clipped(action, 60)), answers], 0)
     width, height = inside.width + 2 * _PADDING, 3 * LINE + 2 * _PADDING
-    fill, stroke = (_TINT, BAD) if differ else ("none", RULE)
+    fill, stroke = (BAD_TINT, BAD) if differ else ("none", RULE)
     frame = tag("rect", width=width, height=height, rx=4, fill=fill, stroke=stroke)
     return picture(width, height, frame, inside.at(_PADDING, _PADDING))

@@ -192,6 +192,12 @@ def test_mistakes(line, message):
         lamps(line)
 
 
+@pytest.mark.parametrize("stops", [False, True])
+def test_what_is_remembered_changes_no_figure(stops):
+    remembering = 'invariant n == 0 or once(did("tick"))\n    goal before(once(lit[0]))'
+    assert analyse(lamps(remembering, stops)) == analyse(lamps("", stops))
+
+
 def test_a_label_has_no_past():
     with pytest.raises(DslError, match="only in a `goal`"):
         sample(lamps(), 2, "once(light(0))")

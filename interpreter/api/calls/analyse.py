@@ -45,9 +45,9 @@ def analyse(
     progress: Progress = silent,
 ) -> Analysis:
     """The world's figures, over all of its starts. Each is exact, or None with a reason."""
-    from ...prove import analyst
     from ..proofs import allowance_for
+    from ..safety import analysed
     from ..world import World
 
     require(world, World, "only a declared world can be analysed")
-    return analyst.analyse(world, max_states, allowance_for(timeout, progress))
+    return analysed(world, max_states, allowance_for(timeout, progress))

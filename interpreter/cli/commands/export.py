@@ -4,9 +4,11 @@ import click
 
 from ...api.calls.learn import MODEL
 from ...check.signatures import BOX
+from ...core.stops import answered, why_unanswered
 from ...reports.summaries import summarise
 from .. import outputs, targets
 from ..options import OUTPUT, examples, mealy_option, missing_output_option
+from ..terminal import note
 
 
 @click.command(epilog=examples("export radio.json radio.svg radio.dot", "export tcp.dot tcp.dsl"))
@@ -18,5 +20,7 @@ def export(path: str, out: tuple[str, ...], mealy: bool, missing_output: str | N
     """Write a saved model or a DOT file as a world (.dsl), or as .dot, .svg or .html."""
     outputs.check(out, (".dsl", ".dot", ".svg", ".html"), [path])
     model = targets.model(path, missing_output)
+    if not answered(model):
+        note(f"warning: this model is unfinished ({why_unanswered(model)}), so it may be wrong")
     lines = summarise(BOX if targets.is_dot(path) else MODEL, model).lines
     outputs.write(out, model, path, lines, mealy=mealy)

@@ -85,7 +85,7 @@ def _never(
     as_json: bool,
     options: dict[str, Any],
 ) -> int:
-    from ...api.safety import witness
+    from ...api.safety import BY_INDUCTION, witness
 
     event = events[0] if len(events) == 1 else " or ".join(f"({each}\n)" for each in events)
     states, seconds = options["max_states"] or Budget.states, options["timeout"] or Budget.seconds
@@ -99,6 +99,8 @@ def _never(
         reset = " after a reset" * (found.stop == "needs_reset")
         account = f"it can happen, in {counted(len(found.actions), 'move')}{reset}"
         account += f"; {found.note}" * bool(found.note)
+    elif safe and found.note == BY_INDUCTION:
+        account = f"it never happens; {found.note}"
     elif safe:
         account = f"it never happens, in any of the {counted(found.states, 'state')} within reach"
         account += "; this is so in the model" * hasattr(subject, "stop")

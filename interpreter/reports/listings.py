@@ -7,7 +7,9 @@ from typing import Any, NamedTuple
 from ..engines.automata.graph import UpdateGraph
 from ..engines.automata.machine import unfolded
 from ..engines.automata.protocol import UNKNOWN, Machine
+from ..engines.automata.register_machine import RegisterMachine
 from .machines import Access, state_names
+from .registers import control_automaton
 from .values import plain, written
 
 _LONGEST_WAY = 100
@@ -55,3 +57,8 @@ def _classes(graph: UpdateGraph, names: Sequence[str]) -> Listing:
     value = "at the start" if graph.start else "now"
     header = ["class", value, *(f"{action} takes" for action in graph.actions), "canonical test"]
     return Listing(header, rows, {"from": "start" if graph.start else "here", "classes": classes})
+
+
+@listing.register
+def _copies(machine: RegisterMachine, names: Sequence[str]) -> Listing:
+    return listing(control_automaton(machine), names)

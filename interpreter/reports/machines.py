@@ -61,7 +61,9 @@ class Access:
         return "after " + " ".join(way)
 
 
-def state_machine(machine: StateMachine, names: Sequence[str]) -> Picture:
+def state_machine(
+    machine: StateMachine, names: Sequence[str], asides: Sequence[Sequence[str]] = ()
+) -> Picture:
     """The state where it stands is lit, and the one that a reset leads to has a heavy border."""
     names, access = state_names(machine, names), Access(machine)
     place = {node: number for number, node in enumerate(access.order)}
@@ -71,7 +73,10 @@ def state_machine(machine: StateMachine, names: Sequence[str]) -> Picture:
     cards = [
         Card(
             clipped(names[node]),
-            wrap(access.text(node), 12, _SHORT + 4),
+            [
+                *wrap(access.text(node), 12, _SHORT + 4),
+                *map(clipped, asides[node] if asides else ()),
+            ],
             LIT if node == machine.state.node else PAPER,
             machine.start is not None and node == machine.start.node,
             {"data_state": node},

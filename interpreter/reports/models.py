@@ -8,10 +8,12 @@ from typing import Any
 from ..engines.automata.graph import UNKNOWN, Branch, UpdateGraph
 from ..engines.automata.machine import unfolded
 from ..engines.automata.protocol import Machine
+from ..engines.automata.register_machine import RegisterMachine
 from .colours import LINES, fills
 from .diagrams import Card, Move, diagram, wrap
 from .layout import Edge, Node, spread
 from .machines import state_machine
+from .registers import register_machine
 from .svg import (
     INK,
     MUTED,
@@ -56,6 +58,11 @@ def _explained(graph: UpdateGraph, names: Sequence[str]) -> Picture:
     place = "at its start" if graph.state == graph.start else "where learning, or a move, left it"
     said = f'The model stands {place}. "{test} = {value}": {when}, {test.sensor} reads {value}.'
     return column([update_graph(graph), label(*wrap(said, 6), fill=MUTED)], 12)
+
+
+@own_picture.register
+def _registers(machine: RegisterMachine, names: Sequence[str]) -> Picture:
+    return register_machine(machine)
 
 
 def telling_test(graph: UpdateGraph) -> int:

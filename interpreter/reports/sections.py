@@ -13,14 +13,16 @@ from ..engines.automata.comparison import Comparison
 from ..engines.automata.graph import UpdateGraph
 from ..engines.automata.machine import unfolded
 from ..engines.automata.protocol import Machine
+from ..engines.automata.register_machine import RegisterMachine
 from ..engines.induce.concept import Concept
 from . import concepts, films, machines, models
 from .charts import learning_curves
 from .differences import differences
 from .explorer import explorer
 from .policies import Solution, policy_picture
+from .registers import register_machine
 from .results import Exam, Plan
-from .steppers import graph_stepper, machine_stepper
+from .steppers import graph_stepper, machine_stepper, register_stepper
 from .svg import harmless
 from .tables import Table
 from .values import counted
@@ -85,6 +87,13 @@ def _graph(graph: UpdateGraph, names: Sequence[str]) -> str:
     pictures = models.update_graph(graph), models.forest(graph)
     example = models.telling_test(graph)
     return _part("update_graph", graph_stepper(graph), *pictures, example, graph.tests[example])
+
+
+@own_section.register
+def _registers(machine: RegisterMachine, names: Sequence[str]) -> str:
+    what = "what it copies, all at once; other registers keep their values"
+    pictured = register_machine(machine)
+    return _part("state_machine", register_stepper(machine), pictured, "Register machine", what)
 
 
 def _concept(concept: Concept, arguments: Arguments) -> str:

@@ -5,9 +5,11 @@ from typing import Any
 from ..engines.automata.graph import UNKNOWN, UpdateGraph
 from ..engines.automata.machine import Arrival, StateMachine
 from ..engines.automata.protocol import Machine
+from ..engines.automata.register_machine import Configuration, Constant, RegisterMachine, Source
 from .colours import LIT
 from .machines import Access
 from .models import action_colour, value_fills
+from .registers import control_automaton
 from .svg import PAPER, clipped
 from .values import written
 
@@ -51,6 +53,35 @@ def machine_stepper(machine: StateMachine) -> dict[str, Any]:
         "state": packed(machine.state),
         "start": packed(machine.start),
         "ways": Access(machine).last_moves(),
+        "unknown": 0,
+        "texts": list(numbers),
+        "fills": [PAPER, LIT],
+    }
+
+
+def register_stepper(machine: RegisterMachine) -> dict[str, Any]:
+    """A source is a register's number, or a list of one value."""
+    numbers = {written(UNKNOWN): 0}
+
+    def number(value: object) -> int:
+        return numbers.setdefault(written(value), len(numbers))
+
+    def source(given: Source) -> int | list[int]:
+        return [number(given.value)] if isinstance(given, Constant) else given
+
+    def packed(state: Configuration) -> list[int]:
+        return [state.control, *map(number, state.values)]
+
+    return _stepper(machine) | {
+        "transitions": [
+            [[target, *map(source, sources)] for target, sources in row]
+            for row in machine.transitions
+        ],
+        "shown": [list(map(source, row)) for row in machine.shown],
+        "state": packed(machine.state),
+        "start": machine.start and packed(machine.start),
+        "ways": Access(control_automaton(machine)).last_moves(),
+        "names": [f"s{control}" for control in range(len(machine.transitions))],
         "unknown": 0,
         "texts": list(numbers),
         "fills": [PAPER, LIT],

@@ -9,6 +9,13 @@ import pytest
 import worldsdsl
 from tests.cli.conftest import dsl, saved
 from tests.reports.conftest import AWKWARD, TOUR, Echo, press, random_machine, texts_of
+from worldsdsl.engines.automata.model import Model
+from worldsdsl.engines.automata.register_machine import (
+    Configuration,
+    Constant,
+    RegisterMachine,
+    Transition,
+)
 
 LIT = "#ffd24d"
 
@@ -139,3 +146,31 @@ def test_any_example_can_be_opened_and_so_can_one_that_is_wrong(visit):
     assert shown() == expected(37)
     page.get_by_label("Wrong test examples").get_by_role("button").last.click()
     assert shown() == expected(33)
+
+
+def test_a_register_machine_steps_as_a_stack_does(visit):
+    rows = [
+        [
+            *(
+                Transition(size + 1, (Constant(n), *range(size)))
+                if size < 20
+                else Transition(size, tuple(range(size)))
+                for n in (1, 2)
+            ),
+            Transition(max(size - 1, 0), tuple(range(1, size))),
+        ]
+        for size in range(21)
+    ]
+    shown = [[Constant(None)], *[[0]] * 20]
+    empty = Configuration(0, ())
+    machine = RegisterMachine(("push(1)", "push(2)", "pop"), ("top",), rows, shown, empty, empty)
+    Model(machine, "converged", "registers", 0, 0).save("m.json")
+    dsl("export", "m.json", "m.html", "m.svg")
+    texts = texts_of(Path("m.svg").read_text(encoding="utf-8"))
+    assert {"push(2) / r0 ← 2, r1 ← r0", "pop / r0 ← r1", "top = r0"} <= set(texts)
+    assert "r0 ← 2, r1 ← r0" in dsl("predict", "m.json", "--table").stdout
+    page, stack = visit("m.html"), ["none"]
+    for action in 0, 1, 1, 2, 0, 2, 2, 2, 2:
+        page.locator(f'[data-action="{action}"]').click()
+        stack = [*stack, action + 1] if action < 2 else stack[:-1] or stack
+        assert readings(page)[-1] == f"top = {stack[-1]}"

@@ -27,9 +27,7 @@ from ..terminal import note, say_json, say_table
     default=None,
     help="Begin at the start, or where the model was saved. [default: the start, if it has one]",
 )
-@click.option(
-    "--table", is_flag=True, hidden=True, help="List every transition, and the way to each state."
-)
+@click.option("--table", is_flag=True, help="List every transition, and the way to each state.")
 @missing_output_option
 @json_option
 def predict(

@@ -34,9 +34,33 @@ function updateGraph(model, root) {
 }
 
 // A state is a node, followed by what each sensor shows.
+function mealy(model) {
+  const at = (node) => [node, ...model.sensors.map(() => model.unknown)];
+  return {
+    at,
+    step: (state, action) => model.transitions[state[0]]?.[action] ?? at(-1),
+    readings: (state) => state.slice(1),
+    held: () => [],
+  };
+}
+
+// A state is a node, followed by what each register holds.
+function withRegisters(model) {
+  const read = (state, sources) =>
+    sources.map((source) => (Array.isArray(source) ? source[0] : state[source + 1] ?? model.unknown));
+  return {
+    at: (node) => [node],
+    step(state, action) {
+      const [target, ...sources] = model.transitions[state[0]][action];
+      return [target, ...read(state, sources)];
+    },
+    readings: (state) => read(state, model.shown[state[0]]),
+    held: (state) => state.slice(1).map((value, register) => `r${register} = ${model.texts[value]}`),
+  };
+}
+
 function stateMachine(model, root) {
-  const unknown = model.sensors.map(() => model.unknown);
-  const step = (state, action) => model.transitions[state[0]]?.[action] ?? [-1, ...unknown];
+  const { at, step, readings, held } = (model.shown ? withRegisters : mealy)(model);
   const name = (state) => model.names[state[0]] ?? "unknown";
   const nodes = all(root, "[data-state]");
 
@@ -50,10 +74,10 @@ function stateMachine(model, root) {
   return {
     step,
     way,
-    at: (node) => [node, ...unknown],
-    readings: (state) => state.slice(1),
+    at,
+    readings,
     fill: () => null,
-    stands: (state) => [name(state)],
+    stands: (state) => [[name(state), ...held(state)].join(", ")],
     stresses: (edge, state, action, pointed) =>
       pointed ? edgeHas(edge, action) : Number(edge.dataset.from) === state[0] || null,
     paint(state) {
@@ -75,7 +99,7 @@ function stateMachine(model, root) {
     rows: (state) =>
       model.actions.map((action, number) => {
         const next = step(state, number);
-        return { cells: [action, name(next), ...next.slice(1).map((value) => model.texts[value])] };
+        return { cells: [action, name(next), ...readings(next).map((value) => model.texts[value])] };
       }),
   };
 }

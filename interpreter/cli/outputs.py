@@ -13,7 +13,7 @@ from ..reports.summaries import summarise
 from .options import check_outputs
 from .terminal import note, say_json, say_lines
 
-MODEL_FORMATS = (".json", ".dot", ".svg", ".html")
+MODEL_FORMATS = (".json", ".dot", ".svg", ".html", ".jsonl")
 CONCEPT_FORMATS = (".json", ".svg", ".html")
 
 
@@ -51,9 +51,13 @@ def write(
     arguments: Mapping[str, Any] = {},
     mealy: bool = False,
     sound: bool = True,
+    check: int | None = None,
 ) -> None:
-    """`title`, `lines` and `arguments` are for a page."""
-    for path in (spare(name, sound) for name in paths):
+    """`title`, `lines` and `arguments` are for a page, and `check` for a suite."""
+    ordered = sorted(
+        paths, key=lambda name: Path(name).suffix.lower() != ".json"
+    )  # others may fail
+    for path in (spare(name, sound) for name in ordered):
         match Path(path).suffix.lower():
             case ".json":
                 result.save(path)
@@ -61,6 +65,10 @@ def write(
                 from ..interop.dot.export import save_dot
 
                 save_dot(result, path, mealy=mealy)
+            case ".jsonl":
+                from ..interop.suites import save_suite
+
+                save_suite(result, path, check=check)
             case ".dsl":
                 from ..api.exports import save_world
 

@@ -192,6 +192,14 @@ def test_an_exported_world_is_proved_and_played():
     assert dsl("plan", "mail.dsl", "--never", NO_LOGIN)
 
 
+def test_an_export_replaces_an_export_and_no_other_program():
+    dsl("export", "auth.dot", "mail.dsl", "suite.jsonl", "--check", "0")
+    dsl("export", "no_auth.dot", "mail.dsl")
+    assert "354+250" in Path("suite.jsonl").read_text(encoding="utf-8")
+    assert "not exported" in dsl("export", "auth.dot", saved("mine.dsl", COUNTER), status=2).stderr
+    assert Path("mine.dsl").read_text(encoding="utf-8") == COUNTER
+
+
 def test_experiments_load_ask_and_compare_models():
     model_of(load_dot("no_auth.dot").machine).save("mail.json")
     cycle((200, "a"), (404, "b"), sensors=("code", "text")).save("codes.json")

@@ -16,6 +16,8 @@ from ...engines.automata.protocol import UNKNOWN, Machine
 from . import spelling
 from .spelling import Names, Readings, bracketed, comment, declared, indented
 
+HEADING = "# Written from a model."
+
 _MOST_CASES = 60  # states; past that, an action looks its move up in tables
 
 
@@ -25,7 +27,7 @@ def to_world(model: Standing, name: str = "Learned") -> str:
     if not machine.complete:
         raise InputError("the model does not know the result of every move, so it makes no world")
     origin = "where a reset leads" if machine.start else "where the model stood"
-    lines = [comment(f"Written from a model. It starts {origin}.")]
+    lines = [f"{HEADING} It starts {origin}."]
     if not answered(model):
         lines.append(comment(f"The model is unfinished: {why_unanswered(model)}."))
     members = own_members(machine, getattr(model, "names", ()))

@@ -65,7 +65,7 @@ def once_wrong(world, at):
     return world
 
 
-@pytest.mark.parametrize(("at", "use_reset"), [(4, True), (902, True), (200, False), (900, False)])
+@pytest.mark.parametrize(("at", "use_reset"), [(4, True), (200, True), (200, False), (900, False)])
 def test_one_wrong_reading_is_survived(at, use_reset):
     world = once_wrong(mealy.random_mealy(4), at)
     model = worldsdsl.learn(world, method="states", use_reset=use_reset, check=2_000)

@@ -84,9 +84,11 @@ class VotedObservations:
                 for output, child in ballot.outputs.items():
                     if output == ballot.leader:
                         stack.append(child)
-                    elif ballot.lead:
-                        shown = map(trace.shown, (output, ballot.leader))
-                        yield from [Glitch(trace.actions[move], *shown)] * child.votes
+                        continue
+                    shown = [*map(trace.shown, (output, ballot.leader))]
+                    if child.votes == ballot.outputs[ballot.leader].votes:  # one is wrong
+                        shown = [" or ".join(shown)]
+                    yield from [Glitch(trace.actions[move], *shown)] * child.votes
 
     def _settle(self, query: Word, lead: int) -> Response:
         for _ in range(tuning.MOST_RUNS):

@@ -105,6 +105,11 @@ class Analysis(Checker):
         """From the outermost inwards."""
         return list(_around(self.module or (), offset))
 
+    def nodes_around(self, span: Span) -> list[Any]:
+        """The same, in whichever file."""
+        module = self.module if span.source == self.source else _parse_import(span.source)
+        return list(_around(module, span.start))
+
     def sighting(self, offset: int) -> Sighting | None:
         started = [each for each in self._sightings.values() if each.span.start <= offset]
         around = [each for each in started if offset <= each.span.end]

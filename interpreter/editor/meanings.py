@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ..api.calls import declared
-from ..check import calls, ir, types, values
+from ..check import calls, ir, lineage, past, types, values
 from ..check.builtins import BUILTINS
 from ..check.scope import (
     Broken,
@@ -19,6 +19,7 @@ from ..check.scope import (
 )
 from ..check.signatures import CALLS, FIELDS
 from ..diagnostics.declarations import declaration
+from ..diagnostics.diagnostic import DslError
 from ..diagnostics.source import Source, Span
 from ..syntax import tree
 from .analysis import Analysis, Sighting
@@ -30,6 +31,17 @@ Kind = Literal[
 
 _MOST_LINES, _LONGEST_VALUE = 12, 60
 _PLAIN_FIELDS = "row", "col", "rows", "cols"
+# The checker knows these by their place, and has no table of them.
+_FORMS = {
+    **dict.fromkeys(["grid", "torus"], "(rows, cols)"),
+    "list": "[item, greatest length]",
+    "record": "(name: type, ...)",
+    "zip": "(items, ...)",
+    "enumerate": "(items)",
+    "chance": "(probability)",
+    "random": "",
+    **{name: f"({', '.join(parameters)})" for name, parameters in past.FORMS.items()},
+}
 
 
 class Meaning(NamedTuple):
@@ -78,6 +90,8 @@ def at(analysis: Analysis, offset: int) -> list[Meaning]:
             own is name
         ):
             return [Meaning(name.text, "Function", "", name.span, True)]
+        case tree.Typed(name=own) if own is name:
+            return [_parameter(tree.Parameter(outer[-1].span, name, None, None))]
         case tree.Call(callee=callee) if callee is name:
             return _called(analysis, name.text, seen)
         case _:
@@ -101,7 +115,9 @@ def in_scope(analysis: Analysis, seen: Sighting) -> list[Meaning]:
         *(CALLS if seen.scope.place == "experiment" else ()),
     ]
     return own + [
-        each for name in dict.fromkeys([*given, *BUILTINS]) for each in _given(analysis, name, seen)
+        each
+        for name in dict.fromkeys([*given, *BUILTINS, *_FORMS])
+        for each in _given(analysis, name, seen)
     ]
 
 
@@ -113,6 +129,8 @@ def fields(analysis: Analysis, owner: tree.Expr, seen: Sighting) -> list[Meaning
         case NamedType(types.Enum() as type):
             return _members(analysis, type)
     owned = types.plain(analysis.type_of(owner, seen) or types.NOTHING)
+    if isinstance(owned, types.Struct):
+        return _record_fields(analysis, owned)
     tried = {
         name: analysis.type_of(tree.Field(owner.span, owner, tree.Name(owner.span, name)), seen)
         for name in (() if owned in FIELDS else _PLAIN_FIELDS)
@@ -121,21 +139,44 @@ def fields(analysis: Analysis, owner: tree.Expr, seen: Sighting) -> list[Meaning
     return [Meaning(name, "Field", _typed(type)) for name, type in found.items() if type]
 
 
+def _record_fields(analysis: Analysis, record: types.Struct) -> list[Meaning]:
+    entries = [it for it in analysis.all_named(record.name) if it == NamedType(record)]
+    origin = analysis.origin(record.name, entries[0]) if entries else None
+    spans = {}
+    match analysis.nodes_around(origin) if origin else None:
+        case [*_, tree.TypeDefinition(type=tree.Call(arguments=written)), _]:
+            spans = {
+                leaf.text: leaf.span
+                for leaf in (it.value.name for it in written if isinstance(it.value, tree.Typed))
+            }
+    pairs = zip(record.names, record.fields, strict=True)
+    return [Meaning(name, "Field", _typed(type), spans.get(name)) for name, type in pairs]
+
+
 def parameters(analysis: Analysis, call: tree.Call, seen: Sighting) -> list[Meaning]:
+    """What the call takes by name."""
     name = call.callee.text if isinstance(call.callee, tree.Name) else ""
-    entry = analysis.visible(seen).get(name)
-    if isinstance(entry, Closure | WorldTemplate):
-        return [
-            Meaning(
-                each.name.text,
-                "Property",
-                each.span.text.removeprefix(each.name.span.text),
-                each.name.span,
-            )
-            for each in entry[0].parameters
-        ]
+    match analysis.visible(seen).get(name):
+        case Closure(function):
+            return list(map(_parameter, function.parameters))
+        case WorldTemplate() as world:
+            return _world_parameters(world)
+        case NamedType(types.Struct() as record):
+            return _record_fields(analysis, record)
     options = declared(name).options if name in CALLS else {}
     return [Meaning(n, "Property", _typed(it.type), help=it.help) for n, it in options.items()]
+
+
+def _world_parameters(world: WorldTemplate) -> list[Meaning]:
+    try:
+        return [_parameter(each.written) for each in lineage.parameters(world)]
+    except DslError:  # what it extends has a mistake
+        return list(map(_parameter, world.declaration.parameters))
+
+
+def _parameter(node: tree.Parameter) -> Meaning:
+    name = node.name
+    return Meaning(name.text, "Property", node.span.text.removeprefix(name.span.text), name.span)
 
 
 def _named(analysis: Analysis, name: str, seen: Sighting) -> list[Meaning]:
@@ -173,7 +214,7 @@ def _given(analysis: Analysis, name: str, seen: Sighting) -> list[Meaning]:
         result, required, optional = CALLS[name]()
         words = [*required, *(f"[{option}]" for option in optional)]
         return [Meaning(name, "Function", f"({', '.join(words)}) -> {result}")]
-    return []
+    return [Meaning(name, "Function", _FORMS[name])] if name in _FORMS else []
 
 
 def _of_entry(analysis: Analysis, name: str, entry: Entry) -> list[Meaning]:

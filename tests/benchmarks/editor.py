@@ -1,7 +1,8 @@
 """How long `dsl lsp` takes to answer: `python -m tests.benchmarks.editor [FILE] [LINES]`.
 
 Lines drawn from the file are each typed again, three characters at a time, so that the file is
-mostly broken. After each change every request is made, and is timed at the client.
+mostly broken. After each change every request is made, and is timed at the client, and by
+the server's CPU time, which a busy machine does not stretch but which ticks only every 10 ms.
 """
 
 import random
@@ -10,6 +11,8 @@ import sys
 import time
 from collections import defaultdict
 from pathlib import Path
+
+import psutil
 
 from tests.editor.client import CURSOR, Editor
 
@@ -31,17 +34,19 @@ def main(file="worlds.dsl", count=12):
     editor = Editor()
     editor.type(path, text).mistakes()
     print(f"{time.perf_counter() - started:.2f} s from starting to the first check")
+    [server] = psutil.Process().children()
     for typed in typing(text, int(count)):
         editor.type(path, typed)
         for request in REQUESTS:
-            started = time.perf_counter()
+            started, used = time.perf_counter(), sum(server.cpu_times()[:2])
             getattr(editor, request)()
             seconds[request].append(time.perf_counter() - started)
+            seconds[f"{request}, CPU"].append(sum(server.cpu_times()[:2]) - used)
     editor.quit()
-    print(f"{'ms, of ' + str(len(seconds['hover'])):12} median    95%   most")
+    print(f"{'ms, of ' + str(len(seconds['hover'])):17} median    95%   most")
     for request, times in seconds.items():
         figures = statistics.median(times), statistics.quantiles(times, n=20)[-1], max(times)
-        print(f"{request:12}", *(f"{1000 * each:6.0f}" for each in figures))
+        print(f"{request:17}", *(f"{1000 * each:6.0f}" for each in figures))
 
 
 if __name__ == "__main__":

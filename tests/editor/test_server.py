@@ -131,6 +131,21 @@ def test_an_operator_shows_its_comment_and_each_overload(yard):
     assert len(yard("Comp¦are", "TValExists").definitions()) == 2
 
 
+def test_records_and_inherited_parameters(editor, tmp_path):
+    def at(line):
+        return editor.type(tmp_path / "a.dsl", text + line)
+
+    (tmp_path / "yard.dsl").write_text(YARD + "type Lamp = record(lit: bool, light: Light)\n")
+    text = 'from "yard.dsl" import Yard, Lamp\nworld Big extends Yard:\n    action wait: pass\n'
+    assert list(at("def f(lamp: Lamp) = lamp.¦").completions()) == ["lit", "light"]
+    assert "light: Light" in at("def f(lamp: Lamp) = lamp.li¦ght").hover()
+    assert line_at(at("const a = Lamp(l¦it = true").definitions()[0], editor).startswith(
+        "type Lamp"
+    )
+    assert "size = " in at("experiment e: learn(Big(¦").completions()
+    assert "me: Cell" in at("    sensor place = m¦e").hover()
+
+
 def test_a_name_is_the_one_in_force_at_its_place(yard):
     shadowing = "let a = ¦d\n        let d = 1\n        let there = me"
     assert "d: Dir" in yard(shadowing, "let there = me + d").hover()

@@ -47,7 +47,9 @@ class Run:
 
 def totals(runs: Sequence[Run]) -> str:
     held = [entry.ok for run in runs for entry in run.entries if entry.kind == "expect"]
-    text = f"{sum(held):,} of {counted(len(held), 'expectation')} held"
+    text = (
+        f"{sum(held):,} of {counted(len(held), 'expectation')} held" if held else "no expectations"
+    )
     troubles = [
         f"{count:,} {outcome}"
         for outcome in get_args(Outcome)[1:]

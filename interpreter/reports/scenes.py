@@ -83,7 +83,7 @@ class Stage:
         return {
             var.name: values.show(var.type, held[var])
             for var in self._shown
-            if _shape(var.type) is None or held[var] is None
+            if _shape(var.type) is None or held[var] is None or _says_more(var.type)
         }
 
     def scenes(self, state: State) -> list[Scene]:
@@ -155,11 +155,21 @@ class Stage:
 
 
 def _shape(type: types.Type) -> Shape | None:
-    """The size of the grid, for a board, a cell or a table of cells."""
-    if isinstance(type, types.Table):
-        type = type.index if types.is_board(type) else type.item
+    """The size of the grid, for a board, a cell, or what holds cells."""
+    if types.is_board(type):
+        type = type.index
+    elif isinstance(record := types.plain(type), types.Struct):
+        return next(filter(None, map(_shape, record.fields)), None)
+    elif isinstance(type, types.Table | types.List):
+        return None if types.is_board(type.item) else _shape(type.item)
     type = types.plain(type)
     return (type.rows, type.cols) if isinstance(type, types.Cell) else None
+
+
+def _says_more(type: types.Type) -> bool:
+    """Whether it holds a record or a list, of which a picture shows only the places."""
+    item = types.inner(type)
+    return isinstance(type, types.Struct | types.List) or bool(item and _says_more(item))
 
 
 def _texts(type: types.Type, board: Any) -> list[str]:
@@ -173,6 +183,16 @@ def _layers(name: str, type: types.Type, value: Any) -> Iterator[_Layer]:
     if types.is_mask(type):
         bits = enumerate(reversed(f"{value:b}"))
         yield _Layer(name, frozenset(cell for cell, bit in bits if bit == "1"), single=False)
+    elif isinstance(record := types.plain(type), types.Struct):
+        for field, held in zip(record.fields, value or (), strict=False):
+            if _shape(field) == _shape(record):
+                yield from _layers(name, field, held)
+    elif isinstance(type, types.List) and isinstance(type.item, types.Cell):
+        yield _Layer(name, frozenset(value[1:]), single=False)
+        yield _Layer(f"first of {name}", frozenset(value[:1]), single=True)
+    elif isinstance(type, types.List):
+        for index, item in enumerate(value):
+            yield from _layers(f"{name}[{index}]", type.item, item)
     elif not isinstance(type, types.Table):
         yield _Layer(name, frozenset({value} - {None}), single=True)
     elif not types.is_board(type):

@@ -4,18 +4,32 @@ from collections.abc import Iterable
 from functools import cache
 
 from ..core.errors import InputError
-from ..core.examples import Examples, Percept
+from ..core.examples import Examples, Percept, frame_of
 from ..core.files import FilePath
-from ..core.operators import OperatorTable
+from ..core.operators import BOOL, GRIDS, OperatorTable, sort_of
 from ..engines.induce.concept import Concept
 from .program import load
 
+_STANDARD = {
+    "Induce2010": "std.operators",
+    "Spatial": "std.spatial",
+    "Arithmetic": "std.arithmetic",
+    "Transforms": "std.transforms",
+}
+
 
 def load_concept(path: FilePath, operators: OperatorTable | None = None) -> Concept:
-    """Read a saved concept. Give the operators that it was learned with."""
+    """Read a saved concept. Give the operators that it was learned with, unless standard."""
     from ..engines.induce import saved
 
-    return saved.load_concept(path, table_or_default(operators))
+    return saved.load_concept(
+        path,
+        lambda name: (
+            _standard(name)
+            if operators is None and name in _STANDARD
+            else table_or_default(operators)
+        ),
+    )
 
 
 def examples_of(grids: Iterable[Percept] | Examples, rewards: Iterable[object] | None) -> Examples:
@@ -28,14 +42,26 @@ def examples_of(grids: Iterable[Percept] | Examples, rewards: Iterable[object] |
     return Examples.of(grids, rewards)
 
 
-def table_or_default(operators: object) -> OperatorTable:
+def table_or_default(operators: object, examples: Examples | None = None) -> OperatorTable:
     if operators is None:
-        return _paper_operators()
+        return _standard(_suited_to(examples) if examples else "Induce2010")
     if not isinstance(operators, OperatorTable):
         raise InputError(f"operators must come from program.operators(NAME), not be {operators!r}")
     return operators
 
 
+def is_table(examples: Examples) -> bool:
+    """Whether no reading is a grid. A name is held as a grid of one cell."""
+    return frame_of(examples.inputs) == (1, 1)
+
+
+def _suited_to(examples: Examples) -> str:
+    if examples.sort in GRIDS:
+        return "Transforms"
+    sorts = {examples.sort, *map(sort_of, examples.inputs.values())}
+    return "Arithmetic" if is_table(examples) and sorts != {BOOL} else "Induce2010"
+
+
 @cache
-def _paper_operators() -> OperatorTable:
-    return load("std.operators").operators("Induce2010")
+def _standard(name: str) -> OperatorTable:
+    return load(_STANDARD[name]).operators(name)

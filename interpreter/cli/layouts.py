@@ -34,15 +34,20 @@ def layout_options(command: Command) -> Command:
     return options_of("load_examples")(shape(command))
 
 
-def reader(options: dict[str, Any]) -> Callable[[str], Examples]:
-    """Takes its own options out of those given."""
-    from ..interop.examples.reading import load_examples
+def reader(options: dict[str, Any]) -> Callable[[str, str], Examples]:
+    """Takes its own options out of those given. Of a task, it reads the part that it is told."""
+    from ..interop.examples.reading import read_examples
+    from ..interop.examples.rows import Layout
 
     layout = {name: options.pop(name) for name in declared("load_examples").options}
 
-    def read(target: str) -> Examples:
+    def read(target: str, part: str) -> Examples:
         is_program = targets.file_of(target).endswith(".dsl") or target.startswith("std.")
-        return targets.drawn(target) if is_program else load_examples(target, **layout)
+        return (
+            targets.drawn(target)
+            if is_program
+            else read_examples(target, Layout(**layout, part=part))
+        )
 
     return read
 
@@ -50,7 +55,7 @@ def reader(options: dict[str, Any]) -> Callable[[str], Examples]:
 def warn_of_absent_symbols(concept: Concept, inputs: Inputs, file: str) -> None:
     """Boards written with X for x, or 1 for x, would get verdicts that mean nothing."""
     from ..core.columns import Maps
-    from ..core.operators import Each
+    from ..core.operators import MAP, Each
 
     held = {
         symbol for column in inputs.values() if isinstance(column, Maps) for symbol in column.planes
@@ -58,9 +63,20 @@ def warn_of_absent_symbols(concept: Concept, inputs: Inputs, file: str) -> None:
     sought = {
         str(value)
         for part in concept.term.parts()
-        if part.operator
+        if part.operator and part.sort != MAP  # one that makes a map may bring new symbols
         for value, domain in zip(part.parameters, part.operator.family, strict=True)
         if domain is Each.SYMBOL
     }
     for symbol in sorted(sought - held):
         note(f"warning: the concept looks for {symbol!r}, which no example in {file} holds")
+
+
+def shown(label: Any) -> str:
+    """A prediction. A grid takes a line for each row, and then an empty one."""
+    from ..reports.values import written
+
+    if not isinstance(label, list):
+        return label if isinstance(label, str) else written(label)
+    rows = [[".#"[cell] if isinstance(cell, bool) else str(cell) for cell in row] for row in label]
+    gap = " " * any(len(cell) > 1 for row in rows for cell in row)
+    return "".join(f"{gap.join(row)}\n" for row in rows)

@@ -4,6 +4,8 @@
 |-----------|------------------------------|
 | `bool`    | a 1-D array of `np.bool_`    |
 | `int`     | a 1-D array of `np.int64`    |
+| `float`   | a 1-D array of `np.float64`  |
+| `text`    | a 1-D array of `np.str_`     |
 | `Mask`    | `Boards`                     |
 | `Map`     | `Maps`                       |
 | `list[T]` | `Lists` of a column of `T`   |
@@ -19,7 +21,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from .boards import Boards, Bools, Index, Ints, pack
+from .boards import Boards, Bools, Frame, Index, Ints, pack
 from .records import Records
 
 Column = Any  # which of these depends on a sort that is known only when a program runs
@@ -36,7 +38,7 @@ class Maps:
     @classmethod
     def from_dense(cls, names: Sequence[str], cells: _Array, rows: Ints, cols: Ints) -> "Maps":
         """The reverse of `dense`, for grids of those sizes."""
-        down, across = np.indices(cells.shape[1:], sparse=True)
+        down, across = np.arange(cells.shape[1])[:, None], np.arange(cells.shape[2])
         area = (down < rows[:, None, None]) & (across < cols[:, None, None])
         grid, cells = Boards.from_cells(area, area), np.where(area, cells, -1)
         return cls({name: grid.holding(pack(cells == n)) for n, name in enumerate(names)})
@@ -220,6 +222,29 @@ def equal(left: Column, right: Column) -> Bools:
         case _:
             same = left == right
     return same
+
+
+def grid_of(column: Boards | Maps) -> Boards:
+    """Boards of the rows' sizes."""
+    return next(iter(column.planes.values())) if isinstance(column, Maps) else column
+
+
+def framed(column: Column, frame: Frame) -> Column:
+    if isinstance(column, Maps):
+        return column.each(lambda plane: plane.framed(frame))
+    return column.framed(frame) if isinstance(column, Boards) else column
+
+
+def differences(values: Column, labels: Column) -> Ints:
+    """How many cells of each label a value gets wrong: all, if its size is wrong."""
+    if not isinstance(labels, Boards | Maps):
+        return np.asarray(values != labels, np.int64)
+    grid = grid_of(labels).filled()
+    if isinstance(labels, Maps):
+        wrong = sum((plane - values.cells(s)).count() for s, plane in labels.planes.items())
+    else:
+        wrong = (labels ^ values).count()
+    return np.where(grid.equal(grid_of(values).filled()), wrong, grid.count())
 
 
 def symbols(maps: Iterable[Maps]) -> list[str]:

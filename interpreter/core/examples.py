@@ -1,25 +1,31 @@
 """Labelled examples: grids, or what a world's sensors show."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any
+from math import isqrt
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
 
 from .boards import Boards, Bools, Frame, Index, Ints
-from .columns import Column, Maps, take
+from .columns import Column, Maps, framed, grid_of, take, to_values
 from .drawable import Drawable
 from .errors import InputError
+from .operators import Sort, sort_of
 
 GRID = "P"  # the name of the input when it is one grid, as in the 2010 paper
 MAX_SYMBOLS = 256
 MAX_CELLS = 128 * 128
 
 # A grid (equal-length strings, rows of symbols or a 2-D array), or a mapping from each sensor's
-# name to a bool, an int, a grid or a mask (rows of bool). A lone string is a grid of one cell.
+# name to a bool, a number, a grid or a mask (rows of bool). A lone string is a grid of one cell.
+# None and NaN are missing readings.
 Percept = Any
 Inputs = Mapping[str, Column]
+Rows = Literal["strings", "numbers", "lists"]  # how the rows of a grid are written
+MISSING = "?"  # the name that stands for a missing one
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,21 +34,63 @@ class Examples(Drawable):
 
     percepts: Sequence[Percept]
     inputs: Inputs
-    labels: Bools
+    labels: Column  # truth values, whole numbers, names of classes, masks or maps
+    rows: Rows = "lists"  # of labels that are maps
 
     @classmethod
     def of(cls, percepts: Iterable[Percept], labels: Iterable[object]) -> "Examples":
-        given, truths = _listed(percepts, "examples"), _labels(_listed(labels, "labels"))
-        if len(given) != len(truths):
-            raise InputError(f"there are {len(given)} examples but {len(truths)} labels")
-        return cls(given, read_inputs(given), truths)
+        given, targets = _listed(percepts, "examples"), _listed(labels, "labels")
+        if len(given) != len(targets):
+            raise InputError(f"there are {len(given)} examples but {len(targets)} labels")
+        inputs, column = read_inputs(given), _labels(targets)
+        if not isinstance(column, Boards | Maps):
+            return cls(given, inputs, column)
+        frame = _square(max(*frame_of(inputs), *grid_of(column).frame))
+        return cls(given, in_frame(inputs, frame), framed(column, frame), _rows(targets[0]))
+
+    @property
+    def sort(self) -> Sort:
+        """Of the labels."""
+        return sort_of(self.labels)
 
     def __len__(self) -> int:
         return len(self.labels)
 
     def take(self, index: Ints) -> "Examples":
         percepts = [self.percepts[i] for i in index.tolist()]
-        return Examples(percepts, take_inputs(self.inputs, index), self.labels[index])
+        return Examples(
+            percepts, take_inputs(self.inputs, index), take(self.labels, index), self.rows
+        )
+
+
+def plain_values(column: Column, rows: Rows) -> list[Any]:
+    """Labels as a user would write them. A grid is a list of rows."""
+    values = to_values(column)
+    if isinstance(column, Maps) and rows == "strings":
+        if all(len(symbol) == 1 for symbol in column.planes):
+            return [list(map("".join, grid)) for grid in values]
+    elif isinstance(column, Maps) and rows == "numbers":
+        with suppress(ValueError):
+            return [grid.astype(int).tolist() for grid in values]
+    return [grid.tolist() for grid in values] if isinstance(column, Boards | Maps) else values
+
+
+def frame_of(inputs: Inputs) -> Frame:
+    grids = (grid_of(c) for c in inputs.values() if isinstance(c, Boards | Maps))
+    return next((grid.frame for grid in grids), Frame(1, 1))
+
+
+def in_frame(inputs: Inputs, frame: Frame) -> Inputs:
+    return {name: framed(column, frame) for name, column in inputs.items()}
+
+
+def _square(side: int) -> Frame:
+    """Room to turn any grid on its side."""
+    if side * side > MAX_CELLS:
+        raise InputError(
+            f"where labels are grids, a side is at most {isqrt(MAX_CELLS)}, not {side}"
+        )
+    return Frame(side, side)
 
 
 def take_inputs(inputs: Inputs, index: Index) -> Inputs:
@@ -81,11 +129,35 @@ def _listed(items: Iterable[Any], what: str) -> list[Any]:
     return list(items)
 
 
-def _labels(labels: Sequence[object]) -> Bools:
-    for number, label in enumerate(labels, 1):
-        if not isinstance(label, int | float | np.number | np.bool_) or label not in (0, 1):
-            raise InputError(f"example {number} has the label {label!r}; use 0 or 1, or a bool")
-    return np.array(labels, np.bool_)
+def _labels(labels: list[Any]) -> Column:
+    kinds = [_kind(label).replace("a bool", "a number") for label in labels]
+    for number, (label, kind) in enumerate(zip(labels, kinds, strict=True), 1):
+        if not _is_label(label, kind):
+            raise InputError(
+                f"example {number} has the label {label!r}; use a bool, a whole number, "
+                "the name of a class or a grid"
+            )
+        if kind != kinds[0]:
+            raise InputError(f"the label is {kinds[0]} in example 1 but {kind} in example {number}")
+    if kinds[0] == "a name":
+        return np.array(labels, np.str_)
+    if kinds[0] == "a grid":
+        return _columns({"the label": _readings("the label", labels)})["the label"]
+    return np.array(labels, np.bool_ if set(labels) <= {0, 1} else np.int64)
+
+
+def _is_label(label: Any, kind: str) -> bool:
+    if kind == "a name":  # which the language must be able to quote
+        return bool(label.strip()) and label.isprintable() and not {"'", '"'} <= set(label)
+    return (
+        bool(abs(label) < 2**62 and label == int(label)) if kind == "a number" else kind == "a grid"
+    )
+
+
+def _rows(grid: Any) -> Rows:
+    if isinstance(grid[0], str):
+        return "strings"
+    return "lists" if isinstance(grid[0][0], str) else "numbers"
 
 
 @dataclass(slots=True)
@@ -96,30 +168,44 @@ class _Grid:
 
 def _readings(name: object, values: list[Any]) -> NDArray[Any] | list[_Grid]:
     kinds = [_kind(value) for value in values]
+    first, wanted = next(((n, k) for n, k in enumerate(kinds) if k != "missing"), (0, "a number"))
     for number, kind in enumerate(kinds, 1):
-        if kind != kinds[0]:
-            raise InputError(f"{name} is {kinds[0]} in example 1 but {kind} in example {number}")
-    if kinds[0] not in ("a bool", "an int", "a name", "a grid"):
+        if kind != wanted and (kind != "missing" or wanted == "a grid"):
+            raise InputError(
+                f"{name} is {wanted} in example {first + 1} but {kind} in example {number}"
+            )
+    if wanted not in ("a bool", "a number", "a name", "a grid"):
         raise InputError(
-            f"{name} is {values[0]!r} in example 1; a sensor is a whole number, a bool, a name "
-            "or a grid"
+            f"{name} is {values[first]!r} in example {first + 1}; a sensor is a number, a bool, "
+            "a name or a grid"
         )
-    if kinds[0] == "a bool":
+    if wanted == "a bool" and "missing" not in kinds:
         return np.array(values, np.bool_)
-    if kinds[0] == "an int":
-        try:
-            return np.array([int(value) for value in values], np.int64)
-        except OverflowError:
-            raise InputError(f"{name} has a value that does not fit in 64 bits") from None
+    if wanted in ("a number", "a bool"):
+        return _numbers(name, values)
+    values = [MISSING if k == "missing" else v for v, k in zip(values, kinds, strict=True)]
     grids = ([[value]] if isinstance(value, str) else value for value in values)
     return [_grid(g, f"{name} in example {n}", masks=True) for n, g in enumerate(grids, 1)]
+
+
+def _numbers(name: object, values: list[Any]) -> NDArray[Any]:
+    whole = all(isinstance(value, int | np.integer) for value in values)
+    try:
+        numbers = np.array(
+            list(map(int, values)) if whole else values, np.int64 if whole else float
+        )
+    except OverflowError:
+        raise InputError(f"{name} has a value that does not fit in 64 bits") from None
+    if np.isinf(numbers).any():
+        raise InputError(f"{name} is infinite in example {np.isinf(numbers).argmax() + 1}")
+    return numbers
 
 
 def _kind(value: object) -> str:
     if isinstance(value, bool | np.bool_):
         return "a bool"
-    if isinstance(value, int | np.integer):
-        return "an int"
+    if isinstance(value, int | float | np.integer | np.floating | None):
+        return "missing" if value is None or value != value else "a number"
     if isinstance(value, str):
         return "a name"
     return "a grid" if isinstance(value, Sequence | np.ndarray) else f"a {type(value).__name__}"

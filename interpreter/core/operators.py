@@ -5,13 +5,13 @@ from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
-import numpy as np
-
 from .boards import Boards, Bools, Cell, Direction
 from .columns import Column, Lists, Maps
 
 Sort = str  # spelled as in the language: "bool", "int", "Mask", "Map", "list[Mask]"
 BOOL, INT, MASK, MAP = "bool", "int", "Mask", "Map"
+FLOAT, TEXT = "float", "text"  # a missing number is a float, NaN; text is the name of a class
+GRIDS = (MASK, MAP)
 
 Constant = bool | int | str | Direction | Cell  # a plain string is a symbol
 
@@ -32,7 +32,7 @@ def sort_of(column: Column) -> Sort:
             return MAP
         case Lists():
             return list_of(sort_of(column.items))
-    return BOOL if column.dtype == np.bool_ else INT
+    return {"b": BOOL, "f": FLOAT, "U": TEXT}.get(column.dtype.kind, INT)
 
 
 class Each(Enum):

@@ -5,8 +5,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..core.columns import to_values
+from ..core.columns import take, to_values
 from ..core.examples import Examples
+from ..core.operators import BOOL, GRIDS
 from ..engines.induce.concept import Concept
 from ..engines.induce.terms import Term, spell
 from .boards import value_picture
@@ -113,12 +114,18 @@ def _value(value: Any) -> Picture:
 
 
 def wrong_rows(concept: Concept, examples: Examples) -> list[int]:
-    return list(np.flatnonzero(concept.holds(examples.inputs) != examples.labels).tolist())
+    return list(np.flatnonzero(~concept.agrees(examples)).tolist())
 
 
 def some_of_each(examples: Examples, count: int) -> list[int]:
     """The first rows of each label, the positive ones first."""
-    sides = np.flatnonzero(examples.labels), np.flatnonzero(~examples.labels)
+    if examples.sort in GRIDS:
+        return list(range(min(len(examples), 2 * count)))
+    values = np.unique(examples.labels)[:: -1 if examples.sort == BOOL else 1][: 2 * count]
+    sides, count = (
+        (np.flatnonzero(examples.labels == v) for v in values),
+        max(2 * count // max(len(values), 2), 1),
+    )
     return [row for side in sides for row in side[:count].tolist()]
 
 
@@ -130,12 +137,18 @@ def readings(examples: Examples, row: int) -> dict[str, Any]:
 
 def caption(examples: Examples, row: int) -> str:
     """Its number, counted from 1, and its label."""
-    return f"#{row + 1} {'positive' if examples.labels[row] else 'negative'}"
+    if examples.sort == BOOL:
+        return f"#{row + 1} {'positive' if examples.labels[row] else 'negative'}"
+    return f"#{row + 1}" if examples.sort in GRIDS else f"#{row + 1} {examples.labels[row]}"
 
 
 def example(examples: Examples, row: int, side: float = 96) -> Picture:
-    text = label(caption(examples, row), fill=GOOD if examples.labels[row] else BAD, font_size=11)
-    return column([value_picture(readings(examples, row), side), text])
+    """A label that is a grid is drawn below its input."""
+    (given,) = to_values(take(examples.labels, np.array([row])))
+    fill = (GOOD if given else BAD) if examples.sort == BOOL else INK
+    drawn = [label("↓", fill=MUTED), value_picture(given, side)] if examples.sort in GRIDS else []
+    text = label(clipped(caption(examples, row)), fill=fill, font_size=11)
+    return column([value_picture(readings(examples, row), side), *drawn, text])
 
 
 def gallery(examples: Examples, rows: Iterable[int]) -> Picture:

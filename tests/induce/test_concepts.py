@@ -118,7 +118,7 @@ def saved(tmp_path_factory):
 @pytest.mark.parametrize(
     ("old", "new", "message"),
     [
-        ('"version":1', '"version":2', "upgrade worldsdsl"),
+        ('"version":2', '"version":3', "upgrade worldsdsl"),
         ("worldsdsl concept", "worldsdsl model", "not a worldsdsl concept"),
         ("Induce2010", "Mine", "learned with the operators Mine"),
         ('"name":"ObjConj"', '"name":"Meet"', "has no Meet"),

@@ -122,7 +122,7 @@ def test_the_code_meets_krafts_inequality():
             for arguments in product(*([t for t in terms if t.sort == s] for s in operator.inputs))
             for member in members
         }
-    code = Code(vocabulary, 0)
+    code = Code(vocabulary, 1)
     assert 0.2 < sum(2 ** -code.bits(term) for term in terms if term.sort == BOOL) <= 1
 
 
@@ -189,4 +189,4 @@ def test_concepts_saved_by_the_first_release_load_whole(name, tmp_path):
     assert (concept.synonyms, concept.luck) == (then["synonyms"], None)
     concept.save(tmp_path / "again.json")
     again = json.loads((tmp_path / "again.json").read_text())
-    assert again.items() >= json.loads(path.read_text()).items()
+    assert again.items() >= (json.loads(path.read_text()) | {"version": 2}).items()

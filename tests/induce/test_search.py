@@ -18,6 +18,7 @@ from tests.induce.support import (
     only,
     table,
     task,
+    without,
     written,
 )
 from worldsdsl import InputError, induce, load_concept
@@ -192,7 +193,7 @@ def test_libraries_are_checked_first():
         "CountTVal(Mask) -> int is of no use: no route leads from its result to bool",
         "MaxComponent(list[Mask]) -> list[bool] can never apply: nothing gives a list[Mask]",
     )
-    warnings = induce([{"s": 0}, {"s": 3}], [0, 1]).warnings
+    warnings = induce([{"s": 0}, {"s": 3}], [0, 1], without()).warnings
     assert sum("nothing gives a Mask" in warning for warning in warnings) == 1
 
 
@@ -212,7 +213,7 @@ def test_slips_with_a_concept_are_named(tmp_path):
         ([["A"], ["B"], ["A"]], [1, 1, 0], {}, "examples 1 and 3 are the same"),
         ([["A"], ["B"], ["C"]], [1, 0, 0], {"tolerance": 0.4}, "ignore all 1 positive"),
         ([["A"], ["B"]], [1], {}, "2 examples but 1 labels"),
-        ([["A"], ["B"]], [1, 2], {}, "example 2 has the label 2"),
+        ([["A"], ["B"]], [1, 2.5], {}, "example 2 has the label 2.5"),
         ([["A"], ["B", "BB"]], [1, 0], {}, "row 2 has 2 cells"),
         ([{"true": 1}, {"true": 2}], [1, 0], {}, "cannot be named true"),
         ([["A"], ["B"]], [1, 0], {"tolerance": 0.5}, "tolerance"),

@@ -28,6 +28,8 @@ def random_value(rng, sort, size, length):
     if sort == "Mask":
         density = rng.choice([0, 0.1, 0.5, 0.7, 0.9, 1])
         return {(r, c) for r in range(size[0]) for c in range(size[1]) if rng.random() < density}
+    if sort == "float":
+        return rng.choice([-1.5, 0.0, 2.25, 7.0, np.nan])
     return rng.random() < 0.5 if sort == "bool" else rng.choice(NUMBERS)
 
 
@@ -59,7 +61,7 @@ def column(sort, values, sizes, frame):
         planes = {s: [cells_holding(rows, s) for rows in values] for s in SYMBOLS}
         return Maps({s: column("Mask", masks, sizes, frame) for s, masks in planes.items()})
     if sort != "Mask":
-        return np.array(values, np.bool_ if sort == "bool" else np.int64)
+        return np.array(values, {"bool": np.bool_, "float": np.float64}.get(sort, np.int64))
     cells, area = np.zeros((2, len(values), *frame), np.bool_)
     for number, (mask, (rows, cols)) in enumerate(zip(values, sizes, strict=True)):
         area[number, :rows, :cols] = True

@@ -165,6 +165,13 @@ OPERATORS = {
     "Above": lambda _, k, n: n > k,
     "Highest": lambda _, k, n: n >= k,
     "Lowest": lambda _, k, n: n <= k,
+    "Over": lambda _, k, n: n > k,
+    "UpTo": lambda _, k, n: n <= k,
+    "Greater": lambda _, k, x: x > k,
+    "AtMost": lambda _, k, x: x <= k,
+    "Below": lambda _, a, b: a < b,
+    "Missing": lambda _, x: str(x) == "nan",
+    "Is": lambda _, e, rows: set("".join(rows)) == {e},
 }
 
 

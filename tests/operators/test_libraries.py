@@ -1,6 +1,7 @@
 """The standard libraries against a plain reference."""
 
 import random
+from fractions import Fraction
 from functools import cache
 
 import numpy as np
@@ -57,9 +58,27 @@ def test_every_terminal_fits_as_the_reference_does(count, seed):
     rng = random.Random(seed)
     collections = [[rng.randint(-top, top) for _ in range(count)] for top in (0, 2, 5, 1000)]
     column = Lists(np.full(len(collections), count), np.concatenate(collections))
-    for operator in (each for each in every_operator() if each.fit):
+    for operator in (each for each in every_operator() if each.fit and not each.supervised):
         (fitted,) = operator.fit(column)
         assert fitted.tolist() == list(map(reference.FITS[operator.name], collections))
+
+
+@given(st.integers(2, 12), st.integers(0, 2**32))
+def test_cuts_leave_the_least_impurity(count, seed):
+    rng = random.Random(seed)
+    numbers = [0, 9, *(rng.randrange(10) for _ in range(count - 2))]
+    truths = [rng.random() < 0.5 for _ in numbers]
+
+    def impurity(cut):
+        pairs = list(zip(numbers, truths, strict=True))
+        sides = ([t for n, t in pairs if (n > cut) == side] for side in (False, True))
+        return sum(Fraction(sum(side) * side.count(False), len(side)) for side in sides)
+
+    for operator in (each for each in every_operator() if each.supervised):
+        gaps = [np.nan] * (operator.inputs == ("float",))
+        columns = np.array(gaps + numbers), np.array([True] * len(gaps) + truths)
+        (cut,) = operator.fit(*(Lists(np.array([len(c)]), c) for c in columns))
+        assert impurity(cut.item()) == min(map(impurity, range(9)))
 
 
 def test_kernels_take_an_empty_batch():

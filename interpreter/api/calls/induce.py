@@ -11,6 +11,7 @@ from ...check.types import BOOL, INT
 from ...core.budget import Budget, Progress, silent
 from ...core.stops import answered, why_unanswered
 from ...reports.summaries import result
+from ...reports.values import percent
 from ..options import LIBRARY, SEED, number, one_of, seconds, switch, whole
 from . import call, in_experiment
 
@@ -30,6 +31,11 @@ def account_of(concept: Concept) -> list[str]:
         *str(concept).splitlines(),
         f"size {concept.size}, {how}",
         *concept.account.splitlines(),
+        *(
+            f"held back: {percent(share)} right, in a search without one example in five"
+            for share in [concept.held_back]
+            if share is not None
+        ),
     ]
 
 
@@ -64,6 +70,7 @@ CONCEPT = result(
     prove=switch("Search until no smaller concept can fit."),
     synonyms=whole(0, "Look for N more concepts that fit."),
     megabytes=whole(1, "For the search."),
+    hold_back=switch("Score a second search on examples kept from it. [default: for a table]"),
 )
 def induce(
     grids: Iterable[Percept] | Examples,
@@ -78,21 +85,24 @@ def induce(
     prove: bool = False,
     synonyms: int = 0,
     megabytes: int = Budget.megabytes,
+    hold_back: bool = False,
     progress: Progress = silent,
 ) -> Concept:
-    """Learn a concept that is true of the grids whose reward is 1 and false of the others.
+    """Learn a concept that gives each grid its reward, or label.
 
+    Labels are 0 and 1, names of classes, whole numbers, masks or grids.
     A grid is a list of equal-length strings or a 2-D array; a dict of sensor readings serves too.
     `Examples`, as from `sample` or `load_examples`, bring their own rewards.
-    The operators are those of the 2010 paper unless `program.operators(NAME)` gives others.
+    The operators are a standard library that suits the examples, or `program.operators(NAME)`.
     The search ends after `timeout` seconds, 20 by default, at the latest.
     """
     from ...engines.induce import search
     from ..concepts import examples_of, table_or_default
 
-    return search.induce(
-        examples_of(grids, rewards),
-        table_or_default(operators),
+    examples = examples_of(grids, rewards)
+    return (search.induce_holding_back if hold_back else search.induce)(
+        examples,
+        table_or_default(operators, examples),
         budget=Budget(seconds=timeout or TIMEOUT, megabytes=megabytes),
         rng=Random(seed),
         progress=progress,

@@ -8,9 +8,8 @@ import click
 
 from ...core.errors import InputError
 from ...reports.summaries import score
-from ...reports.values import written
 from .. import targets
-from ..layouts import layout_options, reader, warn_of_absent_symbols
+from ..layouts import layout_options, reader, shown, warn_of_absent_symbols
 from ..options import examples, json_option, operators_option
 from ..terminal import note, say, say_json
 
@@ -35,7 +34,7 @@ def classify(
 ) -> None:
     """Ask a saved concept about each example.
 
-    Give the operators that the concept was learned with.
+    Give the operators that the concept was learned with, unless they are standard.
     """
     from ...api.concepts import load_concept
     from ...core.examples import read_inputs
@@ -48,18 +47,18 @@ def classify(
     else:
         labelled = _labelled(file, layout)
         inputs, ([line], values, _) = labelled.inputs, score(concept, labelled)
-    verdicts = concept.holds(inputs).tolist()
+    verdicts = concept.answers(inputs)
     warn_of_absent_symbols(concept, inputs, file)
     if as_json:
         say_json({"right": None, "accuracy": None} | values | {"predictions": verdicts})
     else:
-        say("\n".join(map(written, verdicts)))
+        say("\n".join(map(shown, verdicts)))
         if line:
             note(line)
 
 
 def _labelled(file: str, layout: dict[str, Any]) -> Examples:
     try:
-        return reader(layout)(file)
+        return reader(layout)(file, "test")
     except InputError as error:
         raise InputError(f"{error}\n  hint: for a file with no labels, give --unlabelled") from None

@@ -8,7 +8,7 @@ from ...api.calls import induce as call
 from ...core.stops import answered
 from ...reports.summaries import score, summarise
 from .. import outputs, targets
-from ..layouts import layout_options, reader, warn_of_absent_symbols
+from ..layouts import layout_options, reader, shown, warn_of_absent_symbols
 from ..options import OUTPUT, examples, json_option, operators_option, options_of, seed_option
 from ..progress import Meter
 from ..terminal import note, say_json, say_lines
@@ -18,6 +18,8 @@ from ..terminal import note, say_json, say_lines
     epilog=examples(
         "induce train.jsonl --test test.jsonl",
         "induce boards.csv --label class --operators lines.dsl:Lines --out wins.json",
+        "induce table.csv --sensors",
+        "induce task.json --out task.html",
         "induce drawn.dsl:Touching --synonyms 3 --out touching.html",
     )
 )
@@ -42,15 +44,25 @@ def induce(
     """Find a small concept that gives the labels of examples.
 
     EXAMPLES is a .jsonl, .json, .csv or .npz file, or FILE:NAME for grids drawn in a program.
+    A label is a truth value, a class, a whole number or a grid.
     The exit status is 1 if nothing fits, or if the fit is unsure because it may be luck.
     """
+    from ...api.concepts import is_table
+    from ...interop.examples.reading import questions_of
+
     outputs.check(out, outputs.CONCEPT_FORMATS, [file, test])
     read = reader(options)
     sets = {
-        name: read(path) for name, path in [("train", file), ("test", test)] if path is not None
+        name: read(path, name)
+        for name, path in [("train", file), ("test", test)]
+        if path is not None
     }
+    questions = [] if test else questions_of(file)
+    if questions and all(row.label is not None for row in questions):
+        sets["test"] = read(file, "test")
     table = targets.operators(operators) if operators else None
     train = sets["train"]
+    options["hold_back"] |= test is None and is_table(train)
     with Meter() as meter:
         concept = call.induce(train, operators=table, progress=meter, **options)
     for warning in concept.warnings:
@@ -58,12 +70,20 @@ def induce(
     if test is not None:
         warn_of_absent_symbols(concept, sets["test"].inputs, test)
     lines, values = call.account_of(concept), summarise(call.CONCEPT, concept).values
-    values |= {"luck": concept.luck, "more_examples": concept.more_examples}
+    values |= {
+        "luck": concept.luck,
+        "more_examples": concept.more_examples,
+        "held_back": concept.held_back,
+    }
     if options["synonyms"]:
         lines += [f"synonym: {text}" for text in concept.synonyms] or ["no synonym was found"]
     for name, each in sets.items():
         [line], values[name], _ = score(concept, each)
         lines.append(f"{name}: {line}")
+    if questions:
+        values["predictions"] = concept.predict([row.percept for row in questions])
+        for number, label in enumerate(values["predictions"], 1):
+            lines += [f"output for test {number}:", *shown(label).splitlines()]
     if as_json:
         say_json({"seed": options["seed"]} | values)
     else:

@@ -1,9 +1,11 @@
 """Checks of the examples before a search, and the account of one that found nothing."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from ...core.errors import InputError
 from ...core.examples import Examples
+from ...core.operators import BOOL, GRIDS
 from ...core.stops import Stop
 from . import tuning
 from .concept import FITTING, Cause
@@ -24,29 +26,34 @@ def repeats_of(examples: Examples) -> Repeats:
 
 def check_labels(examples: Examples, repeats: Repeats, spare: int) -> None:
     """Refuse labels that no concept could fit, or that any would."""
-    labels = examples.labels.tolist()
-    if len(set(labels)) == 1:
-        raise InputError(
-            f"all {len(labels)} examples are {'positive' if labels[0] else 'negative'}; "
-            "a concept needs examples of both kinds"
-        )
-    rare = sum(labels) <= len(labels) / 2
-    if (count := labels.count(rare)) <= spare:
-        raise InputError(
-            f"the tolerance allows {spare} wrong, so a concept could ignore all {count} "
-            f"{'positive' if rare else 'negative'} examples; lower it, or add such examples"
-        )
-    sides = [
-        ([row for row in rows if labels[row]], [row for row in rows if not labels[row]])
-        for rows in repeats.values()
-        if len(rows) > 1
-    ]
-    forced = sum(min(map(len, pair)) for pair in sides)
+    if examples.sort not in GRIDS:
+        _require_variety(examples, spare)
+    labels = distinct_rows(examples.labels)
+    copies = [rows for rows in repeats.values() if len(rows) > 1]
+    clashes = [rows for rows in copies if len({labels[row] for row in rows}) > 1]
+    forced = sum(len(rows) - max(Counter(labels[r] for r in rows).values()) for rows in clashes)
     if forced > spare:
-        first, second = sorted(side[0] + 1 for side in next(filter(all, sides)))
+        first = clashes[0][0] + 1
+        second = next(row + 1 for row in clashes[0] if labels[row] != labels[first - 1])
         raise InputError(
             f"examples {first} and {second} are the same but have different labels; "
             f"mend the labels, or allow {forced} of {len(labels)} wrong with a tolerance"
+        )
+
+
+def _require_variety(examples: Examples, spare: int) -> None:
+    (usual, most), *others = Counter(examples.labels.tolist()).most_common()
+    truths = {True: "positive", False: "negative"} if examples.sort == BOOL else {}
+    if not others:
+        raise InputError(
+            f"all {most} examples are {truths.get(usual, repr(usual))}; a concept needs examples "
+            f"of {'both kinds' if truths else 'other labels too'}"
+        )
+    if (count := len(examples) - most) <= spare:
+        rest = f"{truths[not usual]} examples" if truths else f"examples that are not {usual!r}"
+        raise InputError(
+            f"the tolerance allows {spare} wrong, so a concept could ignore all {count} "
+            f"{rest}; lower it, or add such examples"
         )
 
 

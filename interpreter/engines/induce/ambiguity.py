@@ -11,8 +11,9 @@ from random import Random
 import numpy as np
 
 from ...core.boards import Boards, Bools, Frame
-from ...core.columns import Column, Maps, where
+from ...core.columns import Column, Maps, differences, where
 from ...core.examples import Inputs, board_words, take_inputs
+from ...core.operators import BOOL
 from . import tuning
 from .findings import Findings
 from .local_search import neighbours
@@ -31,10 +32,14 @@ def differing_fit(
     fits = list(islice(_equal_fits(findings, vocabulary, work, rng), tuning.EQUAL_FITS))
     if not fits or not (likely := _recombined(findings.examples.inputs, rng)):
         return None
-    holds = Evaluator(likely, memory=work.memory).holds
+    evaluator = Evaluator(likely, memory=work.memory)
+
+    def value(term: Term) -> Column:
+        return evaluator.holds(term) if term.sort == BOOL else evaluator.value(term).column
+
     for fit in fits:
         with suppress(TooLargeError):
-            if np.mean(holds(fit) != holds(findings.best.term)) > tuning.DIFFERENT:
+            if np.mean(differences(value(fit), value(findings.best.term)) > 0) > tuning.DIFFERENT:
                 return fit
     return None
 

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ...core.budget import BudgetSpentError
-from ...core.columns import nbytes
-from ...core.operators import BOOL, Operator, Sort
+from ...core.columns import differences, nbytes
+from ...core.operators import Operator, Sort
 from .equivalence import collection_key
 from .findings import Findings
-from .terms import MAX_ENUMERATED, Term, Value, call
+from .terms import MAX_ENUMERATED, Evaluator, Term, Value, call
 from .vocabulary import Vocabulary
 from .work import Work
 
@@ -38,13 +38,15 @@ class BreadthFirst:
     def run(self) -> None:
         """Search until the labels appear in the queue, or never can."""
         for entry in self._entries():
-            if entry.term.sort == BOOL:
+            if entry.term.sort == self._vocabulary.goal:
                 self._judge(entry)
             if self._findings.enough:
                 return
 
     def _judge(self, entry: _Entry) -> None:
-        errors = int(np.count_nonzero(entry.value.column != self._findings.examples.labels))
+        errors = int(
+            np.count_nonzero(differences(entry.value.column, self._findings.examples.labels))
+        )
         if errors <= max(self._fewest - 1, self._findings.spare):
             self._fewest = errors
             self._findings.propose(entry.term)
@@ -52,7 +54,7 @@ class BreadthFirst:
     def _entries(self) -> Iterator[_Entry]:
         inputs = self._findings.examples.inputs
         for term in self._vocabulary.inputs:
-            yield from self._append(_Entry(term, Value(inputs[term.name]), 0))
+            yield from self._append(_Entry(term, Evaluator(inputs).value(term), 0))
         depth = 0
         while level := [entry for entry in self._order if entry.depth >= depth]:
             if depth == MAX_ENUMERATED:
@@ -79,7 +81,7 @@ class BreadthFirst:
 
     def _has_room(self, operator: Operator, depth: int) -> bool:
         limit = self._findings.max_depth
-        return limit is None or depth + 1 + self._vocabulary.steps_to_bool[operator.output] <= limit
+        return limit is None or depth + 1 + self._vocabulary.steps_to_goal[operator.output] <= limit
 
     def _apply(self, operator: Operator, arguments: tuple[_Entry, ...]) -> Iterator[_Entry]:
         terms, values, depths = zip(*arguments, strict=True)
@@ -87,7 +89,13 @@ class BreadthFirst:
             return
         for member in self._vocabulary.members[operator]:
             self._work.tick(1)
-            value = call(member, values, len(self._findings.examples), self._work.memory)
+            value = call(
+                member,
+                values,
+                len(self._findings.examples),
+                self._work.memory,
+                self._findings.truths,
+            )
             if value.defined is None or value.defined.all():
                 yield from self._append(_Entry(member.on(*terms), value, 1 + max(depths)))
 

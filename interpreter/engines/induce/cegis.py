@@ -1,7 +1,6 @@
 """The default search: rounds of banking, joining and combining, each with more work allowed."""
 
 from collections.abc import Iterable, Iterator
-from itertools import count
 from math import inf, sqrt
 from random import Random
 
@@ -9,10 +8,10 @@ import numpy as np
 
 from ...core.boards import Bools, Ints
 from ...core.budget import BudgetSpentError
-from ...core.examples import Inputs, board_words, take_inputs
-from ...core.operators import is_list
+from ...core.examples import board_words, take_inputs
 from . import tuning
 from .combiner import Combiner
+from .cuts import cuts
 from .decision_lists import Gates
 from .deep_search import Shortlist
 from .enumeration import Bank, Shortcuts
@@ -20,12 +19,11 @@ from .exhaustive import ExhaustiveSearch
 from .findings import Findings
 from .local_search import LocalSearch
 from .predicates import Predicates
-from .relations import Joiner, relations_of
+from .relations import Joiner, joins, relations_of
 from .vocabulary import Vocabulary
 from .work import Work
 from .working_set import WorkingSet
 
-_LEAST_JOIN = 3  # operators that a join adds to a term
 _LAST_ROUND = 30
 _SMALL_SHARE, _DEEP_SHARE = 0.12, 0.35  # of the memory budget
 
@@ -35,8 +33,7 @@ class Cegis:
         self._vocabulary, self._findings, self._work, self._rng = vocabulary, findings, work, rng
         self._gates = Gates(vocabulary.facts.gates)
         self._relations = relations_of(vocabulary)
-        joined = (hole.sort for r in self._relations if len(r.holes) == 2 for hole in r.holes)
-        self._joined_sorts = [sort for sort in dict.fromkeys(joined) if not is_list(sort)]
+        self._cuts: list[Predicates] = []
         self._scale = max(board_words(findings.examples.inputs), 1)
         self._exhaustive = ExhaustiveSearch(vocabulary, findings, work, _SMALL_SHARE)
         self._chosen = 0
@@ -56,6 +53,10 @@ class Cegis:
 
     def _run(self) -> None:
         self._exhaust(inf, largest=0)  # Boolean inputs are tests as they stand
+        if any(operator.supervised for operator in self._vocabulary.operators):
+            examples = self._findings.examples
+            self._cuts = [cuts(self._vocabulary, examples.inputs, examples.labels, self._work)]
+            self._pool(self._cuts)
         number = 0
         while number < _LAST_ROUND:
             allowance = tuning.FIRST_ALLOWANCE * tuning.GROWTH**number * self._scale
@@ -103,11 +104,11 @@ class Cegis:
         self._working = WorkingSet(self._findings, rows, self._chosen, self._gates, self._work)
         facts = self._vocabulary.facts
         shortcuts = Shortcuts(facts.commutative, facts.aligned, {})
-        self._bank = self._new_bank(self._working.inputs, _SMALL_SHARE, shortcuts)
+        self._bank = self._new_bank(np.arange(len(rows)), _SMALL_SHARE, shortcuts)
         self._joiner = Joiner(self._bank, self._work)
         self._local = LocalSearch(self._working, self._bank, self._work, self._rng)
         self._combiner = Combiner(self._working, self._findings, self._gates, self._work)
-        self._pool(self._exhaustive.levels)
+        self._pool([*self._exhaustive.levels, *self._cuts])
 
     def _pool(self, counted: Iterable[Predicates]) -> None:
         for tests in counted:
@@ -128,9 +129,11 @@ class Cegis:
         else:
             self._seat(np.union1d(self._rows, extra))
 
-    def _new_bank(self, inputs: Inputs, share: float, shortcuts: Shortcuts) -> Bank:
+    def _new_bank(self, rows: Ints, share: float, shortcuts: Shortcuts) -> Bank:
+        """On some rows of the working set."""
+        inputs, labels = take_inputs(self._working.inputs, rows), self._working.labels[rows]
         depth = self._findings.max_depth
-        return Bank(self._vocabulary, inputs, self._work, depth, share, shortcuts)
+        return Bank(self._vocabulary, inputs, self._work, depth, share, shortcuts, labels)
 
     def _round(self, number: int, allowance: float) -> None:
         working = self._working
@@ -161,23 +164,13 @@ class Cegis:
         return working.target.spare < errors <= tuning.NEAR_MISS * len(working.labels)
 
     def _joins(self, bank: Bank, joiner: Joiner, allowance: float) -> Iterator[Predicates]:
-        for sort in self._joined_sorts:
-            for size in count(bank.stores[sort].top + 1):
-                if (
-                    size > self._findings.bound - _LEAST_JOIN
-                    or size > bank.horizon
-                    or not bank.grow(sort, size, allowance)
-                ):
-                    break
-        for relation in self._relations:
-            yield from joiner.tests(relation, allowance, self._findings.bound)
+        return joins(bank, joiner, self._relations, allowance, lambda: self._findings.bound)
 
     def _search_deep(self, allowance: float) -> None:
         working = self._working
         wanted = tuning.DEEP_EXAMPLES + tuning.EXAMPLES_PER_ERROR * working.target.spare
         rows = _balanced(working.labels, wanted, self._rng)
-        inputs = take_inputs(working.inputs, rows)
-        bank = self._new_bank(inputs, _DEEP_SHARE, self._bank.shortcuts())
+        bank = self._new_bank(rows, _DEEP_SHARE, self._bank.shortcuts())
         shortlist = Shortlist(
             working, rows, quota=int(sqrt(allowance / self._scale) / tuning.QUOTA_ROOT)
         )

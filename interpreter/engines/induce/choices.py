@@ -28,6 +28,11 @@ class Choices:
     def starting_at(self, starts: Ints) -> "Choices":
         return Choices(self.earlier, np.maximum(self.starts, starts), self.stops, self.order)
 
+    def first(self, most: int) -> "Choices":
+        lengths = self._lengths()
+        kept = (most - lengths.cumsum() + lengths).clip(0, lengths)
+        return Choices(self.earlier, self.starts, self.starts + kept, self.order)
+
     def unordered(self) -> "Choices":
         """One order of each pair."""
         if self.order is None:

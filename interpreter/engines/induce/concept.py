@@ -1,23 +1,40 @@
-"""A learned concept: an expression that judges one percept at a time."""
+"""A learned concept: an expression that labels one percept at a time."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from math import isqrt
+from operator import eq
 from typing import Any, Literal
 
 import numpy as np
 
 from ...core.arguments import require, require_fit_for_json
-from ...core.boards import Bools
-from ...core.columns import to_values
+from ...core.boards import Bools, Frame
+from ...core.columns import Column, framed, to_values
 from ...core.drawable import Drawable
 from ...core.errors import InputError
-from ...core.examples import Examples, Inputs, Percept, board_words, read_inputs, take_inputs
+from ...core.examples import (
+    GRID,
+    MAX_CELLS,
+    MISSING,
+    Examples,
+    Inputs,
+    Percept,
+    Rows,
+    board_words,
+    frame_of,
+    in_frame,
+    plain_values,
+    read_inputs,
+    take_inputs,
+)
 from ...core.files import FilePath
-from ...core.operators import sort_of
+from ...core.operators import BOOL, FLOAT, INT, MAP, sort_of
 from ...core.stops import Limit, Stop
-from .terms import FALSE, TRUE, Evaluator, Term
+from .terms import Evaluator, Term
 
 _SPLIT_WORDS = 2**16  # percepts are judged in batches, since large boards split into many
+_LONGEST_SIDE = isqrt(MAX_CELLS)
 
 FITTING = ("solved", "unsure")
 Cause = Literal["examples", "operators", "budget"]
@@ -40,6 +57,8 @@ class Concept(Drawable):
     luck: float | None = None  # the chance that a fit is luck; None if it was not weighed
     more_examples: int = 0  # about how many would settle an unsure fit
     limit: Limit | None = None  # that ended the search before it was solved
+    rows: Rows = "lists"  # how the labels were written, if they are maps
+    held_back: float | None = None  # the accuracy of a second search, on examples kept from it
 
     def __str__(self) -> str:
         return str(self.term)
@@ -64,25 +83,52 @@ class Concept(Drawable):
     def synonyms(self) -> list[str]:
         return [str(term) for term in self.alternatives]
 
-    def predict(self, percepts: Iterable[Percept] | Examples) -> list[bool]:
-        """The verdict on each percept. It is false where an operator has no value."""
+    def predict(self, percepts: Iterable[Percept] | Examples) -> list[Any]:
+        """The label of each percept, a grid as a list of rows.
+
+        Where an operator has no value, a truth is false and any other label is None.
+        """
         if isinstance(percepts, list | tuple | np.ndarray) and not len(percepts):
             return []
-        return list(self.holds(_inputs(percepts)).tolist())
+        return self.answers(_inputs(percepts))
+
+    def answers(self, inputs: Inputs) -> list[Any]:
+        if self.term.sort == BOOL:
+            return list(self.holds(inputs).tolist())
+        return [label for part in _batches(inputs) for label in self._labels(part)]
+
+    def _labels(self, inputs: Inputs) -> list[Any]:
+        value = self._roomy(inputs).value(self.term)
+        labels = plain_values(value.column, self.rows)
+        return (
+            labels
+            if value.defined is None
+            else [
+                label if known else None for label, known in zip(labels, value.defined, strict=True)
+            ]
+        )
 
     def holds(self, inputs: Inputs) -> Bools:
-        rows = len(next(iter(inputs.values())))
-        step = max(_SPLIT_WORDS // max(board_words(inputs), 1) ** 2, 1)
-        parts = (take_inputs(inputs, slice(row, row + step)) for row in range(0, rows, step))
-        return np.concatenate([self._evaluator(part).holds(self.term) for part in parts])
+        if self.term.sort != BOOL:
+            raise InputError(f"the concept gives {self.term.sort}, where a truth value is needed")
+        return np.concatenate([self._evaluator(part).holds(self.term) for part in _batches(inputs)])
+
+    def agrees(self, examples: Examples) -> Bools:
+        """Whether it gives each label, in every cell."""
+        require(examples, Examples, "accuracy takes Examples, such as Examples.of(grids, labels)")
+        if examples.sort != self.term.sort and {examples.sort, self.term.sort} != {BOOL, INT}:
+            raise InputError(
+                f"the concept gives {self.term.sort}, but the labels are {examples.sort}"
+            )
+        listed = replace(self, rows="lists").answers(examples.inputs)
+        return np.array(list(map(eq, listed, plain_values(examples.labels, "lists"))))
 
     def accuracy(self, examples: Examples) -> float:
-        require(examples, Examples, "accuracy takes Examples, such as Examples.of(grids, labels)")
-        return float(np.mean(self.holds(examples.inputs) == examples.labels))
+        return float(np.mean(self.agrees(examples)))
 
     def explain(self, percept: Percept) -> dict[Term, Any]:
         """The value of each of `term.parts()` on one percept; None where it has none."""
-        evaluator = self._evaluator(read_inputs([percept]))
+        evaluator = self._roomy(read_inputs([percept]))
         values = {part: evaluator.value(part) for part in self.term.parts()}
         return {
             part: to_values(value.column)[0] if value.defined is None or value.defined[0] else None
@@ -96,18 +142,46 @@ class Concept(Drawable):
         save_concept(self, path)
 
     def _evaluator(self, inputs: Inputs) -> Evaluator:
-        given = {name: sort_of(column) for name, column in inputs.items()}
-        for part in self.term.parts():
-            if (
-                not part.operator
-                and part not in (FALSE, TRUE)
-                and given.get(part.name) != part.sort
-            ):
-                shown = ", ".join(f"{name}: {sort}" for name, sort in given.items())
-                raise InputError(
-                    f"the concept reads {part.name}: {part.sort}, but the examples have {shown}"
-                )
-        return Evaluator(inputs)
+        read = (part for part in self.term.parts() if not part.operator and not part.is_literal)
+        return Evaluator({**inputs, **{part.name: _column(part, inputs) for part in read}})
+
+    def _roomy(self, inputs: Inputs) -> Evaluator:
+        """A map that is made may need a larger frame than the percepts do."""
+        evaluator, side = self._evaluator(inputs), max(frame_of(inputs))
+        makes_maps = any(part.operator and part.sort == MAP for part in self.term.parts())
+        while (
+            makes_maps
+            and side <= 2 * _LONGEST_SIDE
+            and evaluator.value(self.term).defined is not None
+        ):
+            frame = Frame(*(max(min(side, _LONGEST_SIDE), old) for old in frame_of(inputs)))
+            evaluator, side = self._evaluator(in_frame(inputs, frame)), 2 * side
+        return evaluator
+
+
+def _column(part: Term, inputs: Inputs) -> Column:
+    """A few rows may show less than a whole table did: only whole numbers, or only gaps."""
+    column = inputs.get(part.name)
+    sort = column is not None and sort_of(column)
+    if sort == part.sort:
+        return column
+    if part.sort == FLOAT and sort in (INT, BOOL):
+        return np.asarray(column, float)
+    if sort == FLOAT:
+        numbers = np.asarray(column)
+        if part.sort == INT:  # gaps and fractions compare as they would among floats
+            return numbers.astype(np.int64) if (numbers == np.floor(numbers)).all() else numbers
+        if part.sort == MAP and np.isnan(numbers).all():
+            unknown = read_inputs([{part.name: MISSING}] * len(numbers))[GRID]
+            return framed(unknown, frame_of(inputs))
+    shown = ", ".join(f"{name}: {sort_of(column)}" for name, column in inputs.items())
+    raise InputError(f"the concept reads {part.name}: {part.sort}, but the examples have {shown}")
+
+
+def _batches(inputs: Inputs) -> Iterator[Inputs]:
+    rows = len(next(iter(inputs.values())))
+    step = max(_SPLIT_WORDS // max(board_words(inputs), 1) ** 2, 1)
+    return (take_inputs(inputs, slice(row, row + step)) for row in range(0, rows, step))
 
 
 def _inputs(percepts: Iterable[Percept] | Examples) -> Inputs:

@@ -43,6 +43,11 @@ class Gates:
         gate = self._gates.get(tuple(bool(function(*pair)) for pair in product((0, 1), repeat=2)))
         return gate and gate.replace({X: x, Y: y})
 
+    @property
+    def joins(self) -> bool:
+        """Whether the table can say "and"."""
+        return (False, False, False, True) in self._gates
+
     def signed(self, term: Term, negated: int) -> Term | None:
         return self.apply(lambda x, _: x ^ negated, term, term)
 

@@ -5,8 +5,7 @@ found by luck with odds of at most 2^(b - s), however it was searched for (Blume
 A fit is weighed in this way against guessing, and against each smaller concept that the search met:
 a patchwork may be far better than guessing, and its patches still be luck.
 
-Only `label_bits` knows what a label is. It takes any classes, so a grid is its cells' symbols;
-`weigh` sees nothing but bits.
+Only `bits_to_guess` and `bits_to_mend` know what a label is; `weigh` sees nothing but bits.
 """
 
 from collections import Counter
@@ -17,8 +16,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...core.boards import Boards, Ints
+from ...core.columns import Column, Maps, grid_of
 from . import tuning
-from .terms import Term, pairs_lists
+from .terms import FALSE, TRUE, Term, pairs_lists
 from .vocabulary import Vocabulary
 
 
@@ -75,6 +76,27 @@ def _more_examples(wanted: float, saved: float, examples: int) -> int:
     return 0 if saved >= wanted else max(ceil(examples * (wanted / max(saved, 1) - 1)), 2)
 
 
+def bits_to_guess(labels: Column) -> float:
+    if isinstance(labels, Boards | Maps):
+        return bits_to_mend(labels, grid_of(labels).filled().count())
+    return label_bits(labels, np.zeros(len(labels)))
+
+
+def bits_to_mend(labels: Column, slips: Ints) -> float:
+    """To give the labels to someone whose concept is wrong on so many cells of each."""
+    if isinstance(labels, Boards | Maps):
+        cells = grid_of(labels).filled().count()
+        symbols = log2(max(len(labels.planes), 2)) if isinstance(labels, Maps) else 1
+        bits = np.minimum(slips * (np.log2(cells) + symbols), cells * symbols)
+        return float(np.minimum(bits, tuning.GRID_BITS).sum())
+    wrong = slips > 0
+    if labels.dtype == np.bool_:
+        return label_bits(labels, labels ^ wrong)
+    others = log2(max(len(np.unique(labels)) - 1, 1))
+    mending = _shuffles([wrong.sum(), (~wrong).sum()]) + others * int(wrong.sum())
+    return min(mending, bits_to_guess(labels))
+
+
 def label_bits(labels: NDArray[Any], predictions: NDArray[Any]) -> float:
     """Of the ways to shuffle the labels among the examples that have one prediction."""
     groups = (labels[predictions == value] for value in np.unique(predictions))
@@ -88,17 +110,18 @@ def _shuffles(counts: list[int]) -> float:
 class Code:
     """A prefix code for terms: each part is one choice among all that can give its sort."""
 
-    def __init__(self, vocabulary: Vocabulary, constant_bits: float) -> None:
-        """`constant_bits` is the price of each constant that a terminal takes from the examples."""
-        self._members, self._constant_bits = vocabulary.members, constant_bits
+    def __init__(self, vocabulary: Vocabulary, examples: int) -> None:
+        self._members, self._inputs = vocabulary.members, {*vocabulary.inputs, FALSE, TRUE}
+        self._cut_bits = log2(examples)  # a constant fitted to the labels may part any two
         self._choices = Counter(operator.output for operator in vocabulary.operators)
         self._choices.update(term.sort for term in vocabulary.inputs)
 
     def bits(self, term: Term) -> float:
         if term.operator is None:
-            return log2(self._choices[term.sort])
+            return log2(self._choices[term.sort]) + (term not in self._inputs) * self._cut_bits
         own = log2(self._choices[term.sort] * len(self._members[term.operator]))
-        own += self._constant_bits * len(term.fitted or ())
+        each = self._cut_bits if term.operator.supervised else tuning.CONSTANT_BITS
+        own += each * len(term.fitted or ())
         if pairs_lists(term.operator) and term.arguments[0].split == term.arguments[1].split:
             own -= self.bits(term.arguments[0].split)  # written once, as for a term's size
         return own + sum(map(self.bits, term.arguments))

@@ -1,19 +1,29 @@
 """A lazy bottom-up enumeration of terms by sort and size, on a fixed set of examples."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import log
 from typing import NamedTuple
 
 import numpy as np
 
-from ...core.boards import Ints
+from ...core.boards import Bools, Ints, pack_rows
 from ...core.columns import Column, nbytes, take_blocks
 from ...core.examples import Inputs, board_words
 from ...core.operators import Operator, Sort, is_list
 from . import tuning
 from .choices import Choices, by_total_size, from_one_split
 from .equivalence import NO_SPLIT, Batch, TermStore, joined, weight
-from .terms import MAX_ENUMERATED, Term, TooLargeError, Value, call, pairs_lists, splits_up
+from .predicates import Predicates
+from .terms import (
+    MAX_ENUMERATED,
+    Evaluator,
+    Term,
+    TooLargeError,
+    Value,
+    call,
+    pairs_lists,
+    splits_up,
+)
 from .vocabulary import Vocabulary
 from .work import Work
 
@@ -35,9 +45,10 @@ class Bank:
         max_depth: int | None,
         share: float,
         shortcuts: Shortcuts | None = None,
+        labels: Bools | None = None,
     ) -> None:
-        """`share` is its part of the memory budget."""
-        self.vocabulary = vocabulary
+        """`share` is its part of the memory budget. Terminals may be fitted to `labels`."""
+        self.vocabulary, self.labels = vocabulary, labels
         self.height = len(next(iter(inputs.values())))
         self.full = False  # so it grows no more
         self.lossy = False  # it has left out some term that was too large by itself
@@ -58,13 +69,13 @@ class Bank:
         self._beyond_split = _least_beyond_split(vocabulary.operators)
         self._split_sizes = np.zeros(0, np.int64)
         self._split_work = self.height * 16 * board_words(inputs) ** 2  # a board for every 4 cells
-        # Growing `bool` grows each other sort too, but to a smaller size.
+        # Growing the goal grows each other sort too, but to a smaller size.
         step = (
             1
             + max(self._delays.values(), default=0)
             + (self._arity - 1) * max(1, *vocabulary.least_size.values())
         )
-        self._lag = step * max(vocabulary.steps_to_bool.values())
+        self._lag = step * max(vocabulary.steps_to_goal.values())
         self._split_weights: dict[Operator, list[float]] = {}
         self._costs: dict[tuple[Sort, int], float] = {}
 
@@ -80,9 +91,18 @@ class Bank:
     def values(self, sort: Sort, places: Ints) -> Column:
         return take_blocks(self.stores[sort].terms.column, places, self.height)
 
+    def verdicts(self, size: int, judge: Callable[[Column], Bools] = np.asarray) -> Predicates:
+        """On the terms of one size that are of the sort sought."""
+        goal = self.vocabulary.goal
+        places = np.flatnonzero(self.stores[goal].sizes == size)
+        verdicts = judge(self.values(goal, places)) if len(places) else np.zeros(0, np.bool_)
+        bits = pack_rows(verdicts.reshape(len(places), self.height)).T
+        sizes = np.full(len(places), size)
+        return Predicates.of(bits, sizes, lambda place, _: self.term(goal, place), places)
+
     @property
     def horizon(self) -> int:
-        """If `bool` is stored past this size, no larger term can have new values."""
+        """If the goal is stored past this size, no larger term can have new values."""
         sizes = (int(store.sizes[-1]) for store in self.stores.values() if len(store))
         return self._arity * max(sizes, default=0) + 1 + self._lag
 
@@ -170,7 +190,8 @@ class Bank:
         for maker, term in enumerate(self.vocabulary.inputs):
             if term.sort == sort:
                 recipe = np.full((1, 1 + self._arity), maker)
-                yield Batch(self._inputs[term.name], recipe, np.array([0]), np.array([NO_SPLIT]))
+                column = Evaluator(self._inputs).value(term).column
+                yield Batch(column, recipe, np.array([0]), np.array([NO_SPLIT]))
 
     def _apply(self, operator: Operator, choices: Choices, size: int) -> Iterator[Batch]:
         for places in choices.batches(max(int(tuning.BATCH_WORK / self._cost(operator)), 1)):
@@ -185,7 +206,7 @@ class Bank:
                 recipes = np.full((len(depths), 1 + self._arity), maker)
                 recipes.T[1 : 1 + len(places)] = places
                 try:
-                    value = call(member, arguments, self.height, self._work.memory)
+                    value = call(member, arguments, self.height, self._work.memory, self.labels)
                 except TooLargeError:
                     self.lossy = True
                     continue
@@ -199,12 +220,12 @@ class Bank:
                     yield batch
 
     def _shallow(self, operator: Operator, places: list[Ints]) -> tuple[list[Ints], Ints]:
-        """The choices whose result leaves room to reach `bool`, and the depth of each result."""
+        """The choices whose result leaves room to reach the goal, and the depth of each result."""
         if self._max_depth is None:
             return places, np.zeros_like(places[0])
         pairs = zip(operator.inputs, places, strict=True)
         depths = 1 + np.max([self.stores[s].terms.depths[p] for s, p in pairs], axis=0)
-        kept = depths + self.vocabulary.steps_to_bool[operator.output] <= self._max_depth
+        kept = depths + self.vocabulary.steps_to_goal[operator.output] <= self._max_depth
         return [chosen[kept] for chosen in places], depths[kept]
 
     def _splits(self, operator: Operator, places: list[Ints]) -> Ints:

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.boards import pack_rows
+from ...core.boards import Bools
+from ...core.columns import Column, differences, take
 from ...core.operators import BOOL
 from . import tuning
 from .enumeration import Bank
@@ -23,8 +24,13 @@ class ExhaustiveSearch:
         """`share` is its part of the memory budget."""
         self.levels: list[Predicates] = []  # by size
         self._findings = findings
-        self._bank = Bank(vocabulary, findings.examples.inputs, work, findings.max_depth, share)
-        self._target = Target.of(findings.examples.labels, findings.spare)
+        inputs, labels = findings.examples.inputs, findings.examples.labels
+        self._goal = vocabulary.goal
+        self._bank = Bank(
+            vocabulary, inputs, work, findings.max_depth, share, None, findings.truths
+        )
+        wanted = labels if self._goal == BOOL else np.ones(len(labels), np.bool_)
+        self._target = Target.of(wanted, findings.spare)
         self._unbeaten = True
 
     @property
@@ -35,9 +41,9 @@ class ExhaustiveSearch:
     def advance(self, allowance: float, largest: int) -> Iterator[Predicates]:
         """The tests of each next size, while no level is more work than allowed."""
         while (size := len(self.levels)) <= largest and not self.finished:
-            if not self._bank.grow(BOOL, size, allowance) or self._bank.lossy:
+            if not self._bank.grow(self._goal, size, allowance) or self._bank.lossy:
                 return
-            self.levels.append(self._stored(size))
+            self.levels.append(self._bank.verdicts(size, self._verdicts))
             self._judge(self.levels[size], size)
             yield self.levels[size]
 
@@ -58,11 +64,9 @@ class ExhaustiveSearch:
             findings.floor = size + 1
             findings.covered = f"of up to {size} operators"
 
-    def _stored(self, size: int) -> Predicates:
-        bank, store = self._bank, self._bank.stores[BOOL]
-        places = np.flatnonzero(store.sizes == size)
-        verdicts = bank.values(BOOL, places) if len(places) else np.zeros(0, np.bool_)
-        bits = pack_rows(verdicts.reshape(len(places), bank.height)).T
-        return Predicates.of(
-            bits, store.sizes[places], lambda place, _: bank.term(BOOL, place), places
-        )
+    def _verdicts(self, values: Column) -> Bools:
+        """A test's own; of any other term, whether it gives the label."""
+        if self._goal == BOOL:
+            return np.asarray(values)
+        labels = self._findings.examples.labels
+        return np.equal(differences(values, take(labels, np.arange(len(values)) % len(labels))), 0)

@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.boards import Ints
+from ...core.boards import Bools, Ints
+from ...core.columns import differences
 from ...core.examples import Examples
-from ...core.operators import Operator
+from ...core.operators import BOOL, GRIDS, Operator
 from . import tuning
-from .terms import FALSE, TRUE, Evaluator, Term, TooLargeError
+from .terms import Evaluator, Term, TooLargeError, literal
 
 NO_BOUND = 10**6
 
@@ -20,6 +21,7 @@ class Trial(NamedTuple):
     size: int
     wrong: Ints
     total: bool  # it has a value on every example; if not, it is no concept
+    slips: Ints  # for each example that is wrong, how many of its cells are
 
     @property
     def score(self) -> int:
@@ -30,6 +32,7 @@ class Findings:
     def __init__(
         self,
         examples: Examples,
+        simplest: Term,
         spare: int,
         max_depth: int | None,
         synonyms: int,
@@ -37,15 +40,16 @@ class Findings:
         memory: int,
     ) -> None:
         self.examples, self.spare, self.max_depth = examples, spare, max_depth
-        self.rarer = int(min(examples.labels.sum(), (~examples.labels).sum()))  # of one label
+        guess, self.truths = _first_guess(examples, simplest)
+        self.rarer = int(min(self.truths.sum(), (~self.truths).sum()))  # of one label
         self.fits: list[Trial] = []  # best first; of equals, the first found
         self.floor = 0  # no concept of fewer operators fits, within the depth limit
         self.covered = ""  # which concepts were all tried, in words
         self.hasty = False  # the best fit is large, and the small sizes were cut short
         self._wanted, self._commutative = synonyms + 1, commutative
-        self._evaluator = Evaluator(examples.inputs, memory=memory)
+        self._evaluator = Evaluator(examples.inputs, memory=memory, labels=self.truths)
         self._trials: dict[Term, Trial] = {}
-        self.nearest = self.run(TRUE if examples.labels.mean() > 0.5 else FALSE)
+        self.nearest = self.run(guess)
 
     @property
     def best(self) -> Trial:
@@ -90,7 +94,7 @@ class Findings:
 
     def _record(self, trial: Trial) -> None:
         if trial.total:
-            self.nearest = min(self.nearest, trial, key=lambda miss: miss.score)
+            self.nearest = min(self.nearest, trial, key=_distance)
         if self.accepts(trial) and not self._repeats_a_fit(trial):
             self.fits = sorted([*self.fits, trial], key=lambda fit: fit.score)
 
@@ -106,5 +110,21 @@ class Findings:
     def run(self, term: Term) -> Trial:
         value = self._evaluator.value(term)
         lacking = np.False_ if value.defined is None else ~value.defined
-        wrong = np.flatnonzero((value.column != self.examples.labels) | lacking)
-        return Trial(self._evaluator.frozen(term), term.size, wrong, not lacking.any())
+        slips = differences(value.column, self.examples.labels) + lacking
+        wrong = np.flatnonzero(slips)
+        return Trial(
+            self._evaluator.frozen(term), term.size, wrong, not lacking.any(), slips[wrong]
+        )
+
+
+def _distance(miss: Trial) -> int:
+    return miss.size + tuning.ERROR_WEIGHT * int(miss.slips.sum())
+
+
+def _first_guess(examples: Examples, simplest: Term) -> tuple[Term, Bools]:
+    """And the truths that terminals are fitted to: for classes, which are of the commonest."""
+    if examples.sort in GRIDS:
+        return simplest, np.arange(len(examples)) % 2 == 0
+    values, counts = np.unique(examples.labels, return_counts=True)
+    usual = values[counts.argmax()].item()
+    return literal(usual), examples.labels if examples.sort == BOOL else examples.labels == usual

@@ -45,7 +45,7 @@ class LocalSearch:
 
     def prune(self, fit: Term) -> None:
         """Try a fit without each of its operators."""
-        edits = _well_formed(_edits(fit.thawed(), _drops), self._vocabulary)
+        edits = _well_formed(without_a_part(fit), self._vocabulary)
         self._working.see(self._working.run(self._fresh(edits)))
 
     def _sweep(self, templates: Iterator[Term]) -> None:
@@ -84,6 +84,10 @@ class LocalSearch:
         chosen = (scores + handicaps).argmin()
         self._parents.append((bits[:, chosen, None], scores[chosen]))
         return tests.term(best[chosen])
+
+
+def without_a_part(term: Term) -> Iterator[Term]:
+    return _edits(term.thawed(), _drops)
 
 
 def neighbours(term: Term, vocabulary: Vocabulary) -> list[Term]:

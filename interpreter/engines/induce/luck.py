@@ -7,7 +7,7 @@ from random import Random
 import numpy as np
 
 from ...core.boards import Boards, Ints
-from ...core.columns import Column, Maps
+from ...core.columns import Column, Maps, take
 from ...core.examples import Examples
 from ...core.operators import BOOL, sort_of
 from . import tuning
@@ -17,9 +17,11 @@ from .description_length import (
     Code,
     Description,
     Evidence,
-    label_bits,
+    bits_to_guess,
+    bits_to_mend,
     weigh,
 )
+from .equivalence import distinct_rows
 from .findings import Findings, Trial
 from .vocabulary import Vocabulary
 from .work import Work
@@ -41,16 +43,7 @@ def evidence_for(
     if _has_every_case(examples, repeats) and not len(fit.wrong):
         return CERTAIN, ""
     rows = _without_copies(examples, repeats)
-    labels, code = examples.labels[rows], Code(vocabulary, tuning.CONSTANT_BITS)
-
-    def described(trial: Trial) -> Description:
-        predictions = labels ^ np.isin(rows, trial.wrong)
-        return Description(code.bits(trial.term), label_bits(labels, predictions))
-
-    rivals, best = findings.rivals, described(fit)
-    best = best._replace(labels=best.labels + log2(1 + len(fit.wrong)))  # to say how many are wrong
-    guessing = label_bits(labels, np.zeros_like(labels))
-    evidence = weigh(best, guessing, map(described, rivals), len(rows))
+    rivals, evidence = findings.rivals, _weighed(findings, vocabulary, rows)
     if not evidence.more_examples:
         if findings.hasty or not (twin := differing_fit(findings, vocabulary, work, rng)):
             return evidence, _HASTY if findings.hasty else ""
@@ -67,12 +60,33 @@ def evidence_for(
     else:
         different = " different" * (len(rows) < len(examples))
         other = "luck" if lucky else "a concept that is only nearly right"
-        reason = f"{len(rows):,}{different} examples, {labels.sum():,} of them positive, "
-        reason += f"are too few to tell it from {other}"
+        reason = f"{len(rows):,}{different} examples"
+        if examples.sort == BOOL:
+            reason += f", {examples.labels[rows].sum():,} of them positive,"
+        reason += f" are too few to tell it from {other}"
     return evidence, (
         f"It is unsure: {reason}.\nThe odds of luck are put at {_odds(evidence.margin)}. "
         f"About {evidence.more_examples:,} more examples would settle it."
     )
+
+
+def is_borne_out(findings: Findings, vocabulary: Vocabulary, repeats: Repeats) -> bool:
+    rows = _without_copies(findings.examples, repeats)
+    return not _weighed(findings, vocabulary, rows).more_examples
+
+
+def _weighed(findings: Findings, vocabulary: Vocabulary, rows: Ints) -> Evidence:
+    examples, fit = findings.examples, findings.best
+    labels, code = take(examples.labels, rows), Code(vocabulary, len(rows))
+
+    def described(trial: Trial) -> Description:
+        slips = np.zeros(len(examples), np.int64)
+        slips[trial.wrong] = trial.slips
+        return Description(code.bits(trial.term), bits_to_mend(labels, slips[rows]))
+
+    best = described(fit)
+    best = best._replace(labels=best.labels + log2(1 + len(fit.wrong)))  # to say how many are wrong
+    return weigh(best, bits_to_guess(labels), map(described, findings.rivals), len(rows))
 
 
 def _odds(margin: float) -> str:
@@ -83,7 +97,7 @@ def _odds(margin: float) -> str:
 
 def _without_copies(examples: Examples, repeats: Repeats) -> Ints:
     """A copy of an example says nothing new about the examples not yet seen."""
-    labels = examples.labels.tolist()
+    labels = distinct_rows(examples.labels)
     kept = {(case, labels[row]): row for case, rows in enumerate(repeats.values()) for row in rows}
     return np.array(list(kept.values()))
 

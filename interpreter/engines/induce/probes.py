@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.boards import Boards
 from ...core.columns import Column, Lists, Maps, equal, where
-from ...core.operators import BOOL, INT, MAP, MASK, Operator, OperatorTable, Sort, is_list
+from ...core.operators import BOOL, FLOAT, INT, MAP, MASK, Operator, OperatorTable, Sort, is_list
 from .terms import Evaluator, Term, Value, call, pairs_lists, unapplied
 
 _ROWS = 256
@@ -38,12 +38,36 @@ def facts_of(table: OperatorTable) -> Facts:
     )
 
 
+@lru_cache(maxsize=16)
+def cellwise_of(table: OperatorTable) -> tuple[dict[Truths, Term], Operator | None]:
+    """The connectives of masks, and the operator that takes a mask's cells from a second map."""
+    plain = [o for o in table.operators if not o.family and not o.fit]
+    on_masks = (o for o in plain if {o.output, *o.inputs} == {MASK} and len(o.inputs) <= 2)
+    painters = (o for o in plain if (*o.inputs, o.output) == (MAP, MASK, MAP, MAP))
+    return _gates(list(filter(_is_cellwise, on_masks))), next(filter(_paints, painters), None)
+
+
+def _is_cellwise(operator: Operator) -> bool:
+    masks = _pair(MASK)[: len(operator.inputs)]
+    value = call(unapplied(operator), list(map(Value, masks)), _ROWS)
+    cases = sum(mask.flags() << place for place, mask in enumerate(masks))
+    outcomes = 2 * cases + value.column.flags()
+    return value.defined is None and len(np.unique(outcomes)) == len(np.unique(cases))
+
+
+def _paints(operator: Operator) -> bool:
+    (old, new), mask = _pair(MAP), _column(MASK, _ROWS, Random(1))
+    value = call(unapplied(operator), [Value(old), Value(mask), Value(new)], _ROWS)
+    wanted = Maps({s: (old.planes[s] - mask) | (new.planes[s] & mask) for s in old.planes})
+    return value.defined is None and bool(equal(value.column, wanted).all())
+
+
 def is_connective(operator: Operator) -> bool:
     return {operator.output, *operator.inputs} == {BOOL}
 
 
 def can_probe(sort: Sort) -> bool:
-    return can_probe(_item(sort)) if is_list(sort) else sort in (BOOL, INT, MASK)
+    return can_probe(_item(sort)) if is_list(sort) else sort in (BOOL, INT, FLOAT, MASK)
 
 
 @lru_cache(maxsize=1024)
@@ -55,7 +79,7 @@ def behaviours(test: Term, sort: Sort) -> tuple[bytes, bytes]:
 
 
 def fitted_types(terminal: Term) -> list[type]:
-    """Whether each of a terminal's constants is an `int` or a `bool`."""
+    """Whether each of a terminal's constants is an `int`, a `float` or a `bool`."""
     assert terminal.operator is not None
     arguments = [Value(_pair(sort)[0]) for sort in terminal.operator.inputs]
     return [type(column[0].item()) for column in call(terminal, arguments, _ROWS).fitted]
@@ -82,11 +106,16 @@ def _needs_equal_lengths(operator: Operator) -> bool:
 
 def _gates(connectives: list[Operator]) -> dict[Truths, Term]:
     x, y = np.array(list(product((False, True), repeat=2))).T.copy()
-    evaluator = Evaluator({"x": x, "y": y})
+    inputs: dict[str, Column] = {"x": x, "y": y}
+    if on_masks := any(operator.output == MASK for operator in connectives):
+        cell = np.ones((1, 1, 1), np.bool_)
+        inputs = {name: Boards.from_cells(c[:, None, None], cell) for name, c in inputs.items()}
+    evaluator = Evaluator(inputs)
     gates = {tuple(x.tolist()): X, tuple(y.tolist()): Y}
     for _ in range(_GATE_ROUNDS):
         for gate in list(_extensions(connectives, list(gates.values()))):
-            truths = tuple(evaluator.holds(gate).tolist())
+            verdicts = evaluator.value(gate).column.any() if on_masks else evaluator.holds(gate)
+            truths = tuple(verdicts.tolist())
             if truths not in gates or gate.size < gates[truths].size:
                 gates[truths] = gate
     return gates
@@ -121,6 +150,8 @@ def _column(sort: Sort, rows: int, rng: Random) -> Column:
     if sort == MASK:
         cells = (noise[1:] < noise[0] ** 2 // 256).T.reshape(rows, 4, 4)
         return Boards.from_cells(cells, np.ones((1, 4, 4), np.bool_))
+    if sort == FLOAT:
+        return noise[0] % 13 / 2 - 2
     return noise[0] % 2 == 1 if sort == BOOL else noise[0] % 13 - 4
 
 

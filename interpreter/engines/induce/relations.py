@@ -1,8 +1,9 @@
 """Relations: small compositions that end in `bool`, run over the bank without being stored."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import count
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from .vocabulary import Vocabulary
 from .work import Work
 
 _TESTS_AT_ONCE = 20_000
+_LEAST_JOIN = 3  # operators that a join adds to a term
 
 
 @dataclass(frozen=True)
@@ -146,7 +148,7 @@ class Joiner:
             some = [chosen[start : start + step] for chosen in places]
             self._work.tick(len(some[0]), int(sizes[start]))
             inputs = {h.name: bank.values(h.sort, p) for h, p in zip(holes, some, strict=True)}
-            value = Evaluator(inputs, bank.height).value(relation.template)
+            value = Evaluator(inputs, bank.height, labels=bank.labels).value(relation.template)
             rows.append(pack_rows(value.column.reshape(-1, bank.height)))
             whole = value.defined is None
             kept.append(
@@ -161,6 +163,28 @@ class Joiner:
     def _spell(self, relation: Relation, *places: int) -> Term:
         pairs = zip(relation.holes, places, strict=False)
         return relation.template.replace({h: self._bank.term(h.sort, p) for h, p in pairs})
+
+
+def joins(
+    bank: Bank,
+    joiner: Joiner,
+    relations: list[Relation],
+    allowance: float,
+    bound: Callable[[], int],
+) -> Iterator[Predicates]:
+    """Grow the bank as far as is allowed, and run the relations over what is new in it."""
+    paired = (hole.sort for r in relations if len(r.holes) == 2 for hole in r.holes)
+    lone = (r.holes[0].sort for r in relations if len(r.holes) == 1)
+    for sort in lone:
+        bank.grow(sort, 0, np.inf)
+    for sort in (sort for sort in dict.fromkeys(paired) if not is_list(sort)):
+        for size in count(bank.stores[sort].top + 1):
+            if size > min(bound() - _LEAST_JOIN, bank.horizon) or not bank.grow(
+                sort, size, allowance
+            ):
+                break
+    for relation in relations:
+        yield from joiner.tests(relation, allowance, bound())
 
 
 def _uses(template: Term, hole: Term) -> int:

@@ -1,22 +1,25 @@
 """Concepts as versioned JSON files. Operators are saved by name, and found again in a table."""
 
-from typing import Annotated
+from collections.abc import Callable
+from typing import Annotated, cast
 
 import msgspec
 
 from ...core.errors import InputError
-from ...core.examples import MAX_CELLS
+from ...core.examples import MAX_CELLS, Rows
 from ...core.files import FilePath, read_text, write_text
-from ...core.operators import BOOL, Constant, Domain, Each, Operator, OperatorTable
+from ...core.operators import BOOL, GRIDS, Constant, Domain, Each, Operator, OperatorTable
 from ...core.stamped import Stamp, decode_stamped, encode
 from ...core.stops import Limit, Stop
 from .concept import Cause, Concept
+from .natives import CHOSEN_SORTS, choice
 from .probes import fitted_types
-from .terms import Term, unapplied
+from .terms import FALSE, TRUE, Term, literal, unapplied
 
-VERSION = 1
+VERSION = 2  # the first had only truth values, and no literal but `true` and `false`
 MAX_OPERATORS = 5000  # in one expression, written out in full
 MAX_DEPTH = 150
+_LABELS = (BOOL, *CHOSEN_SORTS, *GRIDS)
 
 _Count = Annotated[int, msgspec.Meta(ge=0)]
 _Place = Annotated[int, msgspec.Meta(ge=0, le=MAX_CELLS)]
@@ -30,7 +33,7 @@ class _Part(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
     sort: str
     arguments: tuple[_Count, ...] = ()
     parameters: tuple[bool | int | str | tuple[_Place, _Place], ...] = ()
-    fitted: tuple[bool | _Int64, ...] | None = None
+    fitted: tuple[bool | _Int64 | float, ...] | None = None
 
 
 class _File(Stamp):
@@ -44,9 +47,11 @@ class _File(Stamp):
     cause: Cause | None
     candidates: _Count
     terms: Annotated[list[list[_Part]], msgspec.Meta(min_length=1)]  # the concept, then synonyms
-    luck: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None  # earlier files lack these three
+    luck: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None  # earlier files lack the rest
     more_examples: _Count = 0
     limit: Limit | None = None
+    rows: Rows = "lists"
+    held_back: Annotated[float, msgspec.Meta(ge=0, le=1)] | None = None
 
 
 _FACTS = (
@@ -61,6 +66,8 @@ _FACTS = (
     "luck",
     "more_examples",
     "limit",
+    "rows",
+    "held_back",
 )
 
 
@@ -75,10 +82,12 @@ def save_concept(concept: Concept, path: FilePath) -> None:
     write_text(path, encode(file).decode() + "\n")
 
 
-def load_concept(path: FilePath, table: OperatorTable) -> Concept:
+def load_concept(path: FilePath, library: Callable[[str], OperatorTable]) -> Concept:
+    """`library` gives the table, told the name of the one that the file asks for."""
     text = read_text(path)
     try:
         file = decode_stamped(text, _File, "concept", VERSION)
+        table = library(file.library)
         if file.library != table.name:
             raise InputError(
                 f"the concept was learned with the operators {file.library}, not {table.name}"
@@ -93,7 +102,13 @@ def load_concept(path: FilePath, table: OperatorTable) -> Concept:
 def _flatten(term: Term) -> list[_Part]:
     parts = term.parts()
     return [
-        _Part(p.name, p.sort, tuple(map(parts.index, p.arguments)), p.parameters, p.fitted)
+        _Part(
+            p.name,
+            p.sort,
+            tuple(map(parts.index, p.arguments)),
+            () if p in (FALSE, TRUE) else p.parameters,
+            p.fitted,
+        )
         for p in parts
     ]
 
@@ -109,9 +124,20 @@ def _rebuild(parts: list[_Part], table: OperatorTable) -> Term:
         depths.append(1 + max((depths[i] for i in part.arguments), default=-1))
         _require(depths[-1] <= MAX_DEPTH, f"it is more than {MAX_DEPTH} operators deep")
         arguments = tuple(terms[i] for i in part.arguments)
-        terms.append(_applied(part, arguments, table) if arguments else Term(part.name, part.sort))
-    _require(bool(terms) and terms[-1].sort == BOOL, "its result is not a bool")
+        terms.append(_applied(part, arguments, table) if arguments else _leaf(part))
+    _require(bool(terms) and terms[-1].sort in _LABELS, "its result is not a label")
     return terms[-1]
+
+
+def _leaf(part: _Part) -> Term:
+    if part.name in ("true", "false"):
+        return literal(part.name == "true")
+    if not part.parameters:
+        return Term(part.name, part.sort)
+    value = part.parameters[0]
+    sound = isinstance(value, str) or (isinstance(value, int) and abs(value) < 2**63)
+    _require(sound and literal(cast(int | str, value)).sort == part.sort, "a literal is wrong")
+    return literal(cast(int | str, value))
 
 
 def _applied(part: _Part, arguments: tuple[Term, ...], table: OperatorTable) -> Term:
@@ -125,7 +151,7 @@ def _applied(part: _Part, arguments: tuple[Term, ...], table: OperatorTable) -> 
 
 
 def _find(part: _Part, inputs: tuple[str, ...], table: OperatorTable) -> Operator:
-    for operator in table.operators:
+    for operator in (*table.operators, *map(choice, CHOSEN_SORTS)):
         if (operator.name, operator.inputs, operator.output) == (part.name, inputs, part.sort):
             return operator
     raise InputError(f"{table.name} has no {part.name}({', '.join(inputs)}) -> {part.sort}")

@@ -1,13 +1,20 @@
 """The engine's one entry point."""
 
+from contextlib import suppress
+from copy import copy
+from dataclasses import replace
+from functools import partial
 from math import floor
 from numbers import Integral, Real
 from random import Random
+from typing import Any
 
-from ...core.budget import Budget, BudgetSpentError, Progress, silent
+import numpy as np
+
+from ...core.budget import Allowance, Budget, BudgetSpentError, Progress, silent
 from ...core.errors import InputError
 from ...core.examples import Examples
-from ...core.operators import OperatorTable
+from ...core.operators import BOOL, OperatorTable
 from ...core.stops import Limit, Stop
 from .account import account_of, check_labels, repeats_of
 from .breadth_first import BreadthFirst
@@ -15,13 +22,16 @@ from .cegis import Cegis
 from .concept import Concept
 from .exhaustive import ExhaustiveSearch
 from .findings import Findings
-from .luck import evidence_for
+from .luck import evidence_for, is_borne_out
+from .rules import RuleSearch
 from .vocabulary import Vocabulary
 from .work import LEAST_MEGABYTES, Work
 
 METHODS = ("default", "paper")
 _PROOF_SHARE = 0.7  # of the memory budget
 _SYNONYMS = 5  # kept when none are asked for
+_HELD_BACK, _LEAST_HELD_BACK = 5, 20  # one example in so many; fewer would say little
+_TRIAL_SHARE = 1 / 3  # of the time
 
 
 def induce(
@@ -47,18 +57,28 @@ def induce(
     spare = floor(tolerance * len(examples) + 1e-9)
     repeats = repeats_of(examples)
     check_labels(examples, repeats, spare)
-    vocabulary = Vocabulary(table, examples.inputs)
+    vocabulary = Vocabulary(table, examples.inputs, examples.labels)
     findings = Findings(
-        examples, spare, max_depth, synonyms, vocabulary.facts.commutative, work.memory
+        examples,
+        vocabulary.simplest(),
+        spare,
+        max_depth,
+        synonyms,
+        vocabulary.facts.commutative,
+        work.memory,
     )
     stop: Stop
     limit: Limit | None = None
     try:
-        search = (
-            BreadthFirst(vocabulary, findings, work)
-            if method == "paper"
-            else Cegis(vocabulary, findings, work, rng)
-        )
+        search: BreadthFirst | Cegis | RuleSearch
+        if method == "paper":
+            search = BreadthFirst(vocabulary, findings, work)
+        elif examples.sort == BOOL:
+            search = Cegis(vocabulary, findings, work, rng)
+        else:
+            search = RuleSearch(
+                vocabulary, findings, work, partial(is_borne_out, findings, vocabulary, repeats)
+            )
         search.run()
         stop = "exhausted"  # unless something fits
         del search  # a proof may use the memory that it held
@@ -87,7 +107,26 @@ def induce(
         luck=evidence.luck if evidence else None,
         more_examples=evidence.more_examples if evidence else 0,
         limit=None if stop == "solved" else limit,
+        rows=examples.rows,
     )
+
+
+def induce_holding_back(
+    examples: Examples, table: OperatorTable, *, budget: Budget, rng: Random, **options: Any
+) -> Concept:
+    """With the accuracy of a first, shorter search, on examples that it never saw."""
+    held = np.array(Random(0).sample(range(len(examples)), len(examples) // _HELD_BACK))
+    if len(held) < _LEAST_HELD_BACK:
+        return induce(examples, table, budget=budget, rng=rng, **options)
+    job, trial = Allowance(budget), None
+    rest = examples.take(np.setdiff1d(np.arange(len(examples)), held))
+    with suppress(InputError):  # the rest may lack a label; other faults are met again below
+        quick: dict[str, Any] = options | {"prove": False, "synonyms": 0}
+        trial = induce(rest, table, budget=job.stage(_TRIAL_SHARE).budget, rng=copy(rng), **quick)
+    if trial and trial.stop == "interrupted":
+        raise KeyboardInterrupt
+    concept = induce(examples, table, budget=job.stage(1).budget, rng=rng, **options)
+    return replace(concept, held_back=trial.accuracy(examples.take(held)) if trial else None)
 
 
 def _check_options(

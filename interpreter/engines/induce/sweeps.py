@@ -44,7 +44,9 @@ def sweep(template: Term, bank: Bank, working: WorkingSet) -> tuple[int, Predica
         for part, name in names.items()
     }
     inputs[hole.name] = bank.values(hole.sort, places)
-    value = Evaluator(inputs, bank.height, working.memory).value(template.replace(names))
+    value = Evaluator(inputs, bank.height, working.memory, bank.labels).value(
+        template.replace(names)
+    )
     bits = pack_rows(value.column.reshape(-1, bank.height)).T
     usable = places if value.defined is None else defined_blocks(value, bank.height)
     errors = working.target.errors(bits[:, usable]).min(axis=0)
@@ -55,7 +57,7 @@ def sweep(template: Term, bank: Bank, working: WorkingSet) -> tuple[int, Predica
 
 
 def _hole(sort: Sort) -> Term:
-    return Term("?", sort, parameters=("hole",))  # no input has parameters
+    return Term("?", sort, fitted=())  # unlike any input
 
 
 def _is_plain(sort: Sort) -> bool:

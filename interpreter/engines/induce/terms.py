@@ -14,7 +14,7 @@ from ...core.boards import Bools
 from ...core.budget import BudgetSpentError
 from ...core.columns import Column, Lists, nbytes, repeat, take
 from ...core.examples import Inputs
-from ...core.operators import BOOL, Constant, Operator, Partial, Sort, is_list
+from ...core.operators import Constant, Operator, Partial, Sort, is_list, sort_of
 
 MAX_ENUMERATED = 100  # operators in a chain; terms are walked by recursion
 _REMEMBERED_BYTES = 2**24
@@ -23,14 +23,14 @@ _WORKSPACE = 16  # the memory that making a value takes, as a multiple of its ow
 
 
 class Term(NamedTuple):
-    """An input, named as its sensor, or an operator applied to other terms."""
+    """An input, named as its sensor, or a literal, or an operator applied to other terms."""
 
     name: str
     sort: Sort
     operator: Operator | None = None
     parameters: tuple[Constant, ...] = ()
     arguments: tuple["Term", ...] = ()
-    fitted: tuple[int, ...] | None = None  # a terminal's constants, once they are frozen
+    fitted: tuple[float, ...] | None = None  # a terminal's constants, once they are frozen
 
     def __str__(self) -> str:
         return _text(self)
@@ -38,8 +38,12 @@ class Term(NamedTuple):
     @property
     def label(self) -> str:
         """The name with its constants: `Change{"A"}`, `MinObjects{1}`."""
-        constants = (*self.parameters, *(self.fitted or ()))
+        constants = (*self.parameters, *(self.fitted or ())) if self.operator else ()
         return f"{self.name}{{{', '.join(map(spell, constants))}}}" if constants else self.name
+
+    @property
+    def is_literal(self) -> bool:
+        return self.operator is None and bool(self.parameters)
 
     @property
     def size(self) -> int:
@@ -77,11 +81,9 @@ class Term(NamedTuple):
         return terms.get(self) or self.on(*(a.replace(terms) for a in self.arguments))
 
     def thawed(self) -> "Term":
-        """With terminals that will be fitted afresh."""
-        return self.on(*(a.thawed() for a in self.arguments))._replace(fitted=None)
-
-
-FALSE, TRUE = Term("false", BOOL), Term("true", BOOL)  # the guesses before any test is found
+        """With terminals to be fitted afresh, but for cuts, which suit some examples only."""
+        fitted = self.fitted if self.operator and self.operator.supervised else None
+        return self.on(*(a.thawed() for a in self.arguments))._replace(fitted=fitted)
 
 
 def unapplied(operator: Operator, parameters: tuple[Constant, ...] = ()) -> Term:
@@ -97,12 +99,23 @@ def splits_up(operator: Operator) -> bool:
     return is_list(operator.output) and not any(map(is_list, operator.inputs))
 
 
-def spell(constant: Constant) -> str:
+def spell(constant: Constant | float) -> str:
     if isinstance(constant, bool):
         return str(constant).lower()
     if isinstance(constant, str) and not isinstance(constant, StrEnum):
         return f"'{constant}'" if '"' in constant else f'"{constant}"'
-    return str(constant)
+    return (
+        np.format_float_positional(constant, trim="0")
+        if isinstance(constant, float)
+        else str(constant)
+    )
+
+
+def literal(value: bool | int | str) -> Term:
+    return Term(spell(value), sort_of(np.array(value)), parameters=(value,))
+
+
+FALSE, TRUE = literal(False), literal(True)  # the guesses before any test is found
 
 
 def _text(term: Term) -> str:
@@ -112,13 +125,23 @@ def _text(term: Term) -> str:
     texts: dict[Term, str] = {}
     bindings = []
     for part in parts:
-        arguments = ", ".join(texts[argument] for argument in part.arguments)
-        texts[part] = f"{part.label}({arguments})" if part.operator else part.name
+        texts[part] = _written(part, [texts[argument] for argument in part.arguments])
         if uses[part] > 1 and part.size > 1:
             name = next(free_names)
             bindings.append(f"{name} = {texts[part]}")
             texts[part] = name
     return f"let {', '.join(bindings)} in {texts[term]}" if bindings else texts[term]
+
+
+def _written(term: Term, arguments: list[str]) -> str:
+    if term.operator is None:
+        return term.name
+    if not term.operator.form:
+        return f"{term.label}({', '.join(arguments)})"
+    for place, argument in enumerate(term.arguments[:-1]):
+        if argument.operator and argument.operator.form:
+            arguments[place] = f"({arguments[place]})"
+    return term.operator.form.format(*arguments, *map(spell, term.parameters))
 
 
 def _names() -> Iterator[str]:
@@ -131,12 +154,21 @@ class Value(NamedTuple):
     defined: Bools | None = None  # None when it is defined on every row
     fitted: Sequence[Column] = ()  # a terminal's constants, with a row for each collection
 
+    def constants(self, collection: int) -> tuple[float, ...]:
+        return tuple(column[collection].item() for column in self.fitted)
+
 
 class TooLargeError(BudgetSpentError):
     """One value would not fit in the memory allowed."""
 
 
-def call(term: Term, arguments: Sequence[Value], height: int, memory: float = inf) -> Value:
+def call(
+    term: Term,
+    arguments: Sequence[Value],
+    height: int,
+    memory: float = inf,
+    labels: Bools | None = None,
+) -> Value:
     """Apply a term's own operator. An unfrozen terminal is fitted to each `height` rows."""
     assert term.operator is not None
     columns = [argument.column for argument in arguments]
@@ -145,8 +177,13 @@ def call(term: Term, arguments: Sequence[Value], height: int, memory: float = in
     constants = [Value(np.full(collections, constant)) for constant in term.fitted or ()]
     if term.operator.fit and term.fitted is None:
         lengths = np.full(collections, height)
-        fits = term.operator.fit(*term.parameters, *(Lists(lengths, c) for c in columns))
-        constants = [_value(result) for result in fits]
+        seen = [*columns]
+        if term.operator.supervised:  # trials on made-up values have no labels
+            seen.append(
+                np.tile(np.arange(height) % 2 == 0 if labels is None else labels, collections)
+            )
+        fits = term.operator.fit(*term.parameters, *(Lists(lengths, c) for c in seen))
+        constants = [_tidied(_value(result)) for result in fits]
         masks += [c.defined.repeat(height) for c in constants if c.defined is not None]
     fitted = [constant.column for constant in constants]
     spread = (repeat(column, height) for column in fitted)
@@ -156,6 +193,14 @@ def call(term: Term, arguments: Sequence[Value], height: int, memory: float = in
     result = _value(kernel(*columns))
     known = [mask for mask in (*masks, result.defined) if mask is not None]
     return Value(result.column, np.logical_and.reduce(known) if known else None, fitted)
+
+
+def _tidied(constant: Value) -> Value:
+    """Halfway from 2.4 to 2.5 is 2.45, which should read so. NaN could not be written at all."""
+    if constant.column.dtype.kind != "f":
+        return constant
+    column = np.array([float(f"{number:.15g}") for number in constant.column.tolist()])
+    return Value(column, np.isfinite(column) & (constant.defined is None or constant.defined))
 
 
 def _require_room(kernel: Callable[..., Column], columns: list[Column], memory: float) -> None:
@@ -175,20 +220,26 @@ def _value(result: Column | Partial) -> Value:
 class Evaluator:
     """The values of terms on one batch of inputs. Recent ones are remembered."""
 
-    def __init__(self, inputs: Inputs, height: int | None = None, memory: float = inf) -> None:
-        self._inputs, self._memory = inputs, memory
+    def __init__(
+        self,
+        inputs: Inputs,
+        height: int | None = None,
+        memory: float = inf,
+        labels: Bools | None = None,
+    ) -> None:
+        self._inputs, self._memory, self._labels = inputs, memory, labels
         self._height = height or len(next(iter(inputs.values())))
         self._values: dict[Term, Value] = {}
         self._held = 0
 
     def value(self, term: Term) -> Value:
         if term.operator is None:
-            guess = term in (FALSE, TRUE)
-            return Value(np.full(self._height, term == TRUE) if guess else self._inputs[term.name])
+            written = term.parameters
+            return Value(np.full(self._height, written[0]) if written else self._inputs[term.name])
         known = self._values.get(term)
         if known is None:
             arguments = [self.value(argument) for argument in term.arguments]
-            known = call(term, arguments, self._height, self._memory)
+            known = call(term, arguments, self._height, self._memory, self._labels)
             if self._held > min(_REMEMBERED_BYTES, self._memory / 16):
                 self._values, self._held = {}, 0
             self._values[term] = known
@@ -206,4 +257,4 @@ class Evaluator:
         rebuilt = term.on(*map(self.frozen, term.arguments))
         if term.operator is None or term.operator.fit is None:
             return rebuilt
-        return rebuilt._replace(fitted=tuple(c[0].item() for c in self.value(term).fitted))
+        return rebuilt._replace(fitted=self.value(term).constants(0))

@@ -78,3 +78,25 @@ LEAST_RETURN = 2
 DIFFERENT = 0.01  # two fits that differ on more of the likely inputs cannot both be 99.5% right
 UNAMBIGUOUS = 300  # examples would have shown such a difference 19 times in 20
 CROSSINGS, EQUAL_FITS = 3000, 12  # enough to measure 1%, and few enough to take milliseconds
+
+# Cuts fitted to the labels
+CUT_DEPTH = 6  # of the splits: a list of rules seldom needs a cut from further down
+CUT_BRANCHES, CUT_PARTS = 3, 12  # the best splits at the root, and the largest parts of a level
+
+# Labels that are not truth values
+MOST_CLASSES = 12  # more whole numbers than this are quantities
+SMALL_NUMBERS = (1, 2, 3)  # that a formula may use
+SOURCE_SHARE = 4  # a formula is found whole or not at all, while tests can be combined
+MOST_TESTS = 30_000  # the smallest; each step of covering scans them
+CONJUNCTS = 3  # in one rule
+STEMS, PARTNERS_PER_WIDTH = 4, 150  # conditions that are grown, and tests that they may gain
+SOURCES = 3  # more of the smallest sources are tried, since constants are among them
+SIZE_DISCOUNT = 0.03  # of a condition's gain, for each operator
+PURE = 1000  # the weight of a spoiled unit that rules it out
+SPOILING = 1  # a spoiled unit counts once more, as it needs a rule of its own
+CELL_PRICE = 0.02  # of an operator, as a share of the cells that the nearest source gets wrong
+STANDING = 2  # further rounds for a fit that is large or in doubt
+THRIFTY_SIZE = 3  # of masks and maps; a larger one is reached through an image
+IMAGES, JOINT_IMAGES = 2, 6  # made inputs in their turn: singly, and together
+IMAGE_PRICE, STAGE_SHARE = 0.1, 1 / 4  # of an image's operators; of the allowance, for each
+GRID_BITS = 45  # the most that one grid vouches for, since its cells are not independent

@@ -1,15 +1,19 @@
 """A table as it applies to one data set: its families spelled out, and its use checked."""
 
 from collections.abc import Iterable, Sequence
+from copy import copy
 from itertools import product
 from math import prod
 
 from ...core.boards import Boards
-from ...core.columns import Maps, symbols
+from ...core.columns import Column, Maps, symbols
 from ...core.errors import InputError
 from ...core.examples import Inputs
 from ...core.operators import (
     BOOL,
+    FLOAT,
+    MAP,
+    TEXT,
     Constant,
     Domain,
     Each,
@@ -18,8 +22,9 @@ from ...core.operators import (
     Sort,
     sort_of,
 )
+from .natives import CHOSEN_SORTS, choice, literals
 from .probes import facts_of
-from .terms import Term, unapplied
+from .terms import FALSE, Term, unapplied
 
 MAX_FAMILY = 20_000
 
@@ -27,37 +32,61 @@ MAX_FAMILY = 20_000
 class Vocabulary:
     """The inputs, and each operator that can take part in a concept, in activation order."""
 
-    def __init__(self, table: OperatorTable, inputs: Inputs) -> None:
-        self.inputs = [Term(name, sort_of(column)) for name, column in inputs.items()]
-        sorts = [term.sort for term in self.inputs]
-        self.least_size = _least_sizes(table.operators, sorts)
-        applicable = [o for o in table.operators if self.least_size.keys() >= set(o.inputs)]
-        self.steps_to_bool = _steps_to_bool(applicable)
-        self.operators = [o for o in applicable if o.output in self.steps_to_bool]
-        if BOOL not in self.least_size:
-            given = ", ".join(f"{term.name}: {term.sort}" for term in self.inputs)
+    def __init__(self, table: OperatorTable, inputs: Inputs, labels: Column = None) -> None:
+        """With no labels, the goal is `bool`."""
+        self.table, self.goal = table, BOOL if labels is None else sort_of(labels)
+        given = [Term(name, sort_of(column)) for name, column in inputs.items()]
+        self.inputs = given + (literals(labels) if self.goal in CHOSEN_SORTS else [])
+        operators = [*table.operators, *([choice(self.goal)] if self.goal in CHOSEN_SORTS else [])]
+        self.least_size = _least_sizes(operators, [term.sort for term in self.inputs])
+        applicable = [o for o in operators if self.least_size.keys() >= set(o.inputs)]
+        self.steps_to_goal = _steps_to_goal(applicable, self.goal)
+        self.operators = [o for o in applicable if o.output in self.steps_to_goal]
+        if (needed := BOOL if self.goal == TEXT else self.goal) not in self.least_size:
+            shown = ", ".join(f"{term.name}: {term.sort}" for term in given)
             raise InputError(
-                f"{table.name} has no route from the inputs ({given}) to bool; "
+                f"{table.name} has no route from the inputs ({shown}) to {needed}; "
                 f"it reaches only {', '.join(self.least_size)}"
             )
         self.warnings = tuple(self._warnings(table))
-        self.members = {operator: _members(operator, inputs) for operator in self.operators}
+        seen = [*inputs.values(), labels]
+        self.members = {operator: _members(operator, seen) for operator in self.operators}
         self.facts = facts_of(table)
 
+    def without(self, operator: Operator | None) -> "Vocabulary":
+        rest = copy(self)
+        rest.operators = [o for o in self.operators if o is not operator]
+        return rest
+
+    def simplest(self) -> Term:
+        """Some term of the sort sought, to stand as the guess until there is a better."""
+        terms = {term.sort: term for term in reversed(self.inputs)}
+        for _ in self.least_size:
+            for operator, members in self.members.items():
+                if members and terms.keys() >= set(operator.inputs):
+                    arguments = (terms[sort] for sort in operator.inputs)
+                    terms.setdefault(operator.output, members[0].on(*arguments))
+        return terms.get(self.goal, FALSE)
+
     def _warnings(self, table: OperatorTable) -> Iterable[str]:
-        idle: dict[Sort, list[str]] = {}
+        idle: dict[Sort, list[Operator]] = {}
         for operator in table.operators:
             missing = [sort for sort in operator.inputs if sort not in self.least_size]
             if missing:
-                idle.setdefault(missing[0], []).append(operator.signature)
-            elif operator.output not in self.steps_to_bool:
-                yield f"{operator.signature} is of no use: no route leads from its result to bool"
+                idle.setdefault(missing[0], []).append(operator)
+            elif operator.output not in self.steps_to_goal:
+                yield self._useless(operator.signature, "its result")
         for sort, (first, *others) in idle.items():
-            named = f"{first} and {len(others)} more" if others else first
-            yield f"{named} can never apply: nothing gives a {sort}"
+            if sort in (FLOAT, MAP) and all(o.output == BOOL for o in idle[sort]):
+                continue  # tests for a kind of column that this table happens to lack
+            more = f" and {len(others)} more" * bool(others)
+            yield f"{first.signature}{more} can never apply: nothing gives a {sort}"
         for term in self.inputs:
-            if term.sort not in self.steps_to_bool:
-                yield f"the input {term.name} is of no use: no route leads from {term.sort} to bool"
+            if term.sort not in self.steps_to_goal:
+                yield self._useless(f"the input {term.name}", term.sort)
+
+    def _useless(self, what: str, start: str) -> str:
+        return f"{what} is of no use: no route leads from {start} to {self.goal}"
 
 
 def _least_sizes(operators: Sequence[Operator], given: Sequence[Sort]) -> dict[Sort, int]:
@@ -73,8 +102,8 @@ def _least_sizes(operators: Sequence[Operator], given: Sequence[Sort]) -> dict[S
     return least
 
 
-def _steps_to_bool(operators: Sequence[Operator]) -> dict[Sort, int]:
-    steps, frontier = {BOOL: 0}, [BOOL]
+def _steps_to_goal(operators: Sequence[Operator], goal: Sort) -> dict[Sort, int]:
+    steps, frontier = {goal: 0}, [goal]
     for sort in frontier:
         for source in (s for o in operators if o.output == sort for s in o.inputs):
             if source not in steps:
@@ -83,8 +112,8 @@ def _steps_to_bool(operators: Sequence[Operator]) -> dict[Sort, int]:
     return steps
 
 
-def _members(operator: Operator, inputs: Inputs) -> list[Term]:
-    domains = [_values(domain, inputs) for domain in operator.family]
+def _members(operator: Operator, seen: list[Column]) -> list[Term]:
+    domains = [_values(domain, seen) for domain in operator.family]
     size = prod(map(len, domains))
     if size > MAX_FAMILY:
         raise InputError(
@@ -94,12 +123,12 @@ def _members(operator: Operator, inputs: Inputs) -> list[Term]:
     return [unapplied(operator, parameters) for parameters in product(*domains)]
 
 
-def _values(domain: Domain, inputs: Inputs) -> Sequence[Constant]:
-    maps = [column for column in inputs.values() if isinstance(column, Maps)]
+def _values(domain: Domain, seen: list[Column]) -> Sequence[Constant]:
+    maps = [column for column in seen if isinstance(column, Maps)]
     if domain is Each.SYMBOL:
         return symbols(maps)
     if domain is Each.CELL:
-        grids = [m.blank for m in maps] + [c for c in inputs.values() if isinstance(c, Boards)]
+        grids = [m.blank for m in maps] + [c for c in seen if isinstance(c, Boards)]
         return (
             list(product(range(grids[0].frame.rows), range(grids[0].frame.cols))) if grids else []
         )

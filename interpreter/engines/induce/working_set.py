@@ -30,7 +30,7 @@ class WorkingSet:
         self.whole = len(rows) == len(examples)
         self._findings, self._gates, self._work = findings, gates, work
         self.memory = work.memory
-        self.evaluator = Evaluator(self.inputs, memory=work.memory)
+        self.evaluator = Evaluator(self.inputs, memory=work.memory, labels=self.labels)
         self._fewest_errors = {0: int(min(self.labels.sum(), (~self.labels).sum()))}  # by size
         self._rivals: dict[int, Term] = {}  # by size, those that beat every smaller one
         self._unspelled: dict[int, Guess] = {}  # more such, since the round began

@@ -23,15 +23,16 @@ def read_npz(path: FilePath, layout: Layout) -> list[Row]:
     else:
         label = label or _only_vector(arrays)
         labels = arrays.pop(label)
-    if labels.ndim == 0 or labels.size != len(labels):
+    if labels.ndim == 0 or (labels.size != len(labels) and labels.ndim != 3):
         raise InputError(f"{label} has shape {labels.shape}; it should hold one label an example")
     for name, array in arrays.items():
         if array.shape[:1] != labels.shape[:1]:
             counted = f"{len(labels)} {'labels' if label else 'examples'}"
             raise InputError(f"{name} has shape {array.shape}, but there are {counted}")
+    values = labels.reshape(-1) if labels.size == len(labels) else labels
     return [
         Row(f"example {number + 1}", _percept(arrays, number, layout), value)
-        for number, value in enumerate(labels.reshape(-1).tolist())
+        for number, value in enumerate(values.tolist())
     ]
 
 

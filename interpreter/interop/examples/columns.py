@@ -27,7 +27,7 @@ ROW_NAMES = ("", "#", "id", "index", "unnamed: 0")  # a first column so headed n
 LIKELY_LABELS = ("target", "y", "outcome", "result", "output", "goal", "won", "success")
 SAMPLE = 1000  # rows enough to show what a column holds
 
-_NUMBER = re.compile(r"[-+]?[0-9][0-9.,]*")
+_NUMBER = re.compile(r"[-+]?\.?[0-9][0-9.,]*([eE][-+]?[0-9]+)?")
 _SUMMARY = re.compile(r"(?i)(grand |sub-?)?(totals?|sum|mean|average|count)\b:?")
 
 

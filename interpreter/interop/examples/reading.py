@@ -11,8 +11,8 @@ from ...core.errors import InputError
 from ...core.examples import Examples, Percept, read_inputs
 from ...core.files import FilePath, read_foreign_text
 from .arrays import read_npz
-from .records import read_json, read_json_lines
-from .rows import Layout, Row, truths
+from .records import is_task, read_json, read_json_lines
+from .rows import Layout, Row, labels
 from .tables import read_csv
 
 TEXT_READERS = {
@@ -34,8 +34,20 @@ def load_examples(
     sensors: bool = False,
 ) -> Examples:
     """The file's suffix tells its format. The options are those of `Layout`."""
-    with _rows(path, Layout(label, positive, shape, sensors)) as rows:
-        return Examples.of([row.percept for row in rows], truths(rows, positive))
+    return read_examples(path, Layout(label, positive, shape, sensors))
+
+
+def read_examples(path: FilePath, layout: Layout) -> Examples:
+    with _rows(path, layout) as rows:
+        return Examples.of([row.percept for row in rows], labels(rows, layout.positive))
+
+
+def questions_of(path: FilePath) -> list[Row]:
+    """The pairs that a task keeps for its test, whose outputs may be left out."""
+    if Path(path).suffix.lower() != ".json" or not is_task(read_foreign_text(path)):
+        return []
+    with _rows(path, Layout(labelled=False, part="test")) as rows:
+        return rows
 
 
 def load_unlabelled(
@@ -45,7 +57,7 @@ def load_unlabelled(
     sensors: bool = False,
 ) -> list[Percept]:
     """Grids or readings for `Concept.predict`. A field that is named as a label is left out."""
-    with _rows(path, Layout(label, None, shape, sensors, labelled=False)) as rows:
+    with _rows(path, Layout(label, None, shape, sensors, labelled=False, part="test")) as rows:
         percepts = [row.percept for row in rows]
         read_inputs(percepts)  # so that a fault is told with the file's name
         return percepts

@@ -16,10 +16,18 @@ def read_json_lines(text: str, layout: Layout) -> list[Row]:
 def read_json(text: str, layout: Layout) -> list[Row]:
     records = _parsed(text, 1)
     if isinstance(records, dict):
-        records = records.get("examples")
+        records = records.get("examples", records.get(layout.part))
     if not isinstance(records, list):
-        raise InputError('expected a list of examples, or an object with one under "examples"')
+        raise InputError(
+            'expected a list of examples, or an object with one under "examples" or "train"'
+        )
     return [_row(record, f"example {number}", layout) for number, record in enumerate(records, 1)]
+
+
+def is_task(text: str) -> bool:
+    """As in ARC: {"train": [{"input": ..., "output": ...}], "test": [...]}."""
+    task = _parsed(text, 1)
+    return isinstance(task, dict) and {"train", "test"} <= task.keys()
 
 
 def _parsed(text: str, first_line: int) -> Any:
@@ -44,6 +52,12 @@ def _plain(value: Any) -> Any:
 def _row(record: Any, place: str, layout: Layout) -> Row:
     if not isinstance(record, dict):
         raise InputError(f'{place} is not an object such as {{"grid": ["A.", ".T"], "reward": 1}}')
+    if (
+        "input" in record
+        and record.keys() <= {"input", "output"}
+        and isinstance(record["input"], list)
+    ):
+        return Row(place, record["input"], record.get("output"))
     label = label_name(list(record), layout, place)
     if label is None and layout.labelled:
         raise InputError(f'{place} has no "reward" or "label"; name the field with --label')

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
@@ -16,6 +17,7 @@ PERCEPT_NAMES = ("grid", "board", "percept", "sensors")
 POSITIVE = ("1", "+1", "true", "t", "yes", "y", "positive", "pos", "+")
 NEGATIVE = ("0", "-1", "false", "f", "no", "n", "negative", "neg", "-")
 NO_LABEL = ("", "?", "nan", "na", "n/a", "#n/a", "null")
+WHOLE = re.compile(r"[-+]?[0-9]{1,18}")
 DECIMAL = re.compile(r"[-+]?[0-9]{1,18}(\.[0-9]+|,00?|(\.[0-9]+)?[eE][-+][0-9]{1,2})")
 
 
@@ -27,6 +29,7 @@ class Layout(NamedTuple):
     shape: tuple[int, int] | None = None  # of a board that is written flat and is not square
     sensors: bool = False  # the columns of a table are sensors, not the cells of a board
     labelled: bool = True  # if not, no column is taken for the label unless its name says so
+    part: str = "train"  # of a task that also has pairs to "test" on
 
 
 class Row(NamedTuple):
@@ -65,17 +68,45 @@ def spelling(label: object) -> str:
     return whole(unicodedata.normalize("NFKC", str(label)).strip().lower())
 
 
-def truths(rows: Sequence[Row], positive: str | None) -> list[bool]:
+def labels(rows: Sequence[Row], positive: str | None) -> list[Any]:
+    """Truth values where the labels spell them; otherwise grids, whole numbers or classes."""
+    if positive is None and any(isinstance(row.label, list) for row in rows):
+        return [row.label for row in rows]
     words = [spelling(row.label) for row in rows]
     for row, word in zip(rows, words, strict=True):
         if row.label is None or word in NO_LABEL:
             raise InputError(f"{row.place} has no label")
-        if positive is None and word not in POSITIVE + NEGATIVE:
-            raise InputError(
-                f"{row.place} has the label {row.label!r}; use 1 and 0, true and false, or "
-                "positive and negative, or name the label that counts as true with --positive "
-                "and its column with --label"
-            )
+    if positive is not None or ({*words} <= {*POSITIVE, *NEGATIVE} and not {"0", "-1"} <= {*words}):
+        return list(_truths(rows, words, positive))
+    _require_no_stray(rows, words)
+    if all(WHOLE.fullmatch(word) for word in words):
+        return list(map(int, words))
+    usual = Counter(zip(words, (str(row.label).strip() for row in rows), strict=True))
+    written = dict(pair for pair, _ in reversed(usual.most_common()))
+    return [written[word] for word in words]
+
+
+def _require_no_stray(rows: Sequence[Row], words: list[str]) -> None:
+    """A slip must not become a class of its own, nor a measurement a class for each value."""
+    counts = Counter(words)
+    others = counts.keys() - {*POSITIVE, *NEGATIVE}
+    bare = {word: word.strip(".,;:!'\"*") for word in counts}
+    for row, word in zip(rows, words, strict=True):
+        if DECIMAL.fullmatch(word) or re.fullmatch(r"[-+]?[0-9]*[.,][0-9]+", word):
+            cure = "a number that is a label must be whole, so round it or name its class"
+        elif word != bare[word] in counts:
+            cure = f"it may mean {bare[word]!r}, so spell them alike"
+        elif others == {word} and counts[word] == 1 and (len(rows) > 9 or not word.isdigit()):
+            cure = "the rest are truth values, so mend it, or name the true one with --positive"
+        else:
+            continue
+        raise InputError(
+            f"{row.place} has the label {row.label!r}; {cure}. If the labels are in another "
+            "column, name it with --label"
+        )
+
+
+def _truths(rows: Sequence[Row], words: list[str], positive: str | None) -> list[bool]:
     if positive is not None:
         if spelling(positive) not in words and len(set(words)) > 1:
             some = ", ".join(sorted(set(words))[:10])

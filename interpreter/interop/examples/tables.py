@@ -15,9 +15,18 @@ from .columns import (
     require_examples,
 )
 from .lines import Line, table_lines
-from .rows import PERCEPT_NAMES, Layout, Row, drawn, folded, named, whole
+from .rows import NO_LABEL, PERCEPT_NAMES, WHOLE, Layout, Row, drawn, folded, named, whole
 
-MISSING = ("nan", "inf", "infinity", "na", "n/a", "null", "?")
+Reading = bool | int | float | str | None
+
+_MOST_NAMES = 20
+_OTHERS = ("true", "false", "inf", "-inf", "infinity")
+_NUMERIC = re.compile(r"\W{0,2}[0-9][0-9.,' ]*(\W|[eE][-+]?[0-9]+)?")  # with any sign of a unit
+# 1,250 may be a thousand and more, so it is not read as a fraction.
+_FRACTION = re.compile(
+    r"[-+]?([0-9]*\.[0-9]+|(?![1-9][0-9]{0,2},[0-9]{3}$)[0-9]+,[0-9]+|[0-9]+(?=[eE]))"
+    r"([eE][-+]?[0-9]+)?"
+)
 
 
 def read_csv(text: str, layout: Layout) -> list[Row]:
@@ -33,10 +42,15 @@ def read_csv(text: str, layout: Layout) -> list[Row]:
     at = label_column(names, lines, layout, place)
     columns = _columns(names, at, layout, place)
     require_examples(lines, columns, at)
-    if len(columns) == 1 and not layout.sensors:
+    if layout.sensors:
+        readings = {names[n]: _readings(lines, n, names[n]) for n in columns}
+        percepts: list[Percept] = [
+            {name: read[n] for name, read in readings.items()} for n in range(len(lines))
+        ]
+    elif len(columns) == 1:
         percepts = _drawn_boards(lines, columns[0], layout)
     else:
-        percepts = [_percept(line, names, columns, layout) for line in lines]
+        percepts = [_percept(line, columns, layout) for line in lines]
     return [
         Row(line.place, percept, None if at is None else line.fields[at])
         for line, percept in zip(lines, percepts, strict=True)
@@ -71,11 +85,8 @@ def _require_reading_order(names: list[str], place: str) -> None:
             )
 
 
-def _percept(line: Line, names: list[str], columns: list[int], layout: Layout) -> Percept:
+def _percept(line: Line, columns: list[int], layout: Layout) -> Percept:
     place, texts = line.place, [whole(line.fields[n]) for n in columns]
-    if layout.sensors:
-        pairs = zip((names[n] for n in columns), texts, strict=True)
-        return {name: _reading(text, f"{name} on {place}") for name, text in pairs}
     if not layout.labelled and not all(texts):
         # A board with no label and no symbols could not be told from an empty row.
         raise InputError(f"{place} has an empty cell; without labels, give each cell a symbol")
@@ -110,11 +121,25 @@ def _rectangles(lines: Sequence[Line], boards: list[str], layout: Layout) -> lis
     return list(grids)
 
 
-def _reading(text: str, place: str) -> bool | int | str:
+def _readings(lines: Sequence[Line], column: int, name: str) -> list[Reading]:
+    """A column that often holds names is all names, as in 2, 3, 4, 5more."""
+    texts = [whole(line.fields[column]) for line in lines]
+    given = [text for text in texts if text.lower() not in NO_LABEL]
+    words = [text for text in given if not _NUMERIC.fullmatch(text) and text.lower() not in _OTHERS]
+    if len(words) > max(len(given) / 10, 1) and len(set(given)) <= _MOST_NAMES:
+        return [None if text.lower() in NO_LABEL else text for text in texts]
+    return [_reading(t, f"{name} on {line.place}") for t, line in zip(texts, lines, strict=True)]
+
+
+def _reading(text: str, place: str) -> Reading:
+    if text.lower() in NO_LABEL:
+        return None
     if text.lower() in ("true", "false"):
         return text.lower() == "true"
-    if re.fullmatch(r"[-+]?[0-9]{1,18}", text):
+    if WHOLE.fullmatch(text):
         return int(text)
-    if not re.fullmatch(r"[^\W\d].*|\W", text) or text.lower() in MISSING:
-        raise InputError(f"{place} is {text!r}; write a whole number in plain digits, or a name")
+    if _FRACTION.fullmatch(text):
+        return float(text.replace(",", "."))
+    if not re.fullmatch(r"[^\W\d].*|\W", text) or text.lower() in _OTHERS:
+        raise InputError(f"{place} is {text!r}; write a number in plain digits, or a name")
     return text

@@ -14,7 +14,7 @@ def copied(base: Maps, mask: Boards, source: Maps) -> Maps:
     taken = mask.words & grid.area & under(source).area
     planes = {symbol: plane.words & ~taken for symbol, plane in base.planes.items()}
     for symbol, plane in source.planes.items():
-        planes[symbol] = planes.get(symbol, 0) | (plane.words & taken)
+        planes[symbol] = planes.get(symbol, np.uint64(0)) | (plane.words & taken)
     return Maps({symbol: grid.holding(planes[symbol]) for symbol in sorted(planes)})
 
 

@@ -1,0 +1,72 @@
+"""ARC tasks, one guess each: `python -m tests.benchmarks.induce_arc [--half tuned|aside]`.
+
+Sorted by their names, the tasks alternate between the half that was tuned on and the half kept
+aside. Limits are in CPU seconds, so that a busy machine gives the same score.
+"""
+
+import argparse
+import json
+import lzma
+import time
+from collections import Counter
+from pathlib import Path
+from types import SimpleNamespace
+
+import worldsdsl
+from worldsdsl.core import budget
+
+TASKS = Path(__file__).parents[3] / "shared/data/arc/training.jsonl.xz"
+HALVES = ("tuned", "aside")
+
+
+def tasks(path, half):
+    with lzma.open(path, "rt") as lines:
+        return sorted(map(json.loads, lines), key=lambda task: task["id"])[HALVES.index(half) :: 2]
+
+
+def attempt(task, limit):
+    """The concept, and whether it gives every test output exactly."""
+    seen, unseen = (
+        [[pair[side] for pair in task[part]] for side in ("input", "output")]
+        for part in ("train", "test")
+    )
+    concept = worldsdsl.induce(*seen, timeout=limit)
+    return concept, concept.predict(unseen[0]) == unseen[1]
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--tasks", type=Path, default=TASKS)
+    parser.add_argument("--half", choices=HALVES, nargs="+", default=HALVES)
+    parser.add_argument("--limit", type=float, default=5)
+    parser.add_argument("--every", type=int, default=1, help="take one task in so many")
+    options = parser.parse_args()
+    budget.time = SimpleNamespace(monotonic=time.process_time)
+    print("| Half | Tasks | Right | Of solved | Of unsure | Operators in right fits |")
+    for half in options.half:
+        chosen, ends, right, uses = (
+            tasks(options.tasks, half)[:: options.every],
+            *(Counter() for _ in range(3)),
+        )
+        for task in chosen:
+            concept, correct = attempt(task, options.limit)
+            ends[concept.stop] += 1
+            right[concept.stop] += correct
+            uses.update({part.name for part in concept.term.parts() if part.operator and correct})
+        shares = (f"{right[stop]} of {ends[stop]}" for stop in ("solved", "unsure"))
+        print(
+            "",
+            half,
+            len(chosen),
+            right.total(),
+            *shares,
+            dict(uses.most_common()),
+            "",
+            sep=" | ",
+            flush=True,
+        )
+    print(f"{time.process_time():.0f} CPU seconds")
+
+
+if __name__ == "__main__":
+    main()

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import contextlib
 from collections.abc import Callable, Iterator
-from functools import cached_property, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -18,7 +18,7 @@ from ..diagnostics.diagnostic import Diagnostic, DslError
 from ..diagnostics.source import Source, Span
 from ..syntax import tree
 from ..syntax.parser import parse
-from .mending import mended
+from .mending import focused
 
 Reader = Callable[[Path], str]
 
@@ -80,18 +80,16 @@ class Analysis(Checker):
 
     def is_current(self) -> bool:
         """Whether the other files that it read are as they were."""
-        mended = self.__dict__.get("readable", self)  # if it has been made
-        return all(self._text_now(path) == text for path, text in mended.files.items())
+        return all(self._text_now(path) == text for path, text in self.files.items())
 
     def _text_now(self, path: Path) -> str | None:
         with contextlib.suppress(InputError):
             return self._read(path)
         return None
 
-    @cached_property
-    def readable(self) -> Analysis:
-        """Itself, or if it does not parse, that of its mended text."""
-        return self if self.module is not None else self.of(mended(self.source.text))
+    def about(self, row: int) -> Analysis:
+        """Itself, or if it does not parse, one that knows what can be known of that row."""
+        return self if self.module is not None else self.of(focused(self.source.text, row))
 
     def of(self, text: str) -> Analysis:
         """That of another text in the same file."""

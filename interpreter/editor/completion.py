@@ -9,7 +9,7 @@ from ..syntax.parser import expected_after
 from . import meanings
 from .analysis import Analysis, Reader
 from .meanings import Meaning
-from .mending import HOLE, declarations, mended
+from .mending import HOLE, declarations, focused, readable
 
 _LETTERS = re.compile(r"[\w\u0300-\u036f\u0900-\u0eff]*")  # of a name, as in the grammar
 _MODULE = re.compile(r"from +([\w.]*)")
@@ -25,7 +25,7 @@ def completions(source: Source, read: Reader, row: int, column: int) -> tuple[in
     if before[start:][:1].isdigit():
         return start, []
     lines[row] = before[:start] + HOLE + after[_word_length(after) :]
-    text = mended("\n".join(lines))
+    text = focused("\n".join(lines), row)
     so_far = "\n".join([*text.split("\n")[:row], before[:start]])
     expected = expected_after(Source("", declarations(so_far)[-1]))
     words = [Meaning(word, "Keyword") for word in sorted(expected) if word.islower()]
@@ -49,11 +49,7 @@ def _names(analysis: Analysis, row: int, column: int, expected: set[str]) -> lis
         return []
     match nodes:
         case [tree.Import() as node, *_]:
-            return [
-                each
-                for file in meanings.imported(analysis, node)
-                for each in _exports(analysis, file)
-            ]
+            return [each for file in meanings.imported(analysis, node) for each in _exports(file)]
         case [*_, tree.Field(owner=owner, name=name), hole] if hole is name:
             return meanings.fields(analysis, owner, seen)
         case [*_, tree.Call() as call, tree.Argument(name=None), tree.Name()]:
@@ -70,7 +66,7 @@ def _names(analysis: Analysis, row: int, column: int, expected: set[str]) -> lis
     return meanings.in_scope(analysis, seen) if "INTEGER" in expected else []
 
 
-def _exports(analysis: Analysis, file: Source) -> list[Meaning]:
-    nodes = Analysis(file, analysis.read).readable.module or ()
+def _exports(file: Source) -> list[Meaning]:
+    nodes = readable(file)
     names = [it.name for it in nodes if not isinstance(it, tree.Import | tree.Experiment)]
     return [Meaning(name.text, "Value", "", name.span, True) for name in names]

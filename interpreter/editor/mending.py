@@ -3,6 +3,7 @@
 A broken line is finished if that is easy, and else replaced. Every line keeps its number.
 """
 
+import contextlib
 import itertools
 import re
 from collections.abc import Iterator
@@ -10,6 +11,7 @@ from functools import lru_cache
 
 from ..diagnostics.diagnostic import DslError
 from ..diagnostics.source import Source, Span
+from ..syntax import tree
 from ..syntax.parser import parse
 
 HOLE = "_"  # a name that stands for what is not typed yet
@@ -27,6 +29,23 @@ _PLAIN_LINES = "pass", "const _ = 0", ""
 def declarations(text: str) -> list[str]:
     """The text in parts, each of which parses alone."""
     return _DECLARATION.split(text)
+
+
+def readable(source: Source) -> tree.Module:
+    with contextlib.suppress(DslError):  # it may be too long
+        return parse(source._replace(text=mended(source.text)))
+    return ()
+
+
+def focused(text: str, row: int) -> str:
+    """Mended, and without the experiments elsewhere, which take time and declare nothing."""
+    parts, first = [], 0
+    for part in declarations(text):
+        count = part.count("\n")
+        is_idle = part.startswith("experiment") and not first <= row <= first + count
+        parts.append("\n" * count if is_idle and not _mistake(part) else part)
+        first += count
+    return mended("".join(parts))
 
 
 def mended(text: str) -> str:

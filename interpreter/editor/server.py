@@ -19,6 +19,7 @@ from . import meanings
 from .analysis import Analysis
 from .completion import completions
 from .fixes import fixes
+from .mending import readable
 from .outline import outline
 from .positions import Lines
 
@@ -34,9 +35,9 @@ class Server(LanguageServer):
         self._pending: asyncio.TimerHandle | None = None
 
     def serve(self) -> None:
-        # A full collection would take longer than a check, and come every few keystrokes.
+        # Each check leaves cycles. Collecting them often, and not the imports, keeps pauses short.
         gc.freeze()
-        gc.set_threshold(100_000, 2, 2)
+        gc.set_threshold(10_000, 1, 1)
         self.start_io()
 
     def lines(self, uri: str) -> Lines:
@@ -171,13 +172,15 @@ def _quick_fixes(params: lsp.CodeActionParams) -> list[lsp.CodeAction]:
 @server.feature(lsp.TEXT_DOCUMENT_DOCUMENT_SYMBOL)
 def _outline(params: lsp.DocumentSymbolParams) -> list[lsp.DocumentSymbol]:
     uri = params.text_document.uri
-    return outline(server.analysis(uri).readable.module or (), server.lines(uri))
+    analysis = server.analysis(uri)
+    return outline(analysis.module or readable(analysis.source), server.lines(uri))
 
 
 def _meanings(params: lsp.HoverParams | lsp.DefinitionParams) -> list[meanings.Meaning]:
     uri = params.text_document.uri
-    analysis = server.analysis(uri).readable
-    return meanings.at(analysis, analysis.offset(*server.lines(uri).place(params.position)))
+    row, column = server.lines(uri).place(params.position)
+    analysis = server.analysis(uri).about(row)
+    return meanings.at(analysis, analysis.offset(row, column))
 
 
 def _as_code(text: str) -> lsp.MarkupContent:

@@ -18,6 +18,7 @@ from .states.learner import StateLearner
 
 HEAD_START = 1_000  # moves; about what the paper's worlds take
 HEAD_START_WORK = 150_000  # and no more, on a box that makes each move dear to the graph learner
+CLOSING = 0.6  # a graph so nearly whole gets twice that work
 HEAD_START_WITH_RESET = 20_000  # for states; most protocols are whole by then
 TURN = 150  # moves, at least; enough to see whether the same states come again
 TURNS = 8  # a turn is this many times shorter than all that the learner has had
@@ -67,8 +68,8 @@ class AutoLearner:
         return self._turn.settled
 
     @property
-    def misfit(self) -> int:
-        return self._states.misfit if self.on_states else 0
+    def misfits(self) -> list[int]:
+        return self._states.misfits if self.on_states else []
 
     @property
     def on_states(self) -> bool:
@@ -96,7 +97,7 @@ class AutoLearner:
         if not self.on_states:
             return self._graph.machine()
         machine = self._states.machine()
-        either = self.converged and not (self._use_reset or self.misfit)
+        either = self.converged and not (self._use_reset or self.misfits)
         return (either and smaller_graph(machine)) or machine
 
     def _take_refutation(self) -> None:
@@ -115,6 +116,9 @@ class AutoLearner:
 
     def _turn_is_over(self) -> bool:
         if self._decided or (self.on_states and self.checking):
+            return False
+        closing = not self._state_moves and self._graph.closure > CLOSING
+        if closing and self._graph.work < 2 * HEAD_START_WORK:
             return False
         return self._probe.moves >= self._turn_ends or self._graph.work > self._work_ends
 

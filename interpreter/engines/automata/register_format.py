@@ -1,7 +1,7 @@
 """How a register machine stands in a file. A source is a register's number, or `[value]`."""
 
 from collections.abc import Sequence
-from typing import Any, ClassVar, Self
+from typing import Annotated, Any, ClassVar, Self
 
 import msgspec
 
@@ -10,7 +10,8 @@ from .protocol import Machine
 from .register_machine import Configuration, Constant, RegisterMachine, Source, Transition
 from .values import from_json, to_json
 
-_Sources = list[Count | tuple[Any]]
+# Not tuple[Any]: msgspec 0.23 crashes on the union of a bounded int and a fixed tuple.
+_Sources = list[Count | Annotated[list[Any], msgspec.Meta(min_length=1, max_length=1)]]
 _Configuration = tuple[Count, list[Any]]
 
 
@@ -25,7 +26,7 @@ class SavedRegisters(msgspec.Struct, tag="register machine", tag_field="kind"):
     @classmethod
     def of(cls, machine: RegisterMachine) -> Self:
         def plain(sources: Sequence[Source]) -> _Sources:
-            return [each if isinstance(each, int) else (to_json(each.value),) for each in sources]
+            return [each if isinstance(each, int) else [to_json(each.value)] for each in sources]
 
         def pair(state: Configuration) -> _Configuration:
             return state.control, [*map(to_json, state.values)]

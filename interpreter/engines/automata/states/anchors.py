@@ -1,7 +1,7 @@
 """The known state that queries begin in, and how to get there."""
 
 from collections import Counter
-from itertools import cycle
+from itertools import compress, count, cycle
 from typing import Protocol
 
 from ..trace import RESET
@@ -32,8 +32,7 @@ class Reset:
 
     def starts(self, since: int) -> list[int]:
         first = max(0, since - 1)
-        moves = self._record.moves[first:]
-        return [time for time, move in enumerate(moves, first + 1) if move == RESET]
+        return [*compress(count(first + 1), map(RESET.__eq__, self._record.moves[first:]))]
 
     def leads_here(self, move: int, output: int) -> bool:
         return False

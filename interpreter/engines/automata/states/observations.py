@@ -15,12 +15,12 @@ class Observations:
     def __init__(self, record: Record, anchor: Anchor) -> None:
         self._record, self._anchor = record, anchor
         self._branches: dict[tuple[int, int], int] = {}  # by node and move
-        self._run = 0  # when the latest run began
+        self.latest = 0  # when the latest run began
 
     def catch_up(self) -> None:
         """Take in the runs that others made."""
         moves, outputs, now = self._record.moves, self._record.outputs, self._record.now
-        starts = self._anchor.starts(self._run)
+        starts = self._anchor.starts(self.latest)
         for began, ended in zip(starts, [*starts[1:], now], strict=False):
             node = ROOT
             for time in range(began, ended):
@@ -32,7 +32,7 @@ class Observations:
                 if outputs[child] != outputs[time + 1]:
                     raise LostAnchorError
                 node = child
-            self._run = began
+            self.latest = began
 
     def answer(self, prefix: Word, word: Word) -> Response:
         """A membership query: the outputs of the word, after the prefix."""
@@ -57,7 +57,7 @@ class Observations:
         if node == record.now:  # the box stands there
             return (*seen, *record.run(query[known:]))
         self._anchor.go()
-        self._run = began = record.now
+        self.latest = began = record.now
         response = record.run(query)
         if response[:known] != tuple(seen):
             raise LostAnchorError

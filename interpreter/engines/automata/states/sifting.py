@@ -55,7 +55,8 @@ class Sifting:
         prior: Prior | None = None,
     ) -> None:
         self._record, self._rng, self._anchor, self._votes = record, rng, anchor, votes
-        self._observations = votes or Observations(record, anchor)
+        self._tree = Observations(record, anchor)
+        self._observations = votes or self._tree
         self._answer = self._observations.certain
         self._actions = range(record.width)
         self._access: list[Word] = []  # these five are by state
@@ -69,7 +70,7 @@ class Sifting:
         self._root = self._lent(prior, prior.states, None) if prior else Node(self._tail(), None)
         self._unsifted: deque[tuple[int, int]] = deque()
         self._counterexamples: list[Word] = []
-        self._sought = False
+        self._sought = self._offered = False
         self._balanced = 0  # the number of states at the last rebuild
         self._seen = -1  # the trace's length after the last step
 
@@ -218,7 +219,9 @@ class Sifting:
             self._counterexamples = self._votes.suspects()
             self._anchor.go()
             return None if self._counterexamples else self._hypothesis(0)
-        starts, here = self._anchor.starts(0), None
+        # After a failed check, the last run is enough to go on with.
+        since, self._offered = self._tree.latest * self._offered, False
+        starts, here = self._anchor.starts(since), None
         for began, ended in zip(starts, [*starts[1:], self._record.now], strict=True):
             here, time = self._follow(began, ended)
             if here is None and self._record.moves[time] >= 0:
@@ -227,7 +230,8 @@ class Sifting:
             self._counterexamples.sort(key=len, reverse=True)
         elif here is None:
             self._anchor.go()
-        else:
+        elif not since:
+            self._offered = True
             return self._hypothesis(here)
         return None
 

@@ -21,6 +21,7 @@ class Verdict:
     coverage: str = ""  # of the conformance tests, in one line
     stop: Stop | None = None  # why it is inconclusive: "budget" or "trapped"
     limit: Limit | None = None  # the one that cut the tests short, or stood in the way of a proof
+    error: float | None = None  # the distance from the world, where there is chance
 
     @property
     def proved(self) -> bool:

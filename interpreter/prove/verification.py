@@ -85,8 +85,10 @@ def _follow(follower: Follower, box: _Walker, moves: Iterable[str]) -> Mismatch 
 def verify(machine: Machine, subject: Subject, limits: Limits, rng: random.Random) -> Verdict:
     """Tries what is quick before what is slow."""
     case, allowance = _Case(machine, subject, rng), limits.allowance
+    # A world that lists its states as the model does has one for each transition at most.
+    few = _FEW_STATES + machine.size.get("states", 0) * len(machine.actions)
     stages: tuple[Callable[[], Verdict | None], ...] = (
-        lambda: case.search(_FEW_STATES, allowance.stage(0.5)),
+        lambda: case.search(few, allowance.stage(0.5)),
         lambda: case.walk(_FEW_MOVES, allowance.stage(0.2)),
         lambda: case.induct(allowance.stage(0.6)),
         lambda: case.search(_MANY_STATES, allowance.stage(0.7)),

@@ -34,7 +34,7 @@ def analysed(world: World, max_states: int | None, allowance: Allowance) -> Anal
     bare = past.unwoven(world.instance.world)
     if bare.state == world.instance.world.state:
         return analyst.analyse(world, max_states, allowance)
-    whole = analyst.analyse(world, max_states, allowance.stage(0.6))
+    whole = analyst.analyse(world, max_states, allowance.stage(0.9))
     if whole.safe is False:
         return whole
     found = analyst.analyse(World(world.instance._replace(world=bare)), max_states, allowance)

@@ -176,6 +176,16 @@ def test_every_difference_shows_that_mail_is_taken_with_no_login():
     assert len(compare(load_dot("auth.dot"), load_dot("no_auth.dot"), all=True)) == 12
 
 
+def test_a_new_action_is_a_difference_and_hides_no_other():
+    for name in ("auth", "no_auth"):
+        lines = Path(f"{name}.dot").read_text(encoding="utf-8").splitlines()
+        saved(f"old_{name}.dot", "\n".join(line for line in lines if "NOOP" not in line))
+    found = json_of("compare", "old_auth.dot", "no_auth.dot", "--all", status=1)
+    assert (found["unshared"], len(found["differences"])) == ([[], ["NOOP"]], 12)
+    text = dsl("compare", "auth.dot", "old_auth.dot", "--all", "-o", "d.html", status=1).stdout
+    assert "only the first has NOOP" in text
+
+
 def test_a_page_shows_readings_as_text():
     cycle(("ok",), ("<script>x</script>",)).save("a.json")
     cycle(("ok",), ("fine",)).save("b.json")

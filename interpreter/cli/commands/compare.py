@@ -55,13 +55,14 @@ def compare(
     found = compared(models[0], models[1], **options)
     names = [Path(path).name for path in (first, second)]
     found = replace(found, names=names if names[0] != names[1] else [first, second])
+    listed = [plain(asdict(each)) for each in found]
     if as_json:
-        listed = [plain(asdict(each)) for each in found]
-        more = {"differences": listed, "limit": found.limit} if found.every else {}
+        more = {"differences": listed, "unshared": found.unshared, "limit": found.limit}
+        more = more if found.every else {}
         say_json({"from": found.origin, "difference": listed[0] if listed else None} | more)
     else:
         say_lines([found.headline])
-        if found and found.every:
+        if listed and found.every:
             _table(found)
     outputs.write(out, found, " and ".join(found.names), [found.headline])
     return int(not found.same)

@@ -44,6 +44,12 @@ class Aligned(NamedTuple):
     other: Machine
     read: _Readings
 
+    @property
+    def actions(self) -> list[str]:
+        """Those that both have."""
+        theirs = set(self.other.actions)
+        return [action for action in self.one.actions if action in theirs]
+
 
 @dataclass(frozen=True)
 class Difference:
@@ -80,6 +86,7 @@ def compare(first: Standing, second: Standing, origin: Origin | None = None) -> 
     model does not know differs from every known value. A DOT file holds only text, so against
     one the other model's readings count as the text that `save_dot` writes for them.
     """
+    require_same_actions(first, second)
     return next(differences(aligned(first, second, origin)), None)
 
 
@@ -92,9 +99,9 @@ def differences(
     """
     one, other, read = pair
     if isinstance(one, UpdateGraph) and isinstance(other, UpdateGraph):
-        found = _by_tests(one, other, every, tick)
+        found = _by_tests(one, other, pair.actions, every, tick)
     else:
-        found = chain(_before_moving(one, other, read), _by_states(one, other, read, tick))
+        found = chain(_before_moving(one, other, read), _by_states(pair, tick))
     seen = set()
     for each in found:
         if (kind := (each.actions[-1:], each.sensor, each.first, each.second)) not in seen:
@@ -108,10 +115,8 @@ def aligned(first: Standing, second: Standing, origin: Origin | None) -> Aligned
     other.require_deterministic()
     as_text = any(getattr(model, "holds_text", False) for model in (first, second))
     read = _as_text if as_text else _as_values
-    if as_text:
-        _require_same("action", one.actions, other.actions, "first model", "second model")
-    else:
-        require_same_names(one, other, "first model", "second model")
+    if not as_text:
+        _require_same("sensor", one.sensors, other.sensors, "first model", "second model")
     if origin not in (None, "start", "here", "anywhere"):
         raise InputError(f"the origin is 'start', 'here' or 'anywhere', not {origin!r}")
     if origin == "anywhere":
@@ -119,6 +124,11 @@ def aligned(first: Standing, second: Standing, origin: Origin | None) -> Aligned
     if origin == "start" or (origin is None and one.start and other.start):
         one, other = _at_start(one), _at_start(other)
     return Aligned(one, other, read)
+
+
+def require_same_actions(first: Standing, second: Standing) -> None:
+    one, other = placed(first), placed(second)
+    _require_same("action", one.actions, other.actions, "first model", "second model")
 
 
 def require_same_names(
@@ -192,10 +202,9 @@ def _disagreements(
     return [Difference(actions, sensor, first[sensor], second[sensor]) for sensor in unequal]
 
 
-def _by_states(
-    one: Machine, other: Machine, read: _Readings, tick: Callable[[], None]
-) -> Iterator[Difference]:
+def _by_states(both: Aligned, tick: Callable[[], None]) -> Iterator[Difference]:
     """The product search, over pairs of states. It goes on past each difference."""
+    (one, other, read), actions = both, both.actions
     is_new = _novelty(one, other)
     alike = read is _as_values and tuple(one.sensors) == tuple(other.sensors)  # a short cut
     is_new(one.state, other.state)
@@ -204,7 +213,7 @@ def _by_states(
     while waiting:
         tick()
         here, there, trail = waiting.popleft()
-        for action in one.actions:
+        for action in actions:
             pair = one.step(here, action), other.step(there, action)
             if is_new(*pair):
                 waiting.append((*pair, (action, trail)))
@@ -249,13 +258,13 @@ def _novelty(one: Machine, other: Machine) -> Callable[[State, State], bool]:
 
 
 def _by_tests(
-    one: UpdateGraph, other: UpdateGraph, every: bool, tick: Callable[[], None]
+    one: UpdateGraph, other: UpdateGraph, actions: list[str], every: bool, tick: Callable[[], None]
 ) -> Iterator[Difference]:
     """The product search over the pairs of classes that one test has in the two graphs.
 
     For `every` difference, each sensor and last action has a search of its own.
     """
-    columns = [(name, a, other.actions.index(name)) for a, name in enumerate(one.actions)]
+    columns = [(name, one.actions.index(name), other.actions.index(name)) for name in actions]
 
     def exits(node: _Test) -> Iterator[tuple[str, _Test]]:
         tick()

@@ -8,7 +8,16 @@ from ...core.budget import Allowance, BudgetSpentError
 from ...core.drawable import Drawable
 from ...core.errors import InputError
 from ...core.stops import Limit, Stop, answered
-from .compare import Aligned, Difference, Origin, Standing, aligned, differences, placed
+from .compare import (
+    Aligned,
+    Difference,
+    Origin,
+    Standing,
+    aligned,
+    differences,
+    placed,
+    require_same_actions,
+)
 
 MOST_DIFFERENCES = 1_000
 
@@ -21,7 +30,7 @@ _ORIGINS = {
 
 @dataclass(frozen=True)
 class Comparison(Drawable):
-    """It iterates over its differences, and is false if it has none."""
+    """It iterates over its differences, and is false if the two are the `same`."""
 
     origin: Origin
     differences: Sequence[Difference]  # shortest first
@@ -38,12 +47,21 @@ class Comparison(Drawable):
     def __len__(self) -> int:
         return len(self.differences)
 
+    def __bool__(self) -> bool:
+        return not self.same
+
     def __getitem__(self, index: int) -> Difference:
         return self.differences[index]
 
     @property
     def same(self) -> bool:
-        return self.stop == "finished" and not self.differences
+        return self.stop == "finished" and not self.differences and not any(self.unshared)
+
+    @property
+    def unshared(self) -> tuple[list[str], list[str]]:
+        """The actions that only the first has, and only the second. No run makes them."""
+        one, other = set(self.pair.one.actions), set(self.pair.other.actions)
+        return sorted(one - other), sorted(other - one)
 
     @property
     def count(self) -> int:
@@ -52,7 +70,7 @@ class Comparison(Drawable):
     @property
     def actions(self) -> tuple[str, ...] | None:
         """The shortest run on which they differ."""
-        return self[0].actions if self else None
+        return self[0].actions if self.differences else None
 
     @property
     def runs(self) -> tuple[tuple[str, ...], ...]:
@@ -79,13 +97,15 @@ class Comparison(Drawable):
 
     @property
     def headline(self) -> str:
-        if not self:
-            verdict = "they agree on every run" if self.same else "no difference was found"
+        if not self.differences:
+            verdict = "they agree on every run" if self.same else "no run parts them"
         elif self.every:
             verdict = f"they differ in {len(self):,} way{'s' * (len(self) != 1)}"
         else:
             verdict = f"they differ: {self[0]}"
-        return f"{_ORIGINS[self.origin]}, {verdict}" + f"; {self.note}" * bool(self.note)
+        extras = zip(("first", "second"), map(", ".join, self.unshared), strict=True)
+        remarks = [f"only the {which} has {actions}" for which, actions in extras if actions]
+        return "; ".join(filter(None, [f"{_ORIGINS[self.origin]}, {verdict}", *remarks, self.note]))
 
     def __str__(self) -> str:
         listed = (each for group in self.groups.values() for each in group if self.every)
@@ -96,6 +116,8 @@ def comparison(
     first: Standing, second: Standing, origin: Origin | None, every: bool, allowance: Allowance
 ) -> Comparison:
     """By default runs begin at the start if both have one; if not, anywhere, or else here."""
+    if not every:
+        require_same_actions(first, second)
     machines = [placed(first), placed(second)]
     starts = [machine.start is not None for machine in machines]
     roams = any("states" in machine.size for machine in machines)

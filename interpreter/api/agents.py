@@ -6,19 +6,23 @@ import itertools
 import random
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from pathlib import Path
 
-from ..check import ir, types
-from ..core.budget import Allowance, BudgetSpentError, Progress, Status
+from ..check import ir
+from ..core.budget import Allowance, Budget, BudgetSpentError, Progress, Status, silent
 from ..core.drawable import Drawable
 from ..core.errors import InputError, RunError
+from ..core.files import FilePath, write_text
 from ..core.stops import Limit, Stop, answered, why_unanswered
 from ..engines.agent import loop
-from ..engines.agent.rules import Grid, Rules
+from ..engines.agent.rules import Grid
 from ..engines.induce.concept import Concept
 from ..engines.planning import breadth_first
 from ..runtime.box import Box
 from .goals import Goal, goal_test
+from .learned import Rules, SavedRules, import_line, is_drawable, view_of
 from .plans import Plan, moves_of, replay
+from .program import Program
 from .world import World
 
 _MOST_TRIES = 200  # starts in a row that may be of no use
@@ -29,6 +33,48 @@ class Agent(loop.Agent[Concept], Drawable):
     """With the goal that it was rewarded for, which only its examiner reads."""
 
     goal: Goal = None
+    rules: Rules
+    library: ir.Library  # of its concept's operators
+
+    def program(self, path: FilePath = "learned.dsl") -> str:
+        """What it has learned, as the text of a file at that path."""
+        frames = [frame for episode in self.episodes for frame in episode.frames]
+        if not frames:
+            raise InputError("the agent has seen no grid, so it has no world to write")
+        level = next(filter(is_drawable, frames), frames[0])
+        lines = [f"# Learned from {self.moves:,} moves. It fits what was seen, and is not proved."]
+        lines += [f"# But {self.note}."] * bool(self.note)
+        if self.concept is not None:
+            lines += ["", import_line(self.library, Path(path))]
+        return "\n".join([*lines, "", self.rules.text(level, str(self.concept or ""))])
+
+    def save(self, path: FilePath) -> None:
+        """Writes a `.dsl` program, for every command and for `load_agent`."""
+        if Path(path).suffix.lower() != ".dsl":
+            raise InputError(f"cannot write {path}: its name must end in .dsl")
+        write_text(path, self.program(path))
+
+
+class LoadedAgent:
+    """Plans in a saved program, which may have been edited. It learns no more."""
+
+    stop: Stop = "finished"
+    limit = concept = None
+    moves = rebuilds = kept = 0
+    mistakes: Sequence[int] = ()
+    episodes: Sequence[loop.Episode] = ()
+    goal: Goal = None
+
+    def __init__(self, program: Program) -> None:
+        self.rules = SavedRules(program)
+
+    def __str__(self) -> str:
+        return str(self.rules)
+
+    def plan(self, grid: Grid, budget: Budget, progress: Progress = silent) -> breadth_first.Route:
+        imagined = self.rules.imagine(grid)
+        goal = breadth_first.one_by_one(imagined.world.goal or (lambda state: False))
+        return loop.plan_in(imagined, goal, budget, progress)
 
 
 @dataclass(frozen=True)
@@ -65,30 +111,11 @@ def _heeded(route: breadth_first.Route) -> breadth_first.Route:
     return route
 
 
-def _view(world: World) -> ir.Expr:
-    match list(world.ir.sensors.values()):
-        case [view] if types.is_drawable(view.type):
-            return view
-    raise InputError(
-        f"an agent needs a world in full view, but {world.name} does not have exactly one sensor "
-        "that shows a Map or a grid of members with glyphs"
-    )
-
-
-def no_rules(world: World) -> Rules:
-    """Names from the world are used only to print the rules."""
-    view = _view(world)
-    item = view.type.item if isinstance(view.type, types.Table) else None
-    names = zip(item.glyphs, item.members, strict=True) if isinstance(item, types.Enum) else ()
-    table = view.name if isinstance(view, ir.Var) else "board"
-    return Rules(dict.fromkeys(world.actions, ()), table, dict(names))
-
-
 class School:
     """Knows the world and the goal, and shows the agent only grids and reinforcement."""
 
     def __init__(self, world: World, goal: Goal, rng: random.Random, allowance: Allowance) -> None:
-        _view(world)
+        view_of(world)
         self._world, self._rng, self._allowance = world, rng, allowance
         self._goal = goal_test(goal, world, world)
 
@@ -140,7 +167,7 @@ class School:
 
         return loop.Lesson(now(), act, advice)
 
-    def examine(self, agent: Agent, layouts: int, progress: Progress) -> Exam:
+    def examine(self, agent: Agent | LoadedAgent, layouts: int, progress: Progress) -> Exam:
         seen = {frame for episode in agent.episodes for frame in episode.frames}
         boxes, allowance = self.layouts(seen), self._allowance
         plans: list[Plan] = []

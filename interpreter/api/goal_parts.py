@@ -76,7 +76,7 @@ def _leaves(value: Any) -> Iterator[Any]:
         yield value
 
 
-def _guide(goal: object, system: Dynamics, test: Batched) -> Batched:
+def _guide(goal: object, system: Dynamics | None, test: Batched) -> Batched:
     """A goal that has no parts to count is one part."""
     if isinstance(goal, ir.Expr) and isinstance(system, World):
         count = system.function_of_state(unmet(simplify.expression(goal, {})), "counting")
@@ -88,7 +88,7 @@ def _guide(goal: object, system: Dynamics, test: Batched) -> Batched:
                 return 1 << 30
 
         return one_by_one(counted)
-    if isinstance(goal, Mapping):
+    if isinstance(goal, Mapping) and system:
         wanted = list(_leaves([*goal.values()]))
 
         def differing(state: State) -> int:
@@ -99,7 +99,7 @@ def _guide(goal: object, system: Dynamics, test: Batched) -> Batched:
     return one_by_one(lambda state: 1)
 
 
-def _atoms(system: Dynamics) -> width.Atoms:
+def _atoms(system: Dynamics | None) -> width.Atoms:
     kinds = [var.type for var in system.ir.state] if isinstance(system, World) else []
     masks = {place for place, kind in enumerate(kinds) if types.is_mask(kind)}
 
@@ -120,7 +120,7 @@ def _atoms(system: Dynamics) -> width.Atoms:
 
 
 def width_search(
-    system: Dynamics,
+    system: Dynamics | None,
     goal: object,
     start: State,
     moves: Mapping[str, Batched],
@@ -128,6 +128,10 @@ def width_search(
     budget: Budget,
     progress: Progress,
 ) -> Route:
-    """`goal` is the checked expression over a world's state, or else the goal as it was given."""
+    """`goal` is the checked expression over a world's state, or else the goal as it was given.
+
+    With no `system`, states are taken as they come.
+    """
+    goal = system.ir.goal if goal is None and isinstance(system, World) else goal
     guide = _guide(goal, system, test)
     return width.search(start, moves, test, guide, _atoms(system), budget, progress)

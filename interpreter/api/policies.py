@@ -2,29 +2,33 @@
 
 from __future__ import annotations
 
+import contextlib
 import math
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..core.budget import Allowance, BudgetSpentError
 from ..core.drawable import Drawable
-from ..core.dynamics import State
+from ..core.dynamics import Outcome, State
 from ..core.environment import Environment
-from ..core.errors import InputError
+from ..core.errors import InputError, RunError
 from ..core.stops import Limit, Stop, answered, why_unanswered
 from ..engines.automata.model import Model
 from ..engines.planning.breadth_first import bytes_to_hold
-from ..engines.planning.process import GOAL, Process, by_outcomes
+from ..engines.planning.process import GOAL, Expand, Process, Results, by_outcomes
 from ..engines.planning.values import Iteration
 from ..interop.dot.reading import DotBox, DotMachine
 from ..runtime.box import Box
 from ..runtime.chance import every_way
-from .goals import Goal, goal_test
+from .goals import Aim, Goal, Position
 from .hidden import differing, unshown
 from .percepts import readings_of
+from .plans import _slip as slip
 from .world import World
+
+_LEAST_BATCH = 400  # moves; fewer are quicker one by one
 
 
 class Trip(NamedTuple):
@@ -34,10 +38,13 @@ class Trip(NamedTuple):
 
 
 class Policy(Mapping[State, str]):
-    """The action for each state that is within reach and not at the goal."""
+    """The action for each state that is within reach and not at the goal.
 
-    def __init__(self, system: Any, process: Process, iteration: Iteration) -> None:
-        self.system, self._process, self._iteration = system, process, iteration
+    If the goal looks back, each state is paired with what the goal remembers.
+    """
+
+    def __init__(self, system: Any, aim: Aim, process: Process, iteration: Iteration) -> None:
+        self.system, self.aim, self._process, self._iteration = system, aim, process, iteration
 
     def __getitem__(self, state: State) -> str:
         if (number := self._process.numbers[state]) == GOAL:
@@ -71,13 +78,14 @@ class Policy(Mapping[State, str]):
         own = box if isinstance(box, Box | DotBox) and self._is_subject(box.world) else None
         if isinstance(self.system, World) and not own:
             raise InputError(f"the box is not a run of {self.system.title}")
-        state, reward = own.state if own else self.start, 0.0
+        state, reward = self.aim.begin(own.state) if own else self.start, 0.0
         actions: list[str] = []
         while state in self and not self._ended(state) and len(actions) < max_moves:
             actions.append(self[state])
             box.act(actions[-1])
             reward += getattr(box, "reward", 0.0)
-            state = own.state if own else self._observed(state, actions[-1], box)
+            seen = own.state if own else self._observed(self.aim.state(state), actions[-1], box)
+            state = self.aim.after(state, actions[-1], seen)
         if state not in self._process.numbers:
             raise InputError("the box stands where no run from a start comes before the goal")
         return Trip(tuple(actions), state not in self, reward)
@@ -86,7 +94,7 @@ class Policy(Mapping[State, str]):
         return world.is_same(self.system) if isinstance(world, World) else world is self.system
 
     def _ended(self, state: State) -> bool:
-        return isinstance(self.system, World) and self.system.stopped(state)
+        return isinstance(self.system, World) and self.system.stopped(self.aim.state(state))
 
     def _observed(self, state: State, action: str, box: Environment) -> State:
         shown = {sensor: box.sense(sensor) for sensor in self.system.sensors}
@@ -135,12 +143,15 @@ def make_solution(
         raise InputError("no `goal` is used when the reward is maximised")
     if maximise == "goal" and goal is None and world and world.goal is None:
         raise InputError(f"{world.name} has no `goal`; give one, or maximise its `reward`")
-    test = goal_test(goal, system, world) if maximise == "goal" else None
-    process, iteration = Process(len(system.actions), test, allowance), None
+    if maximise == "reward":
+        goal = "false"
+    aim = Aim(goal, system, world, None if world else subject.machine)
+    process = Process(len(system.actions), aim.test if maximise == "goal" else None, allowance)
+    iteration = None
     stop: Stop = "solved"
     limit = None
     try:
-        process.explore(_chances(starts, allowance), by_outcomes(system.outcomes, system.actions))
+        process.explore(_chances(starts, aim, allowance), _expander(system, aim))
         iteration = Iteration(process, maximise == "goal", discount)
         iteration.run(allowance)
     except BudgetSpentError as spent:
@@ -149,9 +160,10 @@ def make_solution(
         stop = "interrupted"
     if iteration is None or not math.isfinite(iteration.least):
         return Solution(stop, limit, maximise, len(process.numbers))
-    policy = Policy(system, process, iteration)
+    policy = Policy(system, aim, process, iteration)
     hidden = _hidden_state(policy)
     notes = [hidden, _caveat(subject), f"discounted by {discount:g} a move" * (discount < 1)]
+    notes += [slip(value, shown) for value, shown in aim.unheard.items()]
     error = iteration.error if math.isfinite(iteration.error) else None
     figures = len(process.numbers), iteration.least, error
     note = "; ".join(filter(None, notes))
@@ -169,10 +181,34 @@ def _system(subject: Any) -> tuple[Any, Iterator[tuple[float, State]]]:
     return system, iter([(1.0, subject.state)])
 
 
-def _chances(starts: Iterator[tuple[float, State]], allowance: Allowance) -> dict[State, float]:
+def _expander(system: Any, aim: Aim) -> Expand:
+    def watched(position: Position, action: str) -> list[Outcome]:
+        outcomes = system.outcomes(aim.state(position), action)
+        return [each._replace(state=aim.after(position, action, each.state)) for each in outcomes]
+
+    singly = by_outcomes(watched if aim.looks_back else system.outcomes, system.actions)
+    if aim.looks_back or not isinstance(system, World) or not system.ir.state:
+        return singly
+    from ..compile.batched.outcomes import Outcomes
+
+    together = Outcomes(system.ir)
+
+    def expand(states: Sequence[State]) -> Results:
+        if len(states) * len(system.actions) >= _LEAST_BATCH:
+            with contextlib.suppress(RunError):  # it is told better one by one
+                if found := together(states):
+                    return Results(*found)
+        return singly(states)
+
+    return expand
+
+
+def _chances(
+    starts: Iterator[tuple[float, State]], aim: Aim, allowance: Allowance
+) -> dict[State, float]:
     chances: dict[State, float] = defaultdict(float)
     for chance, state in starts:
-        chances[state] += chance
+        chances[aim.begin(state)] += chance
         allowance.check(states=len(chances), memory=len(chances) * bytes_to_hold(state))
     return chances
 
@@ -189,10 +225,12 @@ def _hidden_state(policy: Policy) -> str:
     system = policy.system
     if isinstance(system, World) and not unshown(system):
         return ""
-    first: dict[tuple[object, ...], State] = {}
-    for state in policy.visited():
-        twin = first.setdefault(tuple(readings_of(system, state).values()), state)
-        if policy[twin] != policy[state]:
+    first: dict[tuple[object, ...], tuple[State, str]] = {}
+    for position in policy.visited():
+        state, memory = position if policy.aim.looks_back else (position, None)
+        look = memory, *readings_of(system, state).values()
+        twin, action = first.setdefault(look, (state, policy[position]))
+        if action != policy[position]:
             names = differing(system, twin, state) if isinstance(system, World) else "its state"
             return f"the policy uses {names}, which the sensors do not show"
     return ""

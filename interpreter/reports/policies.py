@@ -36,7 +36,12 @@ def policy_picture(solution: Any) -> Picture:
     elif isinstance(policy.system, World):
         stage = Stage(policy.system)  # type: ignore[arg-type]
         parts = [
-            column([state_picture(stage, state), label(clipped(policy[state]), font_weight="bold")])
+            column(
+                [
+                    state_picture(stage, policy.aim.state(state)),
+                    label(clipped(policy[state]), font_weight="bold"),
+                ]
+            )
             for state in policy.visited()[:_MOST_STATES]
         ]
     else:
@@ -51,7 +56,10 @@ def policy_lines(solution: Any) -> list[str]:
         scene, lines = maps[0]
         return [*scene.lines(), *lines]
     states = policy.visited()
-    lines = [f"{_named(policy.system, state)}: {policy[state]}" for state in states[:_MOST_STATES]]
+    lines = [
+        f"{_named(policy.system, policy.aim.state(state))}: {policy[state]}"
+        for state in states[:_MOST_STATES]
+    ]
     return lines + [f"and {len(states) - _MOST_STATES:,} more states"] * (
         len(states) > _MOST_STATES
     )
@@ -72,7 +80,7 @@ def _named(system: Any, state: Any) -> str:
 def _maps(policy: Any) -> list[tuple[Scene, list[str]]]:
     """The action in each place of the world's first cell: a board for each setting of the rest."""
     world = policy.system
-    variables = world.ir.state if isinstance(world, World) else ()
+    variables = world.ir.state if isinstance(world, World) and not policy.aim.looks_back else ()
     place = next((n for n, var in enumerate(variables) if isinstance(var.type, types.Cell)), None)
     if place is None:
         return []

@@ -61,3 +61,16 @@ world Farm:
         ripe = not ripe
     action sell: stop
     sensor crop = ripe
+
+# Choices within choices, of widths that vary, and some of no weight.
+world Market:
+    state stock: 0..5 = 0
+    action trade(bold: bool):
+        choose sold in 0..5 by [1, stock, int(stock > 1), 0, 0, 0]
+        stock -= sold
+        reward sold
+        if bold and sold > 0:
+            for _ in 1..sold:
+                if chance(0.25): stock += 1
+        elif chance(0.1): stop
+    sensor left = stock

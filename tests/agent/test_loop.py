@@ -5,12 +5,11 @@ import pytest
 import worldsdsl
 from tests.agent import reference
 from worldsdsl import InputError, examine, train
+from worldsdsl.api.learned import Rules
 from worldsdsl.core.budget import Allowance, Budget
 from worldsdsl.core.examples import Examples
 from worldsdsl.engines.agent import loop
 from worldsdsl.engines.agent.memory import Memory
-from worldsdsl.engines.agent.rule_learning import Trial, change_between, induce_rules
-from worldsdsl.engines.agent.rules import Rules
 
 
 @pytest.fixture(scope="module")
@@ -55,7 +54,7 @@ def test_the_agent_needs_nothing_but_grids_and_rewards():
         return loop.Lesson(loop.Moment(grids[0], goal(grids[0]), False), act)
 
     agent = loop.Agent(
-        Rules(dict.fromkeys(reference.ACTIONS, ())),
+        Rules(reference.ACTIONS),
         Memory("all", 1),
         lambda seen: worldsdsl.induce(seen.percepts, seen.labels),
     )
@@ -129,27 +128,31 @@ def test_rules_with_context_foresee_new_boards(world, gardener):
             assert foreseen == box.sense("view")
 
 
-def test_printed_rules_are_a_world_that_does_the_same(world, gardener, tmp_path):
-    assert "#   gardener _" in str(gardener.rules)  # `dig` reaches off the line
-    path = tmp_path / "learned.dsl"
-    path.write_text(
-        "world Learned:\n"
-        '    type Thing = soil "." | gardener "G" | stone "O" | water "~" | flower "*"\n'
-        "    state board: Thing[grid(5, 5)] = soil\n"
-        + "".join(f"    {line}\n" for line in str(gardener.rules).splitlines())
-    )
-    learned, garden = worldsdsl.load(path).world("Learned"), world("Garden")
+def test_the_saved_world_does_the_same(world, gardener, tmp_path):
+    gardener.save(tmp_path / "learned.dsl")
+    garden = world("Garden")
+    learned = worldsdsl.load(tmp_path / "learned.dsl").world("Learned")
     for state in (garden.start(seed).state for seed in range(200)):
-        for action in set(garden.actions) - {"dig"}:
+        for action in garden.actions:
             assert learned.step(state, action) == garden.step(state, action)
 
 
 def test_a_rule_can_depend_on_the_edge():
-    moves = [(".a.", ".a."), ("a..", "a.."), ("..a", "..b"), (".aa", ".ab")]
-    trials = [Trial((old,), change_between((old,), (new,))) for old, new in moves]
-    rules, unexplained = induce_rules(trials)
-    assert unexplained == 0
-    assert Rules({"tap": rules}).step(("a.a.a",), "tap") == ("a.a.b",)
+    agent = loop.Agent(Rules(["tap"]), Memory("all", 1), None)
+    for old, new in [
+        (".a.", ".a."),
+        ("a..", "a.."),
+        ("..a", "..b"),
+        ("#a#", "#a#"),
+        (".#a", ".#b"),
+    ]:
+        agent.learn_move(
+            loop.Moment((old,), False, False), "tap", loop.Moment((new,), False, False)
+        )
+    assert [agent.rules.step((row,), "tap") for row in ("....a", ".a...")] == [
+        ("....b",),
+        (".a...",),
+    ]
 
 
 @pytest.mark.parametrize(

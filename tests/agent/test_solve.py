@@ -115,3 +115,32 @@ def test_bad_questions_are_named(subject, options, message):
 def test_a_limit_gives_no_value():
     solution = solve(taxi, max_states=10)
     assert (solution.stop, solution.limit, solution.value) == ("budget", "states", None)
+
+
+def test_batches_have_the_outcomes_of_single_steps():
+    from worldsdsl.compile.batched.outcomes import Outcomes
+
+    subject, states = world("Market"), [(stock, False) for stock in range(6)]
+    found = {}
+    for move, chance, state, reward in zip(*Outcomes(subject.ir)(states), strict=True):
+        found[move, state, reward] = found.get((move, state, reward), 0) + chance
+    moves = enumerate(itertools.product(states, subject.actions))
+    wanted = {(n, *each[1:]): each[0] for n, move in moves for each in subject.outcomes(*move)}
+    assert found == pytest.approx(wanted)
+
+
+def test_a_stochastic_machine_is_solved_and_followed(tmp_path):
+    (tmp_path / "m.dot").write_text(
+        'digraph { __start0 -> a; a -> a [label="try/no:0.5"]; a -> b [label="try/broken:0.2"];'
+        ' a -> a [label="try/yes:0.3"]; a -> b [label="kick/broken:0.5"];'
+        ' a -> a [label="kick/yes:0.5"]; b -> b [label="try/no:1"]; b -> b [label="kick/no:1"] }'
+    )
+    machine = worldsdsl.load_dot(tmp_path / "m.dot")
+    solution = solve(machine, 'output == "yes"')
+    assert solution.value == pytest.approx(0.3 / 0.5)
+    trips = [solution.policy.follow(machine.start(seed), 30) for seed in range(300)]
+    assert sum(trip.reaches_goal for trip in trips) / 300 == pytest.approx(0.6, abs=0.1)
+    assert solve(machine, 'output == "broken" and once(output == "yes")').value == pytest.approx(
+        0.6
+    )
+    assert "did you mean" in solve(machine, 'output == "yse"').note

@@ -1,17 +1,17 @@
 import functools
 import random
-from collections import Counter
 from pathlib import Path
 
 import pytest
 
 import worldsdsl
 from worldsdsl import examine, train
+from worldsdsl.api.learned import Rules
 from worldsdsl.core.boards import Direction
 from worldsdsl.core.budget import Budget
 from worldsdsl.engines.agent import loop
+from worldsdsl.engines.agent.directions import headings
 from worldsdsl.engines.agent.memory import Memory
-from worldsdsl.engines.agent.rules import Rules
 from worldsdsl.engines.agent.stop_learning import Outcome, induce_stops
 
 world = worldsdsl.load(Path(__file__).with_name("deadly.dsl")).world
@@ -48,22 +48,10 @@ def test_a_stop_that_changes_no_cell_is_a_mistake_and_is_learned():
     assert "board[c + d] == none" in str(agent.rules)
 
 
-@pytest.mark.parametrize(("name", "more"), [("Lava", 'lava "~"'), ("Snakes", 'snake "S"')])
-def test_printed_rules_stop_where_the_agent_expects(name, more, tmp_path):
-    rules, path, rng = trained(name).rules, tmp_path / "learned.dsl", random.Random(0)
-    path.write_text(
-        "world Learned:\n"
-        f'    type T = empty "." | me "A" | gem "g" | {more}\n'
-        "    type Cell = grid(6, 6)\n"
-        "    state board: T[Cell] = empty\n"
-        "    start:\n"
-        "        for t in T:\n"
-        "            choose c in Cell if board[c] == empty\n"
-        "            board[c] = t\n"
-        "    sensor view = board\n" + "".join(f"    {line}\n" for line in str(rules).splitlines())
-    )
-    learned, stops = worldsdsl.load(path).world("Learned"), 0
-    for box in map(learned.start, range(500)):
+@pytest.mark.parametrize("name", ["Lava", "Snakes", "Roof"])
+def test_the_rules_stop_where_the_world_does(name):
+    rules, rng, stops = trained(name).rules, random.Random(0), 0
+    for box in map(world(name).start, range(500)):
         grid, action = box.sense("view"), rng.choice(box.actions)
         box.act(action)
         assert box.stopped == rules.ends(grid, action)
@@ -73,10 +61,11 @@ def test_printed_rules_stop_where_the_agent_expects(name, more, tmp_path):
 
 def test_directions_that_differ_keep_their_own_stops():
     grid = (".#.", "#A#", ".#.")
-    outcomes = [Outcome(grid, f"go({d})", d == "south") for d in Direction]
-    outcomes.append(Outcome((".#.", "#A#", "..."), "go(south)", False))
-    stops, unclear = induce_stops(outcomes, Counter("A"))
-    assert {action: each for action, each in stops.items() if each} == {
+    outcomes = [Outcome(grid, f"go({d})", d == "south", grid) for d in Direction]
+    clear = (".#.", "#A#", "...")
+    outcomes.append(Outcome(clear, "go(south)", False, clear))
+    stops, unclear = induce_stops(outcomes, headings([each.action for each in outcomes]), {"A"})
+    assert {action: each for action, each in stops.before.items() if each} == {
         "go(south)": [{(0, 0): "A", (1, 0): "#"}]
     }
     assert not unclear
@@ -88,7 +77,7 @@ def test_a_hidden_clock_is_owned_up_to():
 
 
 def test_a_rule_is_lent_to_other_directions_until_it_fails_there():
-    agent = loop.Agent(Rules({f"go({d})": () for d in Direction}), Memory("all", 1), None)
+    agent = loop.Agent(Rules([f"go({d})" for d in Direction]), Memory("all", 1), None)
 
     def show(before, action, after):
         agent.learn_move(
@@ -98,5 +87,5 @@ def test_a_rule_is_lent_to_other_directions_until_it_fails_there():
     show(("A.", ".."), "go(east)", (".A", ".."))
     assert agent.rules.step(("..", "A."), "go(north)") == ("A.", "..")
     show(("..", "A."), "go(north)", ("..", "A."))
-    assert not agent.rules.of["go(north)"]
+    assert agent.rules.step((".", "A"), "go(north)") == (".", "A")
     assert agent.rules.step((".A", ".."), "go(west)") == ("A.", "..")

@@ -48,15 +48,15 @@ AGENT = result(
     {"world": WORLD},
     operators=LIBRARY,
     goal=GOAL,
-    episodes=whole(1),
-    taught=whole(0),
+    episodes=whole(1, "In all."),
+    taught=whole(0, "Episodes that a teacher leads."),
     script=Option(List(NAMES)),
-    wander=whole(0),
-    memory=one_of("all", "recent", "mistakes", "near_misses"),
-    capacity=whole(1),
+    wander=whole(0, "Moves of exploring at the end of each episode."),
+    memory=one_of("all", "recent", "mistakes", "near_misses", help="Which examples it keeps."),
+    capacity=whole(1, "Of a memory other than `all`."),
     seed=SEED,
-    max_states=whole(1),
-    timeout=seconds(),
+    max_states=whole(1, "For each plan."),
+    timeout=seconds(f"[default: {Budget.seconds:g}]"),
 )
 def train(
     world: World,
@@ -81,7 +81,10 @@ def train(
     """
     from ...engines.agent import loop
     from ...engines.agent.memory import Memory
-    from ..agents import Agent, School, no_rules
+    from ..agents import Agent, School
+    from ..concepts import table_or_default
+    from ..learned import Rules
+    from ..program import LIBRARIES
     from ..world import World
 
     require(world, World, "an agent trains in a declared world")
@@ -105,8 +108,8 @@ def train(
         left = min(TIMEOUT, allowance.remaining().seconds)
         return induce(seen, operators=operators, timeout=left, seed=seed)
 
-    agent = Agent(no_rules(world), Memory(memory, capacity), rebuild)
-    agent.goal = goal
+    agent = Agent(Rules.named_as(world), Memory(memory, capacity), rebuild)
+    agent.goal, agent.library = goal, LIBRARIES[table_or_default(operators)]
     guided = map(school.scripted, script) if script is not None else school.taught(taught)
     endless = itertools.chain(guided, map(school.lesson, school.layouts()))
     lessons = itertools.islice(endless, episodes)

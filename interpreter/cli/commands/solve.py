@@ -1,6 +1,5 @@
 """`dsl solve`."""
 
-from pathlib import Path
 from typing import Any
 
 import click
@@ -28,13 +27,16 @@ from ..terminal import say_lines
 def solve(target: str, out: tuple[str, ...], as_json: bool, **options: Any) -> int:
     """Find the best policy, and what it is worth.
 
-    TARGET is FILE:WORLD, a saved model or a DOT file. The exit status is 1 if a limit was met.
+    TARGET is FILE:WORLD, a saved model or a DOT file. A model begins at its start, if it has one.
+    The exit status is 1 if a limit was met.
     """
+    from ...engines.automata.model import Model
     from ...reports.policies import policy_lines
 
     outputs.check(out, [".svg"], [targets.file_of(target)])
-    is_model = targets.is_dot(target) or Path(target).suffix.lower() == ".json"
-    subject = targets.model(target) if is_model else targets.world(target)
+    subject = targets.world_or_model(target, None)
+    if isinstance(subject, Model) and subject.machine.start:
+        subject.reset()
     with Meter() as meter:
         solution = call.solve(subject, progress=meter, **options)
     outputs.tell(call.SOLUTION, solution, as_json)

@@ -1,23 +1,28 @@
 """The online loop of the 2010 paper: act, test what is believed, and rebuild it after a mistake."""
 
-import itertools
 import math
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
-from ...core.boards import Bools
+import numpy as np
+
+from ...core.boards import Boards, Bools, Ints
 from ...core.budget import Allowance, Budget, BudgetSpentError, Progress, Status, silent
+from ...core.columns import Maps
+from ...core.dynamics import State
 from ...core.errors import InputError
 from ...core.examples import GRID, Examples, Inputs
 from ...core.stops import Limit, Stop, answered, why_unanswered
 from ..planning import breadth_first
-from .directions import family_of
+from .curiosity import Curiosity
+from .directions import headings
+from .evidence import Trial
 from .memory import Memory
-from .rule_learning import Trial, borrow, change_between, induce_rules, turned_rule
-from .rules import Grid, Imagined, Rules, maps_of
+from .rule_learning import RuleLearner
+from .rules import Cells, Grid, Rewriter, Stops, Theory, actors, cells_of
 from .stop_learning import Outcome, induce_stops
 
 Guide = Literal["teacher", "planner", "chance"]
@@ -25,6 +30,7 @@ Guide = Literal["teacher", "planner", "chance"]
 _MOST_COLUMNS = 20
 _MOST_PLANS = 10  # in one episode
 _GROWTH = 1.5  # a search that failed would fail again, until it has this much more to go on
+_CURIOUS_STATES = 600  # that it imagines, in search of something new
 
 
 class Moment(NamedTuple):
@@ -51,6 +57,37 @@ class Concept(Protocol):
 
 
 Induced = TypeVar("Induced", bound=Concept)
+
+
+class Imagined(Protocol):
+    """The learned world, compiled for grids like one that it starts from."""
+
+    @property
+    def start(self) -> State: ...
+
+    @property
+    def moves(self) -> Mapping[str, breadth_first.Batched]: ...
+
+    def cells(self, states: Sequence[State], /) -> Cells: ...
+
+    def stopped(self, state: State, /) -> bool: ...
+
+
+class Rules(Protocol):
+    """The agent's program. Whoever supplies it writes it in the language, and runs it."""
+
+    actions: Sequence[str]
+    theory: Theory
+    stops: Stops
+
+    @property
+    def rewrite(self) -> Rewriter: ...
+
+    def imagine(self, grid: Grid, /) -> Imagined: ...
+
+    def step(self, grid: Grid, action: str, /) -> Grid: ...
+
+    def ends(self, grid: Grid, action: str, /) -> bool: ...
 
 
 @dataclass
@@ -81,14 +118,18 @@ class Agent(Generic[Induced]):
         self.stop: Stop = "finished"
         self.limit: Limit | None = None
         self.moves = self.rebuilds = 0
+        self.heed: Callable[[], None] = lambda: None  # raises if time is up
+        self.cut_short = False  # the goal ended the last episode, so the next must wander first
         self._memory, self._induce = memory, induce
-        self._trials: dict[str, dict[Grid, Trial]] = {action: {} for action in rules.of}
+        self._headings = headings(rules.actions)
+        self._learner = RuleLearner(self._headings, rules.rewrite)
+        self._curiosity = Curiosity(self._headings)
         self._effects: Counter[str] = Counter()  # how often each action changed the grid
-        self._changes: Counter[str] = Counter()  # how often each symbol was replaced
+        self._erratic: set[str] = set()  # actions that had two results on one grid
+        self._unsettled = False  # the rules were mended since they were last learned afresh
         self._outcomes: dict[Outcome, None] = {}  # a set that keeps its order
         self._unclear_stops: set[str] = set()
-        self._trials_at_failure: dict[str, int] = {}
-        self._kept_at_failure = 0
+        self._trials_at_failure = self._trials_at_review = self._kept_at_failure = 0
 
     def __str__(self) -> str:
         count = len(self.episodes)
@@ -119,30 +160,49 @@ class Agent(Generic[Induced]):
             failures.append("it has not met both a rewarded and an unrewarded grid")
         elif not answered(self.concept):
             failures.append("no concept that fits its examples was found")
-        if unclear := [action for action in self.rules.of if action in self._trials_at_failure]:
+        unexplained = self._erratic | self._learner.unexplained
+        if unclear := [action for action in self.rules.actions if action in unexplained]:
             failures.append(f"no local rules fit all that it saw of {', '.join(unclear)}")
-        if unclear := [action for action in self.rules.of if action in self._unclear_stops]:
+        if unclear := [action for action in self.rules.actions if action in self._unclear_stops]:
             failures.append(f"it cannot always tell when {', '.join(unclear)} will stop")
         return "; ".join(failures)
 
     def plan(self, grid: Grid, budget: Budget, progress: Progress = silent) -> breadth_first.Route:
-        """The fewest moves to a goal, if its rules and its concept are right.
-
-        They may not be, so it never says "impossible".
-        """
+        """The fewest moves to a goal, if its rules and its concept are right."""
         concept = self.concept
         if concept is None:
             return breadth_first.Route("budget", (), 0)
-        imagined = Imagined(self.rules, grid, lambda maps: concept.holds({GRID: maps}))
-        route = breadth_first.search(
-            imagined.start, imagined.moves, imagined.at_goal, budget, progress
-        )
-        return route._replace(stop="budget") if route.stop == "impossible" else route
+        world = self.rules.imagine(grid)
+
+        def at_goal(states: Sequence[State]) -> Bools:
+            return concept.holds({GRID: _maps(world.cells(states))})
+
+        return plan_in(world, at_goal, budget, progress)
+
+    def seek_novelty(self, grid: Grid, shared: bool, rng: random.Random) -> list[str]:
+        """The fewest moves that end by trying an action in a new situation; or none."""
+        world = self.rules.imagine(grid)
+        found: list[Ints] = []
+
+        def is_new(states: Sequence[State]) -> Bools:
+            untried = self._curiosity.untried(world.cells(states), shared)
+            untried[list(map(world.stopped, states))] = 0
+            new: Bools = np.logical_or.reduce(untried, axis=1)
+            found.extend(untried[new][:1])
+            return new
+
+        budget = Budget(states=_CURIOUS_STATES)
+        route = breadth_first.search(world.start, world.moves, is_new, budget)
+        if route.stop == "interrupted":
+            raise KeyboardInterrupt
+        if route.stop != "found":
+            return []
+        return [*route.actions, *rng.choices(self.rules.actions, found[0].tolist())]
 
     def explore(self, grid: Grid, rng: random.Random) -> str:
         """A random action, untried on this grid. Those that seldom had an effect are likelier."""
-        untried = [action for action, trials in self._trials.items() if grid not in trials]
-        actions = untried or list(self._trials)
+        untried = [each for each in self.rules.actions if (grid, each) not in self._learner.trials]
+        actions = untried or self.rules.actions
         return rng.choices(actions, [1 / (1 + self._effects[action]) for action in actions])[0]
 
     def learn_reinforcement(self, moment: Moment) -> bool:
@@ -151,7 +211,9 @@ class Agent(Generic[Induced]):
         if self._memory.label_of(grid) == (not rewarded):
             lines = "\n".join(grid)
             raise InputError(f"this grid was both rewarded and not, so it hides the goal:\n{lines}")
-        expected = self.concept is not None and self.concept.holds({GRID: maps_of([grid])})[0]
+        expected = (
+            self.concept is not None and self.concept.holds({GRID: _maps(cells_of([grid]))})[0]
+        )
         foreseen = rewarded == bool(expected)
         self._memory.add(grid, rewarded, mistaken=not foreseen)
         due = self.concept is None or not foreseen
@@ -172,42 +234,60 @@ class Agent(Generic[Induced]):
         self.moves += 1
         if before.rewarded != after.rewarded:
             self._memory.add_near_miss((after if before.rewarded else before).grid)
-        changed_as_foreseen = self._learn_change(before.grid, action, after.grid)
-        return self._learn_stop(Outcome(before.grid, action, after.ended)) and changed_as_foreseen
+        self._curiosity.note(cells_of([before.grid]), action)
+        stop_foreseen = self.rules.ends(before.grid, action) == after.ended
+        foreseen = self._learn_change(Trial(before.grid, action, after.grid))
+        self._outcomes[Outcome(before.grid, action, after.ended, after.grid)] = None
+        if not stop_foreseen or (after.ended and not foreseen):
+            self._learn_stops()
+        return foreseen and stop_foreseen
 
-    def _learn_stop(self, outcome: Outcome) -> bool:
-        self._outcomes[outcome] = None
-        if self.rules.ends(outcome.grid, outcome.action) == outcome.stopped:
-            return True
-        self.rules.stops, self._unclear_stops = induce_stops(list(self._outcomes), self._changes)
-        return False
+    def _learn_stops(self) -> None:
+        self.rules.stops, self._unclear_stops = induce_stops(
+            list(self._outcomes), self._headings, actors(self.rules.theory)
+        )
 
-    def _learn_change(self, before: Grid, action: str, after: Grid) -> bool:
-        self._effects[action] += after != before
-        trials = self._trials[action]
-        trial = Trial(before, change_between(before, after))
-        self._changes.update(old for _, old, _ in trial.change.effect)
-        if trials.setdefault(before, trial) != trial:  # the world has chance or hidden state
-            self._trials_at_failure.setdefault(action, len(trials))
+    def _learn_change(self, trial: Trial) -> bool:
+        self._effects[trial.action] += trial.after != trial.before
+        if self._learner.trials.setdefault(trial[:2], trial) != trial:  # chance or hidden state
+            self._erratic.add(trial.action)
             return False
-        if self.rules.step(before, action) == after:
+        if self.rules.step(trial.before, trial.action) == trial.after:
             return True
-        if len(trials) >= _GROWTH * self._trials_at_failure.get(action, 0):
-            self.rules.of[action], unexplained = induce_rules(list(trials.values()))
-            if unexplained or action in self._trials_at_failure:
-                self._trials_at_failure[action] = len(trials)
-            self._share_rules(action)
+        self._learner.unexplained.add(trial.action)
+        if len(self._learner.trials) >= _GROWTH * self._trials_at_failure:
+            self._revise(afresh=False)
+            self.review()
         return False
 
-    def _share_rules(self, action: str) -> None:
-        """A plan uses only known rules, so one that a direction lacks might never be met."""
-        family = family_of(action)
-        sound = (family.keys() & self.rules.of.keys()) - self._trials_at_failure.keys()
-        for giver, taker in itertools.permutations(sorted(sound), 2):
-            if action in (giver, taker):
-                turn = family[giver], family[taker]
-                offered = [turned_rule(rule, *turn) for rule in self.rules.of[giver]]
-                self.rules.of[taker] = borrow(self.rules.of[taker], offered, [*self._trials[taker]])
+    def review(self, last: bool = False) -> None:
+        """Rules that were mended one mistake at a time may be said better from the start."""
+        count = len(self._learner.trials)
+        due = last or count >= _GROWTH * self._trials_at_review
+        if due and (self._unsettled or self._learner.unexplained):
+            self._revise(afresh=True)
+            self._trials_at_review = count
+        if last and any(outcome.stopped for outcome in self._outcomes):
+            self._learn_stops()
+
+    def _revise(self, afresh: bool) -> None:
+        self._learner.revise(afresh, self.heed)
+        self.rules.theory, self._unsettled = self._learner.theory, not afresh
+        self._trials_at_failure = len(self._learner.trials) if self._learner.unexplained else 0
+
+
+def plan_in(
+    world: Imagined, goal: breadth_first.Batched, budget: Budget, progress: Progress
+) -> breadth_first.Route:
+    """A learned world may be wrong, so this never says "impossible"."""
+    route = breadth_first.search(world.start, world.moves, goal, budget, progress)
+    return route._replace(stop="budget") if route.stop == "impossible" else route
+
+
+def _maps(cells: Cells) -> Maps:
+    area = np.ones((1, *cells.shape[1:]), np.bool_)
+    codes = np.flatnonzero(np.bincount(cells.ravel())).tolist()
+    return Maps({chr(code): Boards.from_cells(cells == code, area) for code in codes})
 
 
 def _mistake_table(episodes: Sequence[Episode]) -> list[str]:
@@ -233,7 +313,7 @@ def train(
     allowance: Allowance,
     progress: Progress = silent,
 ) -> None:
-    """Each episode follows the teacher or the planner, and ends with `wander` random moves.
+    """Each episode follows the teacher or the planner, and ends with `wander` curious moves.
 
     The limit on states is for each plan.
     """
@@ -243,9 +323,12 @@ def train(
         progress(Status(agent.moves, "moves", len(agent.episodes), "episodes", left))
         return allowance.remaining(agent.moves)
 
+    agent.heed = allowance.check
     try:
         for lesson in lessons:
             _Visit(agent, lesson, remaining).live(wander, rng)
+            agent.review()
+        agent.review(last=True)
     except BudgetSpentError as spent:
         agent.stop, agent.limit = "budget", spent.limit
     except KeyboardInterrupt:
@@ -263,16 +346,31 @@ class _Visit:
 
     def live(self, wander: int, rng: random.Random) -> None:
         if self._lesson.advice is None:
+            self._wander(wander * self._agent.cut_short, rng, at_random=False)
+            wander -= len(self._episode.actions)
             self._seek()
         for action in self._lesson.advice or ():
             self._move(action)
         self._episode.attempt = len(self._episode.actions)
-        for _ in range(wander):
-            self._move(self._agent.explore(self._now.grid, rng))
+        self._agent.cut_short = self._now.ended and self._now.rewarded
+        self._wander(len(self._episode.actions) + wander, rng, at_random=True)
+
+    def _wander(self, until: int, rng: random.Random, at_random: bool) -> None:
+        """Seeks what no direction has tried, then what some direction has not; then anything."""
+        actions, levels = self._episode.actions, [True, False]
+        while len(actions) < until and not self._now.ended and (levels or at_random):
+            route = self._agent.seek_novelty(self._now.grid, levels[0], rng) if levels else []
+            levels = levels if route else levels[1:]
+            for action in (route or [self._agent.explore(self._now.grid, rng)])[
+                : until - len(actions)
+            ]:
+                if not self._move(action):
+                    levels = [True, False] if route else levels
+                    break
 
     def _seek(self) -> None:
         """Plans again when a move surprises it, or a plan ends unrewarded."""
-        for _ in range(_MOST_PLANS):
+        for _ in range(0 if self._now.ended else _MOST_PLANS):
             route = self._agent.plan(self._now.grid, self._remaining())
             if route.stop == "interrupted":
                 raise KeyboardInterrupt

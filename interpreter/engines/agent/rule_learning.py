@@ -1,151 +1,180 @@
-"""Inducing one action's rules from what it was seen to do.
+"""The shortest theory that explains the moves seen, by greedy search on description length.
 
-A rule starts as no more than the cells that changed. It gains conditions on nearby cells only
-while it would fire where nothing of the kind happened. So rules err towards boldness, and a
-planner that relies on one soon meets the move that corrects it.
+Wrong cells are counted one by one, so a rule for one mover pays for itself while others are still
+unexplained. Rules err towards boldness, and a planner that relies on one soon meets the move that
+corrects it.
 """
 
-import itertools
 import math
-from collections import Counter
-from collections.abc import Sequence
+import random
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ...core.boards import Boards, Bools, Cell, Direction
-from ...core.columns import Maps
-from .directions import turned
-from .rules import Grid, Pattern, Rule, maps_of, matches
+from ...core.boards import Ints
+from . import edits
+from .directions import WAYS, Heading
+from .evidence import Evidence, Trial
+from .rules import AFTER, Block, Rewriter, Theory
 
-REACH = 2  # how far from a changed cell a condition may lie
-# Past these, what an action does is not local, and rules would only memorise it.
-MOST_CHANGED = 6
-MOST_RULES = 16
+MOST_RULES = 16  # in one scope; past this, rules would only memorise
 
-Effect = tuple[tuple[Cell, str, str], ...]  # offset, old and new; empty if nothing changed
-
-
-class Change(NamedTuple):
-    origin: Cell  # the first cell that changed
-    effect: Effect
+_WRONG_CELL, _WRONG_MOVE = 8, 8  # one move is enough to pay for a rule
+_WORKING_CELLS = 12_000  # a search looks at so many, and is then checked against the rest
+_ROUNDS, _ADDED = 4, 20  # of that check; the failures that each adds
+_SEEDS, _DRAWS = 2, 3  # failures that a step draws new rules from; draws before it gives up
+_PROMISING, _CONDITIONS = 3, 3  # rules that gain conditions before they are judged; how many each
+_MOST_TRIED = 4000  # theories, in one search
 
 
-class Trial(NamedTuple):
-    grid: Grid
-    change: Change
+@lru_cache(maxsize=4096)
+def _length(block: Block, after: bool) -> float:
+    """Ties go to rules that hold in all directions, for every action, and for each mover."""
+    usual = "first" if block.turns and not after else "all"
+    length = 1 + 0.1 * (block.mode != usual) + 0.4 * (block.mode == "repeat")
+    length += (0.2 if after else 0.6) * (not block.turns) + 0.3 * after
+    for rule in block.rules:
+        length += 2 + 0.4 * (math.prod(rule.shape) - len(rule.spots))
+        length += (len(rule.ways) < len(WAYS)) * (2 - 0.1 * len(rule.ways))
+        # To write over anything is bold, so it must wait until three symbols were overwritten.
+        length += sum(
+            1 + 0.3 * (len(spot.holds) or 2.5 * bool(spot.becomes)) for spot in rule.spots
+        )
+    return length
 
 
-def change_between(before: Grid, after: Grid) -> Change:
-    cells = [
-        (row, col, old, new)
-        for row, lines in enumerate(zip(before, after, strict=True))
-        if lines[0] != lines[1]
-        for col, (old, new) in enumerate(zip(*lines, strict=True))
-        if old != new
-    ]
-    top, left = cells[0][:2] if cells else (0, 0)
-    effect = tuple(((row - top, col - left), old, new) for row, col, old, new in cells)
-    return Change((top, left), effect)
+def length_of(theory: Theory) -> float:
+    return sum(_length(block, scope == AFTER) for scope in theory for block in theory[scope])
 
 
-def induce_rules(trials: Sequence[Trial]) -> tuple[tuple[Rule, ...], int]:
-    """The rules, largest effect first, and how many trials they leave unexplained."""
-    maps = maps_of([trial.grid for trial in trials])
-    effects = Counter(trial.change.effect for trial in trials)
-    rules: list[Rule] = []
-    unmatched = np.ones(len(trials), np.bool_)
-    commonest = [effect for effect, _ in effects.most_common() if 0 < len(effect) <= MOST_CHANGED]
-    for effect in sorted(commonest[:MOST_RULES], key=_precedence):
-        shown = np.array([trial.change.effect == effect for trial in trials])
-        evidence = _Evidence(maps, trials, shown)
-        for seed in np.flatnonzero(shown)[:MOST_RULES].tolist():
-            if not unmatched[seed] or len(rules) == MOST_RULES:
-                continue
-            if before := evidence.pattern_from(trials[seed], unmatched):
-                rules.append(Rule(before, {offset: new for offset, _, new in effect}))
-                unmatched &= ~matches(before, maps).any()
-    changed = [bool(trial.change.effect) for trial in trials]
-    return tuple(rules), int((unmatched & changed).sum())
+class _Judged(NamedTuple):
+    cost: float
+    theory: Theory
+    errors: Ints
 
 
-def _precedence(effect: Effect) -> tuple[int, list[tuple[str, str]]]:
-    """The same in every direction, so that actions which are alike come to read alike."""
-    return -len(effect), sorted((old, new) for _, old, new in effect)
+class _Search:
+    def __init__(self, evidence: Evidence, rng: random.Random, heed: Callable[[], None]) -> None:
+        self._evidence, self._rng, self._heed = evidence, rng, heed
+        self._judged: dict[tuple[object, ...], _Judged] = {}
+
+    def judge(self, theory: Theory) -> _Judged:
+        key = tuple(theory.values())
+        if key not in self._judged:
+            self._heed()
+            errors = self._evidence.errors(theory)
+            cost = _WRONG_CELL * errors.sum() + _WRONG_MOVE * np.count_nonzero(errors)
+            self._judged[key] = _Judged(cost + length_of(theory), theory, errors)
+        return self._judged[key]
+
+    def climb(self, theory: Theory) -> _Judged:
+        best, draws = self.judge(theory), _DRAWS
+        while draws and best.errors.any() and len(self._judged) < _MOST_TRIED:
+            mended = self.best(self._repairs(best, whole=draws < _DRAWS), best)
+            # What mends only a sliver of many mistakes is learning them by heart.
+            if best.errors.sum() - mended.errors.sum() > best.errors.sum() // (2 * MOST_RULES):
+                best, draws = self._simplified(mended, _changed(best.theory, mended.theory)), _DRAWS
+            else:
+                draws -= 1
+        return self._simplified(best, list(self._evidence.spans))
+
+    @staticmethod
+    def best(candidates: Iterable[_Judged], default: _Judged) -> _Judged:
+        return min([default, *candidates], key=lambda each: round(each.cost, 6))
+
+    def _repairs(self, now: _Judged, whole: bool) -> Iterator[_Judged]:
+        evidence, theory, failing = self._evidence, now.theory, np.flatnonzero(now.errors)
+        easiest = sorted(failing.tolist(), key=lambda n: now.errors[n] * self._rng.random())
+        seeds = easiest[:_SEEDS]
+        added = {
+            id(judged := self.judge(new)): (judged, place)
+            for trial in seeds
+            for new, place in edits.additions(theory, evidence, trial, whole)
+            if sum(len(block.rules) for block in new[place.scope]) <= MOST_RULES
+        }
+        yield from (judged for judged, _ in added.values())
+
+        def promise(pair: tuple[_Judged, edits.Place]) -> tuple[int, float]:
+            return int(np.minimum(pair[0].errors, now.errors).sum()), pair[0].cost
+
+        for judged, place in sorted(added.values(), key=promise)[:_PROMISING]:
+            yield from self._narrowed(judged, place, now.errors)
+        for family in dict.fromkeys(evidence.headings[trial].family for trial in seeds):
+            yield from map(self.judge, edits.rearrangements(theory, family))
+            others = np.where(np.isin(np.arange(len(now.errors)), seeds), 0, now.errors)
+            for place, _ in edits.places(theory, (family, AFTER)):
+                yield from self._narrowed(now, place, others)
+            yield from map(self.judge, edits.simplifications(theory, (family, AFTER)))
+
+    def _narrowed(self, now: _Judged, place: edits.Place, allowed: Ints) -> Iterator[_Judged]:
+        """One rule gains conditions, while it makes more errors than those allowed."""
+        for _ in range(_CONDITIONS):
+            worse = np.flatnonzero(now.errors > allowed)
+            if not len(worse):
+                return
+            options = edits.narrowings(now.theory, place, self._evidence, now.errors, worse)
+            judged = [(self.judge(theory), moved) for theory, moved in options]
+            if not judged:
+                return
+            now, place = min(judged, key=lambda pair: round(pair[0].cost, 6))
+            yield now
+
+    def _simplified(self, now: _Judged, families: Sequence[str]) -> _Judged:
+        while True:
+            theory, length = now.theory, length_of(now.theory) - 1e-6
+            options = [*edits.simplifications(theory, (*families, AFTER))]
+            options += [each for name in families for each in edits.rearrangements(theory, name)]
+            judged = (self.judge(each) for each in options if length_of(each) < length)
+            better = next((each for each in judged if each.cost < now.cost), None)
+            if better is None:
+                return now
+            now = better
 
 
-def turned_rule(rule: Rule, old: Direction, new: Direction) -> Rule:
-    before, after = turned(rule.before, old, new), turned(rule.after, old, new)
-    top, left = min(after)
-    return Rule(
-        {(row - top, col - left): symbol for (row, col), symbol in before.items()},
-        {(row - top, col - left): symbol for (row, col), symbol in after.items()},
-    )
+def _changed(old: Theory, new: Theory) -> list[str]:
+    """The families whose rules may now be said in less."""
+    return [s for s in old if s != AFTER and (old[s], old[AFTER]) != (new[s], new[AFTER])]
 
 
-def borrow(own: Sequence[Rule], offered: Sequence[Rule], tried: Sequence[Grid]) -> tuple[Rule, ...]:
-    """An action's rules, with those on offer whose patterns it has never been tried on."""
-    rules, maps = list(own), maps_of(tried) if tried else None
-    for rule in offered:
-        met = maps is not None and matches(rule.before, maps).any().any()
-        if not met and rule not in rules and len(rules) < MOST_RULES:
-            rules.append(rule)
+class RuleLearner:
+    """Keeps every trial, and a theory of them."""
 
-    def effect(rule: Rule) -> Effect:
-        return tuple((at, rule.before[at] or "", new) for at, new in rule.after.items())
+    def __init__(self, headings: Mapping[str, Heading], rewrite: Rewriter) -> None:
+        self._headings, self._rewrite, self._rng = headings, rewrite, random.Random(0)
+        self._blank: Theory = {each.family: () for each in headings.values()} | {AFTER: ()}
+        self.theory: Theory = self._blank
+        self.trials: dict[tuple[object, str], Trial] = {}
+        self.unexplained: set[str] = set()  # actions
+        self._telling: dict[Trial, None] = {}  # those that some theory got wrong
 
-    return tuple(sorted(rules, key=lambda rule: _precedence(effect(rule))))
+    def revise(self, afresh: bool, heed: Callable[[], None]) -> None:
+        """Mends the theory. One that is learned `afresh` replaces it only if it is better.
 
+        `heed` is called often, and may raise to cut this short.
+        """
+        everything = Evidence([*self.trials.values()], self._headings, self._rewrite)
+        judge = _Search(everything, self._rng, heed).judge
+        best = now = judge(self.theory)
+        for done in range(_ROUNDS):
+            failing = [everything.trials[n] for n in np.flatnonzero(now.errors)]
+            fresh = [trial for trial in failing if trial not in self._telling]
+            if done and not fresh:
+                break
+            self._telling |= dict.fromkeys(self._rng.sample(fresh, min(len(fresh), _ADDED)))
+            start = self._blank if afresh and not done else now.theory
+            found = _Search(self._working_set(), self._rng, heed).climb(start)
+            now = judge(found.theory)
+            best = _Search.best([now], best)
+            if found.errors.any():
+                break
+        self.theory = best.theory
+        self.unexplained = {everything.trials[n].action for n in np.flatnonzero(best.errors)}
 
-class _Evidence:
-    """Where a rule for one effect must match, and where it must not."""
-
-    def __init__(self, maps: Maps, trials: Sequence[Trial], shown: Bools) -> None:
-        rows, cols = maps.blank.frame
-        places = np.arange(rows * cols).reshape(1, rows, cols)
-        origins = np.array([places[0][trial.change.origin] for trial in trials])[:, None, None]
-        area = np.ones((1, rows, cols), np.bool_)
-        self._maps = maps
-        self._right = Boards.from_cells(places == origins, area).only_if(shown)
-        self._onward = Boards.from_cells(places >= origins, area)
-
-    def pattern_from(self, seed: Trial, unmatched: Bools) -> Pattern | None:
-        pattern: dict[Cell, str | None] = {offset: old for offset, old, _ in seed.change.effect}
-        found = matches(pattern, self._maps).only_if(unmatched)
-        context = _surroundings(seed)
-        while self._counts(found)[1]:
-            narrowed = {
-                offset: found & matches({offset: symbol}, self._maps)
-                for offset, symbol in context.items()
-            }
-            gains = {offset: self._gain(found, each) for offset, each in narrowed.items()}
-            best = max(gains, key=gains.__getitem__)
-            if gains[best] == -math.inf:
-                return None
-            pattern[best], found = context[best], narrowed[best]
-        return pattern
-
-    def _gain(self, wide: Boards, narrow: Boards) -> float:
-        """Quinlan's information gain, for a condition that rules out some wrong match."""
-        (right, wrong), (kept, left) = self._counts(wide), self._counts(narrow)
-        if left >= wrong:
-            return -math.inf
-        return kept * math.log(kept / (kept + left) * (right + wrong) / right)
-
-    def _counts(self, found: Boards) -> tuple[int, int]:
-        """Right and wrong matches. Only the first fires, so one after a right one is neither."""
-        right = (found & self._right).any()
-        return int(right.sum()), int((found - self._onward.only_if(right)).count().sum())
-
-
-def _surroundings(trial: Trial) -> Pattern:
-    """What lay around the changed cells, nearest first."""
-    steps = sorted(
-        itertools.product(range(-REACH, REACH + 1), repeat=2), key=lambda step: math.hypot(*step)
-    )
-    offsets = [
-        (row + down, col + right) for down, right in steps for (row, col), *_ in trial.change.effect
-    ]
-    cells = {(r, c): symbol for r, line in enumerate(trial.grid) for c, symbol in enumerate(line)}
-    top, left = trial.change.origin
-    return {(down, right): cells.get((top + down, left + right)) for down, right in offsets}
+    def _working_set(self) -> Evidence:
+        trials = list(self.trials.values())
+        room = max(_WORKING_CELLS // len("".join(trials[0].before)), 2 * _ADDED)
+        some = self._rng.sample(trials, min(len(trials), room))
+        chosen = dict.fromkeys([*[*self._telling][-room:], *some])
+        return Evidence(list(chosen), self._headings, self._rewrite)

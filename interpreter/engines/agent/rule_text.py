@@ -1,118 +1,157 @@
-"""Learned rules as `action` declarations of the language."""
+"""A theory, written in the language."""
 
-from __future__ import annotations
-
-import re
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
+import itertools
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
 from ...core.boards import Cell, Direction
+from .directions import WAYS, headings
+from .rules import AFTER, Block, Rule, Spot, Stops, Theory
 
-if TYPE_CHECKING:
-    from .rules import Pattern, Rule, Rules
-
-_OFF_GRID = "(edge)"
-
-
-def text(rules: Rules) -> str:
-    """Four actions that differ only in direction are written as one."""
-    declarations = dict.fromkeys(_declaration(rules, action) for action in rules.of)
-    return "\n".join(declarations)
+INDENT = "    "
 
 
-def _declaration(rules: Rules, action: str) -> str:
-    name, _, argument = action.removesuffix(")").partition("(")
-    turned = {d: f"{name}({d})" for d in Direction}
-    if all(rules.of.get(each) or rules.stops.get(each) for each in turned.values()):
-        bodies = [[_rewrite(rules, rule, d, "d") for rule in rules.of[turned[d]]] for d in turned]
-        stops = [_stops(rules, turned[d], d) for d in turned]
-        lines = [line for line in bodies[0] if line]
-        alike = bodies.count(bodies[0]) == stops.count(stops[0]) == len(turned)
-        if len(lines) == len(bodies[0]) and alike:
-            return _block(f"{name}(d: Dir)", stops[0], lines, rules.table)
-    first = [d for d in Direction if d in (argument, name)]
-    directions = [*first, Direction.east, Direction.south]
-    statements = [
-        next(filter(None, (_rewrite(rules, rule, d, d) for d in directions)), None)
-        or _picture(rules, rule)
-        for rule in rules.of[action]
-    ]
-    head = re.sub(r"\W+", "_", action).strip("_")
-    return _block(head, _stops(rules, action), statements, rules.table)
+def quoted(symbol: str) -> str:
+    return "'\"'" if symbol == '"' else f'"{symbol}"'
 
 
-def _block(head: str, stops: Sequence[str], statements: Sequence[str], table: str) -> str:
-    if not statements and not stops:
-        return f"action {head}: pass  # never seen to change anything"
-    if len(statements) == 1 and "\n" not in statements[0] and not stops:
-        return f"action {head}: {statements[0]}"
-    lines = [f"let old_{table} = {table}"] * (len(statements) > 1)
-    for number, statement in enumerate(statements):
-        guarded = number and "\n" not in statement
-        lines += [f"if {table} == old_{table}: {statement}"] if guarded else statement.split("\n")
-    return "\n    ".join([f"action {head}:", *stops, *lines])
+def indented(lines: Sequence[str]) -> list[str]:
+    return [INDENT + line for line in lines]
 
 
-def _stops(rules: Rules, action: str, facing: Direction | None = None) -> list[str]:
-    """`stop` lets the action finish, so these come first and see the grid as it was."""
-    lines = []
-    for pattern in rules.stops.get(action, ()):
-        actor = f"cells({rules.table}, {_word(rules, pattern[0, 0])})"
+def _under(head: str, lines: Sequence[str]) -> list[str]:
+    """One `rewrite` may stand on the line of its head."""
+    rest = lines[1:]
+    if lines[0].startswith(("rewrite", "pass")) and all(line.startswith(INDENT) for line in rest):
+        return [f"{head}: {lines[0]}", *rest]
+    return [f"{head}:", *indented(lines)]
+
+
+class Wording(NamedTuple):
+    """What the grid and its symbols are called. A symbol with no name is quoted."""
+
+    table: str = "board"
+    names: Mapping[str, str] = {}
+
+    def lines(self, actions: Sequence[str], theory: Theory, stops: Stops) -> list[str]:
+        lines = []
+        for name, alike in itertools.groupby(actions, lambda action: action.partition("(")[0]):
+            lines += self._declaration(name, list(alike), headings(actions), theory, stops)
+        after = [line for block in theory[AFTER] for line in self._after(block)]
+        after += [f"if not any({self._cells(symbol)}): stop" for symbol in stops.lacking]
+        after += [
+            f"if any(dilate({self._cells(one)}, 4) & {self._cells(other)}): stop"
+            for one, other in stops.touching
+        ]
+        return lines + (_under("after", after) if after else [])
+
+    def _fresh(self, name: str) -> str:
+        return self._fresh(name + "_") if name in (self.table, *self.names.values()) else name
+
+    def _word(self, symbol: str | None) -> str:
+        return self.names.get(symbol) or quoted(symbol) if symbol else "none"
+
+    def _cells(self, symbol: str | None) -> str:
+        return f"cells({self.table}, {self._word(symbol)})"
+
+    def _declaration(
+        self,
+        name: str,
+        actions: Sequence[str],
+        facing: Mapping[str, tuple[str, Direction]],
+        theory: Theory,
+        stops: Stops,
+    ) -> list[str]:
+        """Its parameters are told from the names of its actions. Those alike share a branch."""
+        given = {a: a[len(name) + 1 : -1].split(", ") if a != name else [] for a in actions}
+        columns = [list(dict.fromkeys(column)) for column in zip(*given.values(), strict=True)]
+        ways = [facing[action][1] for action in actions]
+        turning = [[each[n] for each in given.values()] == ways for n in range(len(columns))]
+        along = next((n for n, c in enumerate(columns) if turning[n] and c == [*WAYS]), None)
+        names = [self._fresh("d" if n == along else f"p{n + 1}") for n in range(len(columns))]
+        branches: dict[tuple[str, ...], list[str]] = {}
+        for action in actions:
+            family, way = facing[action]
+            d = None if along is None else names[along]
+            body = sorted(self._stop(each, way, d) for each in stops.before.get(action, ()))
+            for block in theory[family]:
+                body += self._block(block.facing(way), (d or way) if block.turns else None)
+            branches.setdefault(tuple(body), []).append(action)
+        kinds = [_type(column, f"{name.title()}{n + 1}") for n, column in enumerate(columns)]
+        types = [f"type {kind} = {members}" for kind, members in kinds if members]
+        parameters = ", ".join(f"{n}: {kind}" for n, (kind, _) in zip(names, kinds, strict=True))
+        lines = [*next(iter(branches))] if len(branches) == 1 else []
+        for each, own in branches.items() if len(branches) > 1 else ():
+            test = " or ".join(
+                " and ".join(f"{n} == {value}" for n, value in zip(names, given[a], strict=True))
+                for a in own
+            )
+            lines += _under(f"if {test}", each) if each else []
+        head = f"action {name}({parameters})" if columns else f"action {name}"
+        return types + _under(head, lines or ["pass  # never seen to change anything"])
+
+    def _stop(self, pattern: Mapping[Cell, str | None], way: Direction, d: str | None) -> str:
+        """`stop` lets the action finish, so this comes first and sees the grid as it was."""
+        actor, c = self._cells(pattern[0, 0]), self._fresh("c")
         tests = " and ".join(
-            f"{rules.table}[c{_steps(at, facing)}] == {_word(rules, symbol) if symbol else 'none'}"
+            f"{self.table}[{c}{_steps(at, way, d)}] == {self._word(symbol)}"
             for at, symbol in pattern.items()
             if at != (0, 0)
         )
-        lines.append(f"if any({f'[{tests} for c in {actor}]' if tests else actor}): stop")
-    return sorted(lines)
+        return f"if any({f'[{tests} for {c} in {actor}]' if tests else actor}): stop"
+
+    def _after(self, block: Block) -> list[str]:
+        if not block.turns:
+            return self._block(block, None)
+        return _under(f"for {self._fresh('d')} in Dir", self._block(block, self._fresh("d")))
+
+    def _block(self, block: Block, along: str | None) -> list[str]:
+        rules = block.rules
+        if not rules:
+            return []
+        if along is None:  # whichever way reads best
+            along = way = min(WAYS[1:] + WAYS[:1], key=lambda way: _rows(block, way))
+            rules = tuple(rule.turned(way, Direction.east) for rule in rules)
+        head = f"rewrite {'all ' * (block.mode != 'first')}{self.table} along {along}:"
+        texts = list(map(self._rule, rules))
+        lines = [f"{head} {texts[0]}"] if len(texts) == 1 else [head, *indented(texts)]
+        if block.mode == "repeat":
+            return _under(f"for _ in 1..{self.table}.rows + {self.table}.cols", lines)
+        return lines
+
+    def _rule(self, rule: Rule) -> str:
+        spots, (rows, cols) = {spot.at: spot for spot in rule.spots}, rule.shape
+        table = [[spots.get((r, c), Spot((r, c), "")) for c in range(cols)] for r in range(rows)]
+
+        def side(after: bool) -> str:
+            return " / ".join(" ".join(self._spot(spot, after) for spot in row) for row in table)
+
+        return f"{side(False)} -> {side(True)}"
+
+    def _spot(self, spot: Spot, after: bool) -> str:
+        words = [self._word(symbol) for symbol in (after and spot.becomes) or spot.holds]
+        if len(words) > 1 and not after:
+            return f"({' | '.join(words)})"
+        return words[0] if len(words) == 1 else "_"
 
 
-def _steps(offset: Cell, facing: Direction | None) -> str:
-    """Such as ` + north + east`, or ` + d + next(d)` where `d` is the direction faced."""
-    ways = list(Direction)
-    first = ways.index(facing) if facing else 0
-    words = (" + d", " + next(d)", " - d", " + prev(d)") if facing else [f" + {d}" for d in ways]
+def _rows(block: Block, way: Direction) -> int:
+    return sum(rule.turned(way, Direction.east).shape[0] for rule in block.rules)
+
+
+def _type(values: Sequence[str], name: str) -> tuple[str, str]:
+    """A parameter's type, and its members if it must be declared."""
+    if values[0].lstrip("-").isdigit():
+        return f"{values[0]}..{values[-1]}", ""
+    known = {WAYS: "Dir", ("false", "true"): "bool"}.get(tuple(values))
+    return (known, "") if known else (name, " | ".join(values))
+
+
+def _steps(offset: Cell, way: Direction, d: str | None) -> str:
+    """Such as ` + north + east`, or ` + d + next(d)` where `d` holds the way that is faced."""
+    first = WAYS.index(way) if d else 0
+    words = (f"+ {d}", f"+ next({d})", f"- {d}", f"+ prev({d})") if d else [f"+ {w}" for w in WAYS]
     return "".join(
-        word * (offset[0] * way.step[0] + offset[1] * way.step[1])
-        for way, word in zip(ways[first:] + ways[:first], words, strict=True)
+        f" {word}" * (offset[0] * each.step[0] + offset[1] * each.step[1])
+        for each, word in zip(WAYS[first:] + WAYS[:first], words, strict=True)
     )
-
-
-def _rewrite(rules: Rules, rule: Rule, direction: Direction, spelt: str) -> str | None:
-    """None unless the rule lies on one line in that direction, and says nothing of the edge."""
-    down, right = direction.step
-    across = {row * right + col * down for row, col in rule.before}
-    if across != {0} or None in rule.before.values():
-        return None
-    along = [row * down + col * right for row, col in rule.before]
-    cells = [(n * down, n * right) for n in range(min(along), max(along) + 1)]
-    before, after = (" ".join(_row(rules, side, cells)) for side in _sides(rule))
-    return f"rewrite {rules.table} along {spelt}: {before} -> {after}"
-
-
-def _picture(rules: Rules, rule: Rule) -> str:
-    rows, cols = (range(min(axis), max(axis) + 1) for axis in zip(*rule.before, strict=True))
-    width = max(map(len, _row(rules, rule.before, list(rule.before))))
-    width = max(width, *map(len, _row(rules, rule.after, list(rule.after))))
-    lines = ["pass  # `rewrite` cannot say this rule:"]
-    for row in rows:
-        before, after = (
-            " ".join(word.ljust(width) for word in _row(rules, side, [(row, c) for c in cols]))
-            for side in _sides(rule)
-        )
-        lines.append(f"#   {before} {'->' if row == rows[0] else '  '} {after}".rstrip())
-    return "\n".join(lines)
-
-
-def _sides(rule: Rule) -> tuple[Pattern, Pattern]:
-    return rule.before, {**rule.before, **rule.after}
-
-
-def _row(rules: Rules, pattern: Pattern, cells: Sequence[Cell]) -> list[str]:
-    return [_word(rules, pattern[cell]) if cell in pattern else "_" for cell in cells]
-
-
-def _word(rules: Rules, symbol: str | None) -> str:
-    if symbol is None:
-        return _OFF_GRID
-    return rules.names.get(symbol) or ("'\"'" if symbol == '"' else f'"{symbol}"')

@@ -1,124 +1,88 @@
-"""Local before-and-after rules: a model of a world whose grid is in full view."""
+"""What an agent believes its world does: `rewrite` statements, as data. The language runs them."""
 
-import functools
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from ...core.boards import Boards, Bools, Cell
-from ...core.columns import Maps, to_values
-from ...core.examples import GRID, read_inputs
-from ..planning.breadth_first import Batched
-from . import rule_text
+from ...core.boards import Cell, Direction
+from .directions import WAYS, turned
 
 Grid = tuple[str, ...]  # rows of one-letter symbols
-Pattern = Mapping[Cell, str | None]  # by offset from the first cell that changes; None is off-grid
+Cells = NDArray[np.unsignedinteger[Any]]  # code points, by grid, row and column
+Pattern = Mapping[Cell, str | None]  # by offset; None is off the grid
+Mode = Literal["first", "all", "repeat"]
+
+REACH = 2  # how far from a changed cell a condition may lie
+AFTER = ""  # the scope of the rules that follow every action; the others are named by an action
+
+
+class Spot(NamedTuple):
+    at: Cell
+    holds: str  # one of these symbols, or anything if there are none
+    becomes: str = ""
 
 
 class Rule(NamedTuple):
-    before: Pattern
-    after: Mapping[Cell, str]  # only the cells that change
+    """Drawn facing east. One that changes nothing is an exception to the rules behind it."""
+
+    spots: tuple[Spot, ...]
+    ways: tuple[Direction, ...] = WAYS  # of the actions for which it holds
+
+    def having(self, spots: Iterable[Spot]) -> "Rule":
+        """With other spots, moved to the top left corner."""
+        spots = sorted(spots)
+        top, left = spots[0].at[0], min(spot.at[1] for spot in spots)
+        moved = (Spot((row - top, col - left), *rest) for (row, col), *rest in spots)
+        return Rule(tuple(moved), self.ways)
+
+    def turned(self, old: Direction, new: Direction) -> "Rule":
+        spots = turned({spot.at: spot for spot in self.spots}, old, new)
+        return self.having(spot._replace(at=at) for at, spot in spots.items())
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.spots[-1].at[0] + 1, max(spot.at[1] for spot in self.spots) + 1
 
 
-def maps_of(grids: Sequence[Grid]) -> Maps:
-    maps: Maps = read_inputs(grids)[GRID]
-    return maps
+class Block(NamedTuple):
+    """One `rewrite`: of the first match, of all at once, or of all until nothing matches.
 
-
-def matches(pattern: Pattern, maps: Maps) -> Boards:
-    """The cells from which the pattern is seen."""
-    whole = found = maps.blank.filled()
-    for (down, right), symbol in pattern.items():
-        if symbol is None:
-            found = found - whole.shift(-down, -right)
-        else:
-            found = found & maps.cells(symbol).shift(-down, -right)
-    return found
-
-
-@dataclass
-class Rules:
-    """An action applies the first of its rules that matches, at its first match in reading order.
-
-    It ends the episode if the grid that it starts from shows one of its `stops`.
-    `table` and `names` are what the rules call the grid and its symbols when they are printed.
+    In an action, a block that turns is along the action's direction. After the actions, it is
+    along each direction in turn.
     """
 
-    of: dict[str, tuple[Rule, ...]]
-    table: str = "board"
-    names: Mapping[str, str] = field(default_factory=dict)
-    stops: Mapping[str, Sequence[Pattern]] = field(default_factory=dict)
+    rules: tuple[Rule, ...]
+    mode: Mode
+    turns: bool
 
-    def __str__(self) -> str:
-        return rule_text.text(self)
-
-    def step(self, grid: Grid, action: str) -> Grid:
-        (cells,) = to_values(self.apply(maps_of([grid]), action))
-        return tuple(map("".join, cells.tolist()))
-
-    def ends(self, grid: Grid, action: str) -> bool:
-        return bool(self.stops.get(action) and self.stopping(maps_of([grid]), action)[0])
-
-    def stopping(self, maps: Maps, action: str) -> Bools:
-        stopped = np.zeros(len(maps), np.bool_)
-        for pattern in self.stops.get(action, ()):
-            stopped |= matches(pattern, maps).any()
-        return stopped
-
-    def apply(self, maps: Maps, action: str) -> Maps:
-        planes, waiting = dict(maps.planes), np.ones(len(maps), np.bool_)
-        for rule in self.of[action]:
-            origins = matches(rule.before, maps).first().only_if(waiting)
-            waiting &= ~origins.any()
-            for offset, new in rule.after.items():
-                cells, old = origins.shift(*offset), rule.before[offset]
-                if old in planes:
-                    planes[old] = planes[old] - cells
-                planes[new] = planes[new] | cells if new in planes else cells
-        return Maps(planes)
+    def facing(self, way: Direction) -> "Block":
+        rules = tuple(Rule(rule.spots) for rule in self.rules if way in rule.ways)
+        return self._replace(rules=rules)
 
 
-class Imagined:
-    """The grids that rules lead to from one grid, each packed as bytes for the planner.
+Theory = Mapping[str, tuple[Block, ...]]  # by scope
 
-    A move that would end the episode short of the goal leads nowhere.
-    """
+# Applies rules to many grids, each in its direction: to the first match, or to every one.
+Rewriter = Callable[[Cells, NDArray[np.int64], tuple[Rule, ...], bool], Cells]
 
-    def __init__(self, rules: Rules, grid: Grid, goal: Callable[[Maps], Bools]) -> None:
-        maps = maps_of([grid])
-        written = (
-            new for each in rules.of.values() for rule in each for new in rule.after.values()
-        )
-        self._rules, self._blank, self._goal = rules, maps.blank, goal
-        self._symbols = sorted({*maps.planes, *written})
-        (self.start,) = self._packed(maps)
-        self.moves: dict[str, Batched] = {
-            action: functools.partial(self._after, action)
-            for action in rules.of
-            if rules.of[action]
-        }
 
-    def at_goal(self, states: Sequence[bytes]) -> Bools:
-        return self._goal(self._maps(states))
+class Stops(NamedTuple):
+    """When the world stops."""
 
-    def _maps(self, states: Sequence[bytes]) -> Maps:
-        shape = len(states), len(self._symbols), -1
-        words = np.frombuffer(b"".join(states), np.uint64).reshape(shape).transpose(1, 2, 0)
-        return Maps(dict(zip(self._symbols, map(self._blank.holding, words), strict=True)))
+    before: Mapping[str, Sequence[Pattern]] = {}  # for each action, round a symbol at (0, 0)
+    lacking: str = ""  # when a move leaves none of one of these symbols
+    touching: tuple[tuple[str, str], ...] = ()  # when it leaves these two side by side
 
-    def _after(self, action: str, states: Sequence[bytes]) -> list[bytes]:
-        maps = self._maps(states)
-        after = self._packed(self._rules.apply(maps, action))
-        last = np.flatnonzero(self._rules.stopping(maps, action))
-        if len(last):
-            for lost in last[~self.at_goal([after[each] for each in last])]:
-                after[lost] = states[lost]
-        return after
 
-    def _packed(self, maps: Maps) -> list[bytes]:
-        words = np.concatenate([maps.cells(symbol).words for symbol in self._symbols])
-        rows = np.ascontiguousarray(words.T).view(f"V{8 * len(words)}")
-        states: list[bytes] = rows.reshape(-1).tolist()
-        return states
+def cells_of(grids: Sequence[Grid]) -> Cells:
+    cells = np.array(grids).view(np.uint32).reshape(len(grids), len(grids[0]), -1)
+    return cells.astype(np.min_scalar_type(cells.max()))
+
+
+def actors(theory: Theory) -> set[str]:
+    """The symbols that the actions replace."""
+    blocks = (block for scope, each in theory.items() if scope != AFTER for block in each)
+    spots = (spot for block in blocks for rule in block.rules for spot in rule.spots)
+    return {symbol for spot in spots if spot.becomes for symbol in spot.holds}

@@ -1,20 +1,22 @@
 """Inducing which moves end an episode, by sequential covering.
 
 A move may stop the world and change no cell, so its pattern cannot grow from a change as a rule
-does. It is the actor, and up to two cells near it.
+does. It is the actor, and up to two cells near it. Or the grid that the move leaves tells: some
+symbol is gone, or two touch.
 """
 
-from collections import Counter
-from collections.abc import Mapping, Sequence
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
+from numpy.typing import NDArray
 
 from ...core.boards import Bools, Direction, Ints
-from .directions import family_of, turned
-from .rule_learning import MOST_RULES, REACH
-from .rules import Grid, Pattern
+from .directions import Heading, turned
+from .rule_learning import MOST_RULES
+from .rules import REACH, Cells, Grid, Pattern, Stops, cells_of
 
 _SPAN = range(-REACH, REACH + 1)
 _OFFSETS = [(down, right) for down in _SPAN for right in _SPAN]
@@ -29,19 +31,54 @@ class Outcome(NamedTuple):
     grid: Grid  # before the move
     action: str
     stopped: bool
+    left: Grid  # after it
 
 
 def induce_stops(
-    outcomes: Sequence[Outcome], changes: Counter[str]
-) -> tuple[dict[str, list[Pattern]], set[str]]:
-    """Each action's patterns, and the actions that they do not explain.
+    outcomes: Sequence[Outcome], headings: Mapping[str, Heading], actors: set[str]
+) -> tuple[Stops, set[str]]:
+    """The simplest account of the stops, and the actions that it does not explain."""
+    grids, names, ends, lefts = zip(*outcomes, strict=True)
+    before, after = cells_of(grids), cells_of(lefts)
+    views, actions, stopped = _views(before, after, actors), np.array(names), np.array(ends)
+    signs = {sign: seen for sign, seen in _signs(after, stopped) if not seen[~stopped].any()}
+    stops, left = Stops(), np.ones(len(outcomes), np.bool_)
+    best = _by_action(views, actions, stopped, headings)
+    for sign in sorted(signs, key=lambda sign: (-signs[sign].sum(), len(sign))):
+        rest = left & ~signs[sign]
+        other = _by_action(views[rest], actions[rest], stopped[rest], headings)
+        if other.cost + len(sign) <= best.cost:
+            best, left = other, rest
+            if len(sign) == 1:
+                stops = stops._replace(lacking=stops.lacking + sign)
+            else:
+                stops = stops._replace(touching=(*stops.touching, (sign[0], sign[1])))
+    return stops._replace(before=best.patterns), best.unclear
 
-    `changes` counts how often moves replaced each symbol. Stops are scarce, one in an episode at
-    most, so actions that differ only in direction share patterns unless they are simpler apart.
-    """
-    views = _views([each.grid for each in outcomes], changes)
-    actions = np.array([each.action for each in outcomes])
-    stopped = np.array([each.stopped for each in outcomes])
+
+def _signs(after: Cells, stopped: Bools) -> Iterator[tuple[str, Bools]]:
+    """Where each symbol is missing, and where each pair touches."""
+    planes = {chr(code): after == code for code in np.unique(after).tolist()}
+    for symbol, plane in planes.items():
+        if (missing := ~plane.any(axis=(1, 2))).any():
+            yield symbol, missing
+    for (one, a), (other, b) in itertools.combinations(planes.items(), 2):
+        down = (a[:, 1:] & b[:, :-1] | b[:, 1:] & a[:, :-1]).any(axis=(1, 2))
+        across = (a[:, :, 1:] & b[:, :, :-1] | b[:, :, 1:] & a[:, :, :-1]).any(axis=(1, 2))
+        if (down | across)[stopped].sum() > 1:
+            yield one + other, down | across
+
+
+class _Account(NamedTuple):
+    patterns: dict[str, list[Pattern]]
+    unclear: set[str]
+    cost: int
+
+
+def _by_action(
+    views: Ints, actions: NDArray[np.str_], stopped: Bools, headings: Mapping[str, Heading]
+) -> _Account:
+    """Stops are scarce, so a family of actions shares patterns unless they are simpler apart."""
 
     def cover(family: Mapping[str, Direction]) -> _Cover:
         rows = [np.flatnonzero(actions == action) for action in family]
@@ -50,19 +87,18 @@ def induce_stops(
         return _cover(np.concatenate(seen), stopped[np.concatenate(rows)])
 
     stops: dict[str, list[Pattern]] = {}
-    unclear: set[str] = set()
-    for action in set(actions[stopped].tolist()):
-        if action in stops:
-            continue
-        family = family_of(action)
+    unclear, cost = set(), 0
+    for head in sorted({headings[action].family for action in actions[stopped].tolist()}):
+        family = {name: way for name, (first, way) in headings.items() if first == head}
         shared, apart = cover(family), {name: cover({name: d}) for name, d in family.items()}
-        share = shared.cost <= sum(each.cost for each in apart.values())
+        least = min(shared.cost, sum(each.cost for each in apart.values()))
+        cost += least
         for name, d in family.items():
-            patterns, unexplained = shared if share else apart[name]
+            patterns, unexplained = shared if shared.cost == least else apart[name]
             stops[name] = [turned(each, Direction.east, d) for each in patterns]
             if unexplained:
                 unclear.add(name)
-    return stops, unclear
+    return _Account(stops, unclear, cost)
 
 
 def _facing(direction: Direction) -> list[int]:
@@ -71,15 +107,15 @@ def _facing(direction: Direction) -> list[int]:
     return [places[at] for at in _OFFSETS]
 
 
-def _views(grids: Sequence[Grid], changes: Counter[str]) -> Ints:
-    """The code points round each grid's actor: the symbol that is likeliest to change."""
-    cells = np.array(grids).view(np.uint32).reshape(len(grids), len(grids[0]), -1)
+def _views(cells: Cells, after: Cells, actors: set[str]) -> Ints:
+    """The code points round each grid's actor: of those symbols, the likeliest to change."""
     codes, index, counts = np.unique(cells, return_inverse=True, return_counts=True)
-    rates = np.array([changes[chr(code)] for code in codes.tolist()]) / counts
-    rows, cols = np.divmod(rates[index].reshape(len(grids), -1).argmax(axis=1), cells.shape[2])
+    rates = np.bincount(index[cells != after], minlength=len(codes)) / counts
+    rates += np.isin(codes, list(map(ord, actors))) * (rates >= rates.max() / 4)
+    rows, cols = np.divmod(rates[index].reshape(len(cells), -1).argmax(axis=1), cells.shape[2])
     padded = np.pad(cells, [(0, 0), (REACH, REACH), (REACH, REACH)], constant_values=_OFF_GRID)
     windows = sliding_window_view(padded, (1, len(_SPAN), len(_SPAN)))
-    return windows[np.arange(len(grids)), rows, cols].reshape(len(grids), -1).astype(np.int64)
+    return windows[np.arange(len(cells)), rows, cols].reshape(len(cells), -1).astype(np.int64)
 
 
 class _Cover(NamedTuple):

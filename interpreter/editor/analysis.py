@@ -46,6 +46,7 @@ class Analysis(Checker):
         self.module: tree.Module | None = None  # if it parses
         self.files: dict[Path, str | None] = {}
         self.read_at: dict[str, Span] = {}  # the place here that led to each other file
+        self.named_at: dict[Span, Path] = {}  # the file that each import names
         self._last = Span(source, 0, 0)
         self._sightings: dict[tuple[int, int], Sighting] = {}
         self._origins: dict[tuple[int, str], Declared] = {}
@@ -74,7 +75,8 @@ class Analysis(Checker):
 
     def _noted(self, path: Path) -> str:
         self.read_at.setdefault(str(path), self._last)
-        self.files[path] = None
+        self.named_at.setdefault(self._last, path)
+        self.files[path] = None  # if it cannot be read
         self.files[path] = text = self._read(path)
         return text
 

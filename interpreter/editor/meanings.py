@@ -1,7 +1,6 @@
 """What a name stands for: the text shown on hover, and the place of its definition."""
 
 import inspect
-from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 from ..api.calls import declared
@@ -101,9 +100,9 @@ def at(analysis: Analysis, offset: int) -> list[Meaning]:
 
 def imported(analysis: Analysis, node: tree.Import) -> list[Source]:
     """The file that it names, if that could be read."""
-    path = next((path for path, span in analysis.read_at.items() if span == node.span), None)
-    text = analysis.files[Path(path)] if path else None
-    return [Source(path, text)] if path and text is not None else []
+    path = analysis.named_at.get(node.span)
+    text = analysis.files[path] if path else None
+    return [] if text is None else [Source(str(path), text)]
 
 
 def in_scope(analysis: Analysis, seen: Sighting) -> list[Meaning]:

@@ -167,6 +167,7 @@ def test_a_name_is_the_one_in_force_at_its_place(yard):
         ("light: ¦", "light: Light = red", {"Light", "Cell", "mod"}, {"d"}),
         ("2 * ¦", "2 * n", {"n"}, {"me"}),
         ("std.wo¦", "std.worlds.boxes import Boxes", {"std.worlds.taxi"}, {"Light"}),
+        ("Boxes\nfrom std.operators import ¦", "Boxes", {"sizes"}, {"Boxes"}),
         ("import ¦", "import Induce2010", {"Induce2010", "sizes"}, {"Light"}),
         ("Light ¦", "Light = red | green", set(), {"Light", "world"}),
         ("# Twice ¦", "# Twice", set(), {"Light", "world"}),

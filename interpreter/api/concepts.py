@@ -6,7 +6,7 @@ from functools import cache
 from ..core.errors import InputError
 from ..core.examples import Examples, Percept, frame_of
 from ..core.files import FilePath
-from ..core.operators import BOOL, GRIDS, OperatorTable, sort_of
+from ..core.operators import BOOL, GRIDS, OperatorTable, is_list, sort_of
 from ..engines.induce.concept import Concept
 from .program import load
 
@@ -14,6 +14,7 @@ _STANDARD = {
     "Induce2010": "std.operators",
     "Spatial": "std.spatial",
     "Arithmetic": "std.arithmetic",
+    "Objects": "std.objects",
     "Transforms": "std.transforms",
 }
 
@@ -59,6 +60,8 @@ def _suited_to(examples: Examples) -> str:
     if examples.sort in GRIDS:
         return "Transforms"
     sorts = {examples.sort, *map(sort_of, examples.inputs.values())}
+    if is_table(examples) and any(map(is_list, sorts)):
+        return "Objects"
     return "Arithmetic" if is_table(examples) and sorts != {BOOL} else "Induce2010"
 
 

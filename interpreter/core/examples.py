@@ -10,22 +10,26 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .boards import Boards, Bools, Frame, Index, Ints
-from .columns import Column, Maps, framed, grid_of, take, to_values
+from .columns import Column, Lists, Maps, framed, grid_of, take, to_values
 from .drawable import Drawable
 from .errors import InputError
+from .objects import Objects
 from .operators import Sort, sort_of
 
 GRID = "P"  # the name of the input when it is one grid, as in the 2010 paper
+OBJECTS = "objects"  # and when it is one list of records
 MAX_SYMBOLS = 256
 MAX_CELLS = 128 * 128
 
 # A grid (equal-length strings, rows of symbols or a 2-D array), or a mapping from each sensor's
-# name to a bool, a number, a grid or a mask (rows of bool). A lone string is a grid of one cell.
-# None and NaN are missing readings.
+# name to a bool, a number, a grid, a mask (rows of bool) or a list of records (dicts).
+# A lone string is a grid of one cell. None and NaN are missing readings.
 Percept = Any
 Inputs = Mapping[str, Column]
 Rows = Literal["strings", "numbers", "lists"]  # how the rows of a grid are written
 MISSING = "?"  # the name that stands for a missing one
+
+_RECORDS = "a list of records"
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,6 +112,8 @@ def read_inputs(percepts: Iterable[Percept]) -> Inputs:
     given = _listed(percepts, "examples")
     if not given:
         raise InputError("there are no examples")
+    if _kind(next((p for p in given if not isinstance(p, list) or p), None)) == _RECORDS:
+        given = [{OBJECTS: percept} for percept in given]
     if not isinstance(given[0], Mapping):
         return _columns({GRID: [_grid(grid, f"example {n}") for n, grid in enumerate(given, 1)]})
     names = list(given[0])
@@ -166,8 +172,10 @@ class _Grid:
     cells: str | NDArray[Any]  # flat; text stays text, which is far quicker to gather
 
 
-def _readings(name: object, values: list[Any]) -> NDArray[Any] | list[_Grid]:
+def _readings(name: object, values: list[Any]) -> Column | list[_Grid]:
     kinds = [_kind(value) for value in values]
+    if _RECORDS in kinds:
+        return _objects(name, values, kinds)
     first, wanted = next(((n, k) for n, k in enumerate(kinds) if k != "missing"), (0, "a number"))
     for number, kind in enumerate(kinds, 1):
         if kind != wanted and (kind != "missing" or wanted == "a grid"):
@@ -186,6 +194,30 @@ def _readings(name: object, values: list[Any]) -> NDArray[Any] | list[_Grid]:
     values = [MISSING if k == "missing" else v for v, k in zip(values, kinds, strict=True)]
     grids = ([[value]] if isinstance(value, str) else value for value in values)
     return [_grid(g, f"{name} in example {n}", masks=True) for n, g in enumerate(grids, 1)]
+
+
+def _objects(name: object, lists: list[Any], kinds: list[str]) -> Lists:
+    """A field that some record lacks is missing there."""
+    for number, kind in enumerate(kinds, 1):
+        if kind != _RECORDS:
+            raise InputError(f"{name} is {kind} in example {number}, but elsewhere {_RECORDS}")
+    records = [record for each in lists for record in each]
+    names, fields = sorted({key for record in records for key in record}, key=str), []
+    for field in names:
+        values = [record.get(field) for record in records]
+        held = set(map(_kind, values)) - {"missing"}
+        if held == {"a name"}:
+            fields.append(np.array([v if isinstance(v, str) else MISSING for v in values]))
+        elif held in (set(), {"a bool"}, {"a number"}):
+            fields.append(_readings(field, values))
+        else:
+            raise InputError(
+                f"{field} in {name} is {' and '.join(sorted(held))}; a field is a number, a bool "
+                "or a name, the same in every record"
+            )
+    if records and not names:
+        raise InputError(f"the records in {name} have no fields")
+    return Lists(np.array(list(map(len, lists))), Objects(tuple(fields), tuple(map(str, names))))
 
 
 def _numbers(name: object, values: list[Any]) -> NDArray[Any]:
@@ -208,6 +240,8 @@ def _kind(value: object) -> str:
         return "missing" if value is None or value != value else "a number"
     if isinstance(value, str):
         return "a name"
+    if isinstance(value, list | tuple) and all(isinstance(item, Mapping) for item in value):
+        return _RECORDS
     return "a grid" if isinstance(value, Sequence | np.ndarray) else f"a {type(value).__name__}"
 
 
@@ -254,7 +288,7 @@ def _symbols(cells: NDArray[Any], place: str, masks: bool) -> NDArray[Any]:
     return cells.astype(np.int64) if kind in "biuf" else cells.astype(str)
 
 
-def _columns(readings: Mapping[str, NDArray[Any] | list[_Grid]]) -> dict[str, Column]:
+def _columns(readings: Mapping[str, Column]) -> dict[str, Column]:
     shapes = {g.shape for grids in readings.values() if isinstance(grids, list) for g in grids}
     frame = Frame(*map(max, zip((1, 1), *shapes, strict=True)))
     if frame.rows * frame.cols > MAX_CELLS:

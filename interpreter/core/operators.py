@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .boards import Boards, Bools, Cell, Direction
 from .columns import Column, Lists, Maps
+from .objects import Declared, Objects
 
 Sort = str  # spelled as in the language: "bool", "int", "Mask", "Map", "list[Mask]"
 BOOL, INT, MASK, MAP = "bool", "int", "Mask", "Map"
@@ -32,6 +33,8 @@ def sort_of(column: Column) -> Sort:
             return MAP
         case Lists():
             return list_of(sort_of(column.items))
+        case Objects():
+            return column.declared or f"record({', '.join(column.names)})"
     return {"b": BOOL, "f": FLOAT, "U": TEXT}.get(column.dtype.kind, INT)
 
 
@@ -40,6 +43,7 @@ class Each(Enum):
 
     SYMBOL = "symbol"
     CELL = "cell"
+    READING = "reading"  # of a field of some records
 
 
 Domain = Each | Sequence[Constant]
@@ -74,6 +78,7 @@ class Operator:
     constants: tuple[str, ...] = ()  # the names of its parameters, then of what it fits
     declaration: str = ""  # as it was written, with its comment
     supervised: bool = False  # its `fit` takes the labels, as one more collection, of `bool`
+    records: tuple[Declared, ...] = ()  # the types of the lists of records that it takes
     form: str = ""  # how the language writes it, if not as a call: "{1} if {0} else {2}"
 
     @property

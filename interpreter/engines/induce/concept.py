@@ -10,7 +10,7 @@ import numpy as np
 
 from ...core.arguments import require, require_fit_for_json
 from ...core.boards import Bools, Frame
-from ...core.columns import Column, framed, to_values
+from ...core.columns import Column, Lists, framed, to_values
 from ...core.drawable import Drawable
 from ...core.errors import InputError
 from ...core.examples import (
@@ -29,7 +29,8 @@ from ...core.examples import (
     take_inputs,
 )
 from ...core.files import FilePath
-from ...core.operators import BOOL, FLOAT, INT, MAP, sort_of
+from ...core.objects import Declared
+from ...core.operators import BOOL, FLOAT, INT, MAP, is_list, list_of, sort_of
 from ...core.stops import Limit, Stop
 from .terms import Evaluator, Term
 
@@ -142,8 +143,12 @@ class Concept(Drawable):
         save_concept(self, path)
 
     def _evaluator(self, inputs: Inputs) -> Evaluator:
-        read = (part for part in self.term.parts() if not part.operator and not part.is_literal)
-        return Evaluator({**inputs, **{part.name: _column(part, inputs) for part in read}})
+        parts = self.term.parts()
+        records = {list_of(r.name): r for p in parts if p.operator for r in p.operator.records}
+        read = (part for part in parts if not part.operator and not part.is_literal)
+        return Evaluator(
+            {**inputs, **{p.name: _column(p, inputs, records.get(p.sort)) for p in read}}
+        )
 
     def _roomy(self, inputs: Inputs) -> Evaluator:
         """A map that is made may need a larger frame than the percepts do."""
@@ -159,12 +164,14 @@ class Concept(Drawable):
         return evaluator
 
 
-def _column(part: Term, inputs: Inputs) -> Column:
+def _column(part: Term, inputs: Inputs, record: Declared | None) -> Column:
     """A few rows may show less than a whole table did: only whole numbers, or only gaps."""
     column = inputs.get(part.name)
     sort = column is not None and sort_of(column)
     if sort == part.sort:
         return column
+    if isinstance(column, Lists) and is_list(part.sort):
+        return column.holding(column.items.read_as(record)) if record else column
     if part.sort == FLOAT and sort in (INT, BOOL):
         return np.asarray(column, float)
     if sort == FLOAT:

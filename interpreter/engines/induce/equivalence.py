@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from ...core.boards import Boards, Ints
 from ...core.columns import Column, Lists, Maps, concatenate, nbytes, take_blocks
+from ...core.records import Records
 
 NO_SPLIT = -1
 _BYTES_PER_TERM = 250  # its key's wrapping and its row of the store's tables
@@ -107,6 +108,8 @@ def weight(column: Column) -> int:
             return sum(map(weight, column.planes.values()))
         case Lists():
             return len(column) + weight(column.items)
+        case Records():
+            return sum(map(weight, column.fields))
     return len(column)
 
 
@@ -134,6 +137,8 @@ def _fields(column: Column, edges: Ints, even: bool) -> list[list[Any]]:
         case Lists():
             items = _fields(column.items, column.offsets[edges], False)
             return [_cut(column.lengths, edges, even), *items]
+        case Records():
+            return [part for field in column.fields for part in _fields(field, edges, even)]
     return [_cut(column, edges, even)]
 
 

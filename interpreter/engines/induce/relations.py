@@ -177,11 +177,11 @@ def joins(
     lone = (r.holes[0].sort for r in relations if len(r.holes) == 1)
     for sort in lone:
         bank.grow(sort, 0, np.inf)
-    for sort in (sort for sort in dict.fromkeys(paired) if not is_list(sort)):
+    given = (term.sort for term in bank.vocabulary.inputs if is_list(term.sort))
+    for sort in dict.fromkeys([*given, *(sort for sort in paired if not is_list(sort))]):
         for size in count(bank.stores[sort].top + 1):
-            if size > min(bound() - _LEAST_JOIN, bank.horizon) or not bank.grow(
-                sort, size, allowance
-            ):
+            room = bound() - (1 if is_list(sort) else _LEAST_JOIN)
+            if size > min(room, bank.horizon) or not bank.grow(sort, size, allowance):
                 break
     for relation in relations:
         yield from joiner.tests(relation, allowance, bound())

@@ -1,7 +1,7 @@
 """Concepts as versioned JSON files. Operators are saved by name, and found again in a table."""
 
 from collections.abc import Callable
-from typing import Annotated, cast
+from typing import Annotated, Any, cast
 
 import msgspec
 
@@ -12,6 +12,7 @@ from ...core.operators import BOOL, GRIDS, Constant, Domain, Each, Operator, Ope
 from ...core.stamped import Stamp, decode_stamped, encode
 from ...core.stops import Limit, Stop
 from .concept import Cause, Concept
+from .fields import VERBS, native
 from .natives import CHOSEN_SORTS, choice
 from .probes import fitted_types
 from .terms import FALSE, TRUE, Term, literal, unapplied
@@ -151,6 +152,8 @@ def _applied(part: _Part, arguments: tuple[Term, ...], table: OperatorTable) -> 
 
 
 def _find(part: _Part, inputs: tuple[str, ...], table: OperatorTable) -> Operator:
+    if inputs[0].startswith("list[record(") and part.name.rpartition(" ")[2] in VERBS:
+        return native(part.name, inputs[0], part.sort)
     for operator in (*table.operators, *map(choice, CHOSEN_SORTS)):
         if (operator.name, operator.inputs, operator.output) == (part.name, inputs, part.sort):
             return operator
@@ -159,7 +162,7 @@ def _find(part: _Part, inputs: tuple[str, ...], table: OperatorTable) -> Operato
 
 def _constant(saved: Constant, domain: Domain) -> Constant:
     if isinstance(domain, Each):
-        kind = str if domain is Each.SYMBOL else tuple
+        kind: Any = {Each.SYMBOL: str, Each.CELL: tuple, Each.READING: (int, str)}[domain]
         _require(isinstance(saved, kind), f"{saved!r} is not a {domain.value}")
         return saved
     _require(saved in domain, f"{saved!r} is not among an operator's parameters")

@@ -21,6 +21,7 @@ from .breadth_first import BreadthFirst
 from .cegis import Cegis
 from .concept import Concept
 from .exhaustive import ExhaustiveSearch
+from .fields import as_declared
 from .findings import Findings
 from .luck import evidence_for, is_borne_out
 from .rules import RuleSearch
@@ -53,6 +54,7 @@ def induce(
     until no smaller concept can fit, and with `synonyms`, until it has that many more that do.
     """
     _check_options(budget, tolerance, method, max_depth, synonyms)
+    examples = replace(examples, inputs=as_declared(examples.inputs, table))
     work = Work(budget, progress)
     spare = floor(tolerance * len(examples) + 1e-9)
     repeats = repeats_of(examples)

@@ -18,6 +18,7 @@ from ...core.operators import Constant, Operator, Partial, Sort, is_list, sort_o
 
 MAX_ENUMERATED = 100  # operators in a chain; terms are walked by recursion
 _REMEMBERED_BYTES = 2**24
+FILTER = "[it for it in "
 _SAMPLE = 4
 _WORKSPACE = 16  # the memory that making a value takes, as a multiple of its own
 
@@ -139,9 +140,12 @@ def _written(term: Term, arguments: list[str]) -> str:
     if not term.operator.form:
         return f"{term.label}({', '.join(arguments)})"
     for place, argument in enumerate(term.arguments[:-1]):
-        if argument.operator and argument.operator.form:
+        if argument.operator is term.operator:
             arguments[place] = f"({arguments[place]})"
-    return term.operator.form.format(*arguments, *map(spell, term.parameters))
+    form = term.operator.form
+    if form.startswith(FILTER) and arguments[0].startswith(FILTER):  # two filters are one
+        form, arguments = "{0} and " + form.partition(" if ")[2], [arguments[0][:-1]]
+    return form.format(*arguments, *map(spell, term.parameters))
 
 
 def _names() -> Iterator[str]:

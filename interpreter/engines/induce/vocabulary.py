@@ -12,6 +12,7 @@ from ...core.examples import Inputs
 from ...core.operators import (
     BOOL,
     FLOAT,
+    INT,
     MAP,
     TEXT,
     Constant,
@@ -20,13 +21,16 @@ from ...core.operators import (
     Operator,
     OperatorTable,
     Sort,
+    list_of,
     sort_of,
 )
+from .fields import field_operators
 from .natives import CHOSEN_SORTS, choice, literals
 from .probes import facts_of
 from .terms import FALSE, Term, unapplied
 
 MAX_FAMILY = 20_000
+_NUMBERS = (FLOAT, list_of(FLOAT), list_of(INT))
 
 
 class Vocabulary:
@@ -37,7 +41,12 @@ class Vocabulary:
         self.table, self.goal = table, BOOL if labels is None else sort_of(labels)
         given = [Term(name, sort_of(column)) for name, column in inputs.items()]
         self.inputs = given + (literals(labels) if self.goal in CHOSEN_SORTS else [])
-        operators = [*table.operators, *([choice(self.goal)] if self.goal in CHOSEN_SORTS else [])]
+        fields = field_operators(inputs)
+        operators = [
+            *fields,
+            *table.operators,
+            *([choice(self.goal)] if self.goal in CHOSEN_SORTS else []),
+        ]
         self.least_size = _least_sizes(operators, [term.sort for term in self.inputs])
         applicable = [o for o in operators if self.least_size.keys() >= set(o.inputs)]
         self.steps_to_goal = _steps_to_goal(applicable, self.goal)
@@ -50,7 +59,10 @@ class Vocabulary:
             )
         self.warnings = tuple(self._warnings(table))
         seen = [*inputs.values(), labels]
-        self.members = {operator: _members(operator, seen) for operator in self.operators}
+        self.members = {
+            operator: fields.get(operator) or _members(operator, seen)
+            for operator in self.operators
+        }
         self.facts = facts_of(table)
 
     def without(self, operator: Operator | None) -> "Vocabulary":
@@ -77,8 +89,8 @@ class Vocabulary:
             elif operator.output not in self.steps_to_goal:
                 yield self._useless(operator.signature, "its result")
         for sort, (first, *others) in idle.items():
-            if sort in (FLOAT, MAP) and all(o.output == BOOL for o in idle[sort]):
-                continue  # tests for a kind of column that this table happens to lack
+            if sort in _NUMBERS or (sort == MAP and all(o.output == BOOL for o in idle[sort])):
+                continue  # for a kind of column that these examples happen to lack
             more = f" and {len(others)} more" * bool(others)
             yield f"{first.signature}{more} can never apply: nothing gives a {sort}"
         for term in self.inputs:
@@ -132,4 +144,4 @@ def _values(domain: Domain, seen: list[Column]) -> Sequence[Constant]:
         return (
             list(product(range(grids[0].frame.rows), range(grids[0].frame.cols))) if grids else []
         )
-    return domain
+    return () if isinstance(domain, Each) else domain

@@ -1,13 +1,14 @@
 """A line on the terminal that shows how far the work has come. A pipe gets none."""
 
+import os
 import sys
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn
 
 from ..core.budget import Status
 from .terminal import is_terminal, styled
 
 if TYPE_CHECKING:
-    from rich.progress import Progress
+    from tqdm import tqdm
 
 
 class Meter:
@@ -15,7 +16,7 @@ class Meter:
 
     def __init__(self) -> None:
         self._wanted = is_terminal(sys.stderr)
-        self._line: Progress | None = None
+        self._line: tqdm[NoReturn] | None = None
         self._runs = ""
 
     def __enter__(self) -> "Meter":
@@ -37,28 +38,19 @@ class Meter:
     def _show(self, text: str, share: float) -> None:
         if self._wanted:
             self._line = self._line or _new_line()
-            self._line.update(self._line.task_ids[0], description=styled(text), completed=share)
-            self._line.start()
+            self._line.n = min(max(share, 0), 1)
+            self._line.set_description_str(styled(text))
 
     def clear(self) -> None:
         if self._line:
-            self._line.stop()
+            self._line.close()
             self._line = None
 
 
-def _new_line() -> "Progress":
-    from rich.console import Console
-    from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn, TimeElapsedColumn
+def _new_line() -> "tqdm[NoReturn]":
+    from tqdm import tqdm
 
-    line = Progress(
-        SpinnerColumn(),
-        BarColumn(bar_width=16),
-        TextColumn("{task.description}", markup=False),
-        TimeElapsedColumn(),
-        console=Console(stderr=True),
-        transient=True,
-        redirect_stdout=False,
-        redirect_stderr=False,
+    width = os.get_terminal_size(sys.stderr.fileno()).columns or 80  # a pseudo-terminal may say 0
+    return tqdm(
+        total=1, bar_format="{elapsed} |{bar:16}| {desc}", ncols=width - 1, nrows=2, leave=False
     )
-    line.add_task("", total=1)
-    return line

@@ -52,7 +52,7 @@ class Formula:
         else:
             test, scope = self._declared(goal, world)
         self._past = past.Past(system.actions, scope)
-        self._test = simplify.expression(self._past.lowered(test), {})
+        self.test = simplify.expression(self._past.lowered(test), {})
         used = ir.free_vars(test)
         self._fillers = {var: each for var, each in self._fillers.items() if var in used}
         self._vars = world.ir.state if world and system is world else tuple(self._fillers)
@@ -111,9 +111,7 @@ class Formula:
         holds = ir.Var(types.BOOL, "holds", mutable=True)
         memory = function.packed([holds, *self._past.bits])
         function.line(f"{memory}, {function.packed(self._vars)} = memory, given")
-        function.block(
-            simplify.block((*self._past.after(action), ir.Assign(holds, self._test)), {})
-        )
+        function.block(simplify.block((*self._past.after(action), ir.Assign(holds, self.test)), {}))
         function.line(f"return {memory}")
         return function.compile()
 
@@ -123,7 +121,7 @@ class Formula:
         Only a declared type lets the checker find such a slip.
         """
         rules = (simplify.expression(rule, {}) for rule in self._past.rules.values())
-        nodes = list(ir.walk(self._test, *rules))
+        nodes = list(ir.walk(self.test, *rules))
         if self._world is None:
             texts = {text for shown in self._shown.values() for text in _texts(tuple(shown))}
         else:

@@ -66,6 +66,7 @@ class Aim:
             _own_goal(world)
         self._stopped = world.stopped if world and system is world else None
         self._watch: Formula | None = None
+        self.parts: object = goal  # what a width search takes apart
         self.unheard: dict[Any, set[Any]] = {}  # wanted values that nothing shows, and what is
         if not (isinstance(goal, Condition) or (goal is None and system is not world)):
             self.test = goal_test(goal, system, world)
@@ -79,7 +80,7 @@ class Aim:
         if formula.looks_back:
             self._watch, self.test = formula, one_by_one(lambda position: position[1][0])
         elif system is world:
-            self.test = goal_test(goal, system, world)
+            self.test, self.parts = goal_test(goal, system, world), formula.test
         else:
             self.test = one_by_one(lambda state: formula.begin(state)[0])
 

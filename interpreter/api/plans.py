@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any
 
 from ..core.drawable import Drawable
@@ -18,7 +19,9 @@ from ..engines.automata.protocol import UNKNOWN, Machine
 from ..engines.planning import breadth_first
 from ..interop.dot.reading import DotBox, DotMachine
 from ..runtime.box import Box
+from .goal_parts import width_search
 from .goals import Aim, Goal, is_concept
+from .hidden import plan_note
 from .percepts import Readings, readings_of
 from .world import World
 
@@ -65,7 +68,8 @@ def make_plan(
     seed: int,
     box: Environment | None,
     truth: Goal,
-    search: Callable[..., breadth_first.Route],
+    shortest: bool,
+    **limits: Any,
 ) -> Plan:
     if not isinstance(subject, Model | World | DotMachine):
         kind = type(subject).__name__
@@ -82,6 +86,8 @@ def make_plan(
     aim = Aim(goal, system, world, machine)
     judge = _Judge(goal, truth, box, machine) if box is not None else None
     moves = _moves_for(aim, system)
+    widely = partial(width_search, None if aim.looks_back else system, aim.parts)
+    search = partial(breadth_first.search if shortest else widely, **limits)
     route = search(aim.begin(start), moves, aim.test)
     if route.stop == "impossible" and (home := _start_elsewhere(subject)):
         start, route = home, search(aim.begin(home), moves, aim.test)
@@ -94,6 +100,8 @@ def make_plan(
         plan = Plan(*route, reached, frames=_frames(system, start, route.actions), note=note)
     else:
         origin = (box.world, box.state) if isinstance(box, Box) else None
+        if isinstance(box, Box) and machine is None and not aim.looks_back:
+            note = plan_note(box, route.actions, aim.test)
         frames, reached = judge.tried(route.actions)
         for action in route.actions if isinstance(subject, Model) else ():
             subject.act(action)
@@ -120,7 +128,8 @@ def _system(subject: Any, box: Environment | None) -> tuple[Dynamics, State]:
         return subject, subject.state
     if subject.stochastic:
         raise InputError(
-            f"{subject.name} is stochastic, so no fixed sequence of moves is sure to reach a goal"
+            f"{subject.name} is stochastic, so no fixed sequence of moves is sure to reach a goal; "
+            "`solve` gives a policy"
         )
     if not isinstance(box, Box) or not subject.is_same(box.world):
         raise InputError(f"the box is not a run of {subject.title}")

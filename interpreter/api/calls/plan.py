@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import copy
-from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from ...check.signatures import BOX, MODEL, NAMES, WORLD, ending
@@ -12,7 +11,7 @@ from ...core.budget import Budget, Progress, silent
 from ...core.environment import Environment
 from ...reports.summaries import result
 from ...reports.values import listed, written
-from ..options import GOAL, SEED, seconds, whole
+from ..options import GOAL, SEED, seconds, switch, whole
 from . import call, in_experiment
 
 if TYPE_CHECKING:
@@ -53,6 +52,7 @@ PLAN = result(
     seed=SEED,
     max_states=whole(1, f"[default: {Budget.states:,}]"),
     timeout=seconds(f"[default: {Budget.seconds:g}]"),
+    shortest=switch("Any plan will do for a deep puzzle.", "--shortest/--any"),
 )
 def plan(
     subject: Any,
@@ -63,6 +63,7 @@ def plan(
     truth: Goal = None,
     max_states: int | None = None,
     timeout: float | None = None,
+    shortest: bool = True,
     progress: Progress = silent,
 ) -> Plan:
     """The fewest moves to a goal, over a declared world, a learned model or a DOT machine.
@@ -72,14 +73,12 @@ def plan(
     Where the plan ends is judged by `truth`, or else by the goal; but a concept only stands for
     a goal, so it gives way to the world's own. If a model has a way only from its start, the plan
     stops as `needs_reset`, and nothing is moved. For `once` and its like, the past starts where
-    the plan does.
+    the plan does. With `shortest=False`, a width search finds some plan where that is too deep.
     """
-    from ...engines.planning import breadth_first
     from ..plans import make_plan
 
     budget = Budget(states=max_states or Budget.states, seconds=timeout or Budget.seconds)
-    search = partial(breadth_first.search, budget=budget, progress=progress)
-    return make_plan(subject, goal, seed, box, truth, search)
+    return make_plan(subject, goal, seed, box, truth, shortest, budget=budget, progress=progress)
 
 
 @in_experiment(plan)

@@ -34,9 +34,9 @@ FIRST_SEED = 6000  # the learners were developed on other seeds
 FOLDER = Path(__file__).resolve().parents[3] / "shared/data/automata"
 HW_BUDGET = Budget(moves=100_000, seconds=3)  # CPU seconds
 HW_CHECK = 20_000  # random moves, so that hW seldom stops at a wrong machine
-TIMEOUT = 10  # seconds, for an everyday world and for `diversity`
+TIMEOUT = 10  # seconds, for an everyday world
+MOST_MOVES = 500_000  # a peer that is not right by then counts as so many
 PROGRAMS = 50
-SMALL = 11  # states; on larger machines `diversity` is run once
 # Moves until first right without a reset, median of 3, for the better of AALpy's and SIMPA's hW.
 # They were measured once: SIMPA is a Java program, and AALpy's hW takes minutes on the large ones.
 RECORDED = {
@@ -55,6 +55,16 @@ PEERS = {
     "L* Wp": (run_Lstar, RandomWpMethodEqOracle),
     "L# W": (run_Lsharp, RandomWMethodEqOracle),
 }
+SUITED = {
+    "Car Radio": (worlds.CarRadio, "diversity", False),
+    "Grid World": (worlds.GridWorld, "diversity", False),
+    "Rubik's Cube": (worlds.RubiksCube, "diversity", False),
+    "Ring of 50, 50 sensors": (partial(worlds.LitRing, 50), "states", False),
+    "5 states, 100 actions": (partial(mealy.random_mealy, 5, inputs=100), "states", False),
+    "Random, 50 states": (partial(mealy.random_mealy, 50), "states", False),
+    "Lift": (mealy.Lift, "states", False),
+    "Random, 1,000 states, reset": (partial(mealy.random_mealy, 1000), "states", True),
+}
 EVERYDAY = {
     "Counter to 8": partial(worlds.Counter, 8),
     "Vending machine": mealy.VendingMachine,
@@ -70,6 +80,7 @@ class Run(NamedTuple):
     moves: int
     senses: int
     seconds: float
+    check_moves: int = 0
 
 
 class Counting(worlds.Counting):
@@ -86,7 +97,7 @@ def ours(world, seed, **options):
     exact = converged and worlds.is_exact(model, world)
     if options.get("use_reset"):
         exact = exact and mealy.is_exact_from_reset(model, world)
-    return Run(exact, converged, box.moves, box.senses, seconds)
+    return Run(exact, converged, box.moves, box.senses, seconds, model.check_moves)
 
 
 def is_right_somewhere(machine, world):
@@ -167,6 +178,40 @@ def aalpy(world, seed, peer):
     return Run(exact, True, box.moves, box.senses, seconds)
 
 
+class OverError(Exception):
+    pass
+
+
+class ResetReferee(RandomWpMethodEqOracle):
+    """Stops the peer at its first exact hypothesis."""
+
+    def __init__(self, sul, world):
+        super().__init__([*world.actions], sul)
+        self.world = world
+
+    def find_cex(self, hypothesis):
+        self.world.reset()
+        if worlds.is_exact(from_aalpy(hypothesis, self.world), self.world):
+            raise OverError
+        while (found := super().find_cex(hypothesis)) is None:
+            if self.box.moves > MOST_MOVES:
+                raise OverError
+        return found
+
+
+def peer_until_right(run, box, world, seed, sul=Sul, referee=ResetReferee):
+    random.seed(seed)
+    box = Counting(box)
+    oracle = referee(sul := sul(box), world)
+    oracle.box = box
+    with suppress(OverError):
+        try:
+            run([*world.actions], sul, oracle)
+        except (AssertionError, SystemExit, KeyError, ValueError, RuntimeError, IndexError):
+            return MOST_MOVES  # a wrong vote broke its invariants
+    return min(box.moves, MOST_MOVES)
+
+
 def repeat(measure, make, seeds, **options):
     return [measure(make(seed=s), s, **options) for s in range(FIRST_SEED, FIRST_SEED + seeds)]
 
@@ -204,24 +249,19 @@ def without_reset(files, seeds):
     recorded = geometric_mean(ratios[name] for name in RECORDED if name in ratios)
     overall = geometric_mean(ratios.values())
     print(f"\nGeometric mean: {overall:.2f}; of the rows with a recorded figure, {recorded:.2f}.")
-    by_method(makers, seeds)
 
 
-def by_method(makers, seeds):
-    """`diversity` is given as many moves as `states` needed. A run that is not exact never ends."""
-    heading("Machine (states)", "`states`", "`diversity`", "`auto`", "Ratio", "Exact", "CPU s")
-    for name, make in makers.items():
-        size = len(make(seed=0).rows)
-        count = fewer(seeds, size)
-        states, auto = (repeat(ours, make, count, method=m) for m in ("states", "auto"))
-        best, graph = middle(states), "not run"
-        if size <= 50:
-            limits = {"max_moves": int(best), "timeout": TIMEOUT}
-            runs = repeat(ours, make, seeds if size <= SMALL else 1, method="diversity", **limits)
-            needed = median(run.moves if run.exact else inf for run in runs)
-            best, graph = min(best, needed), f"{moves(needed)} ({exact(runs)})"
-        cells = moves(middle(states)), graph, moves(middle(auto)), f"{middle(auto) / best:.2f}"
-        row(f"{name} ({size})", *cells, exact(auto), f"{middle(auto, 'seconds'):.2f}")
+def by_method(seeds):
+    """`auto` beside the method that suits the box, with the short check and with the default."""
+    heading("Box", "Better method", "Moves, `check=0`", "CPU", "Moves, default", "CPU")
+    for name, (make, method, use_reset) in SUITED.items():
+        cells = []
+        for check in 0, None:
+            count = 1 if "1,000" in name else seeds
+            options = {"check": check, "use_reset": use_reset}
+            best, auto = (repeat(ours, make, count, method=m, **options) for m in (method, "auto"))
+            cells += [f"{middle(auto, f) / middle(best, f):.1f}" for f in ("moves", "seconds")]
+        row(name, f"`{method}`", *cells)
 
 
 def fewer(seeds, size):
@@ -229,26 +269,40 @@ def fewer(seeds, size):
 
 
 def with_reset(groups, seeds):
-    learners = {"`auto`": partial(ours, use_reset=True)}
-    learners |= {peer: partial(aalpy, peer=peer) for peer in PEERS}
-    heading("Machines (states)", *learners)
-    totals = {name: [] for name in learners}
+    """Moves until right, summed over a group's files; then whole runs, each with its own check."""
 
-    def cell(runs):
-        return f"{sum(run.moves for run in runs) // seeds:,} ({exact(runs)})"
+    def until(run, world, seed):
+        return peer_until_right(
+            partial(run, automaton_type="mealy", print_level=0), world, world, seed
+        )
 
+    peers = {name.split()[0]: partial(until, run) for name, (run, _) in PEERS.items()}
+    heading("Machines", "Ours", "Then the short check", "Exact", *peers)
+    short, lstar = [], []
+    ours(worlds.LittlePrince(), 0, check=0)  # so that no run pays for imports
     for group, makers in groups.items():
-        results = {
-            name: [run for make in makers for run in repeat(learner, make, seeds)]
-            for name, learner in learners.items()
-        }
-        sizes = [len(make(0).rows) for make in makers]
-        span = f"{min(sizes)} to {max(sizes)}" if sizes[1:] else sizes[0]
-        row(f"{group} ({span})", *map(cell, results.values()))
-        for name, runs in results.items():
-            totals[name] += runs
-    row("**All**", *map(cell, totals.values()))
-    row("CPU s", *(f"{sum(r.seconds for r in runs) / seeds:.1f}" for runs in totals.values()))
+        runs = [r for make in makers for r in repeat(ours, make, seeds, use_reset=True, check=0)]
+        lstar += [run for make in makers for run in repeat(aalpy, make, seeds, peer="L* Wp")]
+        check = sum(run.check_moves for run in runs)
+        counts = [sum(run.moves for run in runs) - check, check]
+        counts += [sum(sum(repeat(peer, m, seeds)) for m in makers) for peer in peers.values()]
+        cells = [moves(count / seeds) for count in counts]
+        row(group, *cells[:2], exact(runs), *cells[2:])
+        short += runs
+    heading("Whole runs", "Exact", "Moves", "CPU s")
+    for name, runs in ("Ours, `check=0`", short), ("L* with random Wp", lstar):
+        seconds = sum(run.seconds for run in runs) / seeds
+        row(name, exact(runs), moves(sum(run.moves for run in runs) / seeds), f"{seconds:.2f}")
+
+
+def servers(makers, seeds):
+    heading("Server", "Exact", "Wrong yet converged", "Until right", "Check", "CPU s")
+    for name, make in makers.items():
+        runs = repeat(ours, make, seeds, use_reset=True)
+        wrong = sum(run.converged and not run.exact for run in runs)
+        until = median(run.moves - run.check_moves for run in runs)
+        cells = moves(until), moves(middle(runs, "check_moves")), f"{middle(runs, 'seconds'):.1f}"
+        row(name, exact(runs), wrong, *cells)
 
 
 def everyday(seeds):
@@ -269,9 +323,9 @@ def read_files(folder):
 
 
 def main():
-    def files(servers):
+    def files(large):
         found = read_files(args.folder).items()
-        return {path: make for path, make in found if ("tcp_server" in path.stem) == servers}
+        return {path: make for path, make in found if ("tcp_server" in path.stem) == large}
 
     def by_name(found):
         return {path.stem.split("__")[0]: make for path, make in found.items()}
@@ -284,7 +338,8 @@ def main():
         "reset": lambda: with_reset(
             grouped(files(False), lambda p: p.parent.name), args.seeds or 5
         ),
-        "servers": lambda: with_reset(grouped(files(True), lambda p: p.stem), args.seeds or 3),
+        "servers": lambda: servers(by_name(files(True)), args.seeds or 3),
+        "auto": lambda: by_method(args.seeds or 3),
         "everyday": lambda: everyday(args.seeds or 5),
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -5,47 +5,31 @@ python -m tests.benchmarks.untidy [--seeds N] [--every K] [glitches] [voting] [v
 
 import argparse
 import itertools
-import random
 from collections import Counter
-from contextlib import suppress
 from statistics import geometric_mean
 
 from aalpy.automata import MealyMachine, MealyState
 from aalpy.learning_algs import run_adaptive_Lsharp, run_KV
-from aalpy.oracles import RandomWpMethodEqOracle
 
 import worldsdsl
-from tests.automata import mealy, worlds
+from tests.automata import mealy
 from tests.automata.flaky import Flaky
 from tests.automata.test_relearning import changed
 
-from .protocols import FIRST_SEED, FOLDER, Counting, Sul, from_aalpy, read_files
+from .protocols import (
+    FIRST_SEED,
+    FOLDER,
+    MOST_MOVES,
+    OverError,
+    ResetReferee,
+    Sul,
+    peer_until_right,
+    read_files,
+)
 from .table1 import heading, row
 
 KINDS = "wrong", "lost"
-MOST_MOVES = 500_000  # a peer that is not right by then counts as so many
 AGREEMENT, FEWEST_RUNS, MOST_RUNS = 0.8, 2, 20
-
-
-class OverError(Exception):
-    pass
-
-
-class Referee(RandomWpMethodEqOracle):
-    """Stops the peer at its first exact hypothesis."""
-
-    def __init__(self, sul, world):
-        super().__init__([*world.actions], sul)
-        self.world = world
-
-    def find_cex(self, hypothesis):
-        self.world.reset()
-        if worlds.is_exact(from_aalpy(hypothesis, self.world), self.world):
-            raise OverError
-        while (found := super().find_cex(hypothesis)) is None:
-            if self.box.moves > MOST_MOVES:
-                raise OverError
-        return found
 
 
 class Voting(Sul):
@@ -62,25 +46,12 @@ class Voting(Sul):
         return list(runs.most_common(1)[0][0])
 
 
-class VotingReferee(Referee):
+class VotingReferee(ResetReferee):
     def find_cex(self, hypothesis):
         while True:
             word = super().find_cex(hypothesis)
             if self.sul.query(word) != hypothesis.execute_sequence(hypothesis.initial_state, word):
                 return word
-
-
-def peer_until_right(run, box, world, seed, sul=Sul, referee=Referee):
-    random.seed(seed)
-    box = Counting(box)
-    oracle = referee(sul := sul(box), world)
-    oracle.box = box
-    with suppress(OverError):
-        try:
-            run([*world.actions], sul, oracle)
-        except (AssertionError, SystemExit, KeyError, ValueError, RuntimeError, IndexError):
-            return MOST_MOVES  # a wrong vote broke its invariants
-    return min(box.moves, MOST_MOVES)
 
 
 def until_right(model, world):

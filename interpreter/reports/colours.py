@@ -16,6 +16,7 @@ _NAMED = {
     "false": PAPER,
     "none": PAPER,
     "0": PAPER,
+    "9": "#c3cf6e",  # the tints would give it the colour of 1
     "unknown": "#e4e7eb",
     "red": "#f58f87",
     "green": "#8fd9a0",
@@ -38,7 +39,7 @@ def fills(values: Iterable[Hashable]) -> dict[Hashable, str]:
 def symbol_fill(symbol: str, meaning: str = "") -> str:
     """The same for a symbol on every board. One that means `stop[red]` is red."""
     symbol = next((word for word in re.findall(r"\w+", meaning) if word in _NAMED), symbol)
-    if symbol in (".", " ", "", "-", "_"):
+    if symbol in (".", " ", "", "-", "_", *"↑→↓←"):
         return "#f5f7fa"
     if symbol == "#":
         return "#52606d"

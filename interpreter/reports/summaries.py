@@ -45,8 +45,8 @@ def summarise(type: Type, value: Any) -> Summary:
 
 
 def _examples(examples: Examples) -> Summary:
-    if (sort := getattr(examples, "sort", "bool")) != "bool":
-        line = f"{counted(len(examples), 'example')}, labelled with {sort}"
+    if examples.sort != "bool":
+        line = f"{counted(len(examples), 'example')}, labelled with {examples.sort}"
         return Summary([line], {"size": len(examples), "positive": None}, [])
     positive = int(examples.labels.sum())
     line = f"{counted(len(examples), 'example')}, {positive:,} of them positive"

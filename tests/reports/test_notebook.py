@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.cli.conftest import saved
 from tests.reports.conftest import MAIL, texts_of
 
 SETUP = """
@@ -27,6 +28,10 @@ CELLS = {
     "world('rubiks_cube')": "front",
     "world('sokoban').start()": "boxes",
     "w.plan(world('sokoban'))": "start",
+    "w.learn(world('register').start(), method='registers', check=0)": "where learning ended",
+    "w.solve(world('frozen_lake'))": "↑",
+    "w.induce([['12'], ['34']], [['21'], ['43']])": "FlipLeftRight",
+    "w.compare(w.load_dot('a.dot'), w.load_dot('b.dot'), all=True)": "yes",
     "w.train(world('boxes'), episodes=2)": "mistakes about moves",
 }
 
@@ -34,6 +39,8 @@ CELLS = {
 def test_each_kind_of_result_is_drawn():
     nbclient, nbformat = map(pytest.importorskip, ["nbclient", "nbformat"])
     pytest.importorskip("ipykernel")
+    for name, answer in ("a.dot", "yes"), ("b.dot", "no"):
+        saved(name, f'digraph {{ __start0 -> q; q -> q [label="ask/{answer}"] }}')
     cells = [nbformat.v4.new_code_cell(source) for source in (SETUP, *CELLS)]
     notebook = nbformat.v4.new_notebook(cells=cells)
     nbclient.NotebookClient(notebook, timeout=None, kernel_name="python3").execute()

@@ -95,4 +95,5 @@ def tour_file(tmp_path_factory):
 
 
 def press(root, name):
-    root.get_by_role("button", name=name, exact=True).first.click()
+    """By XPath, since asking for a role takes long on a page with large pictures."""
+    root.locator(f'xpath=.//button[. = "{name}" or @aria-label = "{name}"]').first.click()

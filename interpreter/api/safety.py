@@ -11,6 +11,7 @@ from ..check.worlds import read_in
 from ..core.budget import Allowance, Budget, BudgetSpentError, Progress, TooHardError
 from ..core.dynamics import State
 from ..core.graphs import Search
+from ..engines.automata.model import Model
 from ..engines.planning.breadth_first import Route, room_for
 from ..prove import analyst
 from ..prove.analysis import Analysis
@@ -38,7 +39,10 @@ def analysed(world: World, max_states: int | None, allowance: Allowance) -> Anal
     if whole.safe is False:
         return whole
     found = analyst.analyse(World(world.instance._replace(world=bare)), max_states, allowance)
-    if found.safe and not whole.safe:
+    if whole.safe:
+        found.safe = True
+        found.unknown.pop("safe", None)
+    elif found.safe:
         found.safe, found.unknown["safe"], found.limit = None, whole.unknown["safe"], whole.limit
     return found
 
@@ -77,6 +81,9 @@ def _searched(subject: Any, event: str, budget: Budget, progress: Progress) -> P
         return plan(subject, event, progress=progress, **limits)
     with within(allowance := Allowance(budget, progress)):
         route, states = _Runs(aim, system, starts, allowance).search()
+    if route.stop == "impossible" and isinstance(subject, Model):
+        note = "the model holds none, but sampling may have missed a rare outcome"
+        return with_slips(Plan("budget", None, route.states, None, None, note=note), aim)
     if route.stop != "found":
         return with_slips(no_plan(route, subject, event, None), aim)
     frames = [readings_of(system, state) for state in states]

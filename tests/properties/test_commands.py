@@ -123,6 +123,20 @@ def test_never_covers_every_start_and_every_outcome(rigged, fair, status):
         assert json_of("plan", "coin.dsl", "--never", event, "--max-states", "2", status=1)["limit"]
 
 
+def test_sampling_rules_out_no_rare_outcome():
+    saved(
+        "coin.dot",
+        """digraph { __start0 -> a
+        a -> a [label="toss/heads:0.5"]; a -> a [label="toss/tails:0.5"]
+        a -> a [label="wait/none:1"] }""",
+    )
+    event = 'did("wait") and output == "heads"'
+    assert dsl("plan", "coin.dot", "--never", event)
+    assert json_of("plan", "coin.dot", "--never", 'output == "tails"', status=1)["length"] == 1
+    model_of(load_dot("coin.dot").machine).save("coin.json")
+    assert "rare outcome" in dsl("plan", "coin.json", "--never", event, status=1).stdout
+
+
 def test_never_is_proved_on_a_world_too_large_to_search():
     saved(
         "big.dsl",

@@ -267,6 +267,7 @@ def _field(node: tree.Field, scope: Scope) -> Expr:
     fields += ["rows", "cols"] if types.is_board(owner.type) else []
     if name not in fields or grid is None:
         hint = did_you_mean(name, fields) or (f"it has {' and '.join(fields)}" if fields else None)
+        hint = "a list grows with `xs += [x]`" if name == "append" else hint
         raise error(f"{owner.type} has no field `{name}`", node.name.span, hint)
     if name in ("rows", "cols") and grid != types.ANY_CELL:
         return forms.integer(getattr(grid, name))

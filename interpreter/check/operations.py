@@ -7,8 +7,8 @@ from ..diagnostics.source import Span
 from . import forms, limits, types, values
 from .convert import common, convert, mismatch, unify, unwrap
 from .forms import cast, op, quoted, share
-from .ir import Cond, Const, Expr
-from .scope import Scope, is_constant, value_mistake
+from .ir import Cond, Const, Expr, Op
+from .scope import Scope, value_mistake
 from .types import BOOL, DIR, FLOAT, INT, Cell, List, Mod, Table, Type
 
 Operand = tuple[Expr, Span]
@@ -143,7 +143,11 @@ def power(base: Operand, exponent: Operand, scope: Scope) -> Expr:
         return forms.require(fits, raised(x, n, bits), message, span, n)
 
     result = share(cast(number, kind), lambda x: share(count, lambda n: checked(x, n)))
-    return scope.constant(result, span) if is_constant(result) else result
+    return (
+        scope.constant(result, span)
+        if isinstance(number, Const) and isinstance(count, Const)
+        else result
+    )
 
 
 def _magnitude(number: Expr) -> int | None:
@@ -302,8 +306,10 @@ def contains(item: Operand, collection: Operand, scope: Scope) -> Expr:
     if not isinstance(within.type, List):
         raise mismatch(within.type, "a type, a range, a mask or a list", span)
 
+    written_out = isinstance(within, Const) or (isinstance(within, Op) and within.name == "list")
+
     def found(it: Expr) -> Expr:
-        if it.type == forms.item_type(within.type) and not isinstance(forms.length(within), Const):
+        if it.type == forms.item_type(within.type) and not written_out:
             return op(BOOL, "contains", within, it)
         matches = forms.each(within, lambda entry: equals((entry, span), (it, item[1]), scope))
         return op(BOOL, "any", matches)

@@ -8,6 +8,7 @@ list keeps its single row and is broadcast. `{0.all}` always has every row, and 
 constant as it was written. `{0.items}` and `{0.starts}` reach into a list without copying it for
 each lane. `{wraps}` tells a torus, and `{live}` holds the lanes that need the result. The others
 may hold any values at all, and those must do no harm.
+`{args}` gives each argument every row, and `{each}` does not.
 
 In `smt` templates an argument is made of terms (prove/smt/shapes.py), and `{type}` is the type of
 the result. Floats have no terms, so an operation that gives only floats has no template.
@@ -23,8 +24,6 @@ class Primitive(NamedTuple):
     numpy_on_map: str = ""  # where an operator's Map, held as a mask for each symbol, differs
     python_for_float: str = ""  # where a result that is a float must be rounded as numpy's is
 
-
-_REWRITING = "Rewriting({grid}, {wraps}, {0}, {1}, {2.items}, {3.literal}, {live})"
 
 PRIMITIVES: dict[str, Primitive] = {
     # The same value under another type: T to T?, T? known not to be none to T, between integer
@@ -61,7 +60,7 @@ PRIMITIVES: dict[str, Primitive] = {
         smt="grids.cell({grid}, {0}, {1})",
     ),
     "neighbour": Primitive(
-        "{grid}.neighbour({0}, {1})",
+        "{grid}.neighbours[{1}][{0}]",
         numpy="grids.neighbour({grid}, {0}, {1}, {wraps})",
         smt="grids.neighbour({grid}, {0}, {1})",
     ),
@@ -99,16 +98,16 @@ PRIMITIVES: dict[str, Primitive] = {
         smt="shapes.listed({0})",
         numpy_on_map="maps.entries({0})",
     ),  # the reverse
-    # Both take a board, a direction, a list of values, and constant rules (core/rewriting.py).
+    # Both take constant rules (core/rewriting.py), a board, a direction, and the rules' values.
     "matches": Primitive(
-        "rewriting.matcher({grid}, {3})({0}, {1}, {2})",
-        numpy=f"{_REWRITING}.matches()",
-        smt="grids.matches({grid}, {0}, {1}, {2}, {3})",
+        "rewriting.matcher({grid}, {0})({args})",
+        numpy="Rewriting({grid}, {wraps}, {live}, {each}).matches()",
+        smt="grids.matches({grid}, {args})",
     ),
     "rewrite": Primitive(
-        "rewriting.rewriter({grid}, {3})({0}, {1}, {2})",
-        numpy=f"{_REWRITING}.rewritten()",
-        smt="grids.rewrite({grid}, {0}, {1}, {2}, {3})",
+        "rewriting.rewriter({grid}, {0})({args})",
+        numpy="Rewriting({grid}, {wraps}, {live}, {each}).rewritten()",
+        smt="grids.rewrite({grid}, {args})",
     ),
     # Records. A field is known by its position, which is a constant.
     "record": Primitive("({args})", numpy="Records(({args},))", smt="({args})"),
@@ -127,7 +126,7 @@ PRIMITIVES: dict[str, Primitive] = {
     # Where a board that is no mask holds a value.
     "cells": Primitive(
         "{grid}.where({0}, {1})",
-        numpy="masks.where({grid}, {0}, {1.all})",
+        numpy="masks.where({grid}, {0}, {1})",
         smt="tuple(shapes.equal(entry, {1}) for entry in {0})",
         numpy_on_map="maps.cells({0}, {1})",
     ),

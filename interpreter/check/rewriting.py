@@ -10,7 +10,7 @@ from .convert import mismatch
 from .forms import op
 from .ir import Const, Expr
 from .scope import Scope, value_mistake
-from .types import BOOL, Cell, List, Table, Type
+from .types import BOOL, Cell, Table, Type
 
 _BIT = types.Range(0, 1)
 
@@ -32,8 +32,8 @@ def rewrite(node: tree.Rewrite, scope: Scope) -> list[ir.Stmt]:
     if type.item == BOOL:
         bits = forms.each(forms.entries(board), lambda it: forms.cast(it, held))
         board = forms.table(Table(held, type.index), bits)
-    values = op(List(held), "list", *(forms.cast(each, held) for each in reader.values))
-    given = board, direction, values, Const(types.RULES, Rules(rules, node.every, len(values.args)))
+    values = (forms.cast(each, held) for each in reader.values)
+    given = Const(types.RULES, Rules(rules, node.every)), board, direction, *values
     result = op(board.type, "rewrite", *given)
     write = place.write(op(type, "cells", result, Const(held, 1)) if type.item == BOOL else result)
     if not node.otherwise:

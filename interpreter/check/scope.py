@@ -93,6 +93,8 @@ class Checker:
     def renew(self) -> None:
         """Before a check that follows the program's own, which must not count against it."""
         self.size = self._work = 0
+        if self.mistakes:  # a world that is made again must tell of them again
+            self.instances.clear()
         self.mistakes.clear()
 
     def parse(self, source: Source) -> tree.Module:

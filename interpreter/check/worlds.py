@@ -68,8 +68,7 @@ def instantiate(template: WorldTemplate, given: arguments.Given) -> Instance:
         size, checker.size = checker.size, 0
         instance = _WorldChecker(template, given).instance()
         checker.size = size
-        if not checker.mistakes:
-            checker.instances[identity] = instance
+        checker.instances[identity] = instance
     return instance
 
 

@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NoReturn
 
-from ..check import ir, types, values
+from ..check import forms, ir, types, values
 from ..check.primitives import PRIMITIVES
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import Diagnostic
@@ -22,6 +22,7 @@ from .knowledge import Knowledge
 
 _LONGEST_INLINE = 300  # Python's own parser allows only so many nested brackets
 _LARGEST_LOOK_UP = 4096
+_FEW_ENTRIES = 8
 
 
 class Function:
@@ -238,6 +239,14 @@ class Function:
                 # Shifting the mask would copy all of it.
                 bit = self.expression(ir.Op(mask.type, "single", (cell,)))
                 return f"({self.expression(mask)} & {bit} != 0)"
+            case ir.Op(name="put", args=(table, ir.Const(value=at), value)) if (
+                0 < types.size(table.type) <= _FEW_ENTRIES
+            ):  # quicker than to join slices
+                old, new = self._named(table), self.expression(value)
+                entries = (new if i == at else f"{old}[{i}]" for i in range(types.size(table.type)))
+                return f"({', '.join(entries)},)"
+            case ir.Op(name="any" | "all", args=(ir.Each() as each,)):
+                return self._search(each, node.name == "any")
             case ir.Op(name="is_none", args=(value,)):
                 name = self._named(value)
                 literal = not name.startswith("v")
@@ -283,6 +292,17 @@ class Function:
         if yes == "True":
             return self._known.joined(test, "or", no)
         return f"({yes} if {test} else {no})"
+
+    def _search(self, node: ir.Each, sought: bool) -> str:
+        """`any` or `all` with no list. Every item is computed, as one may fail."""
+        header, result = self._loop(node), next(self._fresh)
+        self.line(f"{result} = {not sought}")
+        test = node.item if sought else forms.negate(node.item)
+        with self._apart() as body:
+            found = self.expression(forms.both(node.keep, test) if node.keep else test)
+            self._suite(f"if {found}:", [f"{result} = {sought}"])
+        self._suite(f"{header}:", body)
+        return result
 
     def _each(self, node: ir.Each) -> str:
         header = self._loop(node)

@@ -1,4 +1,4 @@
-"""Folds constants and unrolls short comprehensions, before any back end sees the program."""
+"""Folds constants and unrolls short loops, before any back end sees the program."""
 
 import itertools
 
@@ -7,6 +7,7 @@ from ..check.ir import Cond, Const, Expr, Op, Var
 from .scalar import primitive
 
 _LARGEST_UNROLLING = 1000
+_FEW = 8
 
 Known = dict[Var, Expr]
 
@@ -43,6 +44,7 @@ def _statement(node: ir.Stmt, known: Known) -> ir.Block:
             if isinstance(value, Const) and not node.var.mutable:
                 known[node.var] = value
                 return ()
+            known.pop(node.var, None)  # from the turn before, in an unrolled loop
             return (ir.Assign(node.var, value),)
         case ir.If():
             test = expression(node.test, known)
@@ -50,12 +52,39 @@ def _statement(node: ir.Stmt, known: Known) -> ir.Block:
                 return block(node.yes if test.value else node.no, known)
             return (ir.If(test, block(node.yes, known), block(node.no, known)),)
         case ir.For():
-            return (ir.For(node.vars, _all(node.sources, known), block(node.body, known)),)
+            return _for(node, known)
         case ir.Choose():
             return _choose(node, known)
         case ir.Do():
             value = expression(node.value, known)
             return () if isinstance(value, Const) else (ir.Do(value),)
+
+
+def _for(node: ir.For, known: Known) -> ir.Block:
+    """A short innermost loop without chance is written out."""
+    sources = _all(node.sources, known)
+    turns = _turns(node.vars, sources, limits.steps(*node.body))
+    plain = not any(isinstance(each, ir.Choose | ir.For) for each in ir.walk(*node.body))
+    if turns is None or len(turns) > _FEW or not plain:
+        for var in node.vars:
+            known.pop(var, None)
+        return (ir.For(node.vars, sources, block(node.body, known)),)
+    result: list[ir.Stmt] = []
+    for turn in turns:
+        known.update(turn)
+        result += block(node.body, known)
+    return tuple(result)
+
+
+def _turns(vars: tuple[Var, ...], sources: tuple[Expr, ...], steps: int) -> list[Known] | None:
+    """What the variables stand for in each turn, if the loop is short enough to write out."""
+    listed = [source.value for source in sources if isinstance(source, Const)]
+    if len(listed) < len(sources) or len(listed[0]) * steps > _LARGEST_UNROLLING:
+        return None
+    return [
+        {var: Const(var.type, each) for var, each in zip(vars, turn, strict=True)}
+        for turn in zip(*listed, strict=True)
+    ]
 
 
 def _choose(node: ir.Choose, known: Known) -> ir.Block:
@@ -120,17 +149,12 @@ def _let(node: ir.Let, known: Known) -> Expr:
 
 def _each(node: ir.Each, known: Known) -> Expr:
     sources = _all(node.sources, known)
-    listed = [source.value for source in sources if isinstance(source, Const)]
-    short = listed and len(listed[0]) * limits.steps(node.item) <= _LARGEST_UNROLLING
-    if short and len(listed) == len(sources) and node.keep is None:
+    if node.keep is None and (turns := _turns(node.vars, sources, limits.steps(node.item))):
         items = []
-        for turn in zip(*listed, strict=True):
-            known.update(
-                {var: Const(var.type, each) for var, each in zip(node.vars, turn, strict=True)}
-            )
+        for turn in turns:
+            known.update(turn)
             items.append(expression(node.item, known))
-        if items:
-            return _operation(Op(node.type, "list", tuple(items)))
+        return _operation(Op(node.type, "list", tuple(items)))
     vars = tuple(Var(var.type, var.name) for var in node.vars)
     known.update(zip(node.vars, vars, strict=True))
     keep = node.keep and expression(node.keep, known)

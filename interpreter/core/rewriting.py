@@ -1,7 +1,7 @@
 """Rewrite rules, as the checker hands them to every back end.
 
-The cells of a pattern are numbered in reading order. An *operand* `i >= 0` is the item `i` of a
-list of values that comes with the rules, and `~k` is what the pattern's cell `k` held.
+The cells of a pattern are numbered in reading order. An *operand* `i >= 0` is the `i`th of the
+values that come with the rules, and `~k` is what the pattern's cell `k` held.
 """
 
 from dataclasses import dataclass
@@ -31,4 +31,3 @@ class Rules:
 
     rules: tuple[Rule, ...]
     every: bool
-    values: int  # how many come with them

@@ -26,14 +26,14 @@ class Grid:
         return row * self.cols + col if 0 <= row < self.rows and 0 <= col < self.cols else None
 
     @cached_property
-    def _neighbours(self) -> list[list[int | None]]:
+    def neighbours(self) -> list[list[int | None]]:
         cells = [divmod(cell, self.cols) for cell in range(self.size)]
         return [
             [self.cell(row + down, col + right) for row, col in cells] for down, right in _STEPS
         ]
 
     def neighbour(self, cell: int, direction: int) -> int | None:
-        return self._neighbours[direction][cell]
+        return self.neighbours[direction][cell]
 
     def mask(self, tests: Iterable[int]) -> int:
         return int(bytes(tests).translate(_DIGITS)[::-1], 2)

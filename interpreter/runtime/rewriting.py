@@ -7,7 +7,7 @@ from typing import Any
 from ..core.rewriting import Rule, Rules
 from .grid import Grid
 
-Applier = Callable[[tuple[Any, ...], int, tuple[Any, ...]], Any]  # board, direction, values
+Applier = Callable[..., Any]  # takes the arguments of its primitive
 
 
 @lru_cache(maxsize=1024)
@@ -31,7 +31,7 @@ def rewriter(grid: Grid, rules: Rules) -> Applier:
 def _function(
     grid: Grid, rules: Rules, before: list[str], on_match: Callable[[Rule], list[str]], result: str
 ) -> Applier:
-    lines = ["def run(board, direction, values):", *before]
+    lines = ["def run(rules, board, direction, *values):", *before]
     namespace: dict[str, Any] = {}
     for number, rule in enumerate(rules.rules):
         namespace[f"places{number}"] = [grid.places(rule.offsets(way)) for way in range(4)]

@@ -230,6 +230,9 @@ def _missing_part(stuck: Stuck) -> Diagnostic | None:
         )
     if words[-1] == "|" and "/" in stuck.expected and "+" not in stuck.expected:
         return stuck.say("alternatives stand in brackets", "write `(a | b)`")
+    if at_end and "->" in stuck.expected and "/" in stuck.expected and "+" not in stuck.expected:
+        hint = "a block of rules holds only rules and an `else`"
+        return stuck.say("a rule needs an arrow, as in `a b -> b a`", hint)
     if words == ["else", "if"]:
         return stuck.say("`else if` is written `elif`")
     if ":" in stuck.expected and (

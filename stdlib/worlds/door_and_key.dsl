@@ -14,9 +14,8 @@ world DoorAndKey(level: Map = two_rooms):
     state board: Thing[Cell] = level
     def has_key = not any(cells(board, key))
     action go(d: Dir):
-        let ahead = board[only(cells(board, me)) + d]
-        if ahead in [floor, key, exit] or ahead == door and has_key:
-            rewrite board along d: me _ -> floor me
+        let open = door if has_key else key
+        rewrite board along d: me (floor | exit | open) -> floor me
     sensor view = board
     invariant count(cells(board, me)) == 1
     goal not any(cells(board, exit))

@@ -24,7 +24,7 @@ COMMON = {
     ],
     "int": [
         "<int> + <int>", "<int> - <int>", "<int> * <int>", "<int> // 3", "<int> % 4", "-<int>",
-        "(<int> % 4 - 1) ** (<int> % 5)", "<int> ** 2",
+        "(<int> % 4 - 1) ** (<int> % 5)", "(<int> % 9) ** 2",
         "<int> // <int>", "<int> % <int>", "abs(<int>)", "int(<bool>)", "int(<dir>)",
         "max(<int>, <int>)", "min(<int>, <int>, <int>)", "count(<mask>)", "len(<masks>)",
         "sum(<ints>)", "max(<ints>, default = <int>)", "min(<ints>)", "<ints>[<int> % 2]",

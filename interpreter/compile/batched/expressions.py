@@ -56,9 +56,8 @@ class Argument(NamedTuple):
         return self.code.lift(self.value, self.lanes).name
 
     @property
-    def literal(self) -> str:
-        value = self.code.constants[self.value.name].item()
-        return str(value) if isinstance(value, int) else self.code.constant(value)
+    def literal(self) -> int:
+        return int(self.code.constants[self.value.name].item())
 
     @property
     def items(self) -> str:
@@ -79,6 +78,8 @@ class Expressions:
         self.example: Value | None = None  # in an operator, boards of each lane's size
         self.collections: set[ir.Var] = set()  # lists whose boards each have a size of their own
         self.constants: dict[tuple[Type, Any], Value] = {}
+        # For a rewritten board, the one that it still is wherever one of some tests fails.
+        self.confined: dict[str, tuple[str, set[str]]] = {}
         self.true, self.false = self.constant(BOOL, True), self.constant(BOOL, False)
 
     def __call__(self, node: ir.Expr) -> Value:
@@ -110,6 +111,11 @@ class Expressions:
                 return self.positions(self(listed))
             case name, (ir.Op(name="list", args=items),) if name in FOLDS and items:
                 return reduce(partial(self.fold, name, node.type), map(self, items))
+            case "contains", (ir.Op(name="entries", args=(board,)), item) if types.is_board(
+                board.type
+            ):
+                cells = ir.Op(Table(BOOL, board.type.index), "cells", (board, item))
+                return self(ir.Op(BOOL, "occupied", (cells,)))
             case "union", (ir.Each(item=ir.Var() as item) as each,) if each.keep:
                 # To empty the masks that are dropped is quicker than to close up the list.
                 emptied = ir.Cond(item.type, each.keep, item, ir.Const(item.type, 0))
@@ -174,6 +180,7 @@ class Expressions:
             *arguments,
             **{key: self.code.broadcast(value, lanes) for key, value in extras.items()},
             args=", ".join(argument.all for argument in arguments) if "{args}" in template else "",
+            each=", ".join(map(str, arguments)) if "{each}" in template else "",
             size=types.size(result),
             wraps=cell.wraps,
             dtype=f"np.{dtype(result)}",
@@ -181,7 +188,16 @@ class Expressions:
         if name in ("fill", "table") and encoding.is_small_table(result):
             text = f"lists.narrowed({text})"
         bound = bounds.of_primitive(name, result, [value.bound for value, _ in typed])
-        return self.code.value(text, lanes, bound)
+        value = self.code.value(text, lanes, bound)
+        if name == "rewrite":
+            self.confined[value.name] = typed[1][0].name, {guard.name for guard in self.guards}
+        return value
+
+    def is_same_unless(self, test: Value, changed: Value, old: Value) -> bool:
+        name = changed.name
+        while name != old.name and test.name in self.confined.get(name, ("", ()))[1]:
+            name = self.confined[name][0]
+        return name == old.name
 
     def checked(self, name: str, result: Type, typed: Sequence[tuple[Value, Type]]) -> Value:
         """Like `apply`, but a result that would not fit in 64 bits is a failure."""
@@ -215,7 +231,7 @@ class Expressions:
 
     def select(self, test: Value, yes: Value, no: Value, type: Type) -> Value:
         bound = max(yes.bound, no.bound)
-        if yes.name == no.name or test.name == self.true.name:
+        if self.is_same_unless(test, yes, no) or test.name == self.true.name:
             return yes._replace(bound=bound)
         if type == BOOL:
             if yes.name == self.true.name:

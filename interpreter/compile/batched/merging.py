@@ -6,16 +6,35 @@ of the code, which looks the constants up by action.
 
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import fields
+from itertools import takewhile
 from typing import Any
 
 from ...check import ir
 from ...check.primitives import PRIMITIVES
-from ...check.types import BOOL, List, Type
+from ...check.types import BOOL, INT, RULES, List, Type
 
 
 def merged(world: ir.World, action: ir.Var) -> ir.Block:
     """The number after the last action's does nothing."""
-    blocks = list(world.actions.values())
+    return _merged(world, list(world.actions.values()), action)
+
+
+def _merged(world: ir.World, blocks: list[ir.Block], action: ir.Var) -> ir.Block:
+    """What all actions share is written once: the test for `stop`, and `after`."""
+    guarded = [block[0] for block in blocks if len(block) == 1 and isinstance(block[0], ir.If)]
+    if len(guarded) == len(blocks) and all(e.test is guarded[0].test and not e.no for e in guarded):
+        return (ir.If(guarded[0].test, _merged(world, [each.yes for each in guarded], action), ()),)
+    whole = _grouped(world, blocks, action)
+    ends = zip(*map(reversed, blocks), strict=False)
+    shared = len(list(takewhile(lambda nodes: len(set(nodes)) == 1, ends)))
+    if len(whole) == 1 or not shared:
+        return whole
+    acts = ir.Op(BOOL, "lt", (action, ir.Const(INT, len(blocks))))
+    heads = _grouped(world, [block[:-shared] for block in blocks], action)
+    return *heads, ir.If(acts, blocks[0][-shared:], ())
+
+
+def _grouped(world: ir.World, blocks: list[ir.Block], action: ir.Var) -> ir.Block:
     numbers = range(len(blocks) + 1)
     groups: dict[Hashable, dict[int, list[Any]]] = {}
     for number, block in enumerate(blocks):
@@ -43,6 +62,8 @@ def _shape(node: Any, variables: dict[ir.Var, int], constants: list[Any]) -> Has
     match node:
         case ir.Const(type_, value):
             constants.append(value)
+            if type_ == RULES:  # all lanes follow the same
+                return type_, value
             return type_, len(value) if isinstance(value, tuple) else None
         case ir.Var():
             return variables.setdefault(node, len(variables)), node.type

@@ -104,7 +104,7 @@ def components(grid: Grid, mask: Mask, neighbours: int) -> Items:
     )
 
 
-def matches(grid: Grid, board: Board, direction: Scalar, values: Items, rules: Rules) -> Scalar:
+def matches(grid: Grid, rules: Rules, board: Board, direction: Scalar, *values: Value) -> Scalar:
     def along(way: int) -> Scalar:
         return terms.some(fits for fits, _, _ in _matches(grid, board, way, values, rules))
 
@@ -112,7 +112,7 @@ def matches(grid: Grid, board: Board, direction: Scalar, values: Items, rules: R
     return found
 
 
-def rewrite(grid: Grid, board: Board, direction: Scalar, values: Items, rules: Rules) -> Value:
+def rewrite(grid: Grid, rules: Rules, board: Board, direction: Scalar, *values: Value) -> Value:
     def along(way: int) -> Board:
         entries = list(board)
         taken: dict[int, Scalar] = defaultdict(int)
@@ -129,12 +129,12 @@ def rewrite(grid: Grid, board: Board, direction: Scalar, values: Items, rules: R
 
 
 def _matches(
-    grid: Grid, board: Board, way: int, values: Items, rules: Rules
+    grid: Grid, board: Board, way: int, values: Board, rules: Rules
 ) -> Iterator[tuple[Scalar, tuple[int, ...], list[tuple[int, Value]]]]:
     """For each rule and place in turn: whether it fits, its cells, and what it would write."""
     for rule in rules.rules:
         for at in filter(None, grid.places(rule.offsets(way))):
-            operands = (*values.values, *(board[cell] for cell in reversed(at)))
+            operands = (*values, *(board[cell] for cell in reversed(at)))
             fits = terms.every(
                 terms.some(shapes.equal(operands[each], board[at[cell]]) for each in options)
                 for cell, options in rule.tests.items()

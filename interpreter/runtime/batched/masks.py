@@ -7,7 +7,7 @@ from operator import or_
 import numpy as np
 
 from ...core import columns
-from ...core.boards import Boards, Bools, Direction, Ints, Words, pack_rows
+from ...core.boards import Boards, Bools, Direction, Ints, Words
 from ...core.columns import Column, Lists
 from . import lists
 from .lanes import SMALL, is_small
@@ -65,13 +65,33 @@ def members(mask: Boards) -> Lists:
 
 def from_flags(grid: Boards, flags: Lists) -> Boards:
     size = grid.frame.rows * grid.frame.cols
-    bits = lists.resized(flags, size).items.reshape(-1, size)
-    return grid.holding(np.ascontiguousarray(pack_rows(bits).T))
+    return _packed(grid, lists.resized(flags, size).items)
 
 
 def where(grid: Boards, table: Lists, value: Column) -> Boards:
+    table = lists.resized(table, grid.frame.rows * grid.frame.cols)
     value = value.astype(SMALL) if is_small(table.items) else value
-    return from_flags(grid, table.holding(columns.equal(table.items, table.spread(value))))
+    stretches = isinstance(value, np.ndarray) and len(value) == 1
+    return _packed(grid, columns.equal(table.items, value if stretches else table.spread(value)))
+
+
+def _packed(grid: Boards, flags: Bools) -> Boards:
+    """All rows are packed as one and then cut apart, which is quicker than to pad each."""
+    size = grid.frame.rows * grid.frame.cols
+    octets = np.packbits(flags, bitorder="little").tobytes()
+    stream = np.frombuffer(octets + bytes(16 - len(octets) % 8), "<u8")
+    index, down, up = _cuts(len(flags) // size, size)
+    words = stream.take(index) >> down | stream[1:].take(index) << up
+    words[-1] &= np.uint64((1 << (size - 1) % 64 + 1) - 1)
+    return grid.holding(words)
+
+
+@lru_cache(maxsize=8)
+def _cuts(rows: int, size: int) -> tuple[Ints, Words, Words]:
+    """For each word of each row: the word of the stream in which it starts, and two shifts."""
+    bits = np.arange(rows) * size + _first_cells(-(-size // 64))
+    down = (bits & 63).view(np.uint64)
+    return bits >> 6, down, 64 - down
 
 
 def _by_direction(directions: Ints, change: Callable[[int, int], Boards]) -> Boards:

@@ -1,0 +1,12 @@
+world W:
+    type Cell = grid(2, 2)
+    type Thing = air | sand | rock
+    state board: Thing[Cell] = air
+    action go(d: Dir):
+        rewrite board along d:
+            sand air -> air sand
+            reward 1
+
+#> rule_block_statement.dsl:8:21: error: expected `->`, but found the end of the line
+#>               reward 1
+#>                       ^

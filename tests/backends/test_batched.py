@@ -116,8 +116,8 @@ def test_a_family_runs_over_a_finite_type():
     [
         ("op F{c: Cell}(n: int) -> bool = c.row == n", "needs a Mask or a Map"),
         (
-            "terminal T(n: int) -> bool:\n        fit a = 0.5\n        return n > a",
-            "as float",
+            "terminal T(n: int) -> bool:\n        fit a = [1]\n        return n in a",
+            "as list",
         ),
     ],
 )

@@ -20,6 +20,7 @@ def test_says_what_it_shows_and_runs(module):
     program = worldsdsl.load(module)
     assert program.files[str(program.path)].startswith("# ")
     box, rng, states = program.world(program.worlds[0]).start(), random.Random(0), set()
+    states.add((box.state, *map(box.sense, box.sensors)))
     for _ in range(300):
         box.act(rng.choice(box.actions))
         states.add((box.state, *map(box.sense, box.sensors)))

@@ -12,7 +12,7 @@ from click.testing import CliRunner
 import worldsdsl
 from tests.backends.programs import load_text
 from worldsdsl import DslError, RunError
-from worldsdsl.cli.main import main
+from worldsdsl.cli.main import dsl
 
 STRUCTURE = Path(__file__).with_name("programs") / "structure.dsl"
 
@@ -25,7 +25,7 @@ def after(world, *actions):
 
 
 def test_the_worked_examples_hold():
-    result = CliRunner().invoke(main, ["run", str(STRUCTURE), "--jobs", "1"])
+    result = CliRunner().invoke(dsl, ["run", str(STRUCTURE), "--jobs", "1"])
     assert "7 of 7 expectations held" in result.output
 
 
@@ -229,7 +229,7 @@ def test_extends_reads_each_world_in_its_own_file(program):
             action b: log += [5]
             after: log += [high]
             sensor new = log[-1]
-            goal P == 7
+            goal P > 6
     """)
     world = made.world("Child")
     assert (world.actions, world.sensors) == (("a", "b"), ("new",))

@@ -9,6 +9,7 @@ from ...check import ir, types
 from ...check.types import ANY_CELL, BOOL, DIR, INT, SYMBOL, Type
 from ...core.boards import Direction
 from ...core.errors import InputError
+from ...core.objects import Declared, Kind
 from ...core.operators import Constant, Domain, Each, Operator, OperatorTable
 from ...diagnostics.declarations import declaration
 from . import bounds, encoding
@@ -30,9 +31,28 @@ def _operator(operator: ir.Operator) -> Operator:
         _lazily(_kernel, operator),
         tuple(_domain(var.type) for var in operator.family),
         _lazily(_fitter, operator) if operator.fits else None,
+        records=tuple(filter(None, (_declared(each.type) for each in operator.parameters))),
         supervised=len(operator.collections) > len(operator.parameters),
         constants=tuple(var.name for var in (*operator.family, *dict(operator.fits))),
         declaration=declaration(operator.span),
+    )
+
+
+def _declared(type: Type) -> Declared | None:
+    """The items of a list of records, if examples can hold such."""
+    if not (isinstance(type, types.List) and isinstance(record := type.item, types.Struct)):
+        return None
+    plain: dict[Type, Kind] = {BOOL: bool, types.FLOAT: float}
+    kinds = [
+        each.members
+        if isinstance(each, types.Enum)
+        else int
+        if types.is_integer(each)
+        else plain.get(each, ())
+        for each in record.fields
+    ]
+    return (
+        Declared(record.name, tuple(zip(record.names, kinds, strict=True))) if all(kinds) else None
     )
 
 

@@ -21,6 +21,7 @@ from ..prove.verdict import Verdict
 from ..prove.verification import Subject
 from ..runtime.box import Box
 from .calls.verify import TIMEOUT
+from .distances import has_chance, measured
 from .world import World
 
 _BOX_PARTS = ("actions", "sensors", "act", "sense")
@@ -36,10 +37,12 @@ def verdict_on(
     if not isinstance(model, Model | Machine):
         raise InputError(f"the first argument must be a model, not a {type(model).__name__}")
     machine, subject = placed(model), _subject(world, anywhere)
-    if isinstance(world, DotMachine):
-        machine = _as_text(machine)
     if subject is None and not all(hasattr(world, name) for name in _BOX_PARTS):
         raise InputError(f"a model is verified against a world or a box, not {world!r}")
+    if has_chance(model, world):
+        return measured(model, world, limits.allowance, limits.check, rng)
+    if isinstance(world, DotMachine):
+        machine = _as_text(machine)
     require_same_names(machine, world, "model", "world")
     if subject:
         return verification.verify(machine, subject, limits, rng)

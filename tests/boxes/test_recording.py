@@ -41,7 +41,7 @@ def test_replay_brings_a_fresh_box_to_where_the_trace_ends(path):
     assert readings(load_trace(path).trace) == seen == outputs(Register(), MOVES * 2)
 
 
-def test_replay_starts_at_the_last_reset(path):
+def test_replay_resets_a_box_whose_trace_has_resets(path):
     with record(parse_dot(TURNSTILE).start(), path) as box:
         outputs(box, ["push"] * 5)
         box.reset()
@@ -49,7 +49,7 @@ def test_replay_starts_at_the_last_reset(path):
     fresh = Counting(inner := parse_dot(TURNSTILE).start())
     fresh.reset = inner.reset
     with record(fresh, path, "replay") as box:
-        assert (fresh.moves, box.history.now) == (1, 7)
+        assert (fresh.moves, box.history.now) == (0, 8)
         assert outputs(box, ["coin"]) == ["refund"]
 
 

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
+from click.core import ParameterSource
 
 from ...api.calls import learn as call
+from ...api.calls.learn_log import learn_log
 from ...api.calls.verify import VERDICT, verify
 from ...core.environment import Environment
 from ...core.stops import answered
@@ -32,6 +35,8 @@ if TYPE_CHECKING:
     from ...engines.automata.model import Model
     from ...prove.verdict import Verdict
 
+_LOGS = (".csv", ".tsv", ".txt", ".log", ".jsonl", ".ndjson", ".json", ".trace", ".abbadingo")
+_FOR_LOGS = ("target", "out", "mealy", "seed", "timeout", "as_json")
 _ENDED = ("converged", "budget", "trapped")
 _STOPPED = (
     "The world ran `stop`, after which no move changes anything, so the model may hold only that "
@@ -43,6 +48,7 @@ _STOPPED = (
     epilog=examples(
         "learn 'std.worlds.grid_world:GridWorld(rows = 4, cols = 4)'",
         "learn tcp.dot --reset --out tcp.json --out tcp.html",
+        "learn sessions.csv --out device.json",
         "learn --command 'python device.py' --record device.trace --out device.json",
     )
 )
@@ -58,13 +64,14 @@ _STOPPED = (
     help="Then prove the model, or test it on a program. [default: prove a world or a DOT file]",
 )
 @options_of("learn")
+@click.option("--from", "old", metavar="MODEL", help="Start from a saved model or a .dot file.")
 @click.option("--record", type=OUTPUT, help="Write down each move and reading as it happens.")
 @click.option(
     "--resume",
     "resume",
     flag_value="replay",
     default=None,
-    help="Go on from the record. The box starts afresh; moves since its last reset are repeated.",
+    help="Go on from the record. The box starts afresh; it is reset, or the moves are repeated.",
 )
 @click.option(
     "--continue",
@@ -83,31 +90,36 @@ def learn(
     out: tuple[str, ...],
     mealy: bool,
     verify: bool | None,
+    old: str | None,
     reply_timeout: float,
     missing_output: str | None,
     seed: int,
     as_json: bool,
     **options: Any,
 ) -> int:
-    """Learn a model of a world, a DOT file or a program.
+    """Learn a model of a world, a DOT file or a program, or from a log.
 
-    TARGET is FILE:WORLD, with arguments if it takes any, or a machine in a .dot file.
+    TARGET is FILE:WORLD, with arguments if it takes any, a machine in a .dot file, or a log: .csv,
+    .jsonl, .trace, or Abbadingo's .txt.
     """
     record = options["record"]
     if options["resume"] and not record:
         raise click.UsageError("name the record to go on from, with --record FILE")
     outputs.check(out, outputs.MODEL_FORMATS, [target and targets.file_of(target), record])
     check_outputs([record])
+    if target and Path(target).suffix.lower() in _LOGS:
+        return _from_log(target, out, mealy, seed, options["timeout"], as_json)
     with (
         targets.subject(target, command, reply_timeout, missing_output) as subject,
         Meter() as meter,
         warnings_as_notes(as_flags),
     ):
         box = subject.start(seed) if target else subject
-        model = call.learn(box, seed, progress=meter, **options)
+        earlier = targets.model(old, missing_output) if old else None
+        model = call.learn(box, seed, start_from=earlier, progress=meter, **options)
         meter.clear()
         model.note = as_flags(model.note)
-        if not options["use_reset"] and getattr(box, "stopped", False) and model.stop in _ENDED:
+        if not model.resets and getattr(box, "stopped", False) and model.stop in _ENDED:
             model.stop, model.limit, model.note = "trapped", None, _STOPPED
         if not as_json:
             say_lines(summarise(call.MODEL, model).lines)
@@ -128,6 +140,25 @@ def learn(
     elif verdict:
         say_lines(str(verdict).splitlines())
     return int(not (sound and answered(verdict)))
+
+
+def _from_log(
+    path: str, out: tuple[str, ...], mealy: bool, seed: int, timeout: float | None, as_json: bool
+) -> int:
+    context = click.get_current_context()
+    for each in context.command.params:
+        given = context.get_parameter_source(str(each.name)) == ParameterSource.COMMANDLINE
+        if given and each.name not in _FOR_LOGS:
+            raise click.UsageError(f"{each.opts[0]} is for a box, and {path} is a log")
+    with Meter() as meter:
+        model = learn_log(path, seed, timeout, progress=meter)
+    lines, values, _ = summarise(call.MODEL, model)
+    if as_json:
+        say_json({"seed": seed} | values)
+    else:
+        say_lines(lines)
+    outputs.write(out, model, path, lines, mealy=mealy, sound=answered(model))
+    return int(not answered(model))
 
 
 def _verified(model: Model, box: Environment, seed: int, check: int | None) -> Verdict:

@@ -2,16 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
+from itertools import chain
 from typing import Annotated, Any, ClassVar, Self
 
 import msgspec
 
 from ...core.errors import InputError
+from ...core.readings import from_json, to_json
 from .graph import UpdateGraph
-from .machine import LOST, Arrival, StateMachine
+from .machine import LOST, Arrival, StateMachine, unfolded
+from .mixture import Mixture
 from .protocol import Machine
 from .stochastic import StochasticMachine
-from .values import from_json, to_json
 
 Count = Annotated[int, msgspec.Meta(ge=0)]
 Names = tuple[str, ...]
@@ -94,6 +96,31 @@ class SavedStochastic(msgspec.Struct, tag="stochastic machine", tag_field="kind"
         rows = tuple(tuple(map(chances, row)) for row in self.transitions)
         start = self.start and arrival(*self.start)
         return StochasticMachine(actions, sensors, rows, arrival(*self.state), start)
+
+
+class SavedMixture(msgspec.Struct, tag="mixture", tag_field="kind"):
+    holds: ClassVar[type[Machine]] = Mixture
+
+    base: SavedGraph | SavedMachine
+    choices: dict[str, list[tuple[Names, Chance]]]
+
+    @classmethod
+    def of(cls, machine: Mixture) -> Self:
+        base = machine.plain
+        choices = {action: [*words.items()] for action, words in machine.choices.items()}
+        if isinstance(base, UpdateGraph):
+            return cls(SavedGraph.of(base), choices)
+        return cls(SavedMachine.of(unfolded(base)), choices)
+
+    def machine(self, actions: Names, sensors: Names) -> Mixture:
+        plain = tuple(action for action in actions if action not in self.choices)
+        choices = {action: dict(words) for action, words in self.choices.items()}
+        for action, words in choices.items():
+            require(action in actions, f"there is no action {action!r:.80}")
+            require({*chain(*words)} <= {*plain}, "a word holds only actions without chance")
+            require_whole(words.values())
+        base = self.base.machine(plain, sensors)
+        return Mixture(actions, sensors, base, choices, base.state, base.start)
 
 
 def _pair(arrival: Arrival) -> _Arrival:

@@ -12,7 +12,6 @@ from ...core.files import FilePath
 from ...core.stops import Limit
 from ...core.stops import Stop as Stop
 from .protocol import Machine as Machine
-from .protocol import Output
 from .stochastic import Belief, foreseen, normalised
 
 
@@ -108,13 +107,14 @@ class Model(Drawable):
     def _after(self, action: str) -> dict[Hashable, dict[State, float]]:
         """Readings need not tell which state chance chose, so `observe` keeps all that fit."""
 
-        def reading(output: Output) -> Hashable:
+        def read(state: State) -> Hashable:
+            output = self.machine.output(state)
             return output[0] if len(output) == 1 else output
 
         _require("action", action, self.actions)
         likeliest, belief = self._observed
         belief = belief if likeliest is self.state else {self.state: 1.0}
-        return {reading(o): states for o, states in foreseen(self.machine, belief, action).items()}
+        return foreseen(self.machine.outcomes, read, belief, action)
 
     def sense(self, sensor: str, /) -> Hashable:
         """The predicted reading. An unfinished model may answer UNKNOWN."""

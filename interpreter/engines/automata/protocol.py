@@ -4,29 +4,18 @@ import random
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
-from enum import Enum
 from functools import reduce
 from typing import ClassVar, NamedTuple, Self
 
 from ...core.dynamics import Outcome, State
 from ...core.errors import InputError
 from ...core.graphs import Search, routes
+from ...core.readings import UNKNOWN as UNKNOWN
+from ...core.readings import Unknown as Unknown
 
 MOST_STATES = 20_000  # that a model is unfolded into, where only a list of its states will do
 
 Output = tuple[Hashable, ...]  # one value for each sensor
-
-
-class Unknown(Enum):
-    """What an unfinished model says of a value that it cannot predict."""
-
-    UNKNOWN = "?"
-
-    def __str__(self) -> str:
-        return "unknown"
-
-
-UNKNOWN = Unknown.UNKNOWN
 
 
 class Test(NamedTuple):

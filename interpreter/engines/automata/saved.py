@@ -8,7 +8,7 @@ from ...core.files import FilePath, read_text, write_text
 from ...core.stamped import Stamp, decode_stamped, encode, require_distinct
 from ...core.stops import Limit, Stop
 from .compare import placed
-from .formats import Count, Names, SavedGraph, SavedMachine, SavedStochastic
+from .formats import Count, Names, SavedGraph, SavedMachine, SavedMixture, SavedStochastic
 from .machine import unfolded
 from .model import Model
 from .register_format import SavedRegisters
@@ -16,7 +16,7 @@ from .register_format import SavedRegisters
 VERSION = 2
 
 # A kind that is not here is saved as a state machine.
-_Format = SavedGraph | SavedMachine | SavedStochastic | SavedRegisters
+_Format = SavedGraph | SavedMachine | SavedStochastic | SavedMixture | SavedRegisters
 _ACCOUNT = [field.name for field in fields(Model) if field.name not in ("machine", "state")]
 
 

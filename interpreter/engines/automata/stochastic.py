@@ -3,14 +3,15 @@
 import random
 from abc import abstractmethod
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import ClassVar
 
 from ...core.dynamics import Outcome, State
-from .machine import LOST, Arrival
-from .protocol import UNKNOWN, Machine, Output
+from ...core.errors import InputError
+from .machine import LOST, Arrival, StateMachine
+from .protocol import MOST_STATES, UNKNOWN, Machine, Output
 
 Belief = Mapping[State, float]  # where a model may stand, by chance
 
@@ -90,15 +91,56 @@ class StochasticMachine(Stochastic):
         ]
 
 
-def foreseen(machine: Machine, belief: Belief, action: str) -> dict[Output, dict[State, float]]:
+def foreseen(
+    outcomes: Callable[[State, str], list[Outcome]],
+    read: Callable[[State], Hashable],
+    belief: Belief,
+    action: str,
+) -> dict[Hashable, dict[State, float]]:
     """The chance of each state after the move, grouped by what the sensors then show."""
-    found: dict[Output, dict[State, float]] = {}
+    found: dict[Hashable, dict[State, float]] = {}
     for state, weight in belief.items():
-        for chance, after, _ in machine.outcomes(state, action):
-            found.setdefault(machine.output(after), defaultdict(float))[after] += weight * chance
+        for chance, after, _ in outcomes(state, action):
+            found.setdefault(read(after), defaultdict(float))[after] += weight * chance
     return found
 
 
 def normalised(weights: Belief) -> dict[State, float]:
     total = sum(weights.values())
     return {state: weight / total for state, weight in weights.items()}
+
+
+def tabulated(machine: Machine) -> StochasticMachine:
+    """Any kind, with a state for each node that its start or state reaches."""
+    if isinstance(machine, StochasticMachine):
+        return machine
+    search = machine.nodes(*filter(None, (machine.start, machine.state)))
+    if not search.within(MOST_STATES):
+        raise InputError(f"as a Mealy machine this model has over {MOST_STATES:,} states")
+
+    def arrival(state: State) -> Arrival:
+        return Arrival(search.numbers[machine.node(state)], machine.output(state))
+
+    rows = [
+        [{arrival(to): p for p, to, _ in machine.outcomes(state, a)} for a in machine.actions]
+        for state in search.nodes
+    ]
+    start = machine.start and arrival(machine.start)
+    return StochasticMachine(machine.actions, machine.sensors, rows, arrival(machine.state), start)
+
+
+def by_rank(machine: StochasticMachine) -> tuple[StateMachine, list[list[float]]]:
+    """With an input of its own for the likeliest outcome of each action, the next, and so on.
+
+    Also gives the chance of each transition.
+    """
+    widths = [max(map(len, column)) or 1 for column in zip(*machine.transitions, strict=True)]
+    actions = [a for a, width in zip(machine.actions, widths, strict=False) for _ in range(width)]
+    rows: list[list[Arrival | None]] = [[] for _ in machine.transitions]
+    chances: list[list[float]] = [[] for _ in machine.transitions]
+    for node, row in enumerate(machine.transitions):
+        for each, width in zip(row, widths, strict=True):
+            ranked = sorted(each, key=each.__getitem__, reverse=True)
+            rows[node] += [*ranked, *[None] * (width - len(each))]
+            chances[node] += [*map(each.__getitem__, ranked), *[0.0] * (width - len(each))]
+    return StateMachine(actions, machine.sensors, rows, machine.state, machine.start), chances

@@ -9,7 +9,7 @@ from ...engines.automata.compare import Standing, output_text, placed
 from ...engines.automata.graph import UpdateGraph
 from ...engines.automata.machine import LOST, Arrival, StateMachine, unfolded
 from ...engines.automata.protocol import Machine
-from ...engines.automata.stochastic import StochasticMachine
+from ...engines.automata.stochastic import Stochastic, StochasticMachine, tabulated
 from .labels import mealy_transitions
 from .syntax import Edge
 from .text import escape, unescape
@@ -21,7 +21,7 @@ def to_dot(model: Standing, *, mealy: bool = False) -> str:
     AALpy cuts a Mealy label at its first slash, so `GET /a` reaches it only in a Moore machine.
     """
     machine = placed(model)
-    is_mealy = isinstance(machine, StochasticMachine)
+    is_mealy = isinstance(machine, Stochastic)
     lines = _mealy_lines(_listed(machine)) if mealy and not is_mealy else own_lines(machine)
     return "digraph model {\n" + "".join(f"  {line};\n" for line in lines) + "}\n"
 
@@ -57,7 +57,8 @@ def _update_graph_lines(graph: UpdateGraph) -> Iterator[str]:
 
 
 @own_lines.register
-def _stochastic_lines(machine: StochasticMachine) -> Iterator[str]:
+def _stochastic_lines(model: Stochastic) -> Iterator[str]:
+    machine = tabulated(model)
     for node in range(machine.states):
         yield f's{node} [label="s{node}"]'
     for node, row in enumerate(machine.transitions):

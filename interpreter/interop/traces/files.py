@@ -9,9 +9,9 @@ import msgspec
 
 from ...core.errors import InputError
 from ...core.files import FilePath
+from ...core.readings import from_json
 from ...core.stamped import Stamp, decode, decode_stamped, encode, require_distinct
 from ...engines.automata.trace import RESET, Trace
-from ...engines.automata.values import from_json
 
 VERSION = 1
 

@@ -12,9 +12,9 @@ from typing import Literal
 from ...core.environment import Environment, Resettable
 from ...core.errors import InputError, RunError
 from ...core.files import FilePath
+from ...core.readings import from_json, to_json
 from ...core.stamped import encode
 from ...engines.automata.trace import RESET, Trace
-from ...engines.automata.values import from_json, to_json
 from .files import Event, TraceFile, header, load_trace
 from .lock import locked
 
@@ -31,7 +31,7 @@ class Recorder:
     def __init__(self, box: Environment, file: FileIO, history: Trace) -> None:
         self.actions, self.sensors = history.actions, history.sensors
         self.history = history
-        self._box = box
+        self.box = box
         self._file = file
         self._moves = {action: encode(Event(act=action)) for action in self.actions}
         self._busy = self._interrupted = self._in_doubt = False
@@ -39,13 +39,13 @@ class Recorder:
             self.reset = lambda: self._move(encode(Event(reset=True)), box.reset)
 
     def act(self, action: str, /) -> None:
-        self._move(self._moves[action], lambda: self._box.act(action))
+        self._move(self._moves[action], lambda: self.box.act(action))
 
     def sense(self, sensor: str, /) -> Hashable:
         """The value as the file will give it back, so that a resumed run sees the same."""
         self._begin()
         try:
-            data = to_json(self._box.sense(sensor))
+            data = to_json(self.box.sense(sensor))
             self._write(encode(Event(sense=sensor, value=data)) + b"\n")
             return from_json(data)
         finally:
@@ -89,8 +89,8 @@ class Recorder:
 def record(box: Environment, path: FilePath, resume: Resume | None = None) -> Iterator[Recorder]:
     """Record the box in a new file, or with `resume` go on with an earlier one.
 
-    "replay" takes a box that was started afresh. It repeats the moves since the last reset, and
-    checks each reading on the way. "continue" takes a box that still stands where the file ends.
+    "replay" takes a box that was started afresh. If the file has resets it resets it; else it
+    repeats the moves and checks each reading. "continue" takes one that stands where the file ends.
     The file is locked before it is read or the box is moved, so a second run on it is refused.
     """
     if resume not in (None, "replay", "continue"):
@@ -105,6 +105,9 @@ def record(box: Environment, path: FilePath, resume: Resume | None = None) -> It
             raise InputError(f"{path} exists already; resume from it, or remove it to start again")
         _write_at(file, saved.length, b"\n")
         recorder = Recorder(box, file, saved.trace)
+        if resume == "replay" and RESET in saved.trace.moves:  # a replay could meet a glitch
+            recorder.reset()
+            saved.trace.add_move(RESET)
         with _on_interrupt(recorder.interrupt):
             yield recorder
 
@@ -150,12 +153,11 @@ def _resume(box: Environment, path: FilePath, resume: Resume) -> TraceFile:
 
 
 def _replay(box: Environment, trace: Trace) -> str | None:
-    since = max((time for time, move in enumerate(trace.moves, 1) if move == RESET), default=0)
-    if since:
+    if RESET in trace.moves:
         if not isinstance(box, Resettable):
             raise InputError("the trace has resets, but the box has no reset")
-        box.reset()
-    for time in range(since, trace.now):
+        return None
+    for time in range(trace.now):
         if mismatch := _mismatch(box, trace, time):
             return mismatch
         box.act(trace.actions[trace.moves[time]])

@@ -1,0 +1,137 @@
+"""Learning a stochastic Mealy machine from a box with a reset."""
+
+import random
+from collections import Counter
+
+from ....core.budget import BudgetSpentError, Progress, Status
+from ....core.stops import Limit, Stop
+from ..distance import WALK, Tally, error_note
+from ..model import Model
+from ..probe import Probe
+from ..protocol import UNKNOWN, Output
+from ..trace import RESET
+from . import machines, tuning
+from .exploring import Explorer
+from .growing import Graph
+from .search import merged, trusted
+from .steps import Steps
+
+_MOVE_BYTES = 150
+
+
+class ChanceLearner:
+    """Rounds of exploring and merging, each with half as many moves again.
+
+    It stops when the states have stayed as they are for two rounds, and the error is small enough.
+    """
+
+    def __init__(
+        self, probe: Probe, rng: random.Random, tolerance: float | None, progress: Progress
+    ) -> None:
+        self._probe, self._rng, self._tolerance, self._progress = probe, rng, tolerance, progress
+        self._actions = len(probe.trace.actions)
+        self._steps, self._firsts = Steps(), Counter[int]()
+        self._sizes: list[int] = []
+        self._error: float | None = None
+        self._recall()
+        self._graph = self._merged(self._steps.like(()), None)
+
+    def model(self) -> Model:
+        stop: Stop = "converged"
+        limit: Limit | None = None
+        try:
+            while not self._round():
+                pass
+        except BudgetSpentError as spent:
+            stop, limit = "budget", spent.limit
+        except KeyboardInterrupt:
+            stop = "interrupted"
+        probe, machine = self._probe, machines.stochastic(self._graph, self._names())
+        if stop != "interrupted" and probe.trace.now:
+            probe.reset(owed=True)
+        cost = probe.moves, probe.senses, len(self._steps.starts)
+        error, note = self._error, error_note(self._error)
+        return Model(
+            machine, stop, "chance", *cost, note, resets=probe.resets, limit=limit, error=error
+        )
+
+    def _round(self) -> bool:
+        """Whether the model is good enough. The runs that measure it are learned from too."""
+        probe, explorer = self._probe, Explorer(self._graph, self._actions, self._rng)
+        probe.check_budget(probe.moves * _MOVE_BYTES)
+        goal = max(tuning.FIRST_MOVES, len(self._steps.symbols) * 3 // 2)
+        steady = self._sizes[-3:]
+        settled = len(steady) == 3 and max(steady) - min(steady) <= max(steady) * tuning.DRIFT
+        try:
+            expected = explorer.expected_error()
+            if settled and expected <= self._wanted():
+                self._error = expected + self._fresh_error(goal // 12)
+                goal *= self._error > self._wanted()
+            elif self._sizes:
+                self._error = min(1.0, expected + self._fresh_error(goal // 30))
+            while len(self._steps.symbols) < goal:
+                self._begin()
+                self._steps.add(explorer.session(self._move))
+        finally:
+            self._graph = self._merged(self._steps, self._graph)
+            self._sizes.append(len(self._graph.states))
+        return not goal
+
+    def _wanted(self) -> float:
+        """By default, an error that is fine while moves are few, and then a coarser one."""
+        late = self._probe.moves > tuning.MANY_MOVES
+        return self._tolerance or (tuning.COARSE if late else tuning.FINE)
+
+    def _fresh_error(self, moves: int) -> float:
+        """What uniform walks show the model to have wrong, beyond the luck of its counts."""
+        tally = Tally(machines.stochastic(self._graph, self._names()))
+        for _ in range(1 + moves // WALK):
+            self._begin()
+            word = self._rng.choices(range(self._actions), k=WALK)
+            pairs = list(zip(word, self._probe.run(word), strict=True))
+            self._steps.add(map(self._steps.symbol, pairs))
+            tally.add((self._probe.trace.actions[a], self._shown(output)) for a, output in pairs)
+        return tally.error
+
+    def _merged(self, steps: Steps, earlier: Graph | None) -> Graph:
+        def go_on(states: int) -> bool:
+            return self._probe.moves_left <= 0 or self._probe.budget_left > 0
+
+        graph = merged(steps, tuning.LOOSE, self._rng, go_on, trusted(earlier) if earlier else {})
+        return earlier if earlier and not graph.whole else graph
+
+    def _begin(self) -> None:
+        probe = self._probe
+        self._firsts.update(probe.run([RESET]))
+        if len(self._steps.starts) % 20 == 0:
+            size = len(self._graph.states)
+            self._progress(Status(probe.moves, "moves", size, "states", probe.budget_left))
+
+    def _move(self, action: int) -> int:
+        return self._steps.symbol((action, self._probe.run((action,))[0]))
+
+    def _recall(self) -> None:
+        """The sessions of an earlier run, each as far as every sensor was read."""
+        trace, sessions = self._probe.trace, list[list[int]]()
+        session: list[int] = []
+        for move, readings in zip(trace.moves, trace.readings[1:], strict=True):
+            if move == RESET:
+                sessions.append(session := [])
+            elif len(readings) < len(trace.sensors):
+                session = []
+            else:
+                output = trace.output(tuple(value for _, value in sorted(readings.items())))
+                session.append(self._steps.symbol((move, output)))
+        for each in sessions:
+            self._steps.add(each)
+
+    def _shown(self, output: int) -> Output:
+        trace = self._probe.trace
+        return tuple(trace.values[number] for number in trace.outputs[output])
+
+    def _names(self) -> machines.Names:
+        trace = self._probe.trace
+        outputs = [*map(self._shown, range(len(trace.outputs)))]
+        first = outputs[min(self._firsts)] if len(self._firsts) == 1 else None
+        unknown = (UNKNOWN,) * len(trace.sensors)
+        return machines.Names(trace.actions, trace.sensors, outputs, first or unknown)

@@ -1,0 +1,1 @@
+"""Logs of sessions, as Python values and as files."""

@@ -1,0 +1,145 @@
+"""Reading a log from a table, JSON, an Abbadingo file or one of our own traces."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from ...core.errors import InputError
+from ...core.files import FilePath, read_foreign_text
+from ...core.stamped import decode
+from ...engines.automata.merging.logs import Log
+from ...engines.automata.trace import RESET, Trace
+from ..traces.files import load_trace
+from .sessions import Sessions, is_pair
+from .tables import fields_of, read_table
+
+MAX_BYTES = 200_000_000
+
+_TRACE = re.compile(r'\{[^\n]{0,40}"worldsdsl trace"')
+_ABBADINGO = re.compile(r"\s*(\d{1,18}) +\d+ *\n")
+_JSON = re.compile(r"\s*[\[{]")
+_LABELS = {"1": True, "0": False, "-1": None}
+
+
+def load_log(path: FilePath) -> Log:
+    if Path(path).is_file() and Path(path).stat().st_size > MAX_BYTES:
+        raise InputError(f"{path}: a log may have at most {MAX_BYTES:,} bytes")
+    if _is_trace(path):
+        trace = load_trace(path).trace
+    else:
+        trace, text = None, read_foreign_text(path)
+    try:
+        return log_of_trace(trace) if trace else parse_log(text)
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
+
+
+def _is_trace(path: FilePath) -> bool:
+    """By its bytes, since a kill can tear a trace's last character in two."""
+    try:
+        with Path(path).open(encoding="utf-8-sig", errors="replace") as file:
+            return bool(_TRACE.match(file.read(100)))
+    except OSError:
+        return False
+
+
+def parse_log(text: str) -> Log:
+    """The text's first line tells its format."""
+    text, found = unicodedata.normalize("NFC", text), Sessions()
+    if _ABBADINGO.match(text):
+        _read_abbadingo(text, found)
+    elif not _JSON.match(text):
+        read_table(text, found)
+    elif (whole := _document(text)) is not None:
+        _read_json(enumerate(whole, 1), found, "item")
+        return found.log(unit="item {}".format)
+    else:
+        _read_json(_json_lines(text), found, "line")
+    return found.log(unit="line {}".format)
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    return ((number, line) for number, line in enumerate(text.split("\n"), 1) if line.strip())
+
+
+def _document(text: str) -> list[Any] | None:
+    """The items, if the whole text is one list of sessions or of steps."""
+    try:
+        whole = decode(text, list[Any])
+    except InputError as error:
+        if text.lstrip().partition("\n")[0].strip() == "[":
+            raise InputError(f"it is not JSON: {error}") from None
+        return None
+    return [whole] if whole and is_pair(whole[0]) else whole
+
+
+def _json_lines(text: str) -> Iterator[tuple[int, Any]]:
+    for number, line in _lines(text):
+        try:
+            yield number, decode(line, Any)
+        except InputError as error:
+            raise InputError(f"line {number} is not JSON: {error}") from None
+
+
+def _read_json(items: Iterator[tuple[int, Any]], into: Sessions, unit: str) -> None:
+    """An item is a step with named parts, a pair, or a whole session of pairs."""
+    fields_in, named = cache(fields_of), set()
+    for number, item in items:
+        try:
+            if not isinstance(item, dict):
+                name, pairs = (None, [item]) if is_pair(item) else (number, item)
+                into.add_session(name, pairs, number)
+                continue
+            if not (fields := fields_in(tuple(item))):
+                raise InputError('a step needs an "input" and an "output"')
+            named.add(fields.session is None)
+            if len(named) > 1:
+                raise InputError('some steps have a "session", and some have none')
+            values = list(item.values())
+            session = None if fields.session is None else str(values[fields.session])
+            into.add_values(session, values[fields.input], values[fields.output], number)
+        except InputError as error:
+            raise InputError(f"{unit} {number}: {error}") from None
+
+
+def _read_abbadingo(text: str, into: Sessions) -> None:
+    """After a header, each line has a label, a length and a word. Only its end is seen."""
+    (_, header), *lines = _lines(text)
+    if len(lines) != int(header.split()[0]):
+        raise InputError(
+            f"its first line promises {header.split()[0]} words, but it has {len(lines)}"
+        )
+    for number, line in lines:
+        label, *rest = line.split()
+        if label not in _LABELS or rest[:1] != [str(len(rest) - 1)]:
+            raise InputError(
+                f"line {number} needs a label (1, 0 or -1), a length, and so many inputs"
+            )
+        if _LABELS[label] is not None:
+            for action in rest[1:]:
+                into.add(number, action, (), number)
+            into.add(number, 0, (_LABELS[label],), number)
+
+
+def log_of_trace(trace: Trace) -> Log:
+    """Unless every sensor was read after each move, readings are steps of their own."""
+    found, session, firsts = Sessions(trace.sensors, trace.actions), 0, set()
+    moments = list(zip([RESET, *trace.moves], trace.readings, strict=True))
+    whole = all(move == RESET or len(seen) == len(trace.sensors) for move, seen in moments[:-1])
+    for time, (move, seen) in enumerate(moments):
+        session += move == RESET
+        if not whole:
+            if move != RESET:
+                found.add(session, trace.actions[move], (), time)
+            for sensor, value in seen.items():
+                found.add(session, sensor, (trace.values[value],), time)
+        elif len(seen) == len(trace.sensors):
+            output = tuple(trace.values[seen[sensor]] for sensor in range(len(seen)))
+            if move == RESET:
+                firsts.add(output)
+            else:
+                found.add(session, trace.actions[move], output, time)
+    return found.log(firsts.pop() if len(firsts) == 1 else None, "move {}".format)

@@ -1,0 +1,105 @@
+"""Logs as tables: a row for each step, with its session, input and output."""
+
+import csv
+import io
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from ...core.errors import InputError
+from .sessions import Sessions
+
+_NAMES = {
+    "session": ("session", "sessionid", "trace", "traceid", "episode", "run", "case", "caseid"),
+    "input": ("input", "action", "request", "command"),
+    "output": ("output", "response", "reply", "observation"),
+}
+_ORDINAL = re.compile(r"|(unnamed)?\d+|step|index|line|row|date|.*time.*")  # cannot be the session
+_SEPARATORS = ",;\t|"
+_HEAD = 50  # rows in which a header is looked for
+_ADVICE = "name the columns session, input and output"
+
+_Row = tuple[int, list[str]]
+
+
+class Fields(NamedTuple):
+    session: int | None
+    input: int
+    output: int
+
+
+def fields_of(names: Sequence[str]) -> Fields | None:
+    """Where each part stands, if these are the names of a step's parts."""
+    plain = [re.sub(r"[\W_]", "", name).lower() for name in names]
+    session, action, output = (
+        next((plain.index(name) for name in known if name in plain), None)
+        for known in _NAMES.values()
+    )
+    if action is None or output is None:
+        return None
+    for number, name in enumerate(plain):
+        if number in (session, action, output):
+            if plain.count(name) > 1:
+                raise InputError(f"two columns are called {names[number]!r:.80}")
+        elif session is None and not _ORDINAL.fullmatch(name):
+            raise InputError(
+                f"nothing is called session. If {names[number]!r:.80} tells the sessions apart, "
+                "call it so; if this is one long session, leave it out"
+            )
+    return Fields(session, action, output)
+
+
+def read_table(text: str, into: Sessions) -> None:
+    sample = text[:20_000]
+    separator = max(_SEPARATORS, key=lambda each: _fit(sample, each))
+    head = list(islice(_rows(text, separator), _HEAD))
+    after, header, fields = _header(head)
+    width, (session, action, output) = len(header or head[0][1]), fields
+    for line, row in _rows(text, separator):
+        if line <= after:
+            continue
+        try:
+            if len(row) != width and (
+                len(row) <= max(action, output, session or 0) or any(row[width:])
+            ):
+                raise InputError(f"it has {len(row)} fields, not {width}")
+            if row == header:
+                raise InputError("it repeats the header; take it out")
+            if (name := session is None or row[session]) == "":
+                raise InputError("the session is empty")
+            into.add(name, row[action], (row[output],), line)
+        except InputError as error:
+            raise InputError(f"line {line}: {error}") from None
+
+
+def _header(head: list[_Row]) -> tuple[int, list[str], Fields]:
+    """Its line and its names. Without a header, the columns come in the usual order."""
+    for line, row in head:
+        if fields := fields_of(row):
+            return line, row, fields
+    if not head:
+        raise InputError("the log has no steps")
+    (line, first), *rest = head
+    if len(first) not in (2, 3):
+        raise InputError(f"line {line} is no header, and has not 2 or 3 fields; {_ADVICE}")
+    if rest and not any(a == b for _, row in rest for a, b in zip(first, row, strict=False)):
+        raise InputError(f"line {line} looks like a header; {_ADVICE}")
+    return 0, [], Fields(0, 1, 2) if first[2:] else Fields(None, 0, 1)
+
+
+def _rows(text: str, separator: str) -> Iterator[_Row]:
+    """Those that hold anything."""
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=False)
+    try:
+        for row in reader:
+            if any(row := [*map(str.strip, row)]):
+                yield reader.line_num, row
+    except csv.Error as error:
+        raise InputError(f"line {reader.line_num} is not CSV: {error}") from None
+
+
+def _fit(sample: str, separator: str) -> tuple[bool, int]:
+    """The right separator finds a header, or else splits the most rows."""
+    rows = [row for _, row in islice(_rows(sample, separator), _HEAD)]
+    return any(map(fields_of, rows)), sum(len(row) > 1 for row in rows)

@@ -16,6 +16,8 @@ STEPS = 64
 SENSORS = """\
 world Sensors:
     type Cell = grid(2, 2)
+    type Guard = record(at: Cell, facing: Dir)
+    state crew: list[Guard, 2] = [Guard((0, 1), south)]
     state n: 1..4 = 1
     state low: -2..2 = -2
     state dials: (1..3)[Dir] = 1
@@ -30,6 +32,7 @@ world Sensors:
     sensor row = dials
     sensor board = heights
     sensor optional = maybe
+    sensor guards = crew
 """
 
 

@@ -58,7 +58,7 @@ def _space(type: Type) -> spaces.Space[Any]:
     if type == BOOL and shape:
         return spaces.MultiBinary(shape)
     if min(low) < 0 or max(high) >= _MOST_CLASSES or len(shape) > 1:
-        dtype = np.float64 if np.inf in high else np.int64
+        dtype: Any = np.float64 if np.inf in high else np.int64
         least, most = (np.array(each, dtype).reshape(shape or 1) for each in (low, high))
         return spaces.Box(least, most, dtype=dtype)
     return spaces.MultiDiscrete(np.add(high, 1)) if shape else spaces.Discrete(int(high[0]) + 1)

@@ -24,6 +24,7 @@ from ..engines.automata.distance import (
 )
 from ..engines.automata.model import Model
 from ..engines.automata.protocol import Machine
+from ..engines.automata.stochastic import Stochastic
 from ..interop.dot.reading import DotBox, DotMachine
 from ..prove.verdict import Verdict
 from ..runtime.box import Box
@@ -37,7 +38,8 @@ _SLACK = 0.02  # a model is refuted by a distance above this, and above thrice i
 def has_chance(model: Any, world: Any) -> bool:
     """Whether a distance is the answer. A declared world with chance refutes an exact model."""
     dot = world.world if isinstance(world, DotBox) else world
-    return not placed(model).deterministic or (isinstance(dot, DotMachine) and dot.stochastic)
+    by_chance = isinstance(dot, DotMachine) and dot.stochastic
+    return by_chance or isinstance(placed(model), Stochastic)
 
 
 def distance_to(model: Any, world: Any, tick: Callable[[], Any] = lambda: None) -> Distance:

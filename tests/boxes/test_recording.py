@@ -50,7 +50,7 @@ def test_replay_resets_a_box_whose_trace_has_resets(path):
     fresh.reset = inner.reset
     with record(fresh, path, "replay") as box:
         assert (fresh.moves, box.history.now) == (0, 8)
-        assert outputs(box, ["coin"]) == ["refund"]
+        assert outputs(box, ["coin"]) == ["unlock"]
 
 
 def test_continue_makes_no_move(path):

@@ -74,3 +74,20 @@ world Market:
                 if chance(0.25): stock += 1
         elif chance(0.1): stop
     sensor left = stock
+
+# The same field, against the clock.
+world Race(n = 70, limit = 290):
+    state x: 0..n - 1 = 0
+    state y: 0..n - 1 = 0
+    state time: 0..limit = 0
+    action go(d: Dir):
+        choose way in [prev(d), d, next(d)]
+        x = max(0, min(n - 1, x + int(way == east) - int(way == west)))
+        y = max(0, min(n - 1, y + int(way == south) - int(way == north)))
+        time += 1
+        reward -1
+        if x + y == 2 * n - 2 or time == limit: stop
+    sensor across = x
+    sensor down = y
+    sensor clock = time
+    goal x + y == 2 * n - 2

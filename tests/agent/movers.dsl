@@ -239,3 +239,83 @@ world Sinker(n = 6):
         rewrite board along south: me empty -> empty me
     sensor view = board
     goal not any(cells(board, gem))
+
+# The rest were written after the learner, and it was not tuned on them.
+
+# One guard paces a row, and then another a column. Each turns where it is blocked.
+world Crossing(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | e ">" | w "<" | s "v" | u "^" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, e, s, wall, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
+    after:
+        let a = only(cells(board, "<>"))
+        let across = east if board[a] == e else west
+        if board[a + across] == empty: swap board[a], board[a + across]
+        else: board[a] = w if board[a] == e else e
+        let b = only(cells(board, "^v"))
+        let along = south if board[b] == s else north
+        if board[b + along] == empty: swap board[b], board[b + along]
+        else: board[b] = u if board[b] == s else s
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# Cars drive west and leave at the edge. One that reaches the agent runs it over.
+world Traffic(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | car "c" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, car, car, car, wall, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
+    after:
+        for c in cells(board, car):
+            if board[c + west] in [empty, me, none]:
+                if board[c + west] == me: stop
+                board[c] = empty
+                if c + west != none: board[c + west] = car
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# Balloons drift up and burst on spikes, and crates can be pushed.
+world Balloons(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | balloon "b" | spike "^" | crate "B"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, balloon, balloon, spike, spike, spike, crate, crate]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d:
+        me (empty | gem) -> empty me
+        me crate empty -> empty me crate
+    after:
+        rewrite all board along north:
+            balloon empty -> empty balloon
+            balloon spike -> empty spike
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# A ball goes to and fro on a diagonal.
+world Bouncer(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | down "d" | up "u" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, down, wall, wall, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
+    after:
+        let at = only(cells(board, "du"))
+        let to = at + (1, 1) if board[at] == down else at + (-1, -1)
+        if board[to] == empty: swap board[at], board[to]
+        else: board[at] = up if board[at] == down else down
+    sensor view = board
+    goal not any(cells(board, gem))

@@ -6,8 +6,7 @@ import pytest
 
 import worldsdsl
 from tests.cli.conftest import dsl, json_of
-from worldsdsl import InputError, examine, train
-from worldsdsl.api.calls.load_agent import load_agent
+from worldsdsl import InputError, examine, load_agent, train
 
 MOVERS = Path(__file__).with_name("movers.dsl")
 world = worldsdsl.load(MOVERS).world

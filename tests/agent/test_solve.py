@@ -6,8 +6,7 @@ import numpy as np
 import pytest
 
 import worldsdsl
-from worldsdsl import InputError
-from worldsdsl.api.calls.solve import solve
+from worldsdsl import InputError, solve
 from worldsdsl.core.budget import Allowance, Budget
 from worldsdsl.core.dynamics import Outcome
 from worldsdsl.engines.planning.process import Process, by_outcomes

@@ -1,6 +1,6 @@
 """Plans over worlds and learned models, and the agent beside tabular Q-learning.
 
-python -m tests.benchmarks.agent [--full] [--only boxoban|models|agent|deadly|scaling] [SHARED]
+python -m tests.benchmarks.agent [--full] [--only PART] [SHARED]
 """
 
 import argparse
@@ -18,6 +18,9 @@ from worldsdsl.check.maps import levels_of
 from worldsdsl.core.budget import Budget
 
 FEWEST_MOVES = [23, 44, 21, 30, 28, 49, 29, 31, 32, 22]
+MOVERS = [(name, 10) for name in ("Patrol", "Gravity", "Ice", "KeyDoor")]
+MOVERS += [("KeyDoor", 0), ("OneBox", 0)]
+MOVERS += [(name, 10) for name in ("Crossing", "Traffic", "Balloons", "Bouncer")]
 FIRST_SEED = 2000
 LAYOUTS = 50
 POLICY_MOVES = 30
@@ -204,6 +207,88 @@ def alarms(agent, world):
     return statistics.mean(expected[True]), statistics.mean(expected[False])
 
 
+def movers(data, seeds):
+    """Trained on 6 x 6. The saved program is run beside the true world, from its starts."""
+    program = worldsdsl.load(Path(reference.__file__).with_name("movers.dsl"))
+    yield (
+        "World",
+        "Taught",
+        "6 x 6",
+        "9 x 9",
+        "Worst",
+        "Lines",
+        "Wrong of 100,000",
+        "CPU s to train",
+    )
+    for name, taught in MOVERS:
+        rows, other = [], name + "Mirror" * (name == "KeyDoor")
+        for seed in seeds[:5]:
+            options = {"seed": seed, "taught": taught, "timeout": PATIENCE}
+            agent, seconds = timed(worldsdsl.train, program.world(name), **options)
+            worlds = [program.world(other, n=n) for n in (6, 9)]
+            exams = [
+                worldsdsl.examine(agent, w, 30, seed, timeout=PATIENCE).success for w in worlds
+            ]
+            wrong = sum(disagreements(agent, each, 50_000) for each in worlds)
+            rows.append((*exams, min(exams), len(str(agent.rules).splitlines()), wrong, seconds))
+        small, large, worst, lines, wrong, seconds = zip(*rows, strict=True)
+        shares = (f"{n:.0%}" for n in (statistics.mean(small), statistics.mean(large), min(worst)))
+        yield name, taught, *shares, max(lines), max(wrong), f"{statistics.mean(seconds):.1f}"
+
+
+def disagreements(agent, world, moves):
+    """Moves after which the two differ, in runs of at most 100."""
+    program = worldsdsl.Program("learned.dsl", {"learned.dsl": agent.program()})
+    learned = program.world("Learned", level=world.start().sense("view"))
+    rng, wrong = random.Random(0), 0
+    while moves > 0:
+        state = world.initial(rng.choice)
+        twin = (state[0], *learned.start().state[1:])
+        for action in rng.choices(world.actions, k=100):
+            state, twin, moves = world.step(state, action), learned.step(twin, action), moves - 1
+            differ = (state[0], world.stopped(state)) != (twin[0], learned.stopped(twin))
+            wrong += differ
+            if differ or world.stopped(state):
+                break
+    return wrong
+
+
+def deep(data, seeds):
+    puzzle = worldsdsl.load("std.worlds.sliding_puzzle").world
+    fifteen = puzzle("SlidingPuzzle", rows=4, cols=4, scramble=2000)
+    sokoban = worldsdsl.load("std.worlds.sokoban").world
+    levels = levels_of((data / "sokoban/boxoban_unfiltered.txt").read_text())
+    jobs = {
+        "15-puzzles": [(fifteen, FIRST_SEED + n) for n in range(20)],
+        "Boxoban": [(sokoban("Sokoban", level=level), 0) for level in levels],
+    }
+    yield "Puzzles", "Solved", "States", "Most CPU s", "Mean length"
+    for name, each in jobs.items():
+        runs = [timed(worldsdsl.plan, world, seed=seed, shortest=False) for world, seed in each]
+        plans, seconds = zip(*runs, strict=True)
+        solved = [len(plan.actions) for plan in plans if plan.reaches_goal]
+        cost = f"{sum(plan.states for plan in plans):,}", f"{max(seconds):.1f}"
+        yield name, f"{len(solved)} of {len(plans)}", *cost, round(statistics.mean(solved))
+
+
+def policies(data, seeds):
+    world = worldsdsl.load(Path(reference.__file__).with_name("chance.dsl")).world
+    yield "World", "Maximise", "States", "Value", "Error", "CPU s", "Peak MB so far"
+    for subject, options in [
+        (worldsdsl.load("std.worlds.frozen_lake").world("FrozenLake"), {}),
+        (worldsdsl.load("std.worlds.taxi").world("Taxi"), {"maximise": "reward"}),
+        (world("Field", n=200), {"maximise": "reward"}),
+        (world("Field", n=1000), {}),
+        (world("Race"), {}),
+        (world("Race"), {"maximise": "reward"}),
+    ]:
+        found, seconds = timed(worldsdsl.solve, subject, timeout=PATIENCE, **options)
+        peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss >> 10
+        figures = f"{found.states:,}", f"{found.value:.7g}", f"{found.error:.1g}", f"{seconds:.1f}"
+        yield subject.title, found.maximise, *figures, peak
+        del found
+
+
 def scaling(data, seeds):
     boxes = worldsdsl.load("std.worlds.boxes")
     small, large = boxes.world("Boxes"), boxes.world("Boxes", rows=8, cols=8, boxes=4)
@@ -230,6 +315,9 @@ PARTS = {
     "models": models,
     "agent": agents,
     "deadly": deadly,
+    "movers": movers,
+    "deep": deep,
+    "policies": policies,
     "scaling": scaling,
 }
 
@@ -243,7 +331,7 @@ def main():
     data = options.shared / "data"
     seeds = range(FIRST_SEED, FIRST_SEED + (20 if options.full else 3))
     for name in [options.only] if options.only else PARTS:
-        if name in ("boxoban", "models") and not data.is_dir():
+        if name in ("boxoban", "models", "deep") and not data.is_dir():
             print(f"{name} is skipped: there is no {data}\n")
         else:
             table(PARTS[name](data, seeds))

@@ -11,7 +11,7 @@ from ...core.arguments import require
 from ...core.budget import Allowance, Budget, Progress, silent
 from ...core.errors import InputError
 from ...reports.summaries import result
-from ..options import GOAL, SEED, seconds, whole
+from ..options import SEED, seconds, whole
 from . import call
 from .train import AGENT
 
@@ -34,7 +34,6 @@ EXAM = result(
     seed=SEED,
     max_states=whole(1),
     timeout=seconds(),
-    goal=GOAL,
 )
 def examine(
     agent: Agent | LoadedAgent,

@@ -13,6 +13,7 @@ from .evidence import Evidence
 from .rules import AFTER, REACH, Block, Cells, Mode, Rule, Spot, Theory
 
 MOST_CHANGED = 6  # cells, by one rule
+_MOST_AREA = 9  # of the rectangle round them
 _MOST_NEAR = 6  # changed cells round a mistake, of which a new rule may take any two or three
 _MOST_WITNESSES = 12  # moves in which a rule was right, to tell what a wrong one lacked
 _MOST_LOOKS = 40  # moves in which those are sought
@@ -96,7 +97,9 @@ def _changes(before: Cells, after: Cells, wrong: list[Cell], whole: bool) -> Ite
     changed = _differences(before, after)
     spots = [Spot(at, chr(before[at]), chr(after[at])) for at in changed]
     if whole and 0 < len(spots) <= MOST_CHANGED:
-        yield Rule(()).having(spots)
+        rule = Rule(()).having(spots)
+        if math.prod(rule.shape) <= _MOST_AREA:
+            yield rule
     seed = next((at for at in wrong if at in changed), None)
     near = sorted(spots, key=lambda spot: math.dist(spot.at, seed))[:_MOST_NEAR] if seed else []
     for spot in near[:1]:  # perhaps a neighbour that stayed as it was is the cause

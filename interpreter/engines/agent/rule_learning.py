@@ -26,7 +26,7 @@ _WORKING_CELLS = 12_000  # a search looks at so many, and is then checked agains
 _ROUNDS, _ADDED = 4, 20  # of that check; the failures that each adds
 _SEEDS, _DRAWS = 2, 3  # failures that a step draws new rules from; draws before it gives up
 _PROMISING, _CONDITIONS = 3, 3  # rules that gain conditions before they are judged; how many each
-_MOST_TRIED = 4000  # theories, in one search
+_MOST_TRIED = 2500  # theories, in one search
 
 
 @lru_cache(maxsize=4096)
@@ -36,6 +36,7 @@ def _length(block: Block, after: bool) -> float:
     length = 1 + 0.1 * (block.mode != usual) + 0.4 * (block.mode == "repeat")
     length += (0.2 if after else 0.6) * (not block.turns) + 0.3 * after
     for rule in block.rules:
+        length += 0.3 * (after and block.turns and len(rule.spots) == 1)  # it has no direction
         length += 2 + 0.4 * (math.prod(rule.shape) - len(rule.spots))
         length += (len(rule.ways) < len(WAYS)) * (2 - 0.1 * len(rule.ways))
         # To write over anything is bold, so it must wait until three symbols were overwritten.
@@ -69,10 +70,11 @@ class _Search:
             self._judged[key] = _Judged(cost + length_of(theory), theory, errors)
         return self._judged[key]
 
-    def climb(self, theory: Theory) -> _Judged:
+    def climb(self, theory: Theory, patient: bool) -> _Judged:
+        """If `patient`, no rule gains a condition while a plain rule will do some good."""
         best, draws = self.judge(theory), _DRAWS
         while draws and best.errors.any() and len(self._judged) < _MOST_TRIED:
-            mended = self.best(self._repairs(best, whole=draws < _DRAWS), best)
+            mended = self.best(self._repairs(best, _DRAWS - draws - patient), best)
             # What mends only a sliver of many mistakes is learning them by heart.
             if best.errors.sum() - mended.errors.sum() > best.errors.sum() // (2 * MOST_RULES):
                 best, draws = self._simplified(mended, _changed(best.theory, mended.theory)), _DRAWS
@@ -84,14 +86,15 @@ class _Search:
     def best(candidates: Iterable[_Judged], default: _Judged) -> _Judged:
         return min([default, *candidates], key=lambda each: round(each.cost, 6))
 
-    def _repairs(self, now: _Judged, whole: bool) -> Iterator[_Judged]:
+    def _repairs(self, now: _Judged, boldness: int) -> Iterator[_Judged]:
+        """From a `boldness` of 0 rules may gain conditions, and from 1 take a whole change."""
         evidence, theory, failing = self._evidence, now.theory, np.flatnonzero(now.errors)
         easiest = sorted(failing.tolist(), key=lambda n: now.errors[n] * self._rng.random())
         seeds = easiest[:_SEEDS]
         added = {
             id(judged := self.judge(new)): (judged, place)
             for trial in seeds
-            for new, place in edits.additions(theory, evidence, trial, whole)
+            for new, place in edits.additions(theory, evidence, trial, whole=boldness > 0)
             if sum(len(block.rules) for block in new[place.scope]) <= MOST_RULES
         }
         yield from (judged for judged, _ in added.values())
@@ -99,12 +102,12 @@ class _Search:
         def promise(pair: tuple[_Judged, edits.Place]) -> tuple[int, float]:
             return int(np.minimum(pair[0].errors, now.errors).sum()), pair[0].cost
 
-        for judged, place in sorted(added.values(), key=promise)[:_PROMISING]:
+        for judged, place in sorted(added.values(), key=promise)[: _PROMISING * (boldness >= 0)]:
             yield from self._narrowed(judged, place, now.errors)
         for family in dict.fromkeys(evidence.headings[trial].family for trial in seeds):
             yield from map(self.judge, edits.rearrangements(theory, family))
             others = np.where(np.isin(np.arange(len(now.errors)), seeds), 0, now.errors)
-            for place, _ in edits.places(theory, (family, AFTER)):
+            for place, _ in edits.places(theory, (family, AFTER) if boldness >= 0 else ()):
                 yield from self._narrowed(now, place, others)
             yield from map(self.judge, edits.simplifications(theory, (family, AFTER)))
 
@@ -122,15 +125,16 @@ class _Search:
             yield now
 
     def _simplified(self, now: _Judged, families: Sequence[str]) -> _Judged:
-        while True:
+        while len(self._judged) < 2 * _MOST_TRIED:
             theory, length = now.theory, length_of(now.theory) - 1e-6
             options = [*edits.simplifications(theory, (*families, AFTER))]
             options += [each for name in families for each in edits.rearrangements(theory, name)]
             judged = (self.judge(each) for each in options if length_of(each) < length)
             better = next((each for each in judged if each.cost < now.cost), None)
             if better is None:
-                return now
+                break
             now = better
+        return now
 
 
 def _changed(old: Theory, new: Theory) -> list[str]:
@@ -164,7 +168,7 @@ class RuleLearner:
                 break
             self._telling |= dict.fromkeys(self._rng.sample(fresh, min(len(fresh), _ADDED)))
             start = self._blank if afresh and not done else now.theory
-            found = _Search(self._working_set(), self._rng, heed).climb(start)
+            found = _Search(self._working_set(), self._rng, heed).climb(start, patient=afresh)
             now = judge(found.theory)
             best = _Search.best([now], best)
             if found.errors.any():

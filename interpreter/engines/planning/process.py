@@ -1,6 +1,7 @@
 """A Markov decision process as arrays, and what its graph alone decides."""
 
 import itertools
+from array import array
 from collections.abc import Callable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -19,7 +20,7 @@ GOAL = 0  # the number that all goal states share; no move leaves it
 UNREACHED = np.iinfo(np.int32).max
 
 _BATCH = 1 << 15  # moves
-_BYTES_PER_OUTCOME, _BYTES_PER_MOVE = 32, 40  # at the peak of solving
+_BYTES_PER_OUTCOME, _BYTES_PER_MOVE = 26, 32  # at the peak of solving
 
 
 class Results(NamedTuple):
@@ -54,24 +55,22 @@ class Process:
 
     def explore(self, starts: Mapping[State, float], expand: Expand) -> None:
         self.starts, self.start_chances = self._numbered([*starts]), np.array([*starts.values()])
-        ones = np.ones(self.actions)
-        stay = np.full(self.actions, GOAL, np.int32)
-        parts: list[tuple[NDArray[Any], ...]] = [(ones.astype(np.int32), stay, ones, 0 * ones)]
-        done, outcomes = 1, 0
+        counts, paid = array("i", [1] * self.actions), array("d", [0] * self.actions)
+        targets, odds = array("i", [GOAL] * self.actions), array("d", [1] * self.actions)
+        done = 1
         while batch := self.states[done : done + max(_BATCH // self.actions, 1)]:
             moves, chances, following, rewards = expand(batch)
             order = np.argsort(moves, kind="stable")
-            counts, targets = np.bincount(moves).astype(np.int32), self._numbered(following)
-            paid = np.bincount(moves, chances * rewards)
-            parts.append((counts, targets[order], chances[order], paid))
-            done, outcomes = done + len(batch), outcomes + len(moves)
-            memory = outcomes * _BYTES_PER_OUTCOME + done * self.actions * _BYTES_PER_MOVE
+            counts.frombytes(np.bincount(moves).astype(np.int32).tobytes())
+            paid.frombytes(np.bincount(moves, chances * rewards).tobytes())
+            targets.frombytes(self._numbered(following)[order].tobytes())
+            odds.frombytes(chances[order].tobytes())
+            done += len(batch)
+            memory = len(targets) * _BYTES_PER_OUTCOME + len(paid) * _BYTES_PER_MOVE
             memory += len(self.numbers) * bytes_to_hold(batch[-1])
             self._allowance.check(states=len(self.numbers), memory=memory)
             self._allowance.report(done * self.actions, "steps", len(self.numbers), "states")
-        counts, self.targets, self.chances, self.rewards = map(
-            np.concatenate, zip(*parts, strict=True)
-        )
+        self.targets, self.chances, self.rewards = map(np.asarray, (targets, odds, paid))
         self.bounds = np.concatenate([[0], np.cumsum(counts)])  # of each move's outcomes
 
     def _numbered(self, states: Sequence[State]) -> NDArray[np.int32]:
@@ -115,7 +114,8 @@ class Process:
 
     @cached_property
     def _backwards(self) -> tuple[Ints, NDArray[np.int32]]:
-        keys = self.targets.astype(np.int64) << 32
+        keys = self.targets.astype(np.int64)
+        keys <<= 32
         keys |= np.repeat(np.arange(len(self.rewards), dtype=np.int32), np.diff(self.bounds))
         keys.sort()
         return np.searchsorted(keys, np.arange(len(self) + 1) << 32), keys.astype(np.int32)
@@ -166,10 +166,16 @@ class Process:
 
     def _nearing(self, distances: NDArray[np.int32], usable: Bools) -> Ints:
         """Of the moves that may come nearer, the one that does so most on average."""
-        nearest = np.minimum.reduceat(distances[self.targets], self.bounds[:-1])
-        fit = (usable & (nearest < distances.repeat(self.actions))).reshape(-1, self.actions)
-        mean = self.expected(distances, 0, len(self))
-        policy: Ints = np.where(fit, mean, np.inf).argmin(axis=1)
+        policy = np.zeros(len(self), np.int64)
+        for first in range(0, len(self), _BATCH):
+            last = min(first + _BATCH, len(self))
+            moves = slice(first * self.actions, last * self.actions)
+            bounds = self.bounds[moves.start : moves.stop + 1]
+            ahead = distances[self.targets[bounds[0] : bounds[-1]]]
+            nearest = np.minimum.reduceat(ahead, bounds[:-1] - bounds[0])
+            fit = usable[moves] & (nearest < distances[first:last].repeat(self.actions))
+            mean = self.expected(distances, first, last)
+            policy[first:last] = np.where(fit.reshape(mean.shape), mean, np.inf).argmin(axis=1)
         return policy
 
 

@@ -7,6 +7,7 @@ which nothing rises: optimistic value iteration (Hartmanns and Kaminski 2020).
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 
 import numpy as np
 
@@ -15,10 +16,10 @@ from ...core.budget import Allowance
 from ...core.errors import InputError
 from .process import GOAL, UNREACHED, Floats, Process
 
-_PRECISION = 1e-8  # relative
+_FINE, _COARSE, _LARGE = 1e-8, 1e-6, 100_000  # relative precision, up to so many states and past
 _ROUNDING = 1e-13  # a smaller change is taken for none
 _HOPELESS = -1e9  # times the largest reward: a value that any way to finish will beat
-_BLOCKS, _LEAST_BLOCK = 1024, 256  # states; each block of a sweep uses the values of those before
+_BLOCKS, _LEAST_BLOCK = 512, 256  # states; each block of a sweep uses the values of those before
 _SURE_ROUNDS = 6  # knowing where the goal is sure only saves sweeps, so it may not cost more
 _MOST_TO_INVERT = 1500  # states
 _LOOK_EVERY = 64  # sweeps
@@ -30,6 +31,7 @@ class Iteration:
     def __init__(self, process: Process, for_goal: bool, discount: float) -> None:
         self._process, self._discount, self._for_goal = process, discount, for_goal
         size = len(process)
+        self._precision = _FINE if size <= _LARGE else _COARSE
         self._rewards = process.rewards.reshape(size, -1) * (not for_goal)
         self._scale = float(np.abs(self._rewards).max())
         self._open = np.arange(size) != GOAL  # the states whose values are not yet known
@@ -61,13 +63,14 @@ class Iteration:
         else:
             self._settle_endless_states()
         self.values = self._floor.copy()
-        wanted = _PRECISION
+        self._blocks = self._nearest_first()
+        wanted = self._precision
         while True:
             while self._improve() > wanted:
                 if self.sweeps % _LOOK_EVERY == 0:
                     self._look_at_policy()
             self._bound_from_above()
-            if self.error <= 10 * _PRECISION * (abs(self.least) + self._scale) < math.inf:
+            if self.error <= 10 * self._precision * (abs(self.least) + self._scale) < math.inf:
                 return
             wanted /= 16
 
@@ -79,10 +82,15 @@ class Iteration:
             sure, self.policy = found
             self._floor[sure], self._open = 1, ~sure
 
+    @cached_property
+    def _restful(self) -> Bools:
+        """By state and action: whether one can go on from there for ever with no reward."""
+        return self._process.lasting(self._process.rewards == 0).reshape(self._rewards.shape)
+
     def _settle_endless_states(self) -> None:
         """A return is a finite sum only where one can come to rest, with no more reward."""
         process = self._process
-        restful = process.lasting(process.rewards == 0).reshape(len(process), -1)
+        restful = self._restful
         resting: Bools = np.logical_or.reduce(restful, axis=1)
         finite, nearing = process.surely(resting, len(process) + 1) or (resting, self.policy)
         if not finite[process.starts].all() or (self._rewards[~finite] > 0).any():
@@ -94,19 +102,30 @@ class Iteration:
         self._floor[~finite] = -math.inf
         self._open &= finite
 
+    def _nearest_first(self) -> list[range]:
+        """Values flow back from where they are known, and else from the states met last."""
+        process, size = self._process, len(self._process)
+        width = max(size // _BLOCKS, _LEAST_BLOCK)
+        blocks = [range(first, min(first + width, size)) for first in range(0, size, width)]
+        blocks = [block for block in blocks[::-1] if self._open[block.start : block.stop].any()]
+        if len(blocks) > 1:
+            ends = self._floor > 0 if self._for_goal else self._restful.any(axis=1)
+            distances = process.distances(ends, np.ones(self._rewards.size, np.bool_))
+            distances[distances == UNREACHED] = 0
+            blocks.sort(key=lambda block: distances[block.start : block.stop].mean())
+        return blocks
+
     def _sweep(self, values: Floats) -> Iterator[tuple[Ints, Floats, Ints]]:
-        """Block by block, in turn backwards and forwards: states, their values and best actions."""
+        """Block by block: states, their values and best actions. Now and then it is reversed."""
         process, size = self._process, len(self._process)
         self.sweeps += 1
-        width = max(size // _BLOCKS, _LEAST_BLOCK)
-        for first in range(0, size, width)[:: -1 if self.sweeps % 2 else 1]:
-            last = min(first + width, size)
-            if len(states := np.flatnonzero(self._open[first:last])):
-                self._allowance.check()
-                worth = process.expected(values, first, last) * self._discount
-                worth += self._rewards[first:last]
-                best = worth.argmax(axis=1)[states]
-                yield states + first, worth[states, best], best
+        for block in self._blocks[:: 1 if self.sweeps % 8 else -1]:
+            first, last = block.start, block.stop
+            states = self._open[first:last].nonzero()[0]
+            worth = process.expected(values, first, last) * self._discount
+            worth += self._rewards[first:last]
+            best = worth.argmax(axis=1).take(states)
+            yield states + first, worth.take(states * process.actions + best), best
         self._allowance.check()
         self._allowance.report(self.sweeps, "sweeps", size, "states")
 
@@ -126,7 +145,7 @@ class Iteration:
 
     def _bound_from_above(self) -> None:
         upper = self.values.copy()
-        upper[self._open] += _PRECISION * (np.abs(upper[self._open]) + self._scale)
+        upper[self._open] += self._precision * (np.abs(upper[self._open]) + self._scale)
         for _ in range(self.sweeps + 1):
             rise = 0.0
             for states, worth, _ in self._sweep(upper):

@@ -103,17 +103,19 @@ class Iteration:
         self._open &= finite
 
     def _nearest_first(self) -> list[range]:
-        """Values flow back from where they are known, and else from the states met last."""
+        """Values flow back from where they are known, which is mostly among the last states met."""
         process, size = self._process, len(self._process)
+        ends = self._floor > 0 if self._for_goal else self._restful.any(axis=1)
+        distances = process.distances(ends, np.ones(self._rewards.size, np.bool_))
+        if self._for_goal:
+            self._open &= distances < UNREACHED
+        known = distances[distances < UNREACHED].astype(float)
+        half = len(known) // 2
+        outwards = half and known[:half].mean() < known[half:].mean()
         width = max(size // _BLOCKS, _LEAST_BLOCK)
-        blocks = [range(first, min(first + width, size)) for first in range(0, size, width)]
-        blocks = [block for block in blocks[::-1] if self._open[block.start : block.stop].any()]
-        if len(blocks) > 1:
-            ends = self._floor > 0 if self._for_goal else self._restful.any(axis=1)
-            distances = process.distances(ends, np.ones(self._rewards.size, np.bool_))
-            distances[distances == UNREACHED] = 0
-            blocks.sort(key=lambda block: distances[block.start : block.stop].mean())
-        return blocks
+        blocks = (range(first, min(first + width, size)) for first in range(0, size, width))
+        blocks = (block for block in blocks if self._open[block.start : block.stop].any())
+        return list(blocks)[:: 1 if outwards else -1]
 
     def _sweep(self, values: Floats) -> Iterator[tuple[Ints, Floats, Ints]]:
         """Block by block: states, their values and best actions. Now and then it is reversed."""

@@ -5,9 +5,10 @@ from importlib.util import find_spec
 import click
 
 from ...core.errors import InputError
+from ..options import examples
 
 
-@click.command()
+@click.command(epilog=examples("lsp"))
 @click.option("--stdio", is_flag=True, hidden=True, expose_value=False)  # VS Code may pass it
 def lsp() -> None:
     """Be an editor's language server, on standard input and output."""

@@ -8,6 +8,8 @@ from ..engines.automata.graph import UpdateGraph
 from ..engines.automata.machine import unfolded
 from ..engines.automata.protocol import UNKNOWN, Machine
 from ..engines.automata.register_machine import RegisterMachine
+from ..engines.automata.stochastic import StochasticMachine
+from .chances import with_chances
 from .machines import Access, state_names
 from .registers import control_automaton
 from .values import plain, written
@@ -62,3 +64,16 @@ def _classes(graph: UpdateGraph, names: Sequence[str]) -> Listing:
 @listing.register
 def _copies(machine: RegisterMachine, names: Sequence[str]) -> Listing:
     return listing(control_automaton(machine), names)
+
+
+@listing.register
+def _outcomes(machine: StochasticMachine, names: Sequence[str]) -> Listing:
+    """An input has a row for each of its outcomes."""
+    found = listing(with_chances(machine, numbered=True), names)
+    for state in found.document["states"]:
+        moves = state["moves"]
+        state["moves"] = [
+            move for move in moves if move["next"] or move["action"] in machine.actions
+        ]
+    rows = [row for row in found.rows if row[-2] != "unknown" or row[1] in machine.actions]
+    return found._replace(rows=rows)

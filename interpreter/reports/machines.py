@@ -95,7 +95,7 @@ def _moves(
 ) -> Iterator[Move]:
     """One for each state that it leads to. The commonest reply is folded into "else".
 
-    It is not where a move is unknown, since "else" would speak for that one too.
+    It is not where a move is unknown or has several outcomes, of which "else" would mislead.
     """
     row = machine.transitions[node]
     replies: dict[tuple[int, str], list[int]] = defaultdict(list)
@@ -103,7 +103,8 @@ def _moves(
         if arrival is not None:
             replies[arrival.node, output_text(arrival.output)].append(action)
     commonest = max(replies.values(), key=len, default=[])
-    folded = commonest if len(commonest) > 1 and None not in row else None
+    is_plain = None not in row and len(set(machine.actions)) == len(row)
+    folded = commonest if len(commonest) > 1 and is_plain else None
     lines: dict[int, list[str]] = defaultdict(list)
     actions: dict[int, list[int]] = defaultdict(list)
     for (target, output), each in sorted(replies.items(), key=lambda pair: pair[1] is folded):

@@ -7,8 +7,11 @@ from typing import Any
 
 from ..engines.automata.graph import UNKNOWN, Branch, UpdateGraph
 from ..engines.automata.machine import unfolded
+from ..engines.automata.mixture import Mixture
 from ..engines.automata.protocol import Machine
 from ..engines.automata.register_machine import RegisterMachine
+from ..engines.automata.stochastic import StochasticMachine
+from .chances import with_chances
 from .colours import LINES, fills
 from .diagrams import Card, Move, diagram, wrap
 from .layout import Edge, Node, spread
@@ -48,6 +51,17 @@ def value_fills(graph: UpdateGraph) -> dict[Hashable, str]:
 def own_picture(machine: Machine, names: Sequence[str]) -> Picture:
     """The picture that shows a kind of model best."""
     return state_machine(unfolded(machine), names)
+
+
+@own_picture.register
+def _with_chances(machine: StochasticMachine, names: Sequence[str]) -> Picture:
+    return state_machine(with_chances(machine), names)
+
+
+@own_picture.register
+def _with_choices(machine: Mixture, names: Sequence[str]) -> Picture:
+    said = (line for choice in machine.described() for line in wrap(choice, 12))
+    return column([own_picture(machine.plain, names), label(*said)], 12)
 
 
 @own_picture.register

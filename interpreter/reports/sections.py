@@ -12,10 +12,13 @@ from ..engines.automata.compare import Holder, placed
 from ..engines.automata.comparison import Comparison
 from ..engines.automata.graph import UpdateGraph
 from ..engines.automata.machine import unfolded
+from ..engines.automata.mixture import Mixture
 from ..engines.automata.protocol import Machine
 from ..engines.automata.register_machine import RegisterMachine
+from ..engines.automata.stochastic import StochasticMachine
 from ..engines.induce.concept import Concept
 from . import concepts, films, machines, models
+from .chances import with_chances
 from .charts import learning_curves
 from .differences import differences
 from .explorer import explorer
@@ -80,6 +83,17 @@ def own_section(machine: Machine, names: Sequence[str]) -> str:
     listed = unfolded(machine)
     data = machine_stepper(listed) | {"names": machines.state_names(listed, names)}
     return _part("state_machine", data, machines.state_machine(listed, names))
+
+
+@own_section.register
+def _with_chances(machine: StochasticMachine, names: Sequence[str]) -> str:
+    return own_section(with_chances(machine, numbered=True), names)
+
+
+@own_section.register
+def _with_choices(machine: Mixture, names: Sequence[str]) -> str:
+    """Its note gives the choices."""
+    return own_section(machine.plain, names)
 
 
 @own_section.register

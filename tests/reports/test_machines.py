@@ -8,7 +8,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import worldsdsl
-from tests.cli.conftest import dsl
+from tests.cli.conftest import dsl, saved
 from tests.reports.conftest import MAIL, SVG, random_machine, texts_of
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
 from worldsdsl.reports.machines import state_machine
@@ -110,3 +110,19 @@ def test_the_table_of_an_update_graph_steps_as_the_model_does(world):
         values = {each["name"]: values[each["takes"][action]] for each in classes}
         box.act(action)
         assert values["t0"] == box.sense(classes[0]["test"])
+
+
+def test_a_machine_with_chance_shows_and_lists_each_outcome():
+    edges = [
+        f'{a} -> {b} [label="{text}"]'
+        for a, b, text in [
+            ("a", "a", "toss/tails:0.25"),
+            ("a", "b", "toss/heads:0.75"),
+            ("b", "a", "toss/edge:1"),
+        ]
+    ]
+    file = saved("coin.dot", "digraph {\n__start0 -> a\n" + "\n".join(edges) + "\n}")
+    texts = texts_of(worldsdsl.load_dot(file)._repr_svg_())
+    assert {"toss / tails: 0.25", "toss / heads: 0.75", "toss / edge"} <= set(texts)
+    table = dsl("predict", file, "--table").stdout
+    assert len(table.splitlines()) == 1 + 3 and "tails: 0.25" in table

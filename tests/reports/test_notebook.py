@@ -32,6 +32,7 @@ CELLS = {
     "w.solve(world('frozen_lake'))": "↑",
     "w.induce([['12'], ['34']], [['21'], ['43']])": "FlipLeftRight",
     "w.compare(w.load_dot('a.dot'), w.load_dot('b.dot'), all=True)": "yes",
+    "w.load_dot('coin.dot')": "toss / heads: 0.5",
     "w.train(world('boxes'), episodes=2)": "mistakes about moves",
 }
 
@@ -41,6 +42,8 @@ def test_each_kind_of_result_is_drawn():
     pytest.importorskip("ipykernel")
     for name, answer in ("a.dot", "yes"), ("b.dot", "no"):
         saved(name, f'digraph {{ __start0 -> q; q -> q [label="ask/{answer}"] }}')
+    sides = (f'q -> q [label="toss/{side}:0.5"];' for side in ("heads", "tails"))
+    saved("coin.dot", f"digraph {{ __start0 -> q; {' '.join(sides)} }}")
     cells = [nbformat.v4.new_code_cell(source) for source in (SETUP, *CELLS)]
     notebook = nbformat.v4.new_notebook(cells=cells)
     nbclient.NotebookClient(notebook, timeout=None, kernel_name="python3").execute()

@@ -50,7 +50,11 @@ def analysed(world: World, max_states: int | None, allowance: Allowance) -> Anal
 def witness(subject: Any, event: str, budget: Budget, progress: Progress) -> Plan:
     """A shortest run to the event. It is `impossible` only if every run has been ruled out."""
     if not isinstance(subject, World) or budget.states <= _FEW_STATES:
-        return _searched(subject, event, budget, progress)
+        found = _searched(subject, event, budget, progress)
+        if found.stop == "impossible" and _is_sampled(subject):
+            note = "the model holds none, but its samples may have missed a rare outcome"
+            return replace(found, stop="budget", note=note)
+        return found
     allowance = Allowance(budget, progress)
     few = replace(allowance.stage(0.1).budget, states=_FEW_STATES)
     if (found := _searched(subject, event, few, progress)).stop != "budget":
@@ -58,6 +62,13 @@ def witness(subject: Any, event: str, budget: Budget, progress: Progress) -> Pla
     if _is_ruled_out(subject, event, allowance.stage(0.1)):
         return replace(found, stop="impossible", limit=None, note=BY_INDUCTION)
     return _searched(subject, event, allowance.stage(1).budget, progress)
+
+
+def _is_sampled(subject: Any) -> bool:
+    """Whether it is a model that no conformance check stands behind."""
+    if not isinstance(subject, Model):
+        return False
+    return subject.method == "log" or not subject.machine.deterministic
 
 
 def _is_ruled_out(world: World, event: str, allowance: Allowance) -> bool:
@@ -81,9 +92,6 @@ def _searched(subject: Any, event: str, budget: Budget, progress: Progress) -> P
         return plan(subject, event, progress=progress, **limits)
     with within(allowance := Allowance(budget, progress)):
         route, states = _Runs(aim, system, starts, allowance).search()
-    if route.stop == "impossible" and isinstance(subject, Model):
-        note = "the model holds none, but sampling may have missed a rare outcome"
-        return with_slips(Plan("budget", None, route.states, None, None, note=note), aim)
     if route.stop != "found":
         return with_slips(no_plan(route, subject, event, None), aim)
     frames = [readings_of(system, state) for state in states]

@@ -93,6 +93,7 @@ def test_an_unfinished_search_or_model_is_no_all_clear():
     machine = load_dot("auth.dot").machine
     gap = replace(machine, transitions=[*machine.transitions[:-1], [None] * 10])
     doubtful = [model_of(machine, "budget"), model_of(machine, "refuted"), model_of(gap)]
+    doubtful.append(replace(model_of(machine), method="log"))
     for model in [*doubtful, model_of(replace(machine, start=None))]:
         model.save("model.json")
         assert not json_of("plan", "model.json", "--never", NO_LOGIN, status=1)["safe"]

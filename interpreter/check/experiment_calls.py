@@ -111,7 +111,8 @@ def call(name: str, node: tree.Call, scope: Scope) -> Expr:
         else:
             passed[parameter] = _argument(written[parameter], parameters[parameter], scope)
             subject = subject or getattr(passed[parameter].type, "origin", None)
-    for goal in (each for each in parameters if parameters[each] == CONDITION):
+    aimless = "maximise" in written  # rewards may stand in for a goal
+    for goal in (each for each in parameters if parameters[each] == CONDITION and not aimless):
         if goal not in written and subject and not subject.has_goal:
             hint = f"give it one, or pass `{goal} = ...`"
             raise error(f"the world `{subject.world.name}` has no `goal`", node.span, hint)

@@ -164,7 +164,7 @@ class Rules(_Runnable):
         count, rows, cols = cells.shape
         boards = Lists(np.full(count, rows * cols), cells.reshape(-1))
         frame, (given, lowered) = full_board(types.Cell(rows, cols)), _lowered(rules, every)
-        result = Rewriting(frame, False, boards, ways, given, lowered, _EVERY_LANE).rewritten()
+        result = Rewriting(frame, False, _EVERY_LANE, [lowered], boards, ways, *given).rewritten()
         written: Cells = result.items.reshape(cells.shape)
         return written
 
@@ -176,7 +176,7 @@ def _lowered(rules: tuple[Rule, ...], every: bool) -> tuple[Ints, rewriting.Rule
         (rule.shape, tuple((at, len(holds), len(becomes)) for at, holds, becomes in rule.spots))
         for rule in rules
     )
-    return np.array(list(map(ord, given or " "))), _shaped(shapes, every)
+    return np.array(list(map(ord, given)))[:, None], _shaped(shapes, every)
 
 
 _Shape = tuple[tuple[int, int], tuple[tuple[tuple[int, int], int, int], ...]]
@@ -194,7 +194,7 @@ def _shaped(shapes: tuple[_Shape, ...], every: bool) -> rewriting.Rules:
             if writes:
                 rule.writes[row * cols + col] = used + tests
             used += tests + writes
-    return rewriting.Rules(tuple(rules), every, used)
+    return rewriting.Rules(tuple(rules), every)
 
 
 def _drawn(level: Grid) -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING, Any
 
 from ...check.signatures import BOX, MODEL, NAMES, ending
-from ...check.types import BOOL, INT, List, Optional
+from ...check.types import BOOL, FLOAT, INT, List, Optional
 from ...core.budget import Allowance, Budget
 from ...reports.summaries import result
 from ..options import one_of, seconds, switch
@@ -24,6 +24,7 @@ COMPARISON = result(
         "count": INT,
         "actions": Optional(NAMES),
         "runs": List(NAMES),
+        "distance": Optional(FLOAT),
     },
     figures=["same", "count"],
 )
@@ -49,9 +50,12 @@ def compare(
     With `all`, a `Comparison`, which has one for each last action, sensor and pair of readings.
     Runs begin at each model's "start", which is the default if both have one; "here", where each
     stands; or "anywhere": the second, or the only state machine, in the state that agrees best.
+    If either has chance, the answer is their distance, from 0 to 1.
     """
     from ...engines.automata import compare as comparing
 
+    if not (comparing.placed(first).deterministic and comparing.placed(second).deterministic):
+        return compared(first, second, origin, all, timeout).distance
     if not all:
         return comparing.compare(first, second, origin)
     starts = comparing.placed(first).start and comparing.placed(second).start

@@ -59,7 +59,8 @@ def compare(
     if as_json:
         more = {"differences": listed, "unshared": found.unshared, "limit": found.limit}
         more = more if found.every else {}
-        say_json({"from": found.origin, "difference": listed[0] if listed else None} | more)
+        apart = {} if found.distance is None else {"distance": float(found.distance)}
+        say_json({"from": found.origin, "difference": listed[0] if listed else None} | more | apart)
     else:
         say_lines([found.headline])
         if listed and found.every:

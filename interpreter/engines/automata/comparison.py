@@ -18,6 +18,7 @@ from .compare import (
     placed,
     require_same_actions,
 )
+from .distance import Distance, between
 
 MOST_DIFFERENCES = 1_000
 
@@ -40,6 +41,7 @@ class Comparison(Drawable):
     note: str
     pair: Aligned = field(repr=False, compare=False)
     names: Sequence[str] = ("first", "second")  # for a table or a picture
+    distance: Distance | None = None  # in place of differences, if either model has chance
 
     def __iter__(self) -> Iterator[Difference]:
         return iter(self.differences)
@@ -55,7 +57,9 @@ class Comparison(Drawable):
 
     @property
     def same(self) -> bool:
-        return self.stop == "finished" and not self.differences and not any(self.unshared)
+        return self.stop == "finished" and not (
+            self.differences or any(self.unshared) or self.distance
+        )
 
     @property
     def unshared(self) -> tuple[list[str], list[str]]:
@@ -97,7 +101,9 @@ class Comparison(Drawable):
 
     @property
     def headline(self) -> str:
-        if not self.differences:
+        if self.distance is not None:
+            verdict = f"their distance is {self.distance}"
+        elif not self.differences:
             verdict = "they agree on every run" if self.same else "no run parts them"
         elif self.every:
             verdict = f"they differ in {len(self):,} way{'s' * (len(self) != 1)}"
@@ -120,6 +126,9 @@ def comparison(
         require_same_actions(first, second)
     machines = [placed(first), placed(second)]
     starts = [machine.start is not None for machine in machines]
+    if not all(machine.deterministic for machine in machines):
+        origin, pair, apart = between(first, second, origin)
+        return Comparison(origin, (), "finished", None, False, "", pair, distance=apart)
     roams = any("states" in machine.size for machine in machines)
     origin = origin or ("start" if all(starts) else "anywhere" if roams else "here")
     if origin == "anywhere" and starts == [True, False]:  # the one with a start is the whole box

@@ -13,6 +13,7 @@ from ...engines.automata.compare import Standing, placed
 from ...engines.automata.graph import UpdateGraph
 from ...engines.automata.machine import Arrival, StateMachine, unfolded
 from ...engines.automata.protocol import UNKNOWN, Machine
+from ...engines.automata.stochastic import Stochastic, by_rank, tabulated
 from . import spelling
 from .spelling import Names, Readings, bracketed, comment, declared, indented
 
@@ -72,16 +73,19 @@ class _Table:
         yield ""
         yield from bracketed(f"def {self._go}(", list(map("{}: {}".format, passed, types)), "):")
         yield from indented(map("{} = {}".format, variables, passed))
-        for number, action in enumerate(self._machine.actions):
-            moves = {node: self._rows[node][number] for node in self._states}
-            yield ""
-            if len(moves) <= _MOST_CASES:
-                body = self._cases(moves)
-            else:
-                tables = [self._names.new(name, f"by {action}") for name in variables]
-                yield from self._tables(tables, types, moves)
-                body = bracketed(f"{self._go}(", [f"{each}[{self._at}]" for each in tables], ")")
-            yield from (f"action {declared(action)}:", *indented(body))
+        for action in dict.fromkeys(self._machine.actions):
+            yield from ("", *self._action(action, variables, types))
+
+    def _action(self, action: str, variables: list[str], types: list[str]) -> Iterator[str]:
+        number = self._machine.actions.index(action)
+        moves = {node: self._rows[node][number] for node in self._states}
+        if len(moves) <= _MOST_CASES:
+            body = self._cases(moves)
+        else:
+            tables = [self._names.new(name, f"by {action}") for name in variables]
+            yield from self._tables(tables, types, moves)
+            body = bracketed(f"{self._go}(", [f"{each}[{self._at}]" for each in tables], ")")
+        yield from (f"action {declared(action)}:", *indented(body))
 
     def _spelt(self, arrival: Arrival) -> list[str]:
         shown = (each[value] for each, value in zip(self._readings, arrival.output, strict=True))
@@ -111,6 +115,42 @@ class _Table:
         columns = zip(*map(self._spelt, moves.values()), strict=True)
         for name, type, column in zip(names, types, columns, strict=True):
             yield from bracketed(f"const {name}: {type}[{self._type}] = [", column, "]")
+
+
+@own_members.register
+def _chance_members(machine: Stochastic, given: Sequence[str]) -> Iterable[str]:
+    return _ChanceTable(machine, given).members()
+
+
+class _ChanceTable(_Table):
+    """Where a move has several outcomes, it chooses one by their chances."""
+
+    def __init__(self, machine: Stochastic, given: Sequence[str]) -> None:
+        self._chances = tabulated(machine)
+        super().__init__(by_rank(self._chances)[0], given)
+        self._was, self._luck = map(self._names.new, ("was", "luck"))
+
+    def _action(self, action: str, variables: list[str], types: list[str]) -> Iterator[str]:
+        number, cases = self._chances.actions.index(action), defaultdict(list)
+        for node in self._states:
+            cases[(*self._move(self._chances.transitions[node][number]),)].append(
+                self._states[node]
+            )
+        body = [f"let {self._was} = {self._at}"]
+        for lines, states in cases.items():
+            body += [*bracketed(f"if {self._was} in [", states, "]:"), *indented(lines)]
+        yield from (f"action {declared(action)}:", *indented(body))
+
+    def _move(self, chances: Mapping[Arrival, float]) -> Iterator[str]:
+        calls = [f"{self._go}({', '.join(self._spelt(arrival))})" for arrival in chances]
+        if len(calls) == 1:
+            yield from calls
+            return
+        weights = [re.sub(r"(?<=\d)0+$", "", f"{chance:.12f}") for chance in chances.values()]
+        yield from bracketed(
+            f"choose {self._luck} in 0..{len(calls) - 1} by [", weights, f"][{self._luck}]"
+        )
+        yield from (f"if {self._luck} == {n}: {call}" for n, call in enumerate(calls))
 
 
 def _state_names(nodes: Iterable[int], given: Sequence[str], names: Names) -> dict[int, str]:

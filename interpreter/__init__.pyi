@@ -5,6 +5,7 @@ from .api.calls.compare import compare as compare
 from .api.calls.examine import examine as examine
 from .api.calls.induce import induce as induce
 from .api.calls.learn import learn as learn
+from .api.calls.learn_log import learn_log as learn_log
 from .api.calls.load_agent import load_agent as load_agent
 from .api.calls.load_dot import load_dot as load_dot
 from .api.calls.load_examples import load_examples as load_examples

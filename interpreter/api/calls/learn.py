@@ -10,7 +10,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, Literal
 
 from ...check.signatures import BOX, WORLD, ending
-from ...check.types import INT, TEXT, Optional
+from ...check.types import FLOAT, INT, TEXT, Optional
 from ...core.budget import Budget, Progress, silent
 from ...core.environment import Environment, Resettable
 from ...core.errors import InputError
@@ -56,12 +56,13 @@ def _lines(model: Model) -> list[str]:
 MODEL = result(
     "Model",
     {
-        **ending("converged", "trapped", "nondeterministic", "refuted"),
+        **ending("converged", "trapped", "nondeterministic", "refuted", "finished"),
         "method": TEXT,
         **dict.fromkeys(_SIZES, Optional(INT)),
         **dict.fromkeys(
             ["moves", "check_moves", "resets", "senses", "experiments", "glitches"], INT
         ),
+        **dict.fromkeys(["error", "accuracy", "thin"], Optional(FLOAT)),
     },
     figures=[*_SIZES, "moves", "check_moves", "senses"],
     lines=_lines,
@@ -79,6 +80,7 @@ CHECK = whole(0, "Moves that the conformance check may spend; 0 is a short check
         "diversity",
         "states",
         "registers",
+        "chance",
         "simple",
         "permutation",
         "many",
@@ -91,7 +93,7 @@ CHECK = whole(0, "Moves that the conformance check may spend; 0 is a short check
     tolerance=number(
         "a chance between 0 and 1",
         lambda n: 0 < n < 1,
-        "Of error, for the paper's methods.",
+        "Of error, for the paper's methods; for chance, the distance to stop at.",
         "CHANCE",
     ),
     check=CHECK,
@@ -109,7 +111,7 @@ def learn(
     start_from: Standing | None = None,
     max_states: int | None = None,
     timeout: float | None = None,
-    tolerance: float = 0.01,
+    tolerance: float | None = None,
     progress: Progress = silent,
     record: FilePath | None = None,
     resume: Literal["replay", "continue"] | bool | None = None,
@@ -120,7 +122,8 @@ def learn(
     Learning ends after `max_moves` moves or `timeout` seconds at the latest; `model.stop` says
     how it ended. The default time limit leaves out the time that the box takes. `check` is the
     final check's allowance in moves; `max_states`, a known bound on the box's states, makes it look
-    that far. `tolerance` is the chance of error that the 1987 methods allow themselves.
+    that far. `tolerance` is the chance of error that the 1987 methods allow themselves (0.01),
+    or the distance at which method "chance" stops.
     `record` names a file that gets every observation, and `resume` goes on from that file.
     """
     from ...engines.automata import learn as engine
@@ -145,6 +148,11 @@ def learn(
             history = box.history
         moves = MAX_MOVES if max_moves is None else max_moves
         budget = Budget(moves, seconds=timeout or Budget.seconds, waits=timeout is not None)
+        if method == "chance":
+            from ..chance import by_chance
+
+            unused = {"check": check, "start_from": start_from}
+            return by_chance(box, budget, seed, progress, use_reset, tolerance, history, unused)
         run = partial(
             engine.learn,
             box,
@@ -154,7 +162,7 @@ def learn(
             use_reset=bool(use_reset),
             check=check,
             max_states=max_states,
-            tolerance=tolerance,
+            tolerance=tolerance or 0.01,
             trace=history,
         )
         if old is None:

@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from ...check.signatures import BOX, LIMIT, MODEL, NAMES, WORLD
-from ...check.types import BOOL
+from ...check.types import BOOL, FLOAT, Optional
 from ...core.arguments import whole
 from ...core.budget import Progress, silent
 from ...reports.summaries import result
@@ -30,6 +30,7 @@ VERDICT = result(
         **dict.fromkeys(["proved", "refuted", "tested", "inconclusive"], BOOL),
         "moves": NAMES,
         "limit": LIMIT,
+        "error": Optional(FLOAT),
     },
     figures=["proved"],
     more=lambda verdict: {"tested_moves": verdict.tested_moves, "coverage": verdict.coverage},

@@ -63,4 +63,4 @@ class SavedRegisters(msgspec.Struct, tag="register machine", tag_field="kind"):
         for width, row, shown in zip(widths, self.transitions, self.shown, strict=True):
             require(len(shown) == sensors, "each sensor needs one source")
             for source in *shown, *(source for _, sources in row for source in sources):
-                require(isinstance(source, tuple) or source < width, f"no register {source}")
+                require(not isinstance(source, int) or source < width, f"no register {source}")

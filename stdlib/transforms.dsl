@@ -92,7 +92,6 @@ def slid(p: Map, rows: int, cols: int) -> Map:
     return select(p, [r - rows for r in row_list(p)], [c - cols for c in column_list(p)])
 def upside_down(p: Map) -> Map = select(p, backwards(p.rows), column_list(p))
 def reflected(p: Map) -> Map = select(p, row_list(p), backwards(p.cols))
-def under(p: Map, q: Map) -> Map = paint(q, figure(p), p)
 # The cells that differ from the one before them.
 def changes(p: Map, d: Dir) -> Mask:
     return ~union(cells(p, s) & shift(cells(p, s), d) for s in symbols(p))
@@ -107,6 +106,24 @@ def piece(p: Map, parts: int, which: int) -> Map:
     return select(p, row_list(p), part(p.cols, parts, which))
 
 
+# A pattern that repeats, with its gaps filled. Its period is the least step at which no two cells
+# outside the gaps differ.
+def onward(lines: list[int], step: int) -> list[int]:
+    return [i + step if i + step < len(lines) else i for i in lines]
+def agrees(p: Map, q: Map, gap: Symbol) -> bool = all(alike(p, q) | cells(p, gap) | cells(q, gap))
+def phase(n: int, period: int, turn: int) -> list[int]:
+    return [i % period + turn * period if i % period + turn * period < n else i for i in 0..n - 1]
+def patched(p: Map, gap: Symbol, rows: int, cols: int, down: int, right: int) -> Map:
+    return paint(p, cells(p, gap), select(p, phase(p.rows, rows, down), phase(p.cols, cols, right)))
+def repeated(p: Map, gap: Symbol) -> Map:
+    let rs = row_list(p)
+    let cs = column_list(p)
+    let most = min(max(p.rows, p.cols) * 2 // 3, 12)
+    let r = min([k for k in 2..most if agrees(p, select(p, onward(rs, k), cs), gap)], default = p.rows)
+    let c = min([k for k in 2..most if agrees(p, select(p, rs, onward(cs, k)), gap)], default = p.cols)
+    let near = patched(patched(patched(p, gap, r, c, 1, 1), gap, r, c, 0, 1), gap, r, c, 1, 0)
+    return patched(patched(near, gap, r, c, 2, 2), gap, r, c, 0, 0)
+
 operators Transforms:
     op Paint(p: Map, m: Mask, source: Map) -> Map = paint(p, m, source)
     op Fill{e: Symbol}(p: Map) -> Map = filled(p, e)
@@ -118,6 +135,8 @@ operators Transforms:
     op Commonest(p: Map) -> Mask = cells(p, commonest(p, figure(p)))
     op Rarest(p: Map) -> Mask = cells(p, rarest(p, everywhere(p)))
     op Border(p: Map) -> Mask = rim(everywhere(p))
+    op EvenColumns(p: Map) -> Mask:
+        return columns_of(union(mask(c) for c in rim(everywhere(p)) if c.col % 2 == 0))
 
     # Sets.
     op Both(a: Mask, b: Mask) -> Mask = a & b
@@ -132,6 +151,9 @@ operators Transforms:
     op OfSize{k: 1..6}(m: Mask) -> Mask = union(o for o in components(m, 4) if count(o) == k)
     op Boxes(m: Mask) -> Mask = union(box(o) for o in components(m, 8))
     op Touching(m: Mask, other: Mask) -> Mask = spread(dilate(other, 4), m, 4)
+    op Richest(m: Mask, other: Mask) -> Mask:
+        let ms = components(m, 8)
+        return largest(ms, [count(box(o) & other) for o in ms])
     op Holes(m: Mask) -> Mask = holes(m)
     op Box(m: Mask) -> Mask = box(m)
     op Inside(m: Mask) -> Mask = inside(m)
@@ -164,6 +186,9 @@ operators Transforms:
     op Quarter{k: 0..3}(p: Map) -> Map = select(p, part(p.rows, 2, k // 2), part(p.cols, 2, k % 2))
     op Corner{k: 1..3}(p: Map) -> Map = select(p, 0..k - 1, 0..k - 1)
     op Scale{k: 2..3}(p: Map) -> Map = scaled(p, k, k)
+    op Magnify(p: Map) -> Map = scaled(p, len(inks(p)), len(inks(p)))
+    op Shrink{k: 2..3}(p: Map) -> Map:
+        return select(p, [r for r in row_list(p) if r % k == k // 2], [c for c in column_list(p) if c % k == k // 2])
     op Tile{rows: 1..3, cols: 1..3}(p: Map) -> Map = tiled(p, rows, cols)
     op UnfoldAcross(p: Map) -> Map = select(p, row_list(p), there_and_back(p.cols))
     op UnfoldDown(p: Map) -> Map = select(p, there_and_back(p.rows), column_list(p))
@@ -180,9 +205,15 @@ operators Transforms:
 
     # Sources of colour.
     op Tint(p: Map, m: Mask) -> Map = filled(p, commonest(p, m))
+    op Spill(p: Map, m: Mask) -> Map:
+        return paint(p, [spread(dilate(o & ~m, 8), m, 4) for o in layers(p)], inks(p))
+    op Repeat(p: Map) -> Map = repeated(p, "0" if any(cells(p, "0")) else ground(p))
     op Smear{d: Dir}(p: Map) -> Map = paint(p, [flood(m, d) for m in layers(p)], inks(p))
     op Swell(p: Map) -> Map = paint(p, [dilate(m, 8) for m in layers(p)], inks(p))
     op Join(p: Map) -> Map = paint(p, [across(m) | down(m) for m in layers(p)], inks(p))
     op Cross(p: Map) -> Map = paint(p, [rows_of(m) | columns_of(m) for m in layers(p)], inks(p))
+    op Link(p: Map) -> Map:
+        let slants = [(ray(m, north) & ray(m, south)) | (ray(m, east) & ray(m, west)) for m in layers(p)]
+        return paint(p, slants, inks(p))
     op Saltire(p: Map) -> Map = paint(p, [diagonals(m) for m in layers(p)], inks(p))
     op Blocks(p: Map) -> Map = paint(p, [box(m) for m in layers(p)], inks(p))

@@ -13,7 +13,7 @@ import numpy as np
 from ...core.boards import Boards, Bools, Frame
 from ...core.columns import Column, Maps, differences, where
 from ...core.examples import Inputs, board_words, take_inputs
-from ...core.operators import BOOL
+from ...core.operators import BOOL, GRIDS
 from . import tuning
 from .findings import Findings
 from .local_search import neighbours
@@ -50,7 +50,8 @@ def _equal_fits(
     best = findings.best
     edits = [e for e in neighbours(best.term, vocabulary) if e.size <= best.size + 1]
     others = [fit.term for fit in findings.fits[1:] if fit.size <= best.size + 1]
-    for term in others + rng.sample(edits, min(len(edits), tuning.EDITS)):
+    most = tuning.GRID_EDITS if best.term.sort in GRIDS else tuning.EDITS
+    for term in others + rng.sample(edits, min(len(edits), most)):
         if work.seconds_spent > work.budget.seconds + _GRACE_SECONDS:
             return
         with suppress(TooLargeError):

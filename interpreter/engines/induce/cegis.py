@@ -20,6 +20,7 @@ from .findings import Findings
 from .local_search import LocalSearch
 from .predicates import Predicates
 from .relations import Joiner, joins, relations_of
+from .tallies import tallies
 from .vocabulary import Vocabulary
 from .work import Work
 from .working_set import WorkingSet
@@ -141,6 +142,9 @@ class Cegis:
         if number < tuning.SHALLOW_ROUNDS:
             for tests in self._joins(self._bank, self._joiner, allowance):
                 working.add(tests)
+            if number == tuning.TALLY_ROUND and working.doubt() and working.pool:
+                simplest = working.pool.tests.up_to(1)
+                working.promote(tallies(self._vocabulary, simplest, working.labels, self._work))
         else:
             if number >= tuning.FIRST_CLIMB:
                 self._local.climb(int(allowance / self._scale / tuning.CLIMB_WORK))

@@ -128,24 +128,30 @@ class CellPieces:
                     yield staged
 
     def _images(self, bases: Predicates) -> Iterator[list[Term]]:
-        """The nearest to the labels, alone; and of another shape, the smallest together."""
+        """If the shape changes, the smallest together; then the nearest to the labels, alone."""
         errors = ones(self._units & ~bases.bits)
         nearest = least(errors * (1 + tuning.IMAGE_PRICE * bases.sizes), tuning.IMAGES)
-        yield from ([bases.term(n)] for n in nearest.tolist() if bases.sizes[n])
         if smallest := bases.sizes.min():
             places = np.flatnonzero(bases.sizes == smallest)[: tuning.JOINT_IMAGES]
             if len(places) > 1 or places[0] not in nearest:
                 yield [bases.term(n) for n in places.tolist()]
+        yield from ([bases.term(n)] for n in nearest.tolist() if bases.sizes[n])
 
     def _stage(self, given: dict[Term, Term], allowance: float) -> Pieces | None:
         evaluator = Evaluator(self._findings.examples.inputs)
         inputs = {name.name: evaluator.value(term).column for name, term in given.items()}
         vocabulary = Vocabulary(self._vocabulary.table, inputs, self._labels)
         bank = ThriftyBank(vocabulary.without(self._painter), inputs, self._work, allowance)
-        for size in range(tuning.THRIFTY_SIZE + 1):
-            for sort in filter(vocabulary.steps_to_goal.__contains__, bank.stores):
-                bank.grow(sort, size, np.inf)
-        bases = self._on_cells(bank, self._goal, given, self._agreement)
+        # Two more operators than the smallest term of the right shape has.
+        extra, size, top = min(term.size for term in given.values()), 0, tuning.LARGEST_IMAGE
+        while size <= (top if self._goal == MAP else tuning.LARGEST_MASK):
+            bank.grow(self._goal, size, np.inf)
+            bases = self._on_cells(bank, self._goal, given, self._agreement)
+            if len(bases.sizes):
+                top = min(top, int(bases.sizes.min()) - extra + 2)
+            size += 1
+        if MASK in vocabulary.least_size and MASK in vocabulary.steps_to_goal and len(bases.sizes):
+            bank.grow(MASK, tuning.LARGEST_MASK, np.inf)
         if not len(bases.sizes):
             return None
         tests = self._on_cells(bank, MASK, given, lambda masks: self._blocks(masks.words))
@@ -218,6 +224,8 @@ class ThriftyBank(Bank):
             stores = [given if sort == MAP else self.stores[sort] for sort in operator.inputs]
             choices = iter([by_total_size(stores, total, total)])
         most = int(self._allowance / self._cost(operator) / max(self._spread(operator), 1))
+        if {operator.output, *operator.inputs} == {MAP}:
+            most //= tuning.MAP_COST
         return (each.first(most if total else len(each)) for each in choices)
 
 

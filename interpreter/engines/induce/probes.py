@@ -10,7 +10,18 @@ import numpy as np
 
 from ...core.boards import Boards
 from ...core.columns import Column, Lists, Maps, equal, where
-from ...core.operators import BOOL, FLOAT, INT, MAP, MASK, Operator, OperatorTable, Sort, is_list
+from ...core.operators import (
+    BOOL,
+    FLOAT,
+    INT,
+    MAP,
+    MASK,
+    Operator,
+    OperatorTable,
+    Sort,
+    is_list,
+    sort_of,
+)
 from .terms import Evaluator, Term, Value, call, pairs_lists, unapplied
 
 _ROWS = 256
@@ -25,6 +36,7 @@ class Facts:
     commutative: frozenset[Operator]
     aligned: frozenset[Operator]  # defined just on lists of equal lengths
     gates: dict[Truths, Term]  # the smallest spelling of each connective, over X and Y
+    counter: tuple[Operator, Operator] | None  # one makes 0 or 1 of a truth, and one adds
 
 
 @lru_cache(maxsize=16)
@@ -35,6 +47,7 @@ def facts_of(table: OperatorTable) -> Facts:
         frozenset(filter(_commutes, binary)),
         frozenset(filter(_needs_equal_lengths, binary)),
         _gates([o for o in plain if is_connective(o) and len(o.inputs) <= 2]),
+        _counter(plain),
     )
 
 
@@ -60,6 +73,20 @@ def _paints(operator: Operator) -> bool:
     value = call(unapplied(operator), [Value(old), Value(mask), Value(new)], _ROWS)
     wanted = Maps({s: (old.planes[s] - mask) | (new.planes[s] & mask) for s in old.planes})
     return value.defined is None and bool(equal(value.column, wanted).all())
+
+
+def _counter(operators: list[Operator]) -> tuple[Operator, Operator] | None:
+    def giving(wanted: Column, *columns: Column) -> Operator | None:
+        for operator in operators:
+            if (*operator.inputs, operator.output) == (*map(sort_of, columns), INT):
+                value = call(unapplied(operator), list(map(Value, columns)), _ROWS)
+                if value.defined is None and np.array_equal(value.column, wanted):
+                    return operator
+        return None
+
+    (truths, _), (x, y) = _pair(BOOL), _pair(INT)
+    indicator, add = giving(truths, truths), giving(x + y, x, y)
+    return (indicator, add) if indicator and add else None
 
 
 def is_connective(operator: Operator) -> bool:

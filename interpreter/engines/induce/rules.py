@@ -79,7 +79,9 @@ class RuleSearch:
             findings.propose(term)
         while findings.fits and findings.best is not best:
             best = findings.best
-            for smaller in without_a_part(best.term):
+            large = best.size > tuning.LARGEST_EDITED
+            parts = (part for part in best.term.parts() if part.sort == best.term.sort)
+            for smaller in parts if large else without_a_part(best.term):
                 findings.propose(smaller)
 
 

@@ -77,6 +77,7 @@ FREE_SHARE, MOST_FREE = 1 / 8, 25
 LEAST_RETURN = 2
 DIFFERENT = 0.01  # two fits that differ on more of the likely inputs cannot both be 99.5% right
 UNAMBIGUOUS = 300  # examples would have shown such a difference 19 times in 20
+GRID_EDITS = 40  # of a concept that makes grids, each of which is dear to run
 CROSSINGS, EQUAL_FITS = 3000, 12  # enough to measure 1%, and few enough to take milliseconds
 
 # Cuts fitted to the labels
@@ -96,7 +97,13 @@ PURE = 1000  # the weight of a spoiled unit that rules it out
 SPOILING = 1  # a spoiled unit counts once more, as it needs a rule of its own
 CELL_PRICE = 0.02  # of an operator, as a share of the cells that the nearest source gets wrong
 STANDING = 2  # further rounds for a fit that is large or in doubt
-THRIFTY_SIZE = 3  # of masks and maps; a larger one is reached through an image
+LARGEST_MASK, LARGEST_IMAGE = 3, 4  # in one bank; larger ones are reached through an image
+MAP_COST = 8  # maps are unpacked cell by cell, and there are far more ways to combine masks
 IMAGES, JOINT_IMAGES = 2, 6  # made inputs in their turn: singly, and together
 IMAGE_PRICE, STAGE_SHARE = 0.1, 1 / 4  # of an image's operators; of the allowance, for each
 GRID_BITS = 45  # the most that one grid vouches for, since its cells are not independent
+
+# Counts of tests
+TALLY_ROUND, TALLIED_TESTS = 1, 150  # once small lists of rules have failed; the smallest tests
+LONGEST_TALLY, TALLY_BEAM = 8, 16  # wide, since a part of the right set says little
+TALLY_IMPURITY = 0.4  # of the labels' own: a count that leaves more explains nothing

@@ -19,6 +19,9 @@ The invariant: nothing is a fit until `Findings` has run it on every example, an
 exhaustive search, which trusts no hash and no probe, says that none is smaller or that none exists.
 All else may guess. Choices depend on counted work and the seed; the clock only ends a run.
 
+Labels that are not truth values take the same banks and tests, and are covered by rules. The unit
+is an example for a class or a number, and a cell for a mask or a map, whose tests are masks.
+
 We depart from the paper in ordering by size and not depth, in steps 2 to 5, in allowing wrong
 labels, and in weighing a fit against luck. No operator is named: trials show which commute and
 which are connectives, so a user's library is searched as the standard ones are.
@@ -30,6 +33,9 @@ which are connectives, so a user's library is searched as the standard ones are.
     decision_lists, combiner             step 3
     cegis, working_set, findings         the rounds, and step 4
     deep_search, local_search, sweeps    step 5
+    cuts, tallies                        tests fitted to the labels; counts of tests
+    rules, covering, pieces              other labels: the rounds, the beam, what it works with
+    natives, fields                      what the language says itself: choices, lists of records
     exhaustive                           step 6
     breadth_first                        the paper's own search
     luck, description_length, ambiguity  solved or unsure

@@ -50,7 +50,9 @@ def _equal_fits(
     best = findings.best
     edits = [e for e in neighbours(best.term, vocabulary) if e.size <= best.size + 1]
     others = [fit.term for fit in findings.fits[1:] if fit.size <= best.size + 1]
-    most = tuning.GRID_EDITS if best.term.sort in GRIDS else tuning.EDITS
+    most = tuning.EDITS
+    if best.term.sort in GRIDS:  # on a few grids, some operator can always be added to no effect
+        edits, most = [edit for edit in edits if edit.size <= best.size], tuning.GRID_EDITS
     for term in others + rng.sample(edits, min(len(edits), most)):
         if work.seconds_spent > work.budget.seconds + _GRACE_SECONDS:
             return

@@ -150,6 +150,8 @@ class Covering:
         for length in range(1, self._conjuncts + 1):
             yield found
             complete = (found.mended == wanted) & (found.spoiled == 0)
+            if length == 1:  # a large test may be a pair in disguise
+                complete &= found.sizes <= sizes.min() + tuning.LARGEST_MASK
             if length == self._conjuncts or complete.any():
                 return
             stems = found.take(_hopeful(found, prior, tuning.STEMS * width // length))

@@ -34,10 +34,11 @@ class RuleSearch:
     def run(self) -> None:
         """Search until a fit is borne out, or has stood for some rounds, or none can exist."""
         findings, stood = self._findings, 0
+        first = 1 if self._on_cells else tuning.ROW_BEAM
         for number in range(_LAST_ROUND):
             allowance = tuning.FIRST_ALLOWANCE * tuning.GROWTH**number * self._scale
             for pieces in self._supply.pieces(allowance):
-                self._cover(pieces, min(number + 1, tuning.WIDEST_BEAM))
+                self._cover(pieces, min(number + first, tuning.WIDEST_BEAM))
                 if self._settled():
                     break
             stood += findings.enough

@@ -19,12 +19,14 @@ from .work import Work
 
 
 def tallies(vocabulary: Vocabulary, tests: Predicates, labels: Bools, work: Work) -> Iterator[Term]:
-    """Each test of the best count, if the table can count. `tests` come smallest first."""
+    """Each test of the best count, if the table can count. Those counted read one input."""
     if not vocabulary.facts.counter or not len(tests.sizes):
         return
     indicator, add = map(unapplied, vocabulary.facts.counter)
-    verdicts = unpacked(tests.bits[:, : tuning.TALLIED_TESTS], len(labels)).astype(np.int64)
-    if chosen := _best_set(verdicts, labels, work):
+    first = range(min(len(tests.sizes), tuning.TALLIED_TESTS))
+    tests = tests.take(np.flatnonzero([len(tests.term(n).arguments) < 2 for n in first]))
+    verdicts = unpacked(tests.bits, len(labels)).astype(np.int64)
+    if len(verdicts) > 2 and (chosen := _best_set(verdicts, labels, work)):
         total = reduce(add.on, (indicator.on(tests.term(test)) for test in chosen))
         for operator, members in vocabulary.members.items():
             if (operator.inputs, operator.output) == ((INT,), BOOL):

@@ -89,6 +89,7 @@ MOST_CLASSES = 12  # more whole numbers than this are quantities
 SMALL_NUMBERS = (1, 2, 3)  # that a formula may use
 SOURCE_SHARE = 4  # a formula is found whole or not at all, while tests can be combined
 MOST_TESTS = 30_000  # the smallest; each step of covering scans them
+ROW_BEAM = 6  # at first: enough for every order of three classes
 CONJUNCTS = 3  # in one rule
 STEMS, PARTNERS_PER_WIDTH = 4, 150  # conditions that are grown, and tests that they may gain
 SOURCES = 3  # more of the smallest sources are tried, since constants are among them
@@ -105,5 +106,5 @@ GRID_BITS = 45  # the most that one grid vouches for, since its cells are not in
 
 # Counts of tests
 TALLY_ROUND, TALLIED_TESTS = 1, 150  # once small lists of rules have failed; the smallest tests
-LONGEST_TALLY, TALLY_BEAM = 8, 16  # wide, since a part of the right set says little
+LONGEST_TALLY, TALLY_BEAM = 8, 100  # wide, since a part of the right set says little
 TALLY_IMPURITY = 0.4  # of the labels' own: a count that leaves more explains nothing

@@ -73,12 +73,14 @@ def find_families(
 ) -> Iterator[Family | None]:
     """Tries the groups in turns, and gives what each trial found."""
     actions, taken = len(probe.trace.actions), set[int]()
-    words = Alphabet(actions, [], rng)
     for trial in range(tuning.CONTEXTS):
         for group in groups:
             if taken.isdisjoint(group):
-                before = [RESET] * use_reset + words.spelt(words.scatter(trial % 3 + trial // 6))
-                after = words.spelt(words.bursts(min(trial, 1 + trial % 3), 2 + trial // 2))
+                words = Alphabet(actions, [dict.fromkeys(group, 0)], rng)
+                before = [RESET] * use_reset + words.spelt(
+                    words.scatter(use_reset * (trial % 3 + trial // 6))
+                )
+                after = words.plain(words.bursts(min(trial, 1 + trial % 3), 2 + trial // 2))
                 family = _echo(probe, rng, group, before, after)
                 taken.update(family or ())
                 yield family
@@ -96,6 +98,7 @@ def _echo(
         for step in range(len(after) + 1)
         for sensor in range(len(probe.trace.sensors))
     }
+    probe.run([*before, first, *after] * (RESET not in before))  # lets control settle
     for member in order:
         outputs = probe.run([*before, member, *after])[len(before) :]
         for (step, sensor), seen in list(places.items()):

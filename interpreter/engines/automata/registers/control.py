@@ -5,9 +5,13 @@ from __future__ import annotations
 import random
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 
+from . import tuning
 from .alphabet import Alphabet, Letters
 from .patterns import AdriftError, Pattern, Patterns
+from .tracks import Clash, Tracks
+from .walk import Walk
 
 
 @dataclass
@@ -30,7 +34,8 @@ class ControlLearner:
         self._root = self._leaves[0]
         self._suffixes: list[Letters] = []
         self._untested: list[tuple[int, int]] = []
-        self._tests = 0
+        self._tests = self._false_alarms = 0
+        self._tracks = Tracks(self.targets, patterns)
 
     def after(self, letters: Iterable[int], state: int = 0) -> int:
         for letter in letters:
@@ -38,30 +43,62 @@ class ControlLearner:
         return state
 
     def test(self, scale: int) -> Iterator[None]:
-        """Compares the next transition, and some moves after it, with where they should lead."""
+        """Asks a random suffix after the next transition, and holds it against all earlier ones."""
         rng, alphabet = self._rng, self._alphabet
         if not self._untested:
             self._untested = [(s, n) for s in range(len(self.access)) for n in range(len(alphabet))]
             rng.shuffle(self._untested)
         state, letter = self._untested.pop()
-        prefix = (*self.access[state], letter, *alphabet.bursts(rng.randrange(3), scale))
-        if self._suffixes and self._tests % 3 == 2:
-            suffix = alphabet.scatter(rng.randint(0, 2)) + rng.choice(self._suffixes)
-        else:
-            suffix = self._patterns.suffix(scale, self._tests - self._tests // 3)
+        prefix, suffix = (*self.access[state], letter), self._patterns.suffix(scale, self._tests)
         self._tests += 1
-        yield from self.examine(prefix, suffix)
+        if self._tests % 3:
+            self._patterns.of(prefix, suffix)
+        else:  # long tracks seldom meet by chance
+            if self._suffixes and self._tests % 2:
+                suffix = alphabet.scatter(rng.randint(0, 2)) + rng.choice(self._suffixes)
+            yield from self.examine(prefix + alphabet.bursts(rng.randrange(3), scale), suffix)
+        yield from self._settle()
+
+    def watch(self, walk: Walk) -> Iterator[None]:
+        """Holds the walk's new moves against the queries."""
+        targets = self.targets
+        for clash in islice(self._tracks.clashes_with(walk), 2):
+            yield from self._resolve(clash)
+            if targets is not self.targets:
+                yield from self._settle()
+                return
+
+    def _settle(self) -> Iterator[None]:
+        while clash := next(self._tracks.clashes(), None):
+            yield from self._resolve(clash)
+        yield
+
+    def _resolve(self, clash: Clash) -> Iterator[None]:
+        targets = self.targets
+        for length in tuning.LEAST_SCALE, 5 * tuning.LEAST_SCALE, tuning.LEAD_UP:
+            for prefix in clash.prefixes:
+                yield from self.examine(self.shortened(prefix, length), clash.suffix)
+                if targets is not self.targets:
+                    return
+        self._false_alarms += 1
+        if self._false_alarms > tuning.FALSE_ALARMS + len(self.access):
+            raise AdriftError
+        for query in clash.queries:
+            self._patterns.confirmed(*query)
+        self._tracks = Tracks(self.targets, self._patterns)
+
+    def shortened(self, word: Letters, length: int) -> Letters:
+        """Its last letters, behind the access word of the state before them."""
+        return self.access[self.after(word[:-length])] + word[-length:]
 
     def examine(self, prefix: Letters, suffix: Letters) -> Iterator[None]:
         """Adds states until the prefix gives the suffix the pattern that its state does."""
         while self._differ(prefix, self.access[self.after(prefix)], suffix):
-            size = len(self.access)
-            self._split(*self._culprit(prefix, suffix))
             targets = self.targets
+            self._split(*self._culprit(prefix, suffix))
             yield from self._close()
-            if size == len(self.access) and targets == self.targets:
+            if targets == self.targets:
                 raise AdriftError
-        yield
 
     def _differ(self, one: Letters, other: Letters, suffix: Letters) -> bool:
         of, confirmed = self._patterns.of, self._patterns.confirmed
@@ -77,9 +114,9 @@ class ControlLearner:
         def shortcut(cut: int) -> Letters:
             return self.access[self.after(prefix[:cut])] + prefix[cut:]
 
-        wrong, right = 0, len(prefix)
+        wrong, right, stride = 0, len(prefix), 1
         while wrong + 1 < right:
-            cut = (wrong + right) // 2
+            cut, stride = max(right - stride, (wrong + right) // 2), 2 * stride
             if self._differ(shortcut(cut), shortcut(len(prefix)), suffix):
                 wrong = cut
             else:
@@ -102,7 +139,7 @@ class ControlLearner:
         for access in self.access:
             targets.append([self._sift((*access, n)) for n in range(len(self._alphabet))])
             yield
-        self.targets = targets
+        self.targets, self._tracks = targets, Tracks(targets, self._patterns)
 
     def _sift(self, word: Letters, sure: bool = False) -> int:
         node = self._root

@@ -12,6 +12,7 @@ from .alphabet import Letters
 
 Ints = NDArray[np.signedinteger[Any]]
 Edge = tuple[int, int]  # a transition, and a register of its target
+Register = tuple[int, int]  # a control state, and a number among its registers
 
 # A source is a register of the state before, or one of these, or a constant, from CONSTANT down.
 OPEN, WRITE, ABSENT, CONSTANT = -1, -2, -3, -4
@@ -36,7 +37,7 @@ class Graph:
         self.ends = np.array([*(target for row in targets for target in row), 0])
         self.sources: Ints = np.full((self.gap + 1, sensors), OPEN, np.int32)
         self.tests: list[list[Letters]] = [[()] * sensors for _ in targets]
-        self.defining: set[Edge] = set()  # each is true by the definition of its source
+        self.defining: dict[Edge, Register] = {}  # each is true by the definition of its source
         self.strikes = Counter[Edge]()  # times that it was cut
         self.tries = Counter[Edge]()  # experiments on it since it was opened
 
@@ -52,6 +53,11 @@ class Graph:
     @property
     def open_edges(self) -> list[Edge]:
         return self.edges(self.sources == OPEN)
+
+    def after(self, state: int, letters: Letters) -> int:
+        for letter in letters:
+            state = 0 if letter == RESET else self.targets[state][letter]
+        return state
 
     def start_of(self, edge: Edge) -> int:
         return edge[0] // self.letters
@@ -71,7 +77,27 @@ class Graph:
         self.sources[[*np.flatnonzero(self.ends == state), self.gap], register] = OPEN
         self.tests[state].append(self.test_of(edge))
         self.sources[edge] = register
-        self.defining.add(edge)
+        self.defining[edge] = state, register
+
+    def connect(self, source: Register, letters: Letters, register: int) -> None:
+        """Takes in that the letters carry the source's value to that register of their end."""
+        state, holders = source[0], {source[1]}
+        steps = []
+        for letter in letters:
+            steps.append((state * self.letters + letter, holders))
+            row = self.sources[steps[-1][0]].tolist()
+            state, holders = (
+                self.targets[state][letter],
+                {n for n, r in enumerate(row) if r in holders},
+            )
+        for transition, holders in reversed(steps):
+            edge = transition, register
+            if self.sources[edge] == OPEN and holders:
+                self.sources[edge] = min(holders)
+            elif self.sources[edge] == OPEN:
+                self.promote(edge)
+            if (register := self.sources.item(edge)) < 0:
+                return
 
     def cut(self, edge: Edge) -> None:
         self.sources[edge] = OPEN

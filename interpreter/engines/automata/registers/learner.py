@@ -8,14 +8,14 @@ from ..learner import DeadEndError
 from ..probe import Probe
 from ..protocol import UNKNOWN
 from ..register_machine import Configuration, Constant, RegisterMachine, Transition
-from ..trace import RESET
+from ..trace import RESET, Word
 from . import tuning
 from .alphabet import Alphabet, Family, Letters, candidates, find_families
 from .control import ControlLearner
-from .graph import ABSENT, Graph
+from .graph import ABSENT, Edge, Graph
 from .merging import Merger
 from .patterns import AdriftError, NewDataSensorError, OutsideError, Patterns
-from .planner import Planner
+from .planner import Detour, Planner
 from .result import register_machine
 from .walk import UNREAD, Threads, Walk
 
@@ -118,7 +118,7 @@ class _Attempt:
 
     def _new_graph(self) -> None:
         self._graph = Graph(self.control.targets, len(self._trace.sensors), self._use_reset)
-        self._merger = Merger(self._graph, self._walk, min(map(len, self._alphabet.families)))
+        self._merger = Merger(self._graph, min(map(len, self._alphabet.families)))
         self._planner = Planner(self._graph, self._alphabet, self._rng)
 
     @property
@@ -128,11 +128,14 @@ class _Attempt:
         return max(tuning.LEAST_SCALE, depth + depth // 3 + 1)
 
     def run(self) -> Iterator[None]:
+        walk = self._walk
         while True:
-            yield from self._test_control(int(len(self._walk) * tuning.CONTROL_SHARE / 2))
-            yield from self._learn_registers(
-                len(self._walk) + max(tuning.LEAST_TURN, len(self._walk))
-            )
+            began = len(walk)
+            yield from self._test_control(int(self._in_vain * tuning.CONTROL_SHARE))
+            yield from self._learn_registers(began + max(tuning.LEAST_TURN, began // 2))
+            self._in_vain = len(walk) - began
+
+    _in_vain = 0
 
     def _test_control(self, moves: int) -> Iterator[None]:
         """For so many moves, and until enough tests in a row have passed."""
@@ -146,26 +149,53 @@ class _Attempt:
 
     def _learn_registers(self, until: int) -> Iterator[None]:
         """Until the walk is so long, or control has changed."""
-        if self._graph.targets is not self.control.targets or self._graph.strikes:
+        if self._graph.targets is not self.control.targets:
             self._new_graph()
         self._join()
-        while len(self._walk) < until and self._graph.targets is self.control.targets:
+        while len(self._walk) < until:
+            self._walk.follow(self._graph)
+            yield from self.control.watch(self._walk)
+            if self._graph.targets is not self.control.targets:
+                return
             while self._merger.review(self._threads()):
                 yield
             self._planner.brief()
             if edges := self._graph.open_edges:
-                batch = max(tuning.LEAST_BATCH, int(tuning.BATCH_SHARE * len(self._walk)))
-                self._go(
-                    batch, lambda here: self._planner.experiment(here, edges, self._merger.evidence)
-                )
+                self._explore(edges)
                 yield
             else:
                 yield from self._check()
+                if self._graph.targets is not self.control.targets:
+                    return
+
+    def _explore(self, edges: list[Edge]) -> None:
+        walk, planner = self._walk, self._planner
+        batch = max(tuning.LEAST_BATCH, int(tuning.BATCH_SHARE * (len(walk) - walk.first)))
+        self._go(batch, lambda here: planner.experiment(here, edges, self._merger.evidence))
+        for detour in planner.detours():
+            if self._carries(detour):
+                self._graph.connect(detour.source, detour.way, detour.register)
+                planner.brief()
+
+    def _carries(self, detour: Detour) -> bool:
+        """Whether the word's last reading follows its first write."""
+        walk, members = self._walk, self._alphabet.members[detour.word[0]]
+        for turn in range(tuning.ECHOES):
+            walk.follow(self._graph)
+            route = self._planner.route(walk.states[-1], detour.start)
+            member, rest = members[turn % len(members)], self._alphabet.spelt(detour.word[1:])
+            self._run([*self._alphabet.spelt(route), member, *rest])
+            if self._alphabet.written[member] not in walk.readings[-1]:
+                return False
+        return True
 
     def _threads(self) -> Threads:
-        if len(self._walk) * self._graph.width > tuning.MOST_CELLS:
+        walk, graph = self._walk, self._graph
+        memory = max(tuning.LEAST_MEMORY, tuning.MEMORY_PER_EDGE * graph.sources.size)
+        walk.first = max(0, len(walk) - memory)
+        if (len(walk) - walk.first) * graph.width > tuning.MOST_CELLS:
             raise OutsideError("its registers grew without end")
-        return Threads(self._graph, self._walk)
+        return Threads(graph, walk)
 
     def _join(self) -> None:
         """Other moves have been made since the walk's last, so it starts afresh."""
@@ -175,15 +205,18 @@ class _Attempt:
             self._walk.extend(self._trace.now - self._use_reset, self._trace.now)
             self._walked = self._trace.now
 
-    def _go(self, moves: int, word: Callable[[int], Letters]) -> None:
+    def _go(self, moves: int, experiment: Callable[[int], Letters]) -> None:
+        """At least so many moves of experiments, each made for the state that it starts in."""
         self._join()
         self._walk.follow(self._graph)
         here, letters = self._walk.states[-1], list[int]()
         while len(letters) < moves:
-            for letter in word(here):
-                letters.append(letter)
-                here = 0 if letter == RESET else self._graph.targets[here][letter]
-        self._probe.run(self._alphabet.spelt(letters))
+            letters += (word := experiment(here))
+            here = self._graph.after(here, word)
+        self._run(self._alphabet.spelt(letters))
+
+    def _run(self, word: Word) -> None:
+        self._probe.run(word)
         self._walk.extend(self._walked, self._trace.now)
         self._walked = self._trace.now
 
@@ -247,7 +280,7 @@ class _Attempt:
         """Tests control on the moves before a surprise, from ever further back."""
         control, targets = self.control, self.control.targets
         for length in 3 * self._scale, tuning.LEAD_UP:
-            recent = control.access[control.after(word[:-length])] + word[-length:]
+            recent = control.shortened(word, length)
             for cut in 2, self._scale:
                 if targets is control.targets and cut < len(recent):
                     yield from control.examine(recent[:-cut], recent[-cut:])

@@ -8,7 +8,7 @@ import numpy as np
 
 from . import tuning
 from .graph import OPEN, WRITE, Edge, Graph, constant
-from .walk import UNREAD, Threads, Walk
+from .walk import UNREAD, Threads
 
 
 class Evidence(NamedTuple):
@@ -18,7 +18,7 @@ class Evidence(NamedTuple):
     rivals: dict[int, int]  # sources that never differed from it, and how often both changed
 
 
-def evidence(graph: Graph, walk: Walk, threads: Threads) -> Iterator[tuple[Edge, Evidence]]:
+def evidence(graph: Graph, threads: Threads) -> Iterator[tuple[Edge, Evidence]]:
     known = (threads.sources == OPEN) & (threads.values != UNREAD)
     moments, registers = np.nonzero(known & (threads.transitions != graph.gap)[:, None])
     if not len(moments):
@@ -27,7 +27,7 @@ def evidence(graph: Graph, walk: Walk, threads: Threads) -> Iterator[tuple[Edge,
     order = np.argsort(keys, kind="stable")
     keys, firsts, counts = np.unique(keys[order], return_index=True, return_counts=True)
     moments, values = moments[order], threads.values[moments, registers][order]
-    rivals = np.column_stack([threads.values[moments - 1], walk.written[moments]])
+    rivals = np.column_stack([threads.values[moments - 1], threads.written[moments]])
     agree = rivals == values[:, None]
     refuted = np.logical_or.reduceat(~agree & (rivals != UNREAD), firsts)
     # Agreement says little while neither changes, as on a blank tape.
@@ -47,9 +47,9 @@ def evidence(graph: Graph, walk: Walk, threads: Threads) -> Iterator[tuple[Edge,
 
 
 class Merger:
-    def __init__(self, graph: Graph, walk: Walk, choices: int) -> None:
+    def __init__(self, graph: Graph, choices: int) -> None:
         """`choices` is the number of values that a write has, at least."""
-        self._graph, self._walk = graph, walk
+        self._graph = graph
         self._changes = math.ceil(tuning.MERGE_BITS / math.log2(min(choices, 4)))
         self.evidence: dict[Edge, Evidence] = {}
 
@@ -60,7 +60,7 @@ class Merger:
             for edge in threads.culprits():
                 graph.cut(edge)
             return True
-        self.evidence = dict(evidence(graph, self._walk, threads))
+        self.evidence = dict(evidence(graph, threads))
         sources = {edge: self._source(edge, found) for edge, found in self.evidence.items()}
         for edge, source in sources.items():
             graph.sources[edge] = source

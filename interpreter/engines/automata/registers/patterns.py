@@ -13,6 +13,7 @@ OLD = -1  # a reading that shows no write of the suffix
 
 # For each move and sensor: the place of a write or OLD; or, if it never shows one, its reading.
 Pattern = tuple[int, ...]
+Query = tuple[Letters, Letters]  # a prefix and a suffix
 
 
 class OutsideError(Exception):
@@ -33,10 +34,10 @@ class Patterns:
     def __init__(
         self, probe: Probe, alphabet: Alphabet, rng: random.Random, use_reset: bool
     ) -> None:
-        self._probe, self._alphabet, self._rng, self._use_reset = probe, alphabet, rng, use_reset
-        self._data_sensors: set[int] = set()
-        self._answers: dict[tuple[Letters, Letters], Pattern] = {}
-        self._confirmed: set[tuple[Letters, Letters]] = set()
+        self._probe, self.alphabet, self._rng, self._use_reset = probe, alphabet, rng, use_reset
+        self.is_data = [False] * len(probe.trace.sensors)  # whether it has shown a write
+        self.answers: dict[Query, Pattern] = {}
+        self._confirmed: set[Query] = set()
         self._anchor: Letters = ()
         self._tried = 0  # anchors
         self._period = 1  # each letter's count is made a multiple of this before the anchor
@@ -46,9 +47,9 @@ class Patterns:
         self._probe.run(self._way_home())
 
     def of(self, prefix: Letters, suffix: Letters) -> Pattern:
-        if (prefix, suffix) not in self._answers:
-            self._answers[prefix, suffix] = self._ask(prefix, suffix)
-        return self._answers[prefix, suffix]
+        if (prefix, suffix) not in self.answers:
+            self.answers[prefix, suffix] = self._ask(prefix, suffix)
+        return self.answers[prefix, suffix]
 
     def confirmed(self, prefix: Letters, suffix: Letters) -> Pattern:
         """With no reset, old contents may spell a write's code by chance, but seldom twice."""
@@ -56,8 +57,8 @@ class Patterns:
         if not (self._use_reset or key in self._confirmed):
             self._confirmed.add(key)
             if (second := self._ask(*key)) != first:
-                self._answers[key] = self._common(first, second, self._ask(*key))
-        return self._answers[key]
+                self.answers[key] = self._common(first, second, self._ask(*key))
+        return self.answers[key]
 
     def _common(self, *patterns: Pattern) -> Pattern:
         """A write that truly shows does so every time."""
@@ -70,7 +71,7 @@ class Patterns:
 
     def find_anchor(self) -> Iterator[None]:
         """Guesses ever longer words, until patterns no longer depend on what came before one."""
-        self._answers.clear()
+        self.answers.clear()
         self._confirmed.clear()
         while not self._use_reset:
             scale = self._guess_anchor()
@@ -83,7 +84,7 @@ class Patterns:
                 yield
 
     def _guess_anchor(self) -> int:
-        alphabet, tried = self._alphabet, self._tried
+        alphabet, tried = self.alphabet, self._tried
         if tried > tuning.MOST_ANCHORS + len(alphabet):
             raise OutsideError(
                 "no moves were found that always lead to one control state. Either data steers "
@@ -111,7 +112,7 @@ class Patterns:
         """No word undoes a switch that a letter flips, but an even count of that letter does."""
         if self._use_reset:
             return [RESET]
-        moves, alphabet = self._probe.trace.moves, self._alphabet
+        moves, alphabet = self._probe.trace.moves, self.alphabet
         self._counts.update(moves[self._counted :])
         self._counted = len(moves)
         counts = (sum(self._counts[action] for action in each) for each in alphabet.members)
@@ -120,7 +121,7 @@ class Patterns:
 
     def suffix(self, scale: int, kind: int) -> Letters:
         """A random one, of each kind in turn."""
-        alphabet = self._alphabet
+        alphabet = self.alphabet
         match kind % 4:
             case 0:
                 mark = self._rng.randrange(len(alphabet.families))
@@ -136,7 +137,7 @@ class Patterns:
 
     def _ask(self, prefix: Letters, suffix: Letters, stir: int = 0) -> Pattern:
         """Replays the suffix with other values, so that each of its writes spells a code."""
-        probe, alphabet = self._probe, self._alphabet
+        probe, alphabet = self._probe, self.alphabet
         codes, replays = self._codes(suffix)
         runs = []
         for replay in range(replays):
@@ -155,7 +156,7 @@ class Patterns:
         Old contents spell a constant code if there is a reset. If not they echo earlier replays,
         so each code begins with a change and ends as it began.
         """
-        alphabet, rng = self._alphabet, self._rng
+        alphabet, rng = self.alphabet, self._rng
         places = [place for place, letter in enumerate(suffix) if alphabet.writes(letter)]
         if not places:
             return {}, 1
@@ -177,10 +178,10 @@ class Patterns:
         sensors, pattern, strays = self._probe.trace.sensors, [], []
         for index, code in enumerate(readings):
             step, sensor = divmod(index, len(sensors))
-            is_data = sensor in self._data_sensors
+            is_data = self.is_data[sensor]
             if code in codes and (place := codes[code][0]) <= step:
                 if not is_data:
-                    self._data_sensors.add(sensor)
+                    self.is_data[sensor] = True
                     self._tried = 0
                     raise NewDataSensorError
                 pattern.append(place)

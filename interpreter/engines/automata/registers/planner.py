@@ -1,17 +1,26 @@
 """Experiments on edges: write into a likely source, take the edge, and read its register."""
 
 import random
-from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from ....core.graphs import Search, routes
 from ..trace import RESET
 from . import tuning
 from .alphabet import Alphabet, Letters
-from .graph import CONSTANT, OPEN, WRITE, Edge, Graph
+from .graph import CONSTANT, OPEN, WRITE, Edge, Graph, Register
 from .merging import Evidence
 
-Register = tuple[int, int]  # a control state, and a number among its registers
+
+class Detour(NamedTuple):
+    """A guess that `way` brings a value from one register to another, which has had none."""
+
+    source: Register
+    way: Letters
+    register: int
+    start: int
+    word: Letters  # from `start`: writes into the source, goes the way and reads the register
 
 
 class Planner:
@@ -19,6 +28,7 @@ class Planner:
         self._graph, self._alphabet, self._rng = graph, alphabet, rng
         self._routes: dict[int, dict[int, list[int]]] = {}
         self._fillers: dict[Register, tuple[int, Letters]] = {}
+        self._detours = Counter[Register]()
 
     def brief(self) -> None:
         """Finds for each register a state, and letters from there that give it a known value."""
@@ -48,14 +58,30 @@ class Planner:
     def _end(self, edge: Edge) -> Register:
         return self._graph.ends.item(edge[0]), edge[1]
 
+    def detours(self) -> Iterator[Detour]:
+        """A register that nothing is known to fill cannot be ruled out as a source, and so holds
+        up its state. Its value goes on to another, so the way back from there may well fill it.
+        """
+        graph = self._graph
+        for edge, (state, register) in list(graph.defining.items()):
+            source, tries = self._end(edge), self._detours[state, register]
+            start, filler = self._fillers.get(source, (0, ()))
+            unfilled = (state, register) not in self._fillers and tries < tuning.DETOURS
+            if unfilled and filler and self._alphabet.writes(filler[0]):
+                self._detours[state, register] += 1
+                stir = self._alphabet.scatter(min(tries, self._rng.randint(1, 3)))
+                way = (*stir, *self.route(graph.after(source[0], stir), state))
+                if way and RESET not in way:
+                    word = filler + way + graph.tests[state][register]
+                    yield Detour(source, way, register, start, word)
+
     def experiment(
         self, here: int, edges: Sequence[Edge], evidence: Mapping[Edge, Evidence]
     ) -> Letters:
         """The best of a few, by its length and by how often its edge has been tried."""
         graph, rng = self._graph, self._rng
         stir = self._alphabet.scatter(rng.choice((0, 0, 1, 2)))
-        for letter in stir:
-            here = graph.targets[here][letter]
+        here = graph.after(here, stir)
         drawn = rng.choices(edges, k=tuning.CHOICES)
         words = {edge: self._word(here, edge, evidence.get(edge)) for edge in drawn}
         edge = min(words, key=lambda edge: len(words[edge]) * (2 + graph.tries[edge]))

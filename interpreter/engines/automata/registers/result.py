@@ -7,10 +7,8 @@ from ..protocol import UNKNOWN
 from ..register_machine import Configuration, Constant, RegisterMachine, Source, Transition
 from ..trace import Trace
 from .alphabet import Alphabet
-from .graph import CONSTANT, OPEN, WRITE, Graph, constant
+from .graph import CONSTANT, OPEN, WRITE, Graph, Register, constant
 from .walk import UNREAD
-
-Register = tuple[int, int]
 
 
 def register_machine(

@@ -11,6 +11,7 @@ CONTROL_SHARE = 0.3  # of the moves, while the registers do not settle
 LEAST_TURN = 1_500  # moves for the registers, between two rounds of tests
 ANCHOR_PASSES = 5  # each tries some five histories
 MOST_ANCHORS = 60  # by then the words have some 300 moves
+FALSE_ALARMS = 6  # clashes that do not recur, before the anchor is doubted
 LEAD_UP = 300  # moves before a surprise; enough for the conformance test's longest usual repeat
 
 # Registers
@@ -20,4 +21,7 @@ PATIENCE = 12  # experiments on an edge, before it is settled on what evidence t
 LEAST_BATCH, BATCH_SHARE = 40, 0.05  # moves between reviews, each of which reads the whole walk
 CHOICES = 6  # experiments drawn, of which the shortest is run
 LEAST_CHECK, CHECK_PER_EDGE = 500, 12  # moves
-MOST_CELLS = 20_000_000  # moments times registers; some 600 MB in a review
+ECHOES = 5  # runs that bear out such a guess
+DETOURS = 10  # guesses at how to fill a register
+LEAST_MEMORY, MEMORY_PER_EDGE = 6_000, 10  # moves of the walk that a review reads
+MOST_CELLS = 10_000_000  # moments times registers; some 400 MB in a review

@@ -25,6 +25,7 @@ class Walk:
         self.readings: Ints = np.zeros((0, len(trace.sensors)), np.int32)
         self.states: list[int] = []  # these two are by the graph that was last followed
         self.transitions: list[int] = []
+        self.first = 0  # moments before this one are forgotten
         self._graph: Graph | None = None
 
     def __len__(self) -> int:
@@ -77,7 +78,8 @@ class Threads:
     def __init__(self, graph: Graph, walk: Walk) -> None:
         walk.follow(graph)
         self._graph, self._walk = graph, walk
-        self.transitions = np.array(walk.transitions, np.int32)
+        self.transitions = np.array([graph.gap, *walk.transitions[walk.first + 1 :]], np.int32)
+        self.written, readings = walk.written[walk.first :], walk.readings[walk.first :]
         self.sources = sources = graph.sources[self.transitions]
         cells = np.arange(sources.size).reshape(sources.shape)
         self._parents = np.where(sources >= 0, cells[:, :1] - graph.width + sources, cells).ravel()
@@ -86,9 +88,9 @@ class Threads:
             roots = further
         self._roots = roots = roots.reshape(sources.shape)
         given = np.where(sources <= CONSTANT, CONSTANT - sources, UNREAD)
-        self._given = given = np.where(sources == WRITE, walk.written[:, None], given).ravel()
-        read = walk.readings != UNREAD
-        self._read, seen = cells[:, : graph.sensors][read], walk.readings[read]
+        self._given = given = np.where(sources == WRITE, self.written[:, None], given).ravel()
+        read = readings != UNREAD
+        self._read, seen = cells[:, : graph.sensors][read], readings[read]
         held, ends = given.copy(), roots.ravel()[self._read]
         held[ends[::-1]] = seen[::-1]
         held = np.where(given == UNREAD, held, given)
@@ -99,7 +101,7 @@ class Threads:
     def surprise(self) -> int | None:
         """The first moment with a reading that its thread does not have."""
         wrong = self._read[~self._right]
-        return int(wrong[0]) // self._graph.width if len(wrong) else None
+        return self._walk.first + int(wrong[0]) // self._graph.width if len(wrong) else None
 
     def culprits(self) -> list[Edge]:
         """Edges that together account for the surprises: often among them, seldom borne out."""
@@ -118,8 +120,8 @@ class Threads:
         if self._given[root] == UNREAD:
             cells ^= self._ancestry(self._read[self._roots.ravel()[self._read] == root].item(0))
         places = (divmod(each, self._graph.width) for each in cells)
-        edges = {(self._walk.transitions[moment], register) for moment, register in places}
-        return sorted(edges - self._graph.defining)
+        edges = {(self.transitions.item(moment), register) for moment, register in places}
+        return sorted(edges - self._graph.defining.keys())
 
     def _ancestry(self, cell: int) -> set[int]:
         cells = {cell}
@@ -131,7 +133,7 @@ class Threads:
         """How often each edge carried a value that was then read."""
         carried, parents = np.zeros(self._parents.size, bool), self._parents
         carried[self._read[self._right]] = True
-        for _ in range(len(self._walk).bit_length()):
+        for _ in range(len(self.transitions).bit_length()):
             carried[parents[carried]] = True
             parents = parents[parents]
         moments, registers = np.nonzero(carried.reshape(self.sources.shape))

@@ -1,4 +1,4 @@
-"""Choosing between test classes and states while learning, on one shared trace.
+"""Choosing between test classes, states and registers while learning, on one shared trace.
 
 The rule: the graph learner goes first; then the nearer the state machine is to whole, and the
 longer the graph has taken, the more moves the state learner gets, up to a few times the graph
@@ -6,14 +6,20 @@ learner's work. With a reset the state learner goes first, since only it can use
 
 A move costs the graph learner some twenty times the work, but where it suits the box it needs far
 fewer. So neither equal moves nor equal work would do.
+
+Where both make slow progress and some actions look like a family, the register learner gets turns
+that double in length. It stops by itself on a box that writes no values.
 """
 
 import random
 
 from .convert import has_fewer_states, smaller_graph
 from .diversity.learner import DiversityLearner
+from .learner import DeadEndError
 from .model import Machine
 from .probe import Probe
+from .registers.alphabet import candidates
+from .registers.learner import RegisterLearner
 from .states.learner import StateLearner
 
 HEAD_START = 1_000  # moves; about what the paper's worlds take
@@ -26,6 +32,13 @@ LEAST_SHARE, MOST_SHARE = 0.05, 60  # moves for each of the graph's, at no and a
 STEEPNESS = 4  # a world too large to list still covers a third of its transitions at times
 RESET_BONUS = 100  # with a reset, coverage stays low until most states are found
 WORK_PER_MOVE, MOST_WORK = 10, 4  # the state learner's; and in all, against the graph learner's
+MANY_STATES = 100  # with a reset; a larger Mealy machine is slow to learn and hard to read
+SLOW_MOVES, SLOW_WORK = 20_000, 3_000_000  # with none; a grid has shown its switch by then
+SWITCH_PATIENCE = 10  # times as long for a graph with a switch, which is large but seldom wrong
+REGISTER_TURN = 30_000  # moves; most boxes that hold data are whole by then
+REST, REST_WORK = 0.25, 20  # the others' moves, or else work, for each of its moves
+
+_Learner = StateLearner | DiversityLearner | RegisterLearner
 
 
 class AutoLearner:
@@ -34,9 +47,15 @@ class AutoLearner:
         # The graph learner has a trace of its own, which leaves out the other's longer turns.
         self._whole, self._digest = probe.trace, probe.trace.copy()
         self._states = StateLearner(probe, rng, use_reset)
+        self._registers = RegisterLearner(probe, rng, use_reset)
+        self._may_write = bool(candidates(probe.trace.actions))
+        self._register_moves = 0
+        # The others' turn ends after so many moves, or so much of the graph learner's work.
+        self._rest_ends: tuple[float, float] = probe.moves + SLOW_MOVES, SLOW_WORK
         probe.trace = self._digest
         self._graph = DiversityLearner(probe, rng)
-        self._turn: StateLearner | DiversityLearner = self._graph
+        self._turn: _Learner = self._graph
+        self._resting: _Learner = self._graph  # during the turns of the register learner
         self._handed_over = probe.trace.now  # by the trace of the learner whose turn it is
         self._turn_ends, self._work_ends = probe.moves + HEAD_START, HEAD_START_WORK
         if use_reset:
@@ -61,7 +80,7 @@ class AutoLearner:
 
     @property
     def experiments(self) -> int:
-        return self._graph.experiments + self._states.experiments
+        return sum(each.experiments for each in (self._graph, self._states, self._registers))
 
     @property
     def settled(self) -> int:
@@ -69,13 +88,48 @@ class AutoLearner:
 
     @property
     def misfits(self) -> list[int]:
-        return self._states.misfits if self.on_states else []
+        return getattr(self._turn, "misfits", [])
 
     @property
     def on_states(self) -> bool:
         return self._turn is self._states
 
+    @property
+    def on_registers(self) -> bool:
+        return self._turn is self._registers
+
     def step(self) -> None:
+        if self.on_registers:
+            self._step_registers()
+        elif self._registers_are_due():
+            self._resting = self._turn
+            self._hand_to(self._registers)
+            self._turn_ends = self._probe.moves + max(REGISTER_TURN, self._register_moves)
+        else:
+            self._step_others()
+
+    def _registers_are_due(self) -> bool:
+        if not self._may_write or self.checking or self.converged:
+            return False
+        if self._use_reset and not self._register_moves:
+            return self._states.size > MANY_STATES or not self.on_states
+        patience = SWITCH_PATIENCE if self._graph.has_switch and not self._register_moves else 1
+        moves, work = self._rest_ends
+        return self._probe.moves > moves * patience or self._graph.work > work * patience
+
+    def _step_registers(self) -> None:
+        began = self._probe.moves
+        try:
+            self._registers.step()
+        except DeadEndError:
+            self._may_write = False
+        self._register_moves += self._probe.moves - began
+        if not self._may_write or (self._probe.moves > self._turn_ends and not self.checking):
+            rest = self._register_moves * (REST if self._registers.anchored else 1)
+            self._rest_ends = self._probe.moves + rest, self._graph.work + rest * REST_WORK
+            self._hand_to(self._resting)
+
+    def _step_others(self) -> None:
         if self.converged:
             self._take_refutation()
         if self._turn_is_over():
@@ -91,6 +145,8 @@ class AutoLearner:
 
     def machine(self) -> Machine:
         """Once learned, the smaller form, whoever found it; with a reset, the one found."""
+        if self.on_registers and self._registers.anchored:
+            return self._registers.machine()
         if not self.converged:
             ahead = self._states.checking or self._coverage > 0.5 or not self._graph_moves
             self._hand_to(self._states if self._decided or ahead else self._graph)
@@ -139,12 +195,12 @@ class AutoLearner:
         affordable = self._state_moves * WORK_PER_MOVE <= MOST_WORK * self._graph.work
         return affordable and self._state_moves <= share * self._graph_moves
 
-    def _hand_to(self, learner: StateLearner | DiversityLearner) -> None:
+    def _hand_to(self, learner: _Learner) -> None:
         if learner is self._turn:
             return
-        old, new = self._probe.trace, self._whole if learner is self._states else self._digest
+        old, new = self._probe.trace, self._digest if learner is self._graph else self._whole
         if new is self._digest and old.now - self._handed_over > 2 * TURN:
             new.skip_to_end_of(old)
-        else:
+        elif new is not old:
             new.extend(old, self._handed_over)
         self._probe.trace, self._turn, self._handed_over = new, learner, new.now

@@ -52,6 +52,10 @@ class DiversityLearner:
         return self._merger.contradictions
 
     @property
+    def has_switch(self) -> bool:
+        return self._merger.graph.modes > 1
+
+    @property
     def is_one_cycle(self) -> bool:
         """Whether nearly all classes lie on one cycle, so that the leaves may all close at once."""
         graph = self._merger.graph

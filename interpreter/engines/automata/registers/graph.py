@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -23,6 +23,13 @@ def constant(value: int) -> int:
     return CONSTANT - value
 
 
+class Filler(NamedTuple):
+    """Letters from a state that bring a known value, mostly their first write, to a register."""
+
+    start: int
+    letters: Letters
+
+
 class Graph:
     """A register is a test: some letters, then a sensor. The first are the bare sensors.
 
@@ -37,7 +44,9 @@ class Graph:
         self.ends = np.array([*(target for row in targets for target in row), 0])
         self.sources: Ints = np.full((self.gap + 1, sensors), OPEN, np.int32)
         self.tests: list[list[Letters]] = [[()] * sensors for _ in targets]
+        self.read_by = [[*range(sensors)] for _ in targets]  # the sensor that ends each test
         self.defining: dict[Edge, Register] = {}  # each is true by the definition of its source
+        self.detours: dict[Register, Filler] = {}  # seen to work, by edges that may not be known
         self.strikes = Counter[Edge]()  # times that it was cut
         self.tries = Counter[Edge]()  # experiments on it since it was opened
 
@@ -62,6 +71,9 @@ class Graph:
     def start_of(self, edge: Edge) -> int:
         return edge[0] // self.letters
 
+    def end_of(self, edge: Edge) -> Register:
+        return self.ends.item(edge[0]), edge[1]
+
     def test_of(self, edge: Edge) -> Letters:
         """The letters that take the edge and read its register."""
         transition, register = edge
@@ -76,28 +88,17 @@ class Graph:
             self.sources = np.pad(self.sources, ((0, 0), (0, 1)), constant_values=ABSENT)
         self.sources[[*np.flatnonzero(self.ends == state), self.gap], register] = OPEN
         self.tests[state].append(self.test_of(edge))
+        self.read_by[state].append(self.read_by[self.ends[edge[0]]][edge[1]])
         self.sources[edge] = register
         self.defining[edge] = state, register
 
-    def connect(self, source: Register, letters: Letters, register: int) -> None:
-        """Takes in that the letters carry the source's value to that register of their end."""
-        state, holders = source[0], {source[1]}
-        steps = []
+    def path(self, state: int, letters: Letters) -> list[int]:
+        """The transitions that the letters take."""
+        transitions = []
         for letter in letters:
-            steps.append((state * self.letters + letter, holders))
-            row = self.sources[steps[-1][0]].tolist()
-            state, holders = (
-                self.targets[state][letter],
-                {n for n, r in enumerate(row) if r in holders},
-            )
-        for transition, holders in reversed(steps):
-            edge = transition, register
-            if self.sources[edge] == OPEN and holders:
-                self.sources[edge] = min(holders)
-            elif self.sources[edge] == OPEN:
-                self.promote(edge)
-            if (register := self.sources.item(edge)) < 0:
-                return
+            transitions.append(state * self.letters + letter)
+            state = self.targets[state][letter]
+        return transitions
 
     def cut(self, edge: Edge) -> None:
         self.sources[edge] = OPEN

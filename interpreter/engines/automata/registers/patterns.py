@@ -34,7 +34,7 @@ class Patterns:
     def __init__(
         self, probe: Probe, alphabet: Alphabet, rng: random.Random, use_reset: bool
     ) -> None:
-        self._probe, self.alphabet, self._rng, self._use_reset = probe, alphabet, rng, use_reset
+        self._probe, self.alphabet, self._rng, self.use_reset = probe, alphabet, rng, use_reset
         self.is_data = [False] * len(probe.trace.sensors)  # whether it has shown a write
         self.answers: dict[Query, Pattern] = {}
         self._confirmed: set[Query] = set()
@@ -54,7 +54,7 @@ class Patterns:
     def confirmed(self, prefix: Letters, suffix: Letters) -> Pattern:
         """With no reset, old contents may spell a write's code by chance, but seldom twice."""
         key, first = (prefix, suffix), self.of(prefix, suffix)
-        if not (self._use_reset or key in self._confirmed):
+        if not (self.use_reset or key in self._confirmed):
             self._confirmed.add(key)
             if (second := self._ask(*key)) != first:
                 self.answers[key] = self._common(first, second, self._ask(*key))
@@ -73,7 +73,7 @@ class Patterns:
         """Guesses ever longer words, until patterns no longer depend on what came before one."""
         self.answers.clear()
         self._confirmed.clear()
-        while not self._use_reset:
+        while not self.use_reset:
             scale = self._guess_anchor()
             try:
                 for trial in range(tuning.ANCHOR_PASSES + self._tried // 4):
@@ -110,7 +110,7 @@ class Patterns:
 
     def _way_home(self) -> Word:
         """No word undoes a switch that a letter flips, but an even count of that letter does."""
-        if self._use_reset:
+        if self.use_reset:
             return [RESET]
         moves, alphabet = self._probe.trace.moves, self.alphabet
         self._counts.update(moves[self._counted :])
@@ -161,13 +161,13 @@ class Patterns:
         if not places:
             return {}, 1
         base, digits = min(len(alphabet.members[suffix[place]]) for place in places), 0
-        while base**digits - base * self._use_reset < len(places):
+        while base**digits - base * self.use_reset < len(places):
             digits += 1
         codes: dict[Pattern, tuple[int, Word]] = {}
         while places:
             family = alphabet.members[suffix[places[-1]]]
             members = rng.choices(family, k=digits)
-            if not self._use_reset:
+            if not self.use_reset:
                 members = [*family[:2], *members, family[0]]
             code = tuple(alphabet.written[member] for member in members)
             if len({*code}) > 1 and code not in codes:
@@ -186,10 +186,10 @@ class Patterns:
                     raise NewDataSensorError
                 pattern.append(place)
                 continue
-            if len({*code}) > 1 and (self._use_reset or not is_data):
+            if len({*code}) > 1 and (self.use_reset or not is_data):
                 strays.append(sensors[sensor])
             pattern.append(OLD if is_data else code[0])
-        if strays and self._use_reset:
+        if strays and self.use_reset:
             raise OutsideError(
                 f"when only the values written were changed, {strays[0]} changed too, yet showed "
                 "none of them. So data steers its moves, or it computes with data"

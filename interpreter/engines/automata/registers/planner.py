@@ -3,31 +3,20 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import NamedTuple
 
 from ....core.graphs import Search, routes
 from ..trace import RESET
 from . import tuning
 from .alphabet import Alphabet, Letters
-from .graph import CONSTANT, OPEN, WRITE, Edge, Graph, Register
+from .graph import CONSTANT, OPEN, WRITE, Edge, Filler, Graph, Register
 from .merging import Evidence
-
-
-class Detour(NamedTuple):
-    """A guess that `way` brings a value from one register to another, which has had none."""
-
-    source: Register
-    way: Letters
-    register: int
-    start: int
-    word: Letters  # from `start`: writes into the source, goes the way and reads the register
 
 
 class Planner:
     def __init__(self, graph: Graph, alphabet: Alphabet, rng: random.Random) -> None:
         self._graph, self._alphabet, self._rng = graph, alphabet, rng
         self._routes: dict[int, dict[int, list[int]]] = {}
-        self._fillers: dict[Register, tuple[int, Letters]] = {}
+        self._fillers: dict[Register, Filler] = {}
         self._detours = Counter[Register]()
 
     def brief(self) -> None:
@@ -36,35 +25,35 @@ class Planner:
         onward: defaultdict[Register, list[tuple[int, Register]]] = defaultdict(list)
         for edge in graph.edges(graph.sources >= 0):
             state, letter = divmod(edge[0], graph.letters)
-            onward[state, graph.sources.item(edge)].append((letter, self._end(edge)))
+            onward[state, graph.sources.item(edge)].append((letter, graph.end_of(edge)))
         for exits in onward.values():
             self._rng.shuffle(exits)
         sensors = [(s, r) for s in range(len(graph.targets)) for r in range(graph.sensors)]
         self._fillers = {}
         for starts in (
-            {register: (register[0], ()) for register in sensors},
+            {register: Filler(register[0], ()) for register in sensors},
+            graph.detours,
             self._entries(graph.edges(graph.sources == WRITE)),
         ):
             search = Search(starts, onward.__getitem__)
             for number, register in enumerate(search):
                 start, letters = search.path(number)
-                self._fillers[register] = starts[start][0], starts[start][1] + letters
+                self._fillers[register] = Filler(
+                    starts[start].start, starts[start].letters + letters
+                )
 
-    def _entries(self, edges: list[Edge]) -> dict[Register, tuple[int, Letters]]:
+    def _entries(self, edges: list[Edge]) -> dict[Register, Filler]:
         self._rng.shuffle(edges)
         graph = self._graph
-        return {self._end(e): (graph.start_of(e), (e[0] % graph.letters,)) for e in edges}
+        return {graph.end_of(e): Filler(graph.start_of(e), (e[0] % graph.letters,)) for e in edges}
 
-    def _end(self, edge: Edge) -> Register:
-        return self._graph.ends.item(edge[0]), edge[1]
-
-    def detours(self) -> Iterator[Detour]:
+    def detours(self) -> Iterator[tuple[Register, Filler]]:
         """A register that nothing is known to fill cannot be ruled out as a source, and so holds
         up its state. Its value goes on to another, so the way back from there may well fill it.
         """
         graph = self._graph
         for edge, (state, register) in list(graph.defining.items()):
-            source, tries = self._end(edge), self._detours[state, register]
+            source, tries = graph.end_of(edge), self._detours[state, register]
             start, filler = self._fillers.get(source, (0, ()))
             unfilled = (state, register) not in self._fillers and tries < tuning.DETOURS
             if unfilled and filler and self._alphabet.writes(filler[0]):
@@ -72,8 +61,7 @@ class Planner:
                 stir = self._alphabet.scatter(min(tries, self._rng.randint(1, 3)))
                 way = (*stir, *self.route(graph.after(source[0], stir), state))
                 if way and RESET not in way:
-                    word = filler + way + graph.tests[state][register]
-                    yield Detour(source, way, register, start, word)
+                    yield (state, register), Filler(start, filler + way)
 
     def experiment(
         self, here: int, edges: Sequence[Edge], evidence: Mapping[Edge, Evidence]
@@ -103,7 +91,8 @@ class Planner:
         if source != OPEN or not (evidence and evidence.rivals):
             return rng.randrange(len(graph.tests[graph.start_of(edge)]))
         rivals = evidence.rivals
-        return rng.choices([*rivals], [1 + 2 * changes for changes in rivals.values()])[0]
+        weights = [tuning.FAVOUR ** evidence.prior[r] * (1 + 3 * n) for r, n in rivals.items()]
+        return rng.choices([*rivals], weights)[0]
 
     def route(self, here: int, there: int) -> list[int]:
         """By a reset only if there is no other way, since that wipes what was written."""

@@ -1,13 +1,14 @@
 """The moves that registers are learned from, and the values that a graph gives each moment."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from ..trace import RESET, Trace
+from ..trace import RESET, Trace, Word
+from . import tuning
 from .alphabet import Alphabet, Letters
-from .graph import CONSTANT, WRITE, Edge, Graph, Ints
+from .graph import CONSTANT, WRITE, Edge, Graph, Ints, Register
 
 UNREAD = -1
 GAP = -2  # in place of a letter
@@ -19,25 +20,44 @@ class Walk:
 
     def __init__(self, trace: Trace, alphabet: Alphabet) -> None:
         self._trace, self._alphabet = trace, alphabet
+        self.moves: Word = []
         self.letters: list[int] = []
         self._leads: dict[int, Letters] = {}  # for each gap, the way from the anchor to its end
         self.written: Ints = np.zeros(0, np.int32)
         self.readings: Ints = np.zeros((0, len(trace.sensors)), np.int32)
         self.states: list[int] = []  # these two are by the graph that was last followed
         self.transitions: list[int] = []
+        self._end = -1  # the time of its last moment
         self.first = 0  # moments before this one are forgotten
         self._graph: Graph | None = None
 
     def __len__(self) -> int:
         return len(self.letters)
 
+    @property
+    def is_current(self) -> bool:
+        return self._end == self._trace.now
+
     def begin(self, time: int, lead: Letters = ()) -> None:
         """A new stretch, at a time that these letters led to from the anchor."""
         self._leads[len(self)] = lead
         self._add([GAP], time)
+        self._end = time
 
-    def extend(self, since: int, until: int) -> None:
-        self._add(self._trace.moves[since:until], since + 1)
+    def extend(self, until: int) -> None:
+        self._add(self._trace.moves[self._end : until], self._end + 1)
+        self._end = until
+
+    def take(self, until: int, since: int | None = None) -> None:
+        """The last moves before that time, which went on from the walk, or from the anchor."""
+        lead, time = (self.lead(len(self) - 1), self._end) if since is None else ((), since)
+        first = max(time, until - tuning.TAKEN)
+        moves = self._trace.moves[time:first]
+        if RESET in moves:
+            lead, moves = (), moves[len(moves) - moves[::-1].index(RESET) :]
+        if first != self._end:
+            self.begin(first, (*lead, *map(self._alphabet.letter.__getitem__, moves)))
+        self.extend(until)
 
     def _add(self, moves: Sequence[int], first: int) -> None:
         alphabet, sensors = self._alphabet, range(len(self._trace.sensors))
@@ -46,6 +66,7 @@ class Walk:
         written = np.array([alphabet.written.get(move, UNREAD) for move in moves], np.int32)
         self.readings = np.vstack([self.readings, readings.reshape(-1, len(sensors))])
         self.written = np.concatenate([self.written, written])
+        self.moves += moves
         self.letters += [alphabet.letter.get(move, move) for move in moves]
 
     def follow(self, graph: Graph) -> None:
@@ -69,6 +90,11 @@ class Walk:
         return (*self._leads.get(first, ()), *self.letters[first + 1 : moment + 1])
 
 
+def _text(numbers: Ints) -> str:
+    """For the quick search of one sequence in another."""
+    return numbers.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+
+
 class Threads:
     """A cell is a register at a moment. Cells that copy one another form a thread.
 
@@ -77,8 +103,9 @@ class Threads:
 
     def __init__(self, graph: Graph, walk: Walk) -> None:
         walk.follow(graph)
-        self._graph, self._walk = graph, walk
+        self._graph, self.first = graph, walk.first
         self.transitions = np.array([graph.gap, *walk.transitions[walk.first + 1 :]], np.int32)
+        self._text = _text(self.transitions)
         self.written, readings = walk.written[walk.first :], walk.readings[walk.first :]
         self.sources = sources = graph.sources[self.transitions]
         cells = np.arange(sources.size).reshape(sources.shape)
@@ -94,23 +121,43 @@ class Threads:
         held, ends = given.copy(), roots.ravel()[self._read]
         held[ends[::-1]] = seen[::-1]
         held = np.where(given == UNREAD, held, given)
-        self.values: Ints = held[roots]
         self._right = held[ends] == seen
+        self.misled: set[Register] = set()  # those whose detour went against a reading
+        for register, root, value in self._by_detours():
+            if held[root] == UNREAD:
+                held[root] = value
+            elif held[root] != value:
+                self.misled.add(register)
+        self.values: Ints = held[roots]
+
+    def _by_detours(self) -> Iterator[tuple[Register, int, int]]:
+        for register, (start, letters) in self._graph.detours.items():
+            for moment in self.find(start, letters):
+                root = self._roots.item(moment + len(letters) - 1, register[1])
+                yield register, root, self.written.item(moment)
+
+    def find(self, start: int, letters: Letters) -> Iterator[int]:
+        """Each moment that the first of these letters led to, where all were made from there."""
+        word, moment = _text(np.array(self._graph.path(start, letters))), -1
+        while (moment := self._text.find(word, moment + 1)) >= 0:
+            yield moment
 
     @property
     def surprise(self) -> int | None:
         """The first moment with a reading that its thread does not have."""
         wrong = self._read[~self._right]
-        return self._walk.first + int(wrong[0]) // self._graph.width if len(wrong) else None
+        return self.first + int(wrong[0]) // self._graph.width if len(wrong) else None
 
     def culprits(self) -> list[Edge]:
         """Edges that together account for the surprises: often among them, seldom borne out."""
         wrong = self._read[~self._right]
         paths = [self._suspects(cell) for cell in wrong[:: 1 + len(wrong) // _MOST_BLAMED].tolist()]
-        support, culprits = self._support(), []
+        support, culprits = self._support() + 2.0, []
+        for edge, strikes in self._graph.strikes.items():
+            support[edge] *= (1 + strikes) ** 2  # so that the others get their turn
         while paths:
             counts = Counter(edge for path in paths for edge in path)
-            culprits.append(max(counts, key=lambda edge: counts[edge] ** 2 / (support[edge] + 2)))
+            culprits.append(max(counts, key=lambda edge: counts[edge] ** 2 / support[edge]))
             paths = [path for path in paths if culprits[-1] not in path]
         return culprits
 

@@ -29,6 +29,7 @@ rest are split into cases, in which look-ups fold away and the solver is seldom 
     product, space, starts  searches of pairs, of states and of starts
     trial, conformance      random testing, and the conformance tests
     claims, classes         what a model says of a world; a large world's classes of tests
+    registers               what a register machine says, by pairing its control with the world's
     induction, candidates   induction and bounded model checking; candidate invariants
     system, outcomes, smt/  a world and its tests as terms; the terms and the solver
     worlds, effort          concrete runs; the time limit, for the innermost steps

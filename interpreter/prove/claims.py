@@ -9,8 +9,10 @@ from ..engines.automata.graph import UpdateGraph
 from ..engines.automata.machine import Arrival, StateMachine
 from ..engines.automata.minimisation import minimise
 from ..engines.automata.protocol import Machine, Test
+from ..engines.automata.register_machine import RegisterMachine
 from .effort import check_time
 from .outcomes import Outcome, Outcomes
+from .registers import Pairing
 from .smt import terms
 from .smt.terms import Scalar
 
@@ -94,6 +96,14 @@ def _of_machine(
     ]
     at_start = nodes[machine.start.node] if machine.start else terms.some(nodes)
     return Claim(terms.every(moves), nodes[machine.state.node], at_start)
+
+
+@own_claim.register
+def _of_registers(
+    machine: RegisterMachine, tests: Sequence[Test], outcomes: Outcomes, outcome: _OutcomeOf
+) -> Claim:
+    pairing, start = Pairing(machine, outcomes, outcome), machine.start and machine.start.control
+    return Claim(pairing.always, pairing.fits(machine.state.control), pairing.fits(start))
 
 
 @tests_of.register

@@ -25,7 +25,7 @@ class Prover:
 
     def __init__(self, system: System, origins: Sequence[Step], reached: Iterable[State]) -> None:
         self.system = system
-        self.outcomes = Outcomes(system, origins)
+        self.outcomes = Outcomes(system, origins, reached)
         self._origins = origins
         self._reached = reached
         self._facts: list[Scalar] = []

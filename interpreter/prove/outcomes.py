@@ -8,6 +8,7 @@ have the very same cases, and the solver is not asked.
 
 import itertools
 from collections.abc import Hashable, Iterable, Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from ..check import ir, types, values
@@ -23,6 +24,7 @@ from .worlds import can_fail
 
 _MOST_CASES = 2_000
 _MOST_SHARED_VALUES = 4_096
+_SAMPLES, _FEWEST_SAMPLES = 60, 15  # for each case; fewer often agree by chance
 
 Case = tuple[Scalar, ...]  # a number for each variable of the control
 
@@ -40,8 +42,8 @@ class Spot(NamedTuple):
 
 
 class Outcomes:
-    def __init__(self, system: System, origins: Sequence[Step]) -> None:
-        self._system = system
+    def __init__(self, system: System, origins: Sequence[Step], samples: Iterable[State]) -> None:
+        self._system, self._samples = system, samples
         self._control = _closed(system, _scalars(system))
         while not self._explore(origins):
             widest = max(self._control, key=lambda var: var.high - var.low)
@@ -80,6 +82,28 @@ class Outcomes:
         spans = [range(max(var.low, low), min(var.high, high) + 1) for var, low, high in ends]
         return itertools.product(*(span[: _MOST_CASES + 1] for span in spans))
 
+    @property
+    def cases(self) -> int:
+        return len(self._guards)
+
+    def guard(self, case: int) -> Scalar:
+        return self._guards[case]
+
+    def case_after(self, case: int, action: str) -> int:
+        return self._targets[case][list(self._moves).index(action)]
+
+    def seems_true(self, case: int, condition: Scalar) -> bool:
+        """Whether it holds in the sample states of that case. With none, it is taken not to."""
+        spots = self._spots.get(case, ())
+        return bool(spots) and all(numbers[condition] == 1 for numbers in spots)
+
+    @cached_property
+    def _spots(self) -> dict[int, list[Substitution]]:
+        spots: dict[int, list[Substitution]] = {}
+        for case, numbers in map(self.spot, itertools.islice(self._samples, _SAMPLES * self.cases)):
+            spots.setdefault(case, []).append(numbers)
+        return {case: each for case, each in spots.items() if len(each) >= _FEWEST_SAMPLES}
+
     def can_move(self) -> Scalar:
         """That no move fails."""
         return self._in_each_case(map(terms.negate, self._failures))
@@ -114,14 +138,22 @@ class Outcomes:
         if one == other:
             return 1
         self._system.allowance.check()
+        return self._in_each_case(self.same_in(case, one, other) for case in range(self.cases))
+
+    def same_in(self, case: int, one: Outcome, other: Outcome) -> Scalar:
         if one.type == other.type or all(map(types.is_integer, (one.type, other.type))):
-            return self._in_each_case(map(shapes.equal, one.cases, other.cases))
-        shared = _readings(one.type) or _readings(other.type)
-        return terms.some(terms.both(self.shows(one, r), self.shows(other, r)) for r in shared)
+            return shapes.equal(one.cases[case], other.cases[case])
+        return terms.some(
+            terms.both(self.shows_in(case, one, reading), self.shows_in(case, other, reading))
+            for reading in _readings(one.type) or _readings(other.type)
+        )
 
     def shows(self, test: Outcome, reading: Hashable) -> Scalar:
         value = _lifted(test.type, reading)
         return self._in_each_case(shapes.equal(case, value) for case in test.cases)
+
+    def shows_in(self, case: int, test: Outcome, reading: Hashable) -> Scalar:
+        return shapes.equal(test.cases[case], _lifted(test.type, reading))
 
     def spot(self, state: State) -> Spot:
         setting = self._system.at(state).after

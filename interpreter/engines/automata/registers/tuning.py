@@ -24,6 +24,7 @@ PATIENCE = 12  # experiments on an edge, before it is settled on what evidence t
 LEAST_BATCH, BATCH_SHARE = 40, 0.05  # moves between reviews, each of which reads the whole walk
 CHOICES = 6  # experiments drawn, of which the shortest is run
 LEAST_CHECK, CHECK_PER_EDGE = 500, 12  # moves
+CHECK_PER_CUT = 100  # where merges have often been wrong, some differences are rare
 AIMED = 0.7  # the share of the check's tests that are aimed at an edge
 ECHO_BITS = 10  # that bear out such a guess
 REPLAYS = 3  # of the moments at which a source was refuted

@@ -18,7 +18,7 @@ from .diversity.learner import DiversityLearner
 from .learner import DeadEndError
 from .model import Machine
 from .probe import Probe
-from .registers.alphabet import candidates
+from .registers.alphabet import candidates, seem_to_write
 from .registers.learner import RegisterLearner
 from .states.learner import StateLearner
 
@@ -32,9 +32,15 @@ LEAST_SHARE, MOST_SHARE = 0.05, 60  # moves for each of the graph's, at no and a
 STEEPNESS = 4  # a world too large to list still covers a third of its transitions at times
 RESET_BONUS = 100  # with a reset, coverage stays low until most states are found
 WORK_PER_MOVE, MOST_WORK = 10, 4  # the state learner's; and in all, against the graph learner's
-MANY_STATES = 100  # with a reset; a larger Mealy machine is slow to learn and hard to read
-SLOW_MOVES, SLOW_WORK = 20_000, 3_000_000  # with none; a grid has shown its switch by then
-SWITCH_PATIENCE = 10  # times as long for a graph with a switch, which is large but seldom wrong
+# Registers are tried early if the trace shows signs of writing, and otherwise late.
+EARLY_WITH_RESET, EARLY = 500, 4_000  # moves of the state learner
+EARLY_COVERAGE = 0.4  # a grid, which the graph learner suits, stays below that
+EARLY_WORK = (
+    3_000_000  # or else so much of the graph learner's; a grid has shown its switch by then
+)
+LATE, LATE_WORK = 60_000, 10_000_000
+SWITCH_PATIENCE = 20  # times as late for a graph with a switch, which is large but sure
+FEW_STATES = 100  # a Mealy machine that has no more is the plainer model, and is tested better
 REGISTER_TURN = 30_000  # moves; most boxes that hold data are whole by then
 REST, REST_WORK = 0.25, 20  # the others' moves, or else work, for each of its moves
 
@@ -48,10 +54,11 @@ class AutoLearner:
         self._whole, self._digest = probe.trace, probe.trace.copy()
         self._states = StateLearner(probe, rng, use_reset)
         self._registers = RegisterLearner(probe, rng, use_reset)
-        self._may_write = bool(candidates(probe.trace.actions))
-        self._register_moves = 0
+        self._groups = candidates(probe.trace.actions)  # none, once registers are given up
+        self._next_look = 0
+        self._register_moves = self._rest_of_turn = 0
         # The others' turn ends after so many moves, or so much of the graph learner's work.
-        self._rest_ends: tuple[float, float] = probe.moves + SLOW_MOVES, SLOW_WORK
+        self._rest_ends: tuple[float, float] = probe.moves + LATE, LATE_WORK
         probe.trace = self._digest
         self._graph = DiversityLearner(probe, rng)
         self._turn: _Learner = self._graph
@@ -102,32 +109,52 @@ class AutoLearner:
         if self.on_registers:
             self._step_registers()
         elif self._registers_are_due():
-            self._resting = self._turn
+            self._resting, self._rest_of_turn = self._turn, self._turn_ends - self._probe.moves
             self._hand_to(self._registers)
             self._turn_ends = self._probe.moves + max(REGISTER_TURN, self._register_moves)
         else:
             self._step_others()
 
     def _registers_are_due(self) -> bool:
-        if not self._may_write or self.checking or self.converged:
+        if not self._groups or self.checking or self.converged:
             return False
-        if self._use_reset and not self._register_moves:
-            return self._states.size > MANY_STATES or not self.on_states
-        patience = SWITCH_PATIENCE if self._graph.has_switch and not self._register_moves else 1
+        first = not self._register_moves
+        patience = SWITCH_PATIENCE if first and self._graph.has_switch else 1
         moves, work = self._rest_ends
-        return self._probe.moves > moves * patience or self._graph.work > work * patience
+        if self._probe.moves > moves * patience or self._graph.work > work * patience:
+            return True
+        if not (first and self._is_slow and self._probe.moves >= self._next_look):
+            return False
+        self._next_look = self._probe.moves * 3 // 2
+        return seem_to_write(self._probe.trace, self._groups)
+
+    @property
+    def _is_slow(self) -> bool:
+        if self._use_reset:
+            return self._state_moves > EARLY_WITH_RESET
+        listing = self._state_moves > EARLY and self._states.coverage > EARLY_COVERAGE
+        return not self._graph.has_switch and (listing or self._graph.work > EARLY_WORK)
 
     def _step_registers(self) -> None:
         began = self._probe.moves
         try:
             self._registers.step()
         except DeadEndError:
-            self._may_write = False
+            self._groups = []
         self._register_moves += self._probe.moves - began
-        if not self._may_write or (self._probe.moves > self._turn_ends and not self.checking):
+        if self.converged and self._is_plain():
+            self._groups = []
+        if not self._groups or (self._probe.moves > self._turn_ends and not self.checking):
             rest = self._register_moves * (REST if self._registers.anchored else 1)
             self._rest_ends = self._probe.moves + rest, self._graph.work + rest * REST_WORK
             self._hand_to(self._resting)
+            self._turn_ends = self._probe.moves + self._rest_of_turn
+
+    def _is_plain(self) -> bool:
+        """Whether one of the others will soon have a model of the same size."""
+        machine = self._registers.machine()
+        few = machine.nodes(machine.start or machine.state).within(FEW_STATES)
+        return few or (len(machine.transitions) == 1 and machine.size["registers"] <= FEW_STATES)
 
     def _step_others(self) -> None:
         if self.converged:

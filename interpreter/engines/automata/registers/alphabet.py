@@ -5,9 +5,10 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise, product
 
 from ..probe import Probe
-from ..trace import RESET, Word
+from ..trace import RESET, Trace, Word
 from . import tuning
 
 Family = dict[int, int]  # for each action, the number of the value that it writes
@@ -66,6 +67,23 @@ def candidates(actions: Sequence[str]) -> list[Word]:
         for place in range(1, len(parts)):
             groups[-place, (*parts[:place], *parts[place + 1 :])].append(action)
     return [groups[key] for key in sorted(groups) if len(groups[key]) > 1]
+
+
+def seem_to_write(trace: Trace, groups: Sequence[Word]) -> bool:
+    """Whether the members of a group have changed some sensor, each to a value of its own."""
+    changes: defaultdict[tuple[int, int], set[int]] = defaultdict(set)
+    recent = slice(-tuning.RECENT, None)
+    for move, (after, before) in zip(
+        reversed(trace.moves[recent]), pairwise(reversed(trace.readings[recent])), strict=False
+    ):
+        for sensor, value in after.items():
+            if before.get(sensor, value) != value:
+                changes[move, sensor].add(value)
+    return any(
+        all(len(changes[member, sensor]) == 1 for member in group)
+        and len({min(changes[member, sensor]) for member in group}) == len(group)
+        for group, sensor in product(groups, range(len(trace.sensors)))
+    )
 
 
 def find_families(

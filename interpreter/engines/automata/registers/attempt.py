@@ -66,6 +66,7 @@ class Attempt:
     def _test_control(self, moves: int) -> Iterator[None]:
         """For so many moves, and until enough tests in a row have passed."""
         control, passes, end = self.control, 0, self._trace.now + moves
+        self._patterns.of((), self._patterns.suffix(max(tuning.LONG_BURST, 2 * self._scale), 0))
         while self._trace.now < end or (
             passes < tuning.PASSES + tuning.PASSES_PER_STATE * len(control.access)
         ):

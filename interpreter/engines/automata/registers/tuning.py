@@ -2,10 +2,12 @@
 
 # Families
 CONTEXTS = 24  # tried before a family is given up; a queue shows a write in one of some four
+RECENT = 3_000  # moves of other learners that are searched for signs of writing
 SURE_BITS = 12  # of agreement between the member chosen and the reading
 
 # Control
 LEAST_SCALE = 6  # moves in a long burst, until the model is larger than that
+LONG_BURST = 24  # one such query finds how deep a stack is, far sooner than its registers do
 PASSES, PASSES_PER_STATE = 3, 0.5  # tests in a row, before registers are worth learning
 CONTROL_SHARE = 0.1  # of the moves, while the registers do not settle
 LEAST_TURN = 1_500  # moves for the registers, between two rounds of tests
@@ -23,7 +25,7 @@ CONSTANT_AFTER = 8  # like readings
 PATIENCE = 12  # experiments on an edge, before it is settled on what evidence there is
 LEAST_BATCH, BATCH_SHARE = 40, 0.05  # moves between reviews, each of which reads the whole walk
 CHOICES = 6  # experiments drawn, of which the shortest is run
-LEAST_CHECK, CHECK_PER_EDGE = 500, 12  # moves
+LEAST_CHECK, CHECK_PER_EDGE = 500, 10  # moves
 CHECK_PER_CUT = 100  # where merges have often been wrong, some differences are rare
 AIMED = 0.7  # the share of the check's tests that are aimed at an edge
 ECHO_BITS = 10  # that bear out such a guess

@@ -207,7 +207,7 @@ class Attempt:
             return self._patterns.suffix(self._scale, rng.randrange(4))
 
         moves, made = tuning.LEAST_CHECK + tuning.CHECK_PER_EDGE * len(edges), 0
-        moves += tuning.CHECK_PER_CUT * graph.strikes.total()
+        moves += tuning.CHECK_PER_CUT * graph.miscopies
         while True:
             batch = min(max(made, moves // 16), max(moves - made, moves // 16), tuning.LEAST_MEMORY)
             self._go(batch, test)

@@ -48,6 +48,7 @@ class Graph:
         self.defining: dict[Edge, Register] = {}  # each is true by the definition of its source
         self.detours: dict[Register, Filler] = {}  # seen to work, by edges that may not be known
         self.strikes = Counter[Edge]()  # times that it was cut
+        self.miscopies = 0  # cuts, but for those of constants, which are often guessed too soon
         self.tries = Counter[Edge]()  # experiments on it since it was opened
 
     @property
@@ -101,6 +102,7 @@ class Graph:
         return transitions
 
     def cut(self, edge: Edge) -> None:
+        self.miscopies += int(self.sources[edge] > CONSTANT)
         self.sources[edge] = OPEN
         self.strikes[edge] += 1
         self.tries[edge] = 0

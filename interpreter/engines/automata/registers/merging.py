@@ -115,7 +115,7 @@ class Merger:
         moments = [*threads.find(graph.start_of(edge), graph.test_of(edge))]
         tested = Counter(threads.values[moments, edge[1]].tolist())
         del tested[UNREAD]
-        if len(tested) < 2:
+        if len(tested) < 2 and graph.miscopies > tuning.FEW_MISCOPIES:
             if tested.total() >= tuning.CONSTANT_AFTER << min(graph.strikes[edge], 3):
                 graph.sources[edge] = constant(min(tested))
         elif wrong := next(filterfalse(self._recurs, doubts(graph, threads, edge)), None):

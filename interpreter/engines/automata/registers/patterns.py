@@ -122,6 +122,8 @@ class Patterns:
     def suffix(self, scale: int, kind: int) -> Letters:
         """A random one, of each kind in turn."""
         alphabet = self.alphabet
+        if kind % 4:
+            scale = min(scale, tuning.LEAST_SCALE + int(self._rng.random() ** 3 * scale))
         match kind % 4:
             case 0:
                 mark = self._rng.randrange(len(alphabet.families))

@@ -39,7 +39,8 @@ def _fits_until(machine: RegisterMachine, control: int, trace: Trace, first: int
         for sensor, number in trace.readings[time].items():
             value, seen = output[sensor], trace.values[number]
             if isinstance(value, _Unread):
-                value.value = value = getattr(value, "value", seen)
+                value.value = getattr(value, "value", seen)
+                value = value.value
             if value is not seen:
                 return time
     return trace.now + 1

@@ -7,7 +7,7 @@ SURE_BITS = 12  # of agreement between the member chosen and the reading
 
 # Control
 LEAST_SCALE = 6  # moves in a long burst, until the model is larger than that
-LONG_BURST = 24  # one such query finds how deep a stack is, far sooner than its registers do
+LONG_BURST = 22  # one such query finds how deep a stack is, far sooner than its registers do
 PASSES, PASSES_PER_STATE = 3, 0.5  # tests in a row, before registers are worth learning
 CONTROL_SHARE = 0.1  # of the moves, while the registers do not settle
 LEAST_TURN = 1_500  # moves for the registers, between two rounds of tests
@@ -26,9 +26,10 @@ PATIENCE = 12  # experiments on an edge, before it is settled on what evidence t
 LEAST_BATCH, BATCH_SHARE = 40, 0.05  # moves between reviews, each of which reads the whole walk
 CHOICES = 6  # experiments drawn, of which the shortest is run
 LEAST_CHECK, CHECK_PER_EDGE = 500, 10  # moves
-CHECK_PER_CUT = 100  # where merges have often been wrong, some differences are rare
+CHECK_PER_CUT = 150  # where merges have often been wrong, some differences are rare
 AIMED = 0.7  # the share of the check's tests that are aimed at an edge
 ECHO_BITS = 10  # that bear out such a guess
+FEW_MISCOPIES = 3  # after more, only its own test can show that an edge varies
 REPLAYS = 3  # of the moments at which a source was refuted
 NEAR = 2  # agreements for each difference, at which a refuted source is checked on the box
 CONTEXT = 16  # moves that are made again for that

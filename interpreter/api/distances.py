@@ -99,6 +99,7 @@ def measured(
 def _on_fresh_runs(model: Any, box: Environment, moves: int, rng: random.Random) -> Distance:
     machine: Machine = placed(model)
     require_same_names(machine, box, "model", "world")
+    rng = random.Random(rng.random())  # never in step with a box of the same seed
     reset = box.reset if machine.start and isinstance(box, Resettable) else None
     tally = Tally(machine.at(machine.start) if reset else machine)
 

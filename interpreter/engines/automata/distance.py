@@ -16,7 +16,7 @@ from ...core.dynamics import Dynamics, Outcome, State
 from ...core.errors import InputError
 from .compare import Aligned, Origin, Standing, output_text, placed, require_same_names
 from .protocol import Machine, Output
-from .stochastic import Belief, foreseen, normalised
+from .stochastic import Belief, Stochastic, foreseen, normalised
 
 WALK = 30
 _MOST_PAIRS = 20_000  # that are followed exactly
@@ -71,6 +71,9 @@ def between(
 ) -> tuple[Origin, Aligned, Distance]:
     """By default from their starts if both have one, and else from where they stand."""
     one, other = placed(first), placed(second)
+    for machine in one, other:
+        if not isinstance(machine, Stochastic):
+            machine.require_deterministic()
     as_text = any(getattr(model, "holds_text", False) for model in (first, second))
     require_alike(one, other, as_text, "first model", "second model")
     starts = one.start and other.start

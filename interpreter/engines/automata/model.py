@@ -85,7 +85,7 @@ class Model(Drawable):
 
     def seed(self, seed: int) -> None:
         """Settle the draws that `act` makes from now on."""
-        self._rng = random.Random(seed)
+        self._rng = random.Random(f"model {seed}")
 
     def chances(self, action: str, /) -> dict[Hashable, float]:
         """The chance of each reading after the move, which is not made.

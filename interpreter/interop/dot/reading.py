@@ -25,7 +25,7 @@ class DotBox:
         self.sensors = world.sensors
         self.world = world
         self.state = world.state
-        self._rng = random.Random(seed)  # a reset does not replay it
+        self._rng = random.Random(f"box {seed}")  # never in step with a learner of the same seed
 
     def reset(self) -> None:
         self.state = self.world.state

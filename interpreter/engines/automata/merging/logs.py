@@ -186,10 +186,11 @@ def _is_chance(graph: Graph) -> bool:
     rate, tallies = _minority(graph), _tallies(graph)
     if rate == 0 or rate > tuning.GLITCHY:
         return rate > 0
+    total = sum(seen for _, seen in tallies)
 
     def surprise(odd: int, seen: int) -> float:
-        """Chernoff's bound on so many, at a rate that allows for glitches that some rows hide."""
-        usual, share = tuning.UNEVEN * rate, odd / seen
+        """Chernoff's bound on so many, at the other rows' rate, allowing for uneven glitches."""
+        usual, share = tuning.UNEVEN * (rate * total - odd + 1) / (total - seen + 1), odd / seen
         if share <= usual:
             return 0.0
         return odd * ln(share / usual) + (seen - odd) * ln((1 - share) / (1 - usual))

@@ -1,0 +1,157 @@
+"""Learning from logs, and reading them."""
+
+import json
+from contextlib import suppress
+
+import pytest
+from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+import worldsdsl
+from tests.automata import mealy
+from worldsdsl import InputError, compare, learn, learn_log
+from worldsdsl.cli.main import dsl
+from worldsdsl.engines.automata.protocol import UNKNOWN
+from worldsdsl.interop.dot.reading import parse_dot
+from worldsdsl.interop.logs import sessions as numbering
+from worldsdsl.interop.logs.files import parse_log
+
+from .chancy import LINK, error_on, sessions_of
+from .machines import TURNSTILE, outputs
+
+seeded = settings(derandomize=True, deadline=None, max_examples=40)
+STEP = st.tuples(st.sampled_from(["a", "b c", "é,"]), st.sampled_from(["x", "0", '"y;']))
+LOGS = st.lists(st.lists(STEP, min_size=1, max_size=6), min_size=1, max_size=5)
+
+
+def rows_of(sessions):
+    return [(n, *step) for n, session in enumerate(sessions) for step in session]
+
+
+def as_table(sessions, separator=","):
+    quoted = [[str(cell).replace('"', '""') for cell in row] for row in rows_of(sessions)]
+    lines = [separator.join(f'"{cell}"' for cell in row) for row in quoted]
+    return "\n".join([separator.join(["Session", "Input", "Output"]), *lines])
+
+
+def as_records(sessions):
+    return [{"session": n, "input": a, "output": o} for n, a, o in rows_of(sessions)]
+
+
+def read(text):
+    steps, names, _ = parse_log(text)
+    spelt = [(names.actions[a], *names.outputs[o]) for a, o in steps.pairs if a not in steps.looks]
+    return [[spelt[symbol] for symbol in session] for session in steps.sessions()]
+
+
+@seeded
+@given(LOGS)
+def test_each_format_gives_the_same_sessions(sessions):
+    texts = [as_table(sessions), "A title\n\n" + as_table(sessions, ";")]
+    for items in sessions, as_records(sessions):
+        texts += [json.dumps(items, indent=1), "\n".join(map(json.dumps, items))]
+    assert [read(text) for text in texts] == [sessions] * len(texts)
+
+
+@settings(seeded, max_examples=200)
+@given(
+    st.sampled_from(["", "session,input,output\n", "1 2\n", '{"input": "a", "output": ', "[["]),
+    st.text('ab,;"\n 01-[]{}:\t', max_size=20),
+)
+def test_damage_is_refused_or_learned(opening, rest):
+    with suppress(InputError):
+        assert len(parse_log(opening + rest).steps) > 0
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "no steps"),
+        ("session,input,output\n1,a\n", "line 2: it has 2 fields"),
+        ("session,input,output\n,a,x\n", "line 2: the session is empty"),
+        ("conn,input,output\n1,a,x\n", "'conn' tells the sessions apart"),
+        ("n,sent,got\n1,a,x\n1,b,y\n", "looks like a header"),
+        ("2 2\n1 1 0\n", "promises 2 words"),
+        ("1 2\n1 3 0\n", "line 2 needs a label"),
+        ('{"input": "a"}', 'line 1: a step needs an "input" and an "output"'),
+    ],
+)
+def test_a_fault_is_named(text, cause):
+    with pytest.raises(InputError, match=cause):
+        parse_log(text)
+
+
+def test_limits(monkeypatch):
+    with pytest.raises(InputError, match="distinct pairs"):
+        learn_log([[("a", n) for n in range(20_000)]])
+    monkeypatch.setattr(numbering, "MAX_STEPS", 5)
+    with pytest.raises(InputError, match="at most 5 steps"):
+        learn_log([[("a", 0)] * 6])
+
+
+@seeded
+@given(st.integers(1, 8), st.integers(1, 20), st.integers(0, 99))
+def test_a_model_replays_a_consistent_log(states, count, seed):
+    sessions = sessions_of(mealy.random_mealy(states, seed, inputs=2), count * 8, 8, seed)
+    model = learn_log(sessions)
+    assert (error_on(model, sessions), model.stop, model.glitches) == (0, "finished", 0)
+
+
+def test_the_model_is_silent_where_the_log_is():
+    model = learn_log([[("a", 1), ("a", 2)], [("b", 3)]])
+    assert outputs(model, "ab") == [1, UNKNOWN] and model.thin == 1
+
+
+@pytest.mark.parametrize("length", [20, 6000])
+def test_a_random_machine_is_exact(length):
+    box = mealy.random_mealy(10, seed=1)
+    model = learn_log(sessions_of(box, 6000, length))
+    assert (model.states, model.accuracy) == (10, 1)
+    assert error_on(model, sessions_of(box, 5000, seed=1)) == 0
+
+
+def test_glitches_are_named_and_outvoted_and_chance_is_kept(tmp_path):
+    sessions = sessions_of(parse_dot(TURNSTILE).start(), 4000, glitches=0.02)
+    (tmp_path / "log.csv").write_text(as_table(sessions))
+    model = learn_log(tmp_path / "log.csv")
+    lines = [n for n, row in enumerate(rows_of(sessions), 2) if row[2] == "timeout"]
+    assert compare(model, parse_dot(TURNSTILE)) is None and model.glitches == len(lines)
+    assert "contradicts itself" in model.note and f"line {lines[0]} has 'timeout'" in model.note
+    assert compare(learn_log(sessions_of(parse_dot(LINK).start(), 4000)), parse_dot(LINK)) < 0.03
+
+
+def test_abbadingo_words_give_their_automaton(tmp_path):
+    words = [f"{n:b}"[1:] for n in range(1, 200)]
+    lines = [f"{int(word.count('1') % 3 == 0)} {len(word)} {' '.join(word)}" for word in words]
+    (tmp_path / "train.txt").write_text("\n".join([f"{len(words)} 2", *lines]))
+    model = learn_log(tmp_path / "train.txt")
+    assert model.states == 3 and outputs(model, "1101" * 3).count(True) == 3
+
+
+@pytest.mark.parametrize("use_reset", [True, False])
+def test_our_own_trace_is_a_log(tmp_path, use_reset):
+    box = mealy.random_mealy(4, seed=2, inputs=2)
+    learn(box, 0, "states", use_reset=use_reset, record=tmp_path / "run.trace")
+    assert error_on(learn_log(tmp_path / "run.trace"), sessions_of(box, 1000)) == 0
+
+
+def test_active_learning_starts_from_a_log():
+    box = mealy.random_mealy(10, seed=1)
+    model = learn(box, start_from=learn_log(sessions_of(box, 200)))
+    assert model.stop == "converged" and mealy.is_exact_from_reset(model, box)
+
+
+def test_the_command_and_the_call(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "gate.dot").write_text(TURNSTILE)
+    (tmp_path / "log.csv").write_text(as_table(sessions_of(parse_dot(TURNSTILE).start(), 400)))
+    (tmp_path / "log.dsl").write_text(
+        'experiment Log:\n    let model = learn_log("log.csv")\n'
+        '    expect accuracy(model, load_dot("gate.dot")) == 1\n'
+    )
+    for words in "learn log.csv -o log.json -o log.html", "run log.dsl":
+        result = CliRunner().invoke(dsl, words.split(), catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+    assert worldsdsl.load_model("log.json").accuracy == 1
+    assert "is for a box" in CliRunner().invoke(dsl, ["learn", "log.csv", "--reset"]).output

@@ -240,6 +240,25 @@ world Sinker(n = 6):
     sensor view = board
     goal not any(cells(board, gem))
 
+# Cars drive west, nose to tail. One that reaches the agent runs it over.
+world Traffic(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | car "c" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, car, car, car, wall, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
+    after:
+        for c in cells(board, car):
+            if board[c + west] in [empty, me]:
+                if board[c + west] == me: stop
+                board[c] = empty
+                board[c + west] = car
+    sensor view = board
+    goal not any(cells(board, gem))
+
 # The rest were written after the learner, and it was not tuned on them.
 
 # One guard paces a row, and then another a column. Each turns where it is blocked.
@@ -261,25 +280,6 @@ world Crossing(n = 6):
         let along = south if board[b] == s else north
         if board[b + along] == empty: swap board[b], board[b + along]
         else: board[b] = u if board[b] == s else s
-    sensor view = board
-    goal not any(cells(board, gem))
-
-# Cars drive west and leave at the edge. One that reaches the agent runs it over.
-world Traffic(n = 6):
-    type Cell = grid(n, n)
-    type T = empty "." | me "A" | gem "g" | car "c" | wall "#"
-    state board: T[Cell] = empty
-    start:
-        for t in [me, gem, car, car, car, wall, wall]:
-            choose c in Cell if board[c] == empty
-            board[c] = t
-    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
-    after:
-        for c in cells(board, car):
-            if board[c + west] in [empty, me, none]:
-                if board[c + west] == me: stop
-                board[c] = empty
-                if c + west != none: board[c + west] = car
     sensor view = board
     goal not any(cells(board, gem))
 

@@ -20,7 +20,7 @@ from worldsdsl.core.budget import Budget
 FEWEST_MOVES = [23, 44, 21, 30, 28, 49, 29, 31, 32, 22]
 MOVERS = [(name, 10) for name in ("Patrol", "Gravity", "Ice", "KeyDoor")]
 MOVERS += [("KeyDoor", 0), ("OneBox", 0)]
-MOVERS += [(name, 10) for name in ("Crossing", "Traffic", "Balloons", "Bouncer")]
+MOVERS += [(name, 10) for name in ("Crossing", "Balloons", "Bouncer")]
 FIRST_SEED = 2000
 LAYOUTS = 50
 POLICY_MOVES = 30

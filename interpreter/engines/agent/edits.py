@@ -106,13 +106,19 @@ def _changes(before: Cells, after: Cells, wrong: list[Cell], whole: bool) -> Ite
         for at in ((spot.at[0] + way.step[0], spot.at[1] + way.step[1]) for way in WAYS):
             if min(at) >= 0 and np.less(at, before.shape).all() and at not in changed:
                 yield Rule(()).having([spot, Spot(at, chr(before[at]))])
-    for size in (1, 2, 3):
+    for size, girth in ((1, 2), (2, 4), (3, 4)):  # a pair may have a gap, or lie on a diagonal
         for group in itertools.combinations(near, size):
             rule = Rule(()).having(group)
-            if sum(rule.shape) <= size + 1 + (size == 2) and any(
-                spot.at in wrong for spot in group
-            ):
+            if sum(rule.shape) <= girth and any(spot.at in wrong for spot in group):
                 yield rule
+    for one, other in itertools.combinations(near, 2):  # the ends of a train that has moved on
+        (top, left), (bottom, right) = sorted((one.at, other.at))
+        in_line = top == bottom or left == right
+        if in_line and one.holds == other.becomes and math.dist(one.at, other.at) < MOST_CHANGED:
+            line = itertools.product(range(top, bottom + 1), range(left, right + 1))
+            yield Rule(()).having(
+                Spot(at, chr(before[at]), chr(after[at]) * (at in changed)) for at in line
+            )
 
 
 # Narrower rules

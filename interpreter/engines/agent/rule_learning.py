@@ -26,6 +26,7 @@ _WORKING_CELLS = 12_000  # a search looks at so many, and is then checked agains
 _ROUNDS, _ADDED = 4, 20  # of that check; the failures that each adds
 _SEEDS, _DRAWS = 2, 3  # failures that a step draws new rules from; draws before it gives up
 _PROMISING, _CONDITIONS = 3, 3  # rules that gain conditions before they are judged; how many each
+_RESTARTS, _SHORT = 3, 50  # searches from nothing, unless a theory costs less than this
 _MOST_TRIED = 2500  # theories, in one search
 
 
@@ -70,11 +71,16 @@ class _Search:
             self._judged[key] = _Judged(cost + length_of(theory), theory, errors)
         return self._judged[key]
 
-    def climb(self, theory: Theory, patient: bool) -> _Judged:
-        """If `patient`, no rule gains a condition while a plain rule will do some good."""
+    def climb(self, theory: Theory, patient: bool, erratic: bool) -> _Judged:
+        """If `patient`, no rule gains a condition while a plain rule will do some good.
+
+        If `erratic`, a good step may be taken in place of the best.
+        """
         best, draws = self.judge(theory), _DRAWS
         while draws and best.errors.any() and len(self._judged) < _MOST_TRIED:
-            mended = self.best(self._repairs(best, _DRAWS - draws - patient), best)
+            steps = [*self._repairs(best, _DRAWS - draws - patient)]
+            steps = [each for each in steps if not erratic or self._rng.random() < 0.5]
+            mended = self.best(steps, best)
             # What mends only a sliver of many mistakes is learning them by heart.
             if best.errors.sum() - mended.errors.sum() > best.errors.sum() // (2 * MOST_RULES):
                 best, draws = self._simplified(mended, _changed(best.theory, mended.theory)), _DRAWS
@@ -160,6 +166,25 @@ class RuleLearner:
         """
         everything = Evidence([*self.trials.values()], self._headings, self._rewrite)
         judge = _Search(everything, self._rng, heed).judge
+        best = judge(self.theory)
+        for attempt in range(_RESTARTS if afresh else 1):
+            start = self._blank if afresh else self.theory
+            found = self._searched(start, everything, judge, heed, attempt if afresh else None)
+            best = _Search.best([found], best)
+            if best.cost < _SHORT:
+                break
+        self.theory = best.theory
+        self.unexplained = {everything.trials[n].action for n in np.flatnonzero(best.errors)}
+
+    def _searched(
+        self,
+        start: Theory,
+        everything: Evidence,
+        judge: Callable[[Theory], _Judged],
+        heed: Callable[[], None],
+        attempt: int | None,
+    ) -> _Judged:
+        """Climbs on a working set, to which the trials that it then fails are added."""
         best = now = judge(self.theory)
         for done in range(_ROUNDS):
             failing = [everything.trials[n] for n in np.flatnonzero(now.errors)]
@@ -167,14 +192,13 @@ class RuleLearner:
             if done and not fresh:
                 break
             self._telling |= dict.fromkeys(self._rng.sample(fresh, min(len(fresh), _ADDED)))
-            start = self._blank if afresh and not done else now.theory
-            found = _Search(self._working_set(), self._rng, heed).climb(start, patient=afresh)
-            now = judge(found.theory)
+            search = _Search(self._working_set(), self._rng, heed)
+            found = search.climb(start, patient=attempt == 0, erratic=bool(attempt))
+            now, start = judge(found.theory), found.theory
             best = _Search.best([now], best)
             if found.errors.any():
                 break
-        self.theory = best.theory
-        self.unexplained = {everything.trials[n].action for n in np.flatnonzero(best.errors)}
+        return best
 
     def _working_set(self) -> Evidence:
         trials = list(self.trials.values())

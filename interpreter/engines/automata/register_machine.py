@@ -1,8 +1,9 @@
 """A control automaton with registers: a register Mealy machine without guards."""
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -64,6 +65,27 @@ class RegisterMachine(Machine):
 
     def output(self, state: Configuration, /) -> Output:
         return self._outputs[state.control](state.values)
+
+    def canonical_form(self) -> "RegisterMachine":
+        """Registers go by their shortest tests, and those that no test reads are dropped."""
+        kept: list[list[int]] = [[] for _ in self.shown]
+        for control, register in self.register_tests:
+            kept[control].append(register)
+
+        def renamed(control: int, sources: Iterable[Source]) -> tuple[Source, ...]:
+            return tuple(kept[control].index(s) if isinstance(s, int) else s for s in sources)
+
+        def placed(state: Configuration) -> Configuration:
+            return state._replace(values=tuple(state.values[r] for r in kept[state.control]))
+
+        rows = tuple(
+            tuple(Transition(to, renamed(n, (sources[r] for r in kept[to]))) for to, sources in row)
+            for n, row in enumerate(self.transitions)
+        )
+        shown, start = tuple(starmap(renamed, enumerate(self.shown))), self.start
+        return self.at(
+            placed(self.state), transitions=rows, shown=shown, start=start and placed(start)
+        )
 
     def ways(self, state: Configuration) -> Iterator[tuple[int, list[str]]]:
         return routes(state.control, self._exits)

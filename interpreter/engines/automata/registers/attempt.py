@@ -82,9 +82,9 @@ class Attempt:
 
     def _new_graph(self) -> None:
         """The walk is kept, so much of the old graph is found again for no moves."""
-        sensors, choices = len(self._trace.sensors), min(map(len, self._alphabet.families))
+        sensors = len(self._trace.sensors)
         self._graph = Graph(self.control.targets, sensors, self._patterns.use_reset)
-        self._merger = Merger(self._graph, choices, self._recurs)
+        self._merger = Merger(self._graph, self._alphabet, self._recurs)
         self._planner = Planner(self._graph, self._alphabet, self._rng)
 
     def _learn_registers(self) -> Iterator[None]:

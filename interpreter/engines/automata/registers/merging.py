@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import tuning
+from .alphabet import Alphabet
 from .graph import OPEN, WRITE, Edge, Graph, constant
 from .prior import LIKELY, UNLIKELY, Prior
 from .walk import UNREAD, Threads
@@ -80,9 +81,10 @@ def evidence(graph: Graph, threads: Threads) -> Iterator[tuple[Edge, Evidence]]:
 
 
 class Merger:
-    def __init__(self, graph: Graph, choices: int, recurs: Callable[[Doubt], bool]) -> None:
-        """A write has at least so many `choices`. `recurs` asks the box."""
-        self._graph, self._recurs = graph, recurs
+    def __init__(self, graph: Graph, alphabet: Alphabet, recurs: Callable[[Doubt], bool]) -> None:
+        """`recurs` asks the box."""
+        self._graph, self._recurs, self._writable = graph, recurs, {*alphabet.written.values()}
+        choices = min(map(len, alphabet.families))
         self._changes = math.ceil(tuning.MERGE_BITS / math.log2(min(choices, 4)))
         self.evidence: dict[Edge, Evidence] = {}
 
@@ -130,11 +132,10 @@ class Merger:
         if edge[0] == graph.reset:
             return constant(found.value) if found.steady or graph.tries[edge] else OPEN
         if found.steady:
-            return (
-                constant(found.value)
-                if found.seen >= tuning.CONSTANT_AFTER << min(strikes, 3)
-                else OPEN
-            )
+            # A value that can be written may just not have been written again.
+            tried = found.value not in self._writable or graph.tries[edge] >= self._changes
+            sure = tried and found.seen >= tuning.CONSTANT_AFTER << min(strikes, 3)
+            return constant(found.value) if sure else OPEN
         odds = {
             rival: changes + tuning.LIKELY_CHANGES * (found.prior[rival] == LIKELY)
             for rival, changes in found.rivals.items()

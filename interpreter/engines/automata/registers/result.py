@@ -50,7 +50,7 @@ def register_machine(
         tuple(tuple(source(state, r) for r in range(graph.sensors)) for state in states),
         configuration(here, now),
         configuration(0, rows[graph.reset]) if graph.use_reset else None,
-    )
+    ).canonical_form()
 
 
 def _names(graph: Graph, entries: list[list[tuple[int, list[int]]]]) -> dict[Register, int]:

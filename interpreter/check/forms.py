@@ -110,6 +110,8 @@ def length(items: Expr) -> Expr:
             return integer(len(every))
         case Op(name="entries", args=(table,)) if types.size(table.type):
             return integer(types.size(table.type))
+        case Op(name="cast", args=(inner,)) if isinstance(inner.type, List):
+            return length(inner)
         case Each(keep=None) if isinstance(known := length(items.sources[0]), Const):
             return known
     return op(INT, "len", items)

@@ -10,7 +10,7 @@ from ..syntax import tree
 from . import expressions, forms, limits, typenames, types
 from .convert import mismatch, unwrap
 from .forms import op
-from .ir import Const, Each, Expr, Var
+from .ir import Const, Each, Expr, Op, Var
 from .scope import Scope, is_constant, value_mistake
 from .types import BOOL, INT, List, Table, Type
 
@@ -68,6 +68,10 @@ def interval(node: tree.Interval, scope: Scope) -> Expr:
     if is_constant(low) and is_constant(high):
         first, last = (scope.constant(end, node.span).value for end in (low, high))
         return _listed(INT, range(first, last + 1), node.span, scope)
+
+    match low, high:
+        case Const(value=0), Op(name="sub", args=(Op(name="len"), Const(value=1))):
+            return op(List(INT), "range", low, high)  # no longer than a list that exists
 
     def checked(first: Expr, last: Expr) -> Expr:
         short = op(BOOL, "lt", op(INT, "sub", last, first), forms.integer(limits.LOOP_LENGTH))

@@ -21,12 +21,13 @@ class Knowledge:
         if len(self.values) > _MOST_REMEMBERED:
             del self.values[next(iter(self.values))]
 
-    def forget(self, name: str) -> None:
+    def forget(self, name: str, same_length: bool = False) -> None:
         """The variable is about to change."""
+        kept = f"len({name})" if same_length else " "
         self.values = {
             code: equal
             for code, equal in self.values.items()
-            if name != equal and name not in _NAME.findall(code)
+            if name != equal and name not in _NAME.findall(code.replace(kept, " "))
         }
 
     def assume(self, test: str, outcome: bool) -> None:

@@ -18,6 +18,7 @@ from ..runtime import lists, rewriting
 from ..runtime.chance import Weighted
 from ..runtime.failure import WorldError
 from ..runtime.grid import grid
+from . import inplace
 from .knowledge import Knowledge
 
 _LONGEST_INLINE = 300  # Python's own parser allows only so many nested brackets
@@ -37,6 +38,7 @@ class Function:
         self._namespace: dict[str, Any] = {"lists": lists, "rewriting": rewriting}
         self._references: dict[int, str] = {}
         self._known = Knowledge()
+        self._open: list[ir.Var] = []  # held as Python lists for the length of a loop
 
     def compile(self) -> Callable[..., Any]:
         try:
@@ -105,7 +107,7 @@ class Function:
     def block(self, body: ir.Block) -> None:
         for table, run in itertools.groupby(body, _table_written):
             statements = list(run)
-            if table and len(statements) > 1:
+            if table and len(statements) > 1 and table not in self._open:
                 self._write_entries(table, statements)
             else:
                 for statement in statements:
@@ -135,7 +137,7 @@ class Function:
     def _forget_changes(self, body: ir.Block) -> None:
         for node in ir.walk(*body):
             if isinstance(node, ir.Assign | ir.Choose):
-                self._known.forget(self.name(node.var))
+                self._known.forget(self.name(node.var), same_length=node.var in self._open)
 
     def _if(self, node: ir.If) -> None:
         match node:
@@ -150,18 +152,35 @@ class Function:
 
     def _statement(self, node: ir.Stmt) -> None:
         match node:
+            case ir.Assign(var, ir.Op(name="put", args=(_, at, value))) if var in self._open:
+                self.line(f"{self.name(var)}[{self.expression(at)}] = {self.expression(value)}")
+                self._known.forget(self.name(var), same_length=True)
             case ir.Assign():
                 self._assign(node.var, self.expression(node.value))
             case ir.If():
                 self._if(node)
             case ir.For():
-                header = self._loop(node)
-                self._forget_changes(node.body)
-                self._suite(f"{header}:", self._lines_of(node.body))
+                self._for(node)
             case ir.Choose():
                 self._assign(node.var, f"choose({self._options(node)})")
             case ir.Do():
                 self.line(self.expression(node.value))
+
+    def _for(self, node: ir.For) -> None:
+        header, outside = self._loop(node), self._open
+        opened = [var for var in inplace.only_indexed(node) if var not in outside]
+        for var in opened:
+            self._assign(var, f"list({self.name(var)})")
+        self._open = outside + opened
+        self._forget_changes(node.body)
+        with self._apart() as lines:
+            for test in inplace.bounds_held(node, self._open):
+                self._known.assume(self.expression(test), True)
+            self.block(node.body)
+        self._suite(f"{header}:", lines)
+        self._open = outside
+        for var in opened:
+            self._assign(var, f"tuple({self.name(var)})")
 
     def _options(self, node: ir.Choose) -> str:
         if node.weights is None:
@@ -178,6 +197,9 @@ class Function:
 
     def source(self, loop: ir.Each | ir.For, source: ir.Expr) -> str:
         """What the loop runs over. A subclass may count its turns."""
+        if isinstance(loop, ir.For) and isinstance(source, ir.Op) and source.name == "range":
+            low, high = map(self.expression, source.args)
+            return f"range({low}, {high} + 1)"
         return self.expression(source)
 
     # Expressions
@@ -245,6 +267,13 @@ class Function:
                 old, new = self._named(table), self.expression(value)
                 entries = (new if i == at else f"{old}[{i}]" for i in range(types.size(table.type)))
                 return f"({', '.join(entries)},)"
+            case ir.Op(name="field", args=(record, field)):  # its other fields are often read next
+                return self.apply(node, [self._named(record), self.expression(field)])
+            case ir.Op(name="neighbour", args=(cell, way)) if isinstance(
+                on := cell.type, types.Cell
+            ):
+                onward = self.reference(grid(on.rows, on.cols, on.wraps).neighbours)
+                return f"{onward}[{self.expression(way)}][{self.expression(cell)}]"
             case ir.Op(name="any" | "all", args=(ir.Each() as each,)):
                 return self._search(each, node.name == "any")
             case ir.Op(name="is_none", args=(value,)):

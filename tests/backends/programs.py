@@ -129,6 +129,9 @@ CHANCES = [
 BLOCKS = [
     "if <bool>:\n<block>", "if <bool>:\n<block>\nelif <bool>:\n<block>\nelse:\n<block>",
     "for $ in <ints>:\n<block|int>", "for $ in Dir:\n<block|dir>",
+    "for $ in 0..len(guards) - 1:\n    guards[$].facing = <dir|int>\n"
+    "    guards[$].at = guards[0].at",
+    "for $ in 0..len(trail) - 1:\n    swap trail[$], me\n<block|int>",
     "for $ in mask(me) | mask(target):\n<block|cell>", "if true:\n    let $ = <int>\n<block|int>",
 ]
 # fmt: on

@@ -40,6 +40,22 @@ world Shop:
         jobs = [Job(job.size, job.age + 1) for job in jobs if job.age < job.size + 2]
         if len(jobs) < 8: jobs += [Job(size, 0)]
 
+world Traffic:
+    type Road = empty | car
+    state road: Road[torus(4, 30)] = random
+    action drive: rewrite all road along east: car empty -> empty car
+
+world Herd:
+    type Cell = torus(8, 8)
+    type Cow = record(at: Cell, facing: Dir, fed: 0..20)
+    state cows: list[Cow, 12] = [Cow((i, i), east, i) for i in 0..7]
+    action call(d: Dir):
+        for i in 0..len(cows) - 1:
+            if cows[i].fed == 0: cows[i] = Cow(cows[i].at, d, 20)
+            else:
+                cows[i].at += cows[i].facing
+                cows[i].fed -= 1
+
 world Sand(n = 8):
     type Cell = grid(n, n)
     type Thing = air | sand | rock
@@ -91,6 +107,17 @@ def shop(state, action):
     return (tuple(jobs),)
 
 
+AROUND = [[(r + dr) % 8 * 8 + (c + dc) % 8 for r in range(8) for c in range(8)] for dr, dc in STEPS]
+
+
+def herd(state, action):
+    cows = [
+        (AROUND[facing][at], facing, fed - 1) if fed else (at, action, 20)
+        for at, facing, fed in state[0]
+    ]
+    return (tuple(cows),)
+
+
 def scalar(world, step, count=30_000):
     actions = random.Random(1).choices(range(4), k=count)
 
@@ -123,6 +150,11 @@ def sand(boards, _actions):
     return boards
 
 
+def traffic(roads, _actions):
+    moves = roads & ~np.roll(roads, -1, axis=2)
+    return roads - moves + np.roll(moves, 1, axis=2)
+
+
 def tilt(boards, actions):
     boards = boards.copy()
     for way in range(4):
@@ -147,11 +179,11 @@ def batch_of(world, lanes, count):
     return first, actions, run
 
 
-def rewrite_all(world, step, n, lanes=4096, count=10):
+def rewrite_all(world, step, shape, lanes=4096, count=10):
     first, actions, compiled = batch_of(world, lanes, count)
 
     def by_hand():
-        boards = first.columns[0].items.reshape(lanes, n, n)
+        boards = first.columns[0].items.reshape(lanes, *shape)
         for action in actions:
             boards = step(boards, action)
         return boards
@@ -169,10 +201,11 @@ def beside_sokoban(name, lanes=4096, count=30):
 
 def rows():
     program = load_text(WORLDS)
-    for name, step in (("Patrol", patrol), ("Worm", worm), ("Shop", shop)):
+    for name, step in (("Patrol", patrol), ("Worm", worm), ("Shop", shop), ("Herd", herd)):
         yield scalar(program.world(name), step)
     for name, step, n in (("Sand", sand, 8), ("Sand", sand, 20), ("Tilt", tilt, 8)):
-        yield rewrite_all(program.world(name, n=n), step, n)
+        yield rewrite_all(program.world(name, n=n), step, (n, n))
+    yield rewrite_all(program.world("Traffic"), traffic, (4, 30))
     yield from map(beside_sokoban, ("Boxes", "DoorAndKey", "SlidingPuzzle", "BoulderDash"))
 
 

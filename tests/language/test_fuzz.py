@@ -17,7 +17,13 @@ from worldsdsl.compile import scalar
 
 from .test_expressions import CASES, SETTING
 
-GENERATED = "run state action choose list zip append count"
+PARTS = """
+type Pair = record(at: Cell, size: 0..2)
+state pair: Pair = random
+state trail: list[Cell, 2] = random
+"""
+
+GENERATED = "run state action choose list zip append count range"
 SOURCES = [path.read_text(encoding="utf-8") for path in sorted(STDLIB.rglob("*.dsl"))]
 SOURCES += [
     "world Trial:" + f"{SETTING}sensor probe = {case}".replace("\n", "\n    ") for case, _ in CASES
@@ -44,15 +50,18 @@ ATOMS, FORMS, USES = (
         """me; wrapped; hour; n; maybe; tile; score; seen; red; north; none; true; 0; 1; -1; 4; 2.5;
         "r"; "rg"; ""; []; (0, 1); Cell; Colour; Dir; int; Mask; Map; (1..3); cells(tile, red);
         [red, none]; [1, 2]; (me + east); grid(2, 3); mask(wrapped); double; Colour.red;
-        [[1, 2, 3], [4, 5, 6]]; random""",
+        [[1, 2, 3], [4, 5, 6]]; random; Pair; pair; trail; list[Pair, 2]""",
         """(_ + _); (_ - _); (_ * _); (_ / _); (_ // _); (_ % _); (_ & _); (_ | _); (_ == _);
         (_ < _); (_.._); (~_); (-_); _[_]; _[_, _]; (_, _); [_]; [_, _]; _.row; _.rows; (_)?;
         (_ in _); (_ and _); (not _); (_ if _ else _); [_ for v in _]; [v for v in _ if _];
-        [v for v, w in zip(_, _)]; (let v = _ in v); max(_, default = _); double(_)""",
+        [v for v, w in zip(_, _)]; (let v = _ in v); max(_, default = _); double(_);
+        (_ ** _); _[_:]; _[:_]; _.at; Pair(_, _); list[_, _]; (_ + _ * _); chance(_)""",
         """sensor s = _; const k = _; state z: _ = _; action a: _ = _; action a: tile[_] = _;
         action a: me += _; action a(p: _): let q: _ = _; action a: swap _, _;
         action a: choose q in _; action a: permute _ by (_, _);
-        action a: rewrite _ along _: red -> blue; action a:\n for q in _: reward _""",
+        action a: rewrite _ along _: red -> blue; action a: trail += _; action a: _.at = _;
+        action a: trail[_] = _; action a: choose q in _ by _; action a:\n if chance(_): pass;
+        sensor s: _ = _; type R = record(x: _); action a:\n for q in _: reward _""",
     )
 )
 FORMS += [f"{name}({', '.join('_' * count)})" for name in BUILTINS for count in (1, 2)]
@@ -72,7 +81,7 @@ def jumbled(rng):
         return re.sub("_", part, form)
 
     member = fill(rng.choice(USES + USES[:1] * 8), 2)
-    return "world Trial:" + f"{SETTING}{member}".replace("\n", "\n    ")
+    return "world Trial:" + f"{SETTING}{PARTS}{member}".replace("\n", "\n    ")
 
 
 @pytest.fixture(autouse=True)

@@ -153,6 +153,24 @@ def test_records_are_values(world):
         after(made, "go", "go")
 
 
+def test_a_loop_walks_the_list_as_it_was(world):
+    made = world("""
+        state xs: list[0..9, 3] = [1, 2, 3]
+        state total: 0..99 = 0
+        action go:
+            for x in xs:
+                xs[-1] = 9
+                total += x
+        action past:
+            for i in 0..len(xs) - 1:
+                xs[i] = 0
+                xs = xs[1:]
+    """)
+    assert after(made, "go") == {"xs": (1, 2, 9), "total": 6}
+    with pytest.raises(RunError, match="no item 2 in a list of 1"):
+        after(made, "past")
+
+
 def test_a_record_is_an_argument(program):
     made = program("""
         type Pair = record(low: int, high: int)

@@ -45,6 +45,7 @@ def select(test: Bools, yes: Column, no: Column) -> Column:
 
 def blend(test: Bools, yes: Column, no: Column) -> Column:
     """Several times as fast as `np.where`, which branches on each row."""
+    test = test.view(SMALL) if no.dtype == SMALL else test  # spares numpy a conversion
     return no ^ ((yes ^ no) * test) if no.dtype.kind in "biu" else np.where(test, yes, no)
 
 

@@ -184,8 +184,9 @@ def _collection(value: Expr, wanted: Type, span: Span, scope: Scope) -> Expr | N
     def convert_items(items: Expr, item: Type) -> Expr:
         if forms.item_type(items.type) == item:
             return items
-        if isinstance(items, Op) and items.name == "list":
-            return op(List(item), "list", *(store(it, item, span, scope) for it in items.args))
+        match items:
+            case Op(name="list", args=(only,)) if not isinstance(only, Const):  # as in `[x] + xs`
+                return op(List(item), "list", store(only, item, span, scope))
         return forms.each(items, lambda it: store(it, item, span, scope))
 
     match given, wanted:

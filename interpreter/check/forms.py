@@ -51,7 +51,8 @@ def between(low: Expr, value: Expr, high: Expr) -> Expr:
 
 def share(value: Expr, use: Callable[[Expr], Expr]) -> Expr:
     """Lets `use` mention the value many times, though it is computed once."""
-    if isinstance(value, Const | Var):
+    # A constant none is named too, as `use` may treat it as present in a branch that never runs.
+    if isinstance(value, Var) or (isinstance(value, Const) and value.value is not None):
         return use(value)
     var = Var(value.type, "it")
     body = use(var)

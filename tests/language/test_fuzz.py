@@ -87,7 +87,7 @@ def jumbled(rng):
 @pytest.fixture(autouse=True)
 def no_text_in_code(monkeypatch):
     """Generated code holds no string, and no name but numbered ones and the back end's own."""
-    templates = " ".join(primitive.python for primitive in PRIMITIVES.values())
+    templates = " ".join(f"{p.python} {p.python_for_float}" for p in PRIMITIVES.values())
     own = {*re.findall(r"\w+", templates), *keyword.kwlist, *GENERATED.split()}
 
     def checked(code, namespace):

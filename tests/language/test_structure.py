@@ -171,6 +171,12 @@ def test_a_loop_walks_the_list_as_it_was(world):
         after(made, "past")
 
 
+def test_a_constant_that_is_none():
+    load_text('type T = a | b\nconst x: text? = none\nconst ts: T?[0..1] = ["a", x]\n')
+    with pytest.raises(DslError, match="`x` is none, but a value is needed"):
+        load_text("const x: int? = none\nconst y = x + 1\n")
+
+
 def test_a_record_is_an_argument(program):
     made = program("""
         type Pair = record(low: int, high: int)

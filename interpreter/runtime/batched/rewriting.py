@@ -124,6 +124,8 @@ class Rewriting:
             entries = [self._shifted(old, -down, -right) for down, right in offsets]
             fits = np.tile(inside[way::4], (len(old), 1))
             _test(rule, fits, entries, values)
+            for down, right in offsets if taken.any() else ():
+                fits &= ~self._shifted(taken, -down, -right)
             covers = [self._shifted(fits, *offset) for offset in offsets]
             covered = reduce(or_, covers, taken)
             if _count(covered) != _count(taken) + _count(fits) * len(offsets):

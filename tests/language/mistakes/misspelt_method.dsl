@@ -6,7 +6,7 @@ world Lamp:
 experiment trial:
     learn(Lamp, method = "simpel")
 
-#> misspelt_method.dsl:7:26: error: `"simpel"` is not a member of auto | diversity | states | registers | simple | permutation | many
+#> misspelt_method.dsl:7:26: error: `"simpel"` is not a member of auto | diversity | states | registers | chance | simple | permutation | many
 #>       learn(Lamp, method = "simpel")
 #>                            ^^^^^^^^
 #>   hint: did you mean `simple`?

@@ -56,7 +56,7 @@ def _lines(model: Model) -> list[str]:
 MODEL = result(
     "Model",
     {
-        **ending("converged", "trapped", "nondeterministic", "refuted", "finished"),
+        **ending("converged", "trapped", "nondeterministic", "refuted", "finished", "exhausted"),
         "method": TEXT,
         **dict.fromkeys(_SIZES, Optional(INT)),
         **dict.fromkeys(

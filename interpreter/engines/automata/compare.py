@@ -3,7 +3,7 @@
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, starmap
 from operator import itemgetter
 from typing import Any, Literal, NamedTuple, Protocol, runtime_checkable
 
@@ -14,6 +14,8 @@ from ...core.graphs import Search
 from .graph import UpdateGraph
 from .machine import Arrival, StateMachine
 from .protocol import MOST_STATES, UNKNOWN, Machine
+from .register_compare import register_differences
+from .register_machine import RegisterMachine
 
 SENSOR = "output"  # the one sensor of a machine from a DOT file
 
@@ -100,6 +102,8 @@ def differences(
     one, other, read = pair
     if isinstance(one, UpdateGraph) and isinstance(other, UpdateGraph):
         found = _by_tests(one, other, pair.actions, every, tick)
+    elif isinstance(one, RegisterMachine) and isinstance(other, RegisterMachine):
+        found = starmap(Difference, register_differences(one, other, pair.actions, tick))
     else:
         found = chain(_before_moving(one, other, read), _by_states(pair, tick))
     seen = set()

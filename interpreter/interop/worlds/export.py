@@ -13,8 +13,10 @@ from ...engines.automata.compare import Standing, placed
 from ...engines.automata.graph import UpdateGraph
 from ...engines.automata.machine import Arrival, StateMachine, unfolded
 from ...engines.automata.protocol import UNKNOWN, Machine
+from ...engines.automata.register_machine import RegisterMachine
 from ...engines.automata.stochastic import Stochastic, by_rank, tabulated
 from . import spelling
+from .registers import register_members
 from .spelling import Names, Readings, bracketed, comment, declared, indented
 
 HEADING = "# Written from a model."
@@ -39,6 +41,9 @@ def to_world(model: Standing, name: str = "Learned") -> str:
 def own_members(machine: Machine, given: Sequence[str]) -> Iterable[str]:
     """The lines of the world that says a kind of model best. A file has `given` state names."""
     return _Table(unfolded(machine), given).members()
+
+
+own_members.register(RegisterMachine, register_members)
 
 
 class _Table:

@@ -30,7 +30,8 @@ class Judge:
         self._inputs = [action for action, _ in steps.pairs]
         self._priors = [concentration * share for share in steps.shares()]
         self._looks = {s for s, action in enumerate(self._inputs) if action in steps.looks}
-        self.depth = tuning.DEPTH * (5 if steps.looks else 1)
+        self.depth = tuning.STRICT_DEPTH if self.strict and not steps.adrift else tuning.DEPTH
+        self.depth = tuning.DEEP if steps.looks else self.depth  # most steps then show nothing
 
     def open(self, node: Node) -> None:
         """Count the places that wait at a node, and hand them on to its children."""

@@ -36,10 +36,8 @@ def learn_log(log: Log, rng: random.Random, allowance: Allowance) -> Model:
     learner = _Learner(steps, rng, allowance, len(steps) > tuning.LONG * len(sessions))
     kept, held = _split(sessions, learner.long)
     graph = learner.first(kept, bool(clashes), repeated)
-    accuracy = _accuracy(graph, steps.like(held), learner.long)
-    graph = learner.again(sessions, graph) if held else graph
-    if graph.contradicted and not learner.long:
-        graph = Graph(graph.steps, graph.judge, graph.targets, lambda states: True, exact=True)
+    accuracy = _accuracy(learner.exact(graph), steps.like(held), learner.long)
+    graph = learner.exact(learner.again(sessions, graph) if held else graph)
     by_chance = learner.concentration == tuning.LOOSE and not steps.looks and _is_chance(graph)
     wrong = [] if by_chance or not _minority(graph) else [*_misses(graph, steps)]
     machine = (machines.stochastic if by_chance else machines.voted)(graph, log.names)
@@ -70,11 +68,12 @@ class _Learner:
         if not clashes:
             self.most = inf if repeated > tuning.REPEATED else tuning.SPRAWL
             exact, self.most = self._staged(sessions), inf
-            if exact.whole and (not self.long or _minority(exact) < tuning.SLIPS):
+            fits = exact.whole and (not self.long or _minority(exact) < tuning.SLIPS)
+            if fits or self.stop == "budget":
                 return exact
         self.concentration = tuning.LOOSE
         loose = self._staged(sessions)
-        if not clashes and repeated * _minority(loose) > tuning.CLEARLY:
+        if loose.whole and not clashes and repeated * _minority(loose) > tuning.CLEARLY:
             self.concentration = tuning.STRICT  # so much noise would have shown
             return self._staged(sessions)
         return loose
@@ -95,17 +94,37 @@ class _Learner:
             for _ in range(tuning.CUTS - 2 * bool(earlier) if graph.whole else 0):
                 graph = self._merged(*homing.cut(steps, graph))
         else:
-            graph = self._merged(steps, trusted(earlier) if earlier else {})
+            graph = self._annealed(self._merged(steps, trusted(earlier) if earlier else {}))
         return earlier if earlier and not graph.whole else graph
 
-    def _merged(self, steps: Steps, given: dict[tuple[int, int], int]) -> Graph:
-        def go_on(states: int) -> bool:
-            self.allowance.report(len(steps), "steps", states, "states")
-            if not self.allowance.seconds_left:
-                self.stop = "budget"
-            return self.stop == "finished" and states <= self.most
+    def exact(self, graph: Graph) -> Graph:
+        """With states added until it replays a log that is taken at its word."""
+        if self.long or not graph.contradicted:
+            return graph
+        exact = Graph(graph.steps, graph.judge, graph.targets, self.go_on, exact=True)
+        return exact if exact.whole else graph
 
-        return merged(steps, self.concentration, self.rng, go_on, given)
+    def _annealed(self, graph: Graph) -> Graph:
+        """A wrong edge breeds copies of states, which merge while contradictions are cheap."""
+        if (
+            not graph.contradicted
+            or len(graph.states) > tuning.SMALL
+            or len(graph.steps) > tuning.SHORT
+        ):
+            return graph
+        other = graph
+        for concentration in *tuning.MILDER, tuning.STRICT:
+            other = merged(graph.steps, concentration, self.rng, self.go_on, other.targets)
+        return other if graph.whole and other.whole and other.score > graph.score else graph
+
+    def _merged(self, steps: Steps, given: dict[tuple[int, int], int]) -> Graph:
+        return merged(steps, self.concentration, self.rng, self.go_on, given)
+
+    def go_on(self, states: int) -> bool:
+        self.allowance.report(len(self.steps), "steps", states, "states")
+        if not self.allowance.seconds_left:
+            self.stop = "budget"
+        return self.stop == "finished" and states <= self.most
 
 
 def _split(sessions: list[Session], long: bool) -> tuple[list[Session], list[Session]]:

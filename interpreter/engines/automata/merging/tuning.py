@@ -6,6 +6,7 @@ LOOSE = 0.3  # most rows have one output, and some a few
 
 # Evidence
 DEPTH = 6  # steps to which futures are compared; few of them share a longer one
+STRICT_DEPTH = 12  # without chance a single long one can tell
 SPARSE, DEEP = 10, 30  # so few futures are followed to their ends
 DIFFERS = 0.1  # the chance that a near twin differs in any one row or subtree
 DOUBT = 20.0  # odds on a near twin that rule a merge out
@@ -26,6 +27,8 @@ WORK = 500_000  # pairs of nodes compared, after which no change is begun
 
 # Logs
 FIRST_STEPS, GROWTH = 50_000, 5  # most edges are settled on a part of a large log
+MILDER = 1e-2, 1e-4  # concentrations to pass through where a graph contradicts its log,
+SMALL, SHORT = 80, 150_000  # if it has at most so many states and steps
 MOST_HELD = 2_000  # sessions
 REPEATED = 1_000  # steps that repeat another's past and agree: enough to rule out noise
 SPRAWL = 300  # states, past which an exact fit is taken to be a fit to noise
@@ -45,7 +48,7 @@ CUTS = 3  # rounds of cutting and merging
 
 # Boxes
 FIRST_MOVES = 2_000
-SESSION = 40  # moves, for a shallow machine
+SESSION = 40  # moves; a little more than the walks by which error is measured
 IDLE, SPENT = 5, 0.3  # a session ends after so many moves worth less than that share of a reset
 DISCOUNT = 0.9
 RANDOM = 0.25  # the share of moves that test where edges lead

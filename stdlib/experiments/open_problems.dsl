@@ -4,7 +4,7 @@ from std.worlds.grid_world import GridWorld
 from std.worlds.lock import Lock
 from std.worlds.spinning_grid import SpinningGrid
 from std.worlds.switched_radio import SwitchedRadio
-from std.worlds.walled_room import WalledRoom
+from std.worlds.walled_grid import WalledGrid
 
 # On a grid that is not square, no test shows which axis the robot faces along.
 
@@ -22,12 +22,14 @@ experiment random_effects:
     show model.moves
     expect model.stop == nondeterministic
 
-# A step does nothing against a wall.
+# A step or a paint does nothing against a wall. The paper's 5 x 5 takes a minute or two.
 
 experiment conditional_effects:
-    let model = learn(WalledRoom)
-    show model.diversity, model.moves
-    expect verify(model, WalledRoom).proved
+    let walled = WalledGrid(rows = 3, cols = 3)
+    let model = learn(walled, method = registers)
+    show model.control_states, model.registers, model.moves
+    expect model.registers == 8
+    expect verify(model, walled).proved
 
 # While the radio is off, no button works.
 

@@ -13,7 +13,8 @@ from .mealy import Mealy
 from .worlds import Cells, Counting, LittlePrince, is_exact
 
 
-@pytest.fixture(params=METHODS)
+# These boxes hold no data; test_registers.py has its own.
+@pytest.fixture(params=[method for method in METHODS if method != "registers"])
 def method(request):
     return request.param
 

@@ -73,7 +73,7 @@ class RegisterLearner:
             except OutsideError as error:
                 reason, self._attempt = str(error), None
         raise DeadEndError(
-            "refuted",
+            "exhausted",
             f"The box does not seem to be a control automaton with registers: {reason}. "
             "The method auto tries other kinds of model.",
         )

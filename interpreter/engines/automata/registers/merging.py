@@ -41,7 +41,7 @@ def doubts(graph: Graph, threads: Threads, edge: Edge) -> list[Doubt]:
     for source, column in columns.items():
         against = moments[(column != values) & (column != UNREAD)]
         odds = (column == values).sum() / max(1, len(against))
-        if len(against) and odds >= tuning.NEAR:
+        if len(against) and odds >= tuning.NEAR and len(values) >= tuning.CONSTANT_AFTER:
             found.append((-odds, Doubt(edge, source, (threads.first + against).tolist())))
     return [doubt for _, doubt in sorted(found)]
 
@@ -114,10 +114,13 @@ class Merger:
     def _settle_new(self, edge: Edge, threads: Threads) -> bool:
         """A wrong merge elsewhere would breed twins here. A surprise will find it instead."""
         graph = self._graph
+        if graph.miscopies <= tuning.FEW_MISCOPIES + tuning.MISCOPY_SHARE * len(graph.defining):
+            graph.promote(edge)
+            return True
         moments = [*threads.find(graph.start_of(edge), graph.test_of(edge))]
         tested = Counter(threads.values[moments, edge[1]].tolist())
         del tested[UNREAD]
-        if len(tested) < 2 and graph.miscopies > tuning.FEW_MISCOPIES:
+        if len(tested) < 2:
             if tested.total() >= tuning.CONSTANT_AFTER << min(graph.strikes[edge], 3):
                 graph.sources[edge] = constant(min(tested))
         elif wrong := next(filterfalse(self._recurs, doubts(graph, threads, edge)), None):

@@ -80,7 +80,8 @@ class Deep(Stack):
 def test_a_box_outside_the_class_ends_with_the_reason():
     assert (model := learned(Guarded(3))).stop == "exhausted"
     assert "data steers its moves" in model.note
-    assert (model := learned(Dial())).stop == "exhausted"
+    assert learned(Dial()).stop == "exhausted"
+    assert (model := learned(Dial(), use_reset=False)).stop == "exhausted"
     assert "seen to write" in model.note
 
 

@@ -27,6 +27,9 @@ _ROUNDS, _ADDED = 4, 20  # of that check; the failures that each adds
 _SEEDS, _DRAWS = 2, 3  # failures that a step draws new rules from; draws before it gives up
 _PROMISING, _CONDITIONS = 3, 3  # rules that gain conditions before they are judged; how many each
 _RESTARTS, _SHORT = 3, 50  # searches from nothing, unless a theory costs less than this
+_SLIVER = 12  # a step must mend more than one error in so many
+_FREE, _PER_TRIAL = 30, 0.25  # the length that a theory may have; a longer one would memorise
+_HOPELESS = 0.3  # a search that fails so many trials is not started again
 _MOST_TRIED = 2500  # theories, in one search
 
 
@@ -71,7 +74,7 @@ class _Search:
             self._judged[key] = _Judged(cost + length_of(theory), theory, errors)
         return self._judged[key]
 
-    def climb(self, theory: Theory, patient: bool, erratic: bool) -> _Judged:
+    def climb(self, theory: Theory, patient: bool, erratic: bool, longest: float) -> _Judged:
         """If `patient`, no rule gains a condition while a plain rule will do some good.
 
         If `erratic`, a good step may be taken in place of the best.
@@ -80,9 +83,11 @@ class _Search:
         while draws and best.errors.any() and len(self._judged) < _MOST_TRIED:
             steps = [*self._repairs(best, _DRAWS - draws - patient)]
             steps = [each for each in steps if not erratic or self._rng.random() < 0.5]
-            mended = self.best(steps, best)
+            mended = self.best((each for each in steps if length_of(each.theory) < longest), best)
             # What mends only a sliver of many mistakes is learning them by heart.
-            if best.errors.sum() - mended.errors.sum() > best.errors.sum() // (2 * MOST_RULES):
+            widened = length_of(mended.theory) < length_of(best.theory) + 1
+            sliver = 0 if widened else best.errors.sum() // _SLIVER
+            if best.errors.sum() - mended.errors.sum() > sliver:
                 best, draws = self._simplified(mended, _changed(best.theory, mended.theory)), _DRAWS
             else:
                 draws -= 1
@@ -171,7 +176,7 @@ class RuleLearner:
             start = self._blank if afresh else self.theory
             found = self._searched(start, everything, judge, heed, attempt if afresh else None)
             best = _Search.best([found], best)
-            if best.cost < _SHORT:
+            if best.cost < _SHORT or np.mean(found.errors > 0) > _HOPELESS:
                 break
         self.theory = best.theory
         self.unexplained = {everything.trials[n].action for n in np.flatnonzero(best.errors)}
@@ -186,6 +191,7 @@ class RuleLearner:
     ) -> _Judged:
         """Climbs on a working set, to which the trials that it then fails are added."""
         best = now = judge(self.theory)
+        longest = _FREE + _PER_TRIAL * len(self.trials)
         for done in range(_ROUNDS):
             failing = [everything.trials[n] for n in np.flatnonzero(now.errors)]
             fresh = [trial for trial in failing if trial not in self._telling]
@@ -193,7 +199,7 @@ class RuleLearner:
                 break
             self._telling |= dict.fromkeys(self._rng.sample(fresh, min(len(fresh), _ADDED)))
             search = _Search(self._working_set(), self._rng, heed)
-            found = search.climb(start, patient=attempt == 0, erratic=bool(attempt))
+            found = search.climb(start, attempt == 0, bool(attempt), longest)
             now, start = judge(found.theory), found.theory
             best = _Search.best([now], best)
             if found.errors.any():

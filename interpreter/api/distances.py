@@ -90,7 +90,7 @@ def measured(
     except BudgetSpentError as spent:
         account = "the time ran out before the distance was known"
         return Verdict("inconclusive", account, stop="budget", limit=spent.limit)
-    account = f"the distance is {error:.4f} ({how}), as a mean over walks of {WALK} moves"
+    account = f"the distance is {error:.3g} ({how}), as a mean over walks of {WALK} moves"
     claimed = 3 * (getattr(model, "error", None) or 0)
     far = error > (0 if placed(model).deterministic else max(_SLACK, min(claimed, 0.1)))
     return Verdict("refuted" if far else "tested", account, tested_moves=moves, error=float(error))

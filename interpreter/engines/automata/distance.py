@@ -40,7 +40,7 @@ class Distance(float):
     exact = True  # or else the walks were too many, and were sampled
 
     def __str__(self) -> str:
-        return f"{self:.4f}" if self.exact else f"about {self:.3f}"
+        return f"{self:.3g}" if self.exact else f"about {self:.2g}"
 
 
 class Side:

@@ -9,8 +9,10 @@ from ...engines.automata.compare import Standing, output_text, placed
 from ...engines.automata.graph import UpdateGraph
 from ...engines.automata.machine import LOST, Arrival, StateMachine, unfolded
 from ...engines.automata.protocol import Machine
+from ...engines.automata.register_machine import RegisterMachine
 from ...engines.automata.stochastic import Stochastic, StochasticMachine, tabulated
 from .labels import mealy_transitions
+from .registers import register_lines
 from .syntax import Edge
 from .text import escape, unescape
 
@@ -35,6 +37,9 @@ def own_lines(machine: Machine) -> Iterable[str]:
     """The statements that show a kind of model best."""
     moore = any("/" in action for action in machine.actions)
     return (_moore_lines if moore else _mealy_lines)(_listed(machine))
+
+
+own_lines.register(RegisterMachine, register_lines)
 
 
 def _listed(machine: Machine) -> StateMachine:

@@ -41,7 +41,7 @@ MODELS = {
     "shared_coin": (272, 3_180_000, 0.273),
     "slot_machine": (106, 1_580_000, 0.032),
 }
-LOG_STEPS = 3_000, 20_000
+LOG_STEPS = 3_000, 30_000
 FLOOR = 2e-4  # an error below this counts as this, in a mean of ratios
 
 

@@ -162,6 +162,8 @@ class Graph:
         """The targets that are not in doubt, likeliest first. None is a new state."""
         prior = self._habits.of(edge, len(self.states))
         depth = tuning.DEEP if len(self._blue[edge]) <= tuning.SPARSE else self.judge.depth
+        if self._exact and len(self._blue[edge]) > tuning.DENSE:
+            depth = tuning.SHALLOW
         ranked: list[tuple[float, Node | None]] = [(prior(None), None)]
         for state in self.states[self.steps.adrift :]:
             fit, doubt = self.judge.compare(node, state, depth)

@@ -12,6 +12,7 @@ from ....core.budget import Allowance
 from ....core.stops import Stop
 from ..model import Model
 from . import homing, machines, tuning
+from .evidence import Judge
 from .growing import Graph
 from .machines import Names, commonest
 from .search import merged, trusted
@@ -79,7 +80,11 @@ class _Learner:
         return loose
 
     def _staged(self, sessions: list[Session]) -> Graph:
-        """On more and more of the log."""
+        """On more and more of the log; but one exact pass is quicker for a large, clean one."""
+        if self.concentration == tuning.STRICT and len(self.steps) > tuning.SHORT and not self.long:
+            steps = self.steps.like(sessions)
+            graph = Graph(steps, Judge(steps, tuning.STRICT), {}, self.go_on, exact=True)
+            return self._merged(steps, graph.targets) if graph.whole else graph
         size = tuning.FIRST_STEPS
         graph = self.again(_some(sessions, size), None)
         while graph.whole and size < sum(map(len, sessions)):

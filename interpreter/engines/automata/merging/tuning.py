@@ -8,6 +8,7 @@ LOOSE = 0.3  # most rows have one output, and some a few
 DEPTH = 6  # steps to which futures are compared; few of them share a longer one
 STRICT_DEPTH = 12  # without chance a single long one can tell
 SPARSE, DEEP = 10, 30  # so few futures are followed to their ends
+DENSE, SHALLOW = 200, 2  # so many are left to the exact check, where there is one
 DIFFERS = 0.1  # the chance that a near twin differs in any one row or subtree
 DOUBT = 20.0  # odds on a near twin that rule a merge out
 HOPELESS = 1e5  # odds at which the comparison is cut short

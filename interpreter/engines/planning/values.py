@@ -105,7 +105,7 @@ class Iteration:
     def _nearest_first(self) -> list[range]:
         """Values flow back from where they are known, which is mostly among the last states met."""
         process, size = self._process, len(self._process)
-        ends = self._floor > 0 if self._for_goal else self._restful.any(axis=1)
+        ends = np.asarray(self._floor > 0 if self._for_goal else self._restful.any(axis=1))
         distances = process.distances(ends, np.ones(self._rewards.size, np.bool_))
         if self._for_goal:
             self._open &= distances < UNREACHED

@@ -108,12 +108,17 @@ def board_words(inputs: Inputs) -> int:
 
 
 def read_inputs(percepts: Iterable[Percept]) -> Inputs:
-    """A column for each sensor. A lone grid is named `P`, whatever its sensor is called."""
+    """A column for each sensor. A lone grid is named `P`, whatever its sensor is called.
+
+    The columns of a matrix of numbers are named `x1`, `x2` and so on.
+    """
     given = _listed(percepts, "examples")
     if not given:
         raise InputError("there are no examples")
     if _kind(next((p for p in given if not isinstance(p, list) or p), None)) == _RECORDS:
         given = [{OBJECTS: percept} for percept in given]
+    if all(isinstance(p, np.ndarray) and p.ndim == 1 and p.dtype.kind in "if" for p in given):
+        given = [{f"x{n}": x for n, x in enumerate(row.tolist(), 1)} for row in given]
     if not isinstance(given[0], Mapping):
         return _columns({GRID: [_grid(grid, f"example {n}") for n, grid in enumerate(given, 1)]})
     names = list(given[0])

@@ -57,9 +57,8 @@ def _equal_fits(
         if work.seconds_spent > work.budget.seconds + _GRACE_SECONDS:
             return
         with suppress(TooLargeError):
-            trial = findings.run(term)
-            if trial.total and len(trial.wrong) <= len(best.wrong):
-                yield trial.term
+            if fit := findings.as_good(term):
+                yield fit
 
 
 def _recombined(inputs: Inputs, rng: Random) -> Inputs:

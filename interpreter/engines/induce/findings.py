@@ -107,6 +107,14 @@ class Findings:
         keys = map(self._key, term.arguments)
         return term.on(), frozenset(keys) if term.operator in self._commutative else tuple(keys)
 
+    def as_good(self, term: Term) -> Term | None:
+        """The term frozen, if it is wrong no more often than the best."""
+        value = self._evaluator.value(term)
+        wrong = np.count_nonzero(differences(value.column, self.examples.labels))
+        if wrong > len(self.best.wrong) or (value.defined is not None and not value.defined.all()):
+            return None
+        return self._evaluator.frozen(term)
+
     def run(self, term: Term) -> Trial:
         value = self._evaluator.value(term)
         lacking = np.False_ if value.defined is None else ~value.defined

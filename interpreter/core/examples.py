@@ -207,7 +207,7 @@ def _objects(name: object, lists: list[Any], kinds: list[str]) -> Lists:
         if kind != _RECORDS:
             raise InputError(f"{name} is {kind} in example {number}, but elsewhere {_RECORDS}")
     records = [record for each in lists for record in each]
-    names, fields = sorted({key for record in records for key in record}, key=str), []
+    names, fields = sorted({key for record in records for key in record}, key=str), list[Column]()
     for field in names:
         values = [record.get(field) for record in records]
         held = set(map(_kind, values)) - {"missing"}

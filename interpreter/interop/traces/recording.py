@@ -5,6 +5,7 @@ import signal
 import threading
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 from io import FileIO
 from pathlib import Path
 from typing import Literal
@@ -36,7 +37,7 @@ class Recorder:
         self._moves = {action: encode(Event(act=action)) for action in self.actions}
         self._busy = self._interrupted = self._in_doubt = False
         if isinstance(box, Resettable):
-            self.reset = lambda: self._move(encode(Event(reset=True)), box.reset)
+            self.reset = partial(self._move, encode(Event(reset=True)), box.reset)
 
     def act(self, action: str, /) -> None:
         self._move(self._moves[action], lambda: self.box.act(action))

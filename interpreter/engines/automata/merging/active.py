@@ -22,7 +22,7 @@ _MOVE_BYTES = 150
 class ChanceLearner:
     """Rounds of exploring and merging, each with half as many moves again.
 
-    It stops when the states have stayed as they are for two rounds, and the error is small enough.
+    It stops when the error is small enough; while moves are few, the states must be steady too.
     """
 
     def __init__(
@@ -64,7 +64,7 @@ class ChanceLearner:
         settled = len(steady) == 3 and max(steady) - min(steady) <= max(steady) * tuning.DRIFT
         try:
             expected = explorer.expected_error()
-            if settled and expected <= self._wanted():
+            if (settled or probe.moves > tuning.MANY_MOVES) and expected <= self._wanted():
                 self._error = expected + self._fresh_error(goal // 12)
                 goal *= self._error > self._wanted()
             elif self._sizes:

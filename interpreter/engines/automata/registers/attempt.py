@@ -64,9 +64,10 @@ class Attempt:
         return max(tuning.LEAST_SCALE, depth + depth // 3 + 1)
 
     def _test_control(self, moves: int) -> Iterator[None]:
-        """For so many moves, and until enough tests in a row have passed."""
-        control, passes, end = self.control, 0, self._trace.now + moves
+        """For so many moves, and until enough tests in a row have passed since it last grew."""
+        control, end = self.control, self._trace.now + moves
         self._patterns.of((), self._patterns.suffix(max(tuning.LONG_BURST, 2 * self._scale), 0))
+        passes = 0 if self._outdated or not moves else len(control.access)
         while self._trace.now < end or (
             passes < tuning.PASSES + tuning.PASSES_PER_STATE * len(control.access)
         ):

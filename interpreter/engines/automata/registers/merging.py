@@ -159,4 +159,6 @@ class Merger:
 
     def _is_stuck(self, edge: Edge) -> bool:
         """A rival may be written only through this very edge. A twin does no harm but its cost."""
-        return self._graph.tries[edge] >= tuning.PATIENCE * (1 + self._graph.strikes[edge])
+        graph = self._graph
+        patience = tuning.PATIENCE + len(graph.tests[graph.start_of(edge)])
+        return graph.tries[edge] >= patience * (1 + graph.strikes[edge])

@@ -3,6 +3,8 @@
 import random
 from collections import Counter
 from collections.abc import Iterator
+from functools import cached_property
+from itertools import permutations
 
 from ..probe import Probe
 from ..trace import RESET, Word
@@ -63,9 +65,9 @@ class Patterns:
     def _common(self, *patterns: Pattern) -> Pattern:
         """A write that truly shows does so every time."""
         columns = list(zip(*patterns, strict=True))
-        if any(len({*column}) > 1 and column.count(OLD) < 2 for column in columns):
+        if any(len({*column}) == 2 and column.count(OLD) < 2 for column in columns):
             raise AdriftError
-        return tuple(map(min, columns))
+        return tuple(column[0] if len({*column}) == 1 else OLD for column in columns)
 
     # The anchor
 
@@ -85,22 +87,30 @@ class Patterns:
 
     def _guess_anchor(self) -> int:
         alphabet, tried = self.alphabet, self._tried
-        if tried > tuning.MOST_ANCHORS + len(alphabet):
+        simple = self._simple_anchors
+        if tried > tuning.MOST_ANCHORS + len(simple):
             raise OutsideError(
                 "no moves were found that always lead to one control state. Either data steers "
                 "its moves, or it needs a reset"
             )
         self._tried += 1
-        late = max(0, tried - len(alphabet))
+        late = max(0, tried + 1 - len(simple))
         scale = tuning.LEAST_SCALE + late // 2
         if not late:
-            self._anchor = (len(alphabet) - tried,) * scale if tried else ()
+            self._anchor = simple[tried]
         elif late % 3:
             self._anchor = alphabet.bursts(2 + late, scale)[: 5 * (late + 3)]
         else:
             self._anchor = alphabet.scatter(5 * late)
         self._period = 1 if late < 4 else 2 if late < 24 else 12
         return scale
+
+    @cached_property
+    def _simple_anchors(self) -> list[Letters]:
+        """Nothing; a run to a wall; or that, an odd run of another letter, and the first again."""
+        runs = [(letter,) * tuning.LEAST_SCALE for letter in reversed(range(len(self.alphabet)))]
+        corners = [one + other + other[:1] + one for one, other in permutations(runs, 2)]
+        return [(), *runs, *corners[: tuning.MOST_CORNERS]]
 
     def _try_anchor(self, suffix: Letters, scale: int) -> None:
         usual = self._ask((), suffix)
@@ -165,6 +175,7 @@ class Patterns:
         base, digits = min(len(alphabet.members[suffix[place]]) for place in places), 0
         while base**digits - base * self.use_reset < len(places):
             digits += 1
+        digits += tuning.SPARE_DIGITS * (self._tried > 1 + len(alphabet))
         codes: dict[Pattern, tuple[int, Word]] = {}
         while places:
             family = alphabet.members[suffix[places[-1]]]

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Iterable
 from typing import Any
 
 from ..core.errors import InputError
-from ..engines.automata.values import frozen
+from ..core.readings import frozen
 
 
 def takes_steps(system: object) -> bool:

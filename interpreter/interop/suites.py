@@ -5,13 +5,13 @@ from typing import Any
 
 from ..core.errors import InputError
 from ..core.files import FilePath, write_text
+from ..core.readings import to_json
 from ..core.stamped import encode
 from ..engines.automata.compare import Standing, placed
 from ..engines.automata.conformance.tester import Counterexample, Tester
 from ..engines.automata.model import Model
 from ..engines.automata.protocol import Machine
 from ..engines.automata.trace import RESET, Word
-from ..engines.automata.values import to_json
 
 VERSION = 1
 

@@ -1,11 +1,13 @@
 """Learning an exact model of a black box, by Angluin's loop of hypothesis and counterexample.
 
-A learner sees the box only through `probe.py`, which writes one trace (`trace.py`). `learn.py`
+A learner sees the box only through `probe.py`, which writes one trace (`trace.py`). `loop.py`
 steps it until it has a model, and `oracle.py` then holds that against the box with the tests of
-`conformance/`. A model is called converged only if it fits the trace and passes those tests.
-`chance.py` looks for randomness when learning drags on.
+`conformance/`. A model is called converged only if it passes those, and fits the trace but for
+outvoted glitches. `glitches.py` tells glitches from chance where there is a reset, and
+`chance.py` looks for chance where there is none.
 
-`diversity/` learns update graphs, `states/` learns Mealy machines, `auto.py` runs both, and
-`paper/` has the procedures of Rivest and Schapire (1987) as published. `protocol.py` is what
+`diversity/` learns update graphs, `states/` Mealy machines, and `registers/` control states with
+registers; `auto.py` chooses among them. `merging/` learns from logs and from boxes with chance,
+and `paper/` has the procedures of Rivest and Schapire (1987) as published. `protocol.py` is what
 every kind of model does.
 """

@@ -5,10 +5,10 @@ from typing import Annotated, Any, ClassVar, Self
 
 import msgspec
 
+from ...core.readings import from_json, to_json
 from .formats import Count, Names, require, require_rows
 from .protocol import Machine
 from .register_machine import Configuration, Constant, RegisterMachine, Source, Transition
-from .values import from_json, to_json
 
 # Not tuple[Any]: msgspec 0.23 crashes on the union of a bounded int and a fixed tuple.
 _Sources = list[Count | Annotated[list[Any], msgspec.Meta(min_length=1, max_length=1)]]

@@ -5,9 +5,9 @@ from typing import Any
 
 from ...core.arguments import require, whole
 from ...core.errors import InputError
+from ...core.readings import frozen
 from ...core.stamped import require_distinct
 from ...diagnostics.diagnostic import suggest
-from ...engines.automata.values import frozen
 
 SENSORS = ("observation", "reward", "terminated")
 

@@ -6,8 +6,8 @@ from typing import Annotated, Any, TypeVar
 import msgspec
 
 from ...core.errors import InputError
+from ...core.readings import frozen
 from ...core.stamped import decode, encode, require_distinct
-from ...engines.automata.values import frozen
 
 VERSION = 1
 

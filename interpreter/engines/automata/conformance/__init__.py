@@ -14,5 +14,6 @@ What is left of the allowance goes to repeats that two idle moves set off, to co
 look alike, to longer repeats and to random tests.
 
 `control.py` gives the states that tests start from, `suite.py` writes the tests, `allowance.py`
-shares out the moves, `tester.py` runs the tests on a box, and `coverage.py` says what they covered.
+shares out the moves, `tester.py` runs the tests on a box, `voting.py` repeats those that a glitch
+may have spoilt, and `coverage.py` says what they covered.
 """

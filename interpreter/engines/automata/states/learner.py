@@ -65,10 +65,6 @@ class StateLearner:
         return self._check is not None
 
     @property
-    def misfit(self) -> int:
-        return max(self.misfits, default=0)
-
-    @property
     def coverage(self) -> float:
         """The share of transitions whose end is known."""
         return 1.0 if self._check else self._builder.coverage

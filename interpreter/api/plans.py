@@ -111,7 +111,7 @@ def make_plan(
 
 def with_slips(plan: Plan, aim: Aim) -> Plan:
     """A machine's outputs are not declared, so a misspelt one would pass without a word."""
-    slips = {value: _slip(value, shown) for value, shown in aim.unheard.items()}
+    slips = {value: slip(value, shown) for value, shown in aim.unheard.items()}
     return replace(plan, note="; ".join(filter(None, (plan.note, *slips.values()))), unheard=slips)
 
 
@@ -177,7 +177,7 @@ def _is_unfinished(subject: Any) -> bool:
     return subject.stop != "converged" or not machine.complete or UNKNOWN in shown
 
 
-def _slip(value: Any, shown: set[Any]) -> str:
+def slip(value: Any, shown: set[Any]) -> str:
     spelled = {str(each): each for each in shown if each is not None}
     if str(value) in spelled:
         return f"nothing shows {value!r}: did you mean {spelled[str(value)]!r}?"

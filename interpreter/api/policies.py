@@ -25,7 +25,7 @@ from ..runtime.chance import every_way
 from .goals import Aim, Goal, Position
 from .hidden import differing, unshown
 from .percepts import readings_of
-from .plans import _slip as slip
+from .plans import slip
 from .world import World
 
 _LEAST_BATCH = 400  # moves; fewer are quicker one by one

@@ -14,27 +14,12 @@ from . import expressions, forms, limits, types
 from .convert import convert, fitted
 from .forms import cast, each, integer, op, share
 from .ir import Cond, Const, Each, Expr, Var
-from .primitives import Primitive
 from .scope import is_constant, value_mistake
 from .types import ANY_CELL, BOOL, INT, MAP, SYMBOL, Cell, List, Table
 
 if TYPE_CHECKING:
     from .builtins import Argument
 
-ON_EXAMPLES = {
-    name: Primitive("", numpy=f"painting.{name}({arguments})", smt="")
-    for name, arguments in {
-        "copied": "{0}, {1}, {2}",
-        "coloured": "{0}, {1}, {2.all}",
-        "layered": "{0}, {1}, {2}",
-        "symbols": "{0}",
-        "can_select": "{0}, {1}, {2}",
-        "selected": "{0}, {1}, {2}",
-        "can_transpose": "{0}",
-        "transposed": "{0}",
-        "ranking": "{0}",
-    }.items()
-}
 _NO_ROOM = "the map would have no cells, or too many"
 
 

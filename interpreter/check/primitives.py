@@ -261,3 +261,20 @@ PRIMITIVES: dict[str, Primitive] = {
         "lists.union({0})", numpy="{0}.union({grid})", smt="lists.union({0}, {size})"
     ),
 }
+
+
+# The built-ins of painting.py on an operator's examples, which only numpy runs.
+ON_EXAMPLES = {
+    name: Primitive("", numpy=f"painting.{name}({arguments})", smt="")
+    for name, arguments in {
+        "copied": "{0}, {1}, {2}",
+        "coloured": "{0}, {1}, {2.all}",
+        "layered": "{0}, {1}, {2}",
+        "symbols": "{0}",
+        "can_select": "{0}, {1}, {2}",
+        "selected": "{0}, {1}, {2}",
+        "can_transpose": "{0}",
+        "transposed": "{0}",
+        "ranking": "{0}",
+    }.items()
+}

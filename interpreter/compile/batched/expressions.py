@@ -13,8 +13,7 @@ from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from ...check import ir, types
-from ...check.painting import ON_EXAMPLES
-from ...check.primitives import PRIMITIVES
+from ...check.primitives import ON_EXAMPLES, PRIMITIVES
 from ...check.types import ANY_CELL, BOOL, FLOAT, INT, MAP, NOTHING, List, Optional, Table, Type
 from ...runtime.batched.numbers import LARGEST
 from . import bounds, encoding

@@ -22,9 +22,9 @@ from .registers.alphabet import candidates, seem_to_write
 from .registers.learner import RegisterLearner
 from .states.learner import StateLearner
 
-HEAD_START = 1_000  # moves; about what the paper's worlds take
-HEAD_START_WORK = 150_000  # and no more, on a box that makes each move dear to the graph learner
-CLOSING = 0.6  # a graph so nearly whole gets twice that work
+HEAD_START = 1_300  # moves; about what the paper's worlds take
+HEAD_START_WORK = 350_000  # and no more, on a box that makes each move dear to the graph learner
+CLOSING = 0.6  # a graph so nearly whole gets all that work, whatever the moves
 HEAD_START_WITH_RESET = 20_000  # for states; most protocols are whole by then
 TURN = 150  # moves, at least; enough to see whether the same states come again
 TURNS = 8  # a turn is this many times shorter than all that the learner has had
@@ -201,7 +201,7 @@ class AutoLearner:
         if self._decided or (self.on_states and self.checking):
             return False
         closing = not self._state_moves and self._graph.closure > CLOSING
-        if closing and self._graph.work < 2 * HEAD_START_WORK:
+        if closing and self._graph.work < HEAD_START_WORK:
             return False
         return self._probe.moves >= self._turn_ends or self._graph.work > self._work_ends
 

@@ -31,7 +31,7 @@ class DiversityLearner:
         self.work = 0  # counted effort; a unit is about a microsecond
         self.checking = False  # the graph is whole and fits the trace; the final check is left
         self.converged = False
-        self.settled = 0
+        self.settled = self._changed = 0  # the latter is by its own trace
 
     @property
     def size(self) -> int:
@@ -91,12 +91,16 @@ class DiversityLearner:
         sensors, nodes = merger.graph.sensors, len(merger.graph)
         self.work += 250 + nodes * 4 + (self._trace.now - began) * (20 + 5 * sensors)
         self.checking = not (len(merger.leaves) or threads.contradicted or self._misfit)
-        if self.checking and self._explorer.satisfied and threads.start > 0:
+        # Some rival may never be told from an edge's target; a graph that has long held will do.
+        held = self._trace.now - self._changed > max(tuning.HELD, self._changed)
+        satisfied = self._explorer.satisfied or (held and self._explorer.placed)
+        if self.checking and satisfied and threads.start > 0:
             self._misfit = not fits(merger.graph, threads.clock.modes, self._trace)
             self.checking = not self._misfit
         if not (self.checking and self._version == merger.graph.version and self._explorer.placed):
             self.settled, self._version = self._probe.moves, merger.graph.version
-        self.converged = self.checking and self._explorer.satisfied
+            self._changed, satisfied = self._trace.now, self._explorer.satisfied
+        self.converged = self.checking and satisfied
 
     def machine(self) -> UpdateGraph:
         """The best graph so far, standing where the box stands."""

@@ -80,3 +80,6 @@ MEMORY = 100  # moves over which the yield of plain experiments is averaged, to 
 FIRST_MODE_SEARCH = 1000  # moves; a shorter trace cannot show enough alternations
 MODE_GROWTH = 1.25  # of the trace between searches
 ALTERNATIONS = 40  # by chance, about once in a million sets of actions and pairs of nodes
+
+# Moves, at least, for which a whole graph holds before it is left to the conformance test.
+HELD = 1_000

@@ -49,7 +49,8 @@ def test_every_library_world_is_listed_and_can_be_printed_and_played():
     for each in listed:
         assert each["about"]
         Path("mine.dsl").write_bytes(dsl("worlds", each["worlds"][0]).stdout_bytes)
-        assert "sensors" in dsl("play", f"mine.dsl:{each['worlds'][0]}", input="").stdout
+        shown = dsl("play", f"mine.dsl:{each['worlds'][0]}", input="").stdout
+        assert "sensors" in shown or "view" in shown  # a sensor that is a grid is drawn by name
 
 
 def test_tab_passes_the_arrows_to_the_next_action():

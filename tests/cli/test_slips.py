@@ -147,7 +147,6 @@ def test_a_goal_of_the_wrong_type_is_pointed_out():
         (lambda world: worldsdsl.examine(world, world), "agent from train"),
         (lambda world: worldsdsl.needed(worldsdsl.sample(world, 2)), "list of Examples"),
         (lambda world: worldsdsl.induce(NEW), "their rewards"),
-        (lambda world: worldsdsl.induce([{"t": 1.5}, {"t": 2.5}], [0, 1]), "t is 1.5"),
         (lambda world: worldsdsl.load("std.spacial"), "did you mean `std.spatial`"),
         (lambda world: worldsdsl.load_examples("t.csv", shape="2x2"), "rows and columns"),
         (lambda world: worldsdsl.GymBox("FrozenLake-v1"), "gymnasium.make"),

@@ -28,6 +28,7 @@ def read(name):
 def test_a_model_loads_whole_and_stands_where_it_was_saved(name):
     load_model(f"{name}.json").save("again.json")
     added = {"version": 2, "check_moves": 0, "resets": 0, "coverage": "", "limit": None}
+    added |= {"glitches": 0, "error": None, "accuracy": None, "thin": None}
     old = read(f"{name}.json")
     assert read("again.json") == old | added | {"machine": {"start": None} | old["machine"]}
 

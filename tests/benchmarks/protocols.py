@@ -279,7 +279,7 @@ def with_reset(groups, seeds):
     peers = {name.split()[0]: partial(until, run) for name, (run, _) in PEERS.items()}
     heading("Machines", "Ours", "Then the short check", "Exact", *peers)
     short, lstar = [], []
-    ours(worlds.LittlePrince(), 0, check=0)  # so that no run pays for imports
+    ours(mealy.Lock("1"), 0, use_reset=True, check=0)  # so that no run pays for imports
     for group, makers in groups.items():
         runs = [r for make in makers for r in repeat(ours, make, seeds, use_reset=True, check=0)]
         lstar += [run for make in makers for run in repeat(aalpy, make, seeds, peer="L* Wp")]

@@ -33,11 +33,9 @@ STEEPNESS = 4  # a world too large to list still covers a third of its transitio
 RESET_BONUS = 100  # with a reset, coverage stays low until most states are found
 WORK_PER_MOVE, MOST_WORK = 10, 4  # the state learner's; and in all, against the graph learner's
 # Registers are tried early if the trace shows signs of writing, and otherwise late.
-EARLY_WITH_RESET, EARLY = 500, 12_000  # moves of the state learner
+EARLY_WITH_RESET, EARLY = 5_000, 12_000  # moves of the state learner; protocols take fewer
 EARLY_COVERAGE = 0.4  # a grid, which the graph learner suits, stays below that
-EARLY_WORK = (
-    3_000_000  # or else so much of the graph learner's; a grid has shown its switch by then
-)
+EARLY_WORK = 3_000_000  # or so much of the graph learner's; a grid has shown its switch by then
 LATE, LATE_WORK = 60_000, 10_000_000
 SWITCH_PATIENCE = 20  # times as late for a graph with a switch, which is large but sure
 FEW_STATES = 100  # a Mealy machine that has no more is the plainer model, and is tested better

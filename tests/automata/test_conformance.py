@@ -103,7 +103,7 @@ def test_a_budget_shortens_the_check_but_not_its_fault_model():
     assert cut.stop == "budget" and "final check" in cut.note
 
 
-@pytest.mark.parametrize("make", [mealy.VendingMachine, lambda: worlds.GridWorld(3, 3)])
+@pytest.mark.parametrize("make", [mealy.VendingMachine, lambda: worlds.permutation_world(12)])
 def test_learning_with_a_reset_ends_at_the_start(make):
     world = make()
     start = world.state

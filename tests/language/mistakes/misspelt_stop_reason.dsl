@@ -6,7 +6,7 @@ world Lamp:
 experiment trial:
     expect learn(Lamp).stop == "converge"
 
-#> misspelt_stop_reason.dsl:7:32: error: `"converge"` is not a member of converged | trapped | nondeterministic | refuted | finished | budget | interrupted
+#> misspelt_stop_reason.dsl:7:32: error: `"converge"` is not a member of converged | trapped | nondeterministic | refuted | finished | exhausted | budget | interrupted
 #>       expect learn(Lamp).stop == "converge"
 #>                                  ^^^^^^^^^^
 #>   hint: did you mean `converged`?

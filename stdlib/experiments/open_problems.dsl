@@ -15,14 +15,15 @@ experiment anisotropy:
     expect model.diversity == 64
     expect verify(model, oblong).proved
 
-# No exact model exists, and the learner says so.
+# No exact model exists, and the learner says so. The spin is a choice among turns.
 
 experiment random_effects:
     let model = learn(SpinningGrid)
     show model.moves
     expect model.stop == nondeterministic
+    expect learn(SpinningGrid, method = chance, tolerance = 0.03).diversity == 9
 
-# A step or a paint does nothing against a wall. The paper's 5 x 5 takes a minute or two.
+# A step or a paint does nothing against a wall. The paper's 5 x 5 takes far longer.
 
 experiment conditional_effects:
     let walled = WalledGrid(rows = 3, cols = 3)

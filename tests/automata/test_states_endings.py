@@ -106,4 +106,4 @@ def test_a_reset_leads_out_of_the_trap():
 def test_the_open_problems_of_1987():
     result = CliRunner().invoke(dsl, ["run", "std.experiments.open_problems"])
     assert result.exit_code == 0, result.output
-    assert "8 of 8 expectations held" in result.output
+    assert "9 of 9 expectations held" in result.output

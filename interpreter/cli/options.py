@@ -73,7 +73,7 @@ command_option = click.option(
 reply_option = _flag("reply_timeout", seconds("How long the program may take to answer."), 10)
 
 operators_option = click.option(
-    "--operators", metavar="FILE:NAME", help="[default: std.operators:Induce2010]"
+    "--operators", metavar="FILE:NAME", help="[default: the library that suits the examples]"
 )
 mealy_option = click.option(
     "--mealy", is_flag=True, help="In DOT, write a Mealy machine, whatever the model."

@@ -55,7 +55,11 @@ _STOPPED = (
 @click.argument("target", required=False)
 @command_option
 @click.option(
-    "-o", "--out", type=OUTPUT, multiple=True, help="Write the model: .json, .dot, .svg or .html."
+    "-o",
+    "--out",
+    type=OUTPUT,
+    multiple=True,
+    help="Write the model: .json, .dot, .jsonl, .svg or .html.",
 )
 @mealy_option
 @click.option(

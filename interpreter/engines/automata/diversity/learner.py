@@ -116,7 +116,9 @@ class DiversityLearner:
     def _reviewed(self) -> None:
         graph = self._merger.graph
         self._next_review = (
-            self._trace.now + tuning.LEAST_PAUSE + int(tuning.PAUSE_PER_NODE * len(graph))
+            self._trace.now
+            + min(tuning.LEAST_PAUSE, 1 + self._trace.now // tuning.YOUNG)
+            + int(tuning.PAUSE_PER_NODE * len(graph))
         )
         if graph.version != self._settled.version:
             self._keep_graph()

@@ -6,6 +6,7 @@ time are in `limits.py`. "Bits" are log2 odds. A world is "lossy" if an action d
 
 # When to review the evidence, which costs more than planning an experiment
 LEAST_PAUSE = 14  # moves; shorter pauses cost time and save few moves
+YOUNG = 8  # times shorter than the trace, at most, so that a tiny world ends soon
 PAUSE_PER_NODE = 0.1  # moves; a review of a larger graph is dearer, and each move changes less
 
 # Weighing agreements between a leaf and a node

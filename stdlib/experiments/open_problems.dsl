@@ -23,7 +23,7 @@ experiment random_effects:
     expect model.stop == nondeterministic
     expect learn(SpinningGrid, method = chance, tolerance = 0.03).diversity == 9
 
-# A step or a paint does nothing against a wall. The paper's 5 x 5 takes far longer.
+# A step or a paint does nothing against a wall. The paper's 5 x 5 takes a minute.
 
 experiment conditional_effects:
     let walled = WalledGrid(rows = 3, cols = 3)

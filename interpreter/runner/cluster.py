@@ -64,7 +64,8 @@ def _connect(address: str) -> Any:
         raise InputError(
             'a cluster needs Dask; in a clone of worldsdsl, run `pip install ".[dask]"`'
         ) from None
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)
+    for name in "distributed", "distributed.client", "distributed.gc":  # each has its own level
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         return Client(address, timeout=CONNECT_SECONDS, set_as_default=False)  # type: ignore[no-untyped-call]
     except (OSError, ValueError, TypeError) as failure:

@@ -1,6 +1,7 @@
 """A real Dask scheduler and its workers, on loopback, in a folder of their own."""
 
 import json
+import logging
 import os
 import signal
 import subprocess
@@ -77,3 +78,5 @@ def test_a_sweep_outlives_a_worker_and_gives_the_serial_results(
     scheduler.kill(), scheduler.wait(PATIENCE)
     monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.1)
     assert "cannot reach" in dsl("run", file, "--cluster", address, status=2).stderr
+    # Dask warns when a result dies with its worker, though it then makes the result again.
+    assert not logging.getLogger("distributed.client").isEnabledFor(logging.WARNING)

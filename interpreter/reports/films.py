@@ -8,6 +8,7 @@ from typing import Any
 from ..check import ir
 from ..core.dynamics import State
 from .boards import board, swatch, value_picture
+from .diagrams import wrap
 from .scenes import Stage
 from .svg import MUTED, Picture, clipped, column, label, row, tag, wrapped
 from .values import written
@@ -27,7 +28,8 @@ def state_picture(stage: Stage, state: State, side: float = _SIDE) -> Picture:
         names = (label(clipped(scene.name, 16), fill=MUTED, font_size=11) for scene in scenes)
         drawn = [column(pair, 0) for pair in zip(drawn, names, strict=True)]
     boards = column([row(drawn[n : n + across], 6) for n in range(0, len(drawn), across)], 6)
-    rest = label(*(clipped(f"{name} = {text}") for name, text in stage.rest(state).items()))
+    said = (f"{name} = {text}" for name, text in stage.rest(state).items())
+    rest = label(*(line for each in said for line in wrap(each, 4, 32)))
     return column([part for part in (boards, rest) if part.height])
 
 

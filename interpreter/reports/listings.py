@@ -5,11 +5,11 @@ from functools import singledispatch
 from typing import Any, NamedTuple
 
 from ..engines.automata.graph import UpdateGraph
-from ..engines.automata.machine import unfolded
+from ..engines.automata.machine import StateMachine, unfolded
 from ..engines.automata.protocol import UNKNOWN, Machine
 from ..engines.automata.register_machine import RegisterMachine
-from ..engines.automata.stochastic import StochasticMachine
-from .chances import with_chances
+from ..engines.automata.stochastic import StochasticMachine, by_rank
+from .chances import chance_text
 from .machines import Access, state_names
 from .registers import control_automaton
 from .values import plain, written
@@ -25,22 +25,34 @@ class Listing(NamedTuple):
 
 @singledispatch
 def listing(machine: Machine, names: Sequence[str]) -> Listing:
+    return _transitions(unfolded(machine), names)
+
+
+def _transitions(
+    machine: StateMachine, names: Sequence[str], chances: Sequence[Sequence[float]] = ()
+) -> Listing:
     """Every transition, nearest first, and a shortest way to each state."""
-    listed = unfolded(machine)
-    names, access = state_names(listed, names), Access(listed)
+    names, access = state_names(machine, names), Access(machine)
     rows, states = [], []
     for node in access.order:
         moves: list[dict[str, Any]] = []
-        for action, arrival in zip(listed.actions, listed.transitions[node], strict=True):
-            output = arrival.output if arrival else [UNKNOWN] * len(listed.sensors)
+        for number, arrival in enumerate(machine.transitions[node]):
+            action = machine.actions[number]
+            if not arrival and moves and moves[-1]["action"] == action:
+                continue  # it has fewer outcomes here than elsewhere
+            output = arrival.output if arrival else [UNKNOWN] * len(machine.sensors)
             target = names[arrival.node] if arrival else None
             way = "" if moves else access.text(node, _LONGEST_WAY)
             rows.append([names[node], action, *map(written, output), target or "unknown", way])
-            sensed = plain(dict(zip(listed.sensors, output, strict=True)))
+            sensed = plain(dict(zip(machine.sensors, output, strict=True)))
             moves.append({"action": action, "sensors": sensed, "next": target})
+            if chances:
+                moves[-1]["chance"] = chances[node][number] or None
+                rows[-1].insert(2, chance_text(chances[node][number]) if arrival else "")
         states.append({"name": names[node], "access": access.way(node), "moves": moves})
-    header = ["state", "action", *listed.sensors, "next", "the state is"]
-    return Listing(header, rows, {"from": "start" if listed.start else "here", "states": states})
+    header = ["state", "action", *["chance"] * bool(chances), *machine.sensors, "next"]
+    origin = "start" if machine.start else "here"
+    return Listing([*header, "the state is"], rows, {"from": origin, "states": states})
 
 
 @listing.register
@@ -69,11 +81,5 @@ def _copies(machine: RegisterMachine, names: Sequence[str]) -> Listing:
 @listing.register
 def _outcomes(machine: StochasticMachine, names: Sequence[str]) -> Listing:
     """An input has a row for each of its outcomes."""
-    found = listing(with_chances(machine, numbered=True), names)
-    for state in found.document["states"]:
-        moves = state["moves"]
-        state["moves"] = [
-            move for move in moves if move["next"] or move["action"] in machine.actions
-        ]
-    rows = [row for row in found.rows if row[-2] != "unknown" or row[1] in machine.actions]
-    return found._replace(rows=rows)
+    ranked, chances = by_rank(machine)
+    return _transitions(ranked, names, chances)

@@ -1,6 +1,7 @@
 """A policy, as arrows on its world's board, or else as the moves that it makes."""
 
 import itertools
+import re
 from typing import Any, Protocol, runtime_checkable
 
 from ..check import types
@@ -13,7 +14,7 @@ from .svg import MUTED, Picture, clipped, column, label, wrapped
 from .values import written
 
 _ARROWS = dict(zip(Direction, "↑→↓←", strict=True))
-_MOST_BOARDS, _MOST_STATES = 12, 30
+_MOST_BOARDS, _MOST_STATES = 16, 30
 _MOST_SCANNED = 200_000
 _SIDE = 200
 
@@ -31,10 +32,11 @@ def policy_picture(solution: Any) -> Picture:
     if maps := _maps(policy):
         parts = [
             column([board(scene, _SIDE), label(*map(clipped, lines), fill=MUTED)])
-            for scene, lines in maps
+            for scene, lines in maps[:_MOST_BOARDS]
         ]
+        parts += [label("and more boards", fill=MUTED)] * (len(maps) > _MOST_BOARDS)
     elif isinstance(policy.system, World):
-        stage = Stage(policy.system)  # type: ignore[arg-type]
+        stage, states = Stage(policy.system), policy.visited()  # type: ignore[arg-type]
         parts = [
             column(
                 [
@@ -42,8 +44,9 @@ def policy_picture(solution: Any) -> Picture:
                     label(clipped(policy[state]), font_weight="bold"),
                 ]
             )
-            for state in policy.visited()[:_MOST_STATES]
+            for state in states[:_MOST_STATES]
         ]
+        parts += [label(line, fill=MUTED) for line in _left_out(states)]
     else:
         parts = [label(*(clipped(line, 100) for line in policy_lines(solution)))]
     return column([title, wrapped(parts, gap=18)], 14, align=0)
@@ -54,15 +57,18 @@ def policy_lines(solution: Any) -> list[str]:
         return []
     if maps := _maps(policy):
         scene, lines = maps[0]
-        return [*scene.lines(), *lines]
+        return [*scene.lines(), *lines, *["and more boards, which --out draws"] * (len(maps) > 1)]
     states = policy.visited()
     lines = [
         f"{_named(policy.system, policy.aim.state(state))}: {policy[state]}"
         for state in states[:_MOST_STATES]
     ]
-    return lines + [f"and {len(states) - _MOST_STATES:,} more states"] * (
-        len(states) > _MOST_STATES
-    )
+    return lines + _left_out(states)
+
+
+def _left_out(states: list[Any]) -> list[str]:
+    more = len(states) - _MOST_STATES
+    return [f"and {more:,} more states"] * (more > 0)
 
 
 def _named(system: Any, state: Any) -> str:
@@ -87,7 +93,7 @@ def _maps(policy: Any) -> list[tuple[Scene, list[str]]]:
     groups: dict[Any, list[Any]] = {}
     for state in itertools.islice(policy, _MOST_SCANNED):
         rest = state[:place], state[place + 1 :]
-        if not world.stopped(state) and (rest in groups or len(groups) < _MOST_BOARDS):
+        if not world.stopped(state) and (rest in groups or len(groups) <= _MOST_BOARDS):
             groups.setdefault(rest, []).append(state)
     stage = Stage(world)
     return [_map(policy, stage, place, states) for states in groups.values()]
@@ -99,7 +105,7 @@ def _map(policy: Any, stage: Stage, place: int, states: list[Any]) -> tuple[Scen
     scene = next(s for s in scenes if (s.cols, len(s.ground)) == (grid.cols, types.size(grid)))
     marks: dict[str, str] = {}
     for action in dict.fromkeys(map(policy.get, states)):
-        arrows = [arrow for way, arrow in _ARROWS.items() if way in action]
+        arrows = [arrow for way, arrow in _ARROWS.items() if way in re.split(r"[\W_]", action)]
         wishes = (*arrows, *action, f"{len(marks)}")
         marks[action] = next(each for each in wishes if each not in marks.values())
     chosen = {state[place]: marks[policy[state]] for state in states}

@@ -15,7 +15,7 @@ from ..engines.automata.machine import unfolded
 from ..engines.automata.mixture import Mixture
 from ..engines.automata.protocol import Machine
 from ..engines.automata.register_machine import RegisterMachine
-from ..engines.automata.stochastic import StochasticMachine
+from ..engines.automata.stochastic import StochasticMachine, by_rank
 from ..engines.induce.concept import Concept
 from . import concepts, films, machines, models
 from .chances import with_chances
@@ -81,13 +81,17 @@ def section(result: Any, arguments: Arguments) -> str:
 def own_section(machine: Machine, names: Sequence[str]) -> str:
     """A kind of model, to step through."""
     listed = unfolded(machine)
-    data = machine_stepper(listed) | {"names": machines.state_names(listed, names)}
-    return _part("state_machine", data, machines.state_machine(listed, names))
+    pictured = machines.state_machine(listed, names)
+    return _part("state_machine", machine_stepper(listed, names), pictured)
 
 
 @own_section.register
 def _with_chances(machine: StochasticMachine, names: Sequence[str]) -> str:
-    return own_section(with_chances(machine, numbered=True), names)
+    ranked, chances = by_rank(machine)
+    data = machine_stepper(ranked, names) | {"chances": chances}
+    pictured = machines.state_machine(with_chances(machine), names)
+    what = "answer, with its chance if it is uncertain; a button draws one"
+    return _part("state_machine", data, pictured, "Stochastic machine", what)
 
 
 @own_section.register

@@ -1,5 +1,6 @@
 """A model as the data that the page's script steps through."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from ..engines.automata.graph import UNKNOWN, UpdateGraph
@@ -7,7 +8,7 @@ from ..engines.automata.machine import Arrival, StateMachine
 from ..engines.automata.protocol import Machine
 from ..engines.automata.register_machine import Configuration, Constant, RegisterMachine, Source
 from .colours import LIT
-from .machines import Access
+from .machines import Access, state_names
 from .models import action_colour, value_fills
 from .registers import control_automaton
 from .svg import PAPER, clipped
@@ -36,7 +37,7 @@ def graph_stepper(graph: UpdateGraph) -> dict[str, Any]:
     }
 
 
-def machine_stepper(machine: StateMachine) -> dict[str, Any]:
+def machine_stepper(machine: StateMachine, names: Sequence[str]) -> dict[str, Any]:
     numbers = {written(UNKNOWN): 0}
 
     def packed(arrival: Arrival | None) -> list[int] | None:
@@ -53,6 +54,7 @@ def machine_stepper(machine: StateMachine) -> dict[str, Any]:
         "state": packed(machine.state),
         "start": packed(machine.start),
         "ways": Access(machine).last_moves(),
+        "names": state_names(machine, names),
         "unknown": 0,
         "texts": list(numbers),
         "fills": [PAPER, LIT],

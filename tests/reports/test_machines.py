@@ -112,17 +112,49 @@ def test_the_table_of_an_update_graph_steps_as_the_model_does(world):
         assert values["t0"] == box.sense(classes[0]["test"])
 
 
-def test_a_machine_with_chance_shows_and_lists_each_outcome():
+def coin(heads):
     edges = [
         f'{a} -> {b} [label="{text}"]'
         for a, b, text in [
-            ("a", "a", "toss/tails:0.25"),
-            ("a", "b", "toss/heads:0.75"),
+            ("a", "a", f"toss/tails:{1 - heads}"),
+            ("a", "b", f"toss/heads:{heads}"),
             ("b", "a", "toss/edge:1"),
         ]
     ]
-    file = saved("coin.dot", "digraph {\n__start0 -> a\n" + "\n".join(edges) + "\n}")
+    return saved("coin.dot", "digraph {\n__start0 -> a\n" + "\n".join(edges) + "\n}")
+
+
+def test_a_machine_with_chance_shows_and_lists_each_outcome():
+    file = coin(0.75)
     texts = texts_of(worldsdsl.load_dot(file)._repr_svg_())
     assert {"toss / tails: 0.25", "toss / heads: 0.75", "toss / edge"} <= set(texts)
     table = dsl("predict", file, "--table").stdout
-    assert len(table.splitlines()) == 1 + 3 and "tails: 0.25" in table
+    assert [line.split()[:5] for line in table.splitlines()[1:]] == [
+        ["a", "toss", "0.75", "heads", "b"],
+        ["a", "toss", "0.25", "tails", "a"],
+        ["b", "toss", "1", "edge", "a"],
+    ]
+    assert "toss / heads: 0.999" in texts_of(worldsdsl.load_dot(coin(0.999))._repr_svg_())
+
+
+def test_a_button_draws_an_outcome_by_its_chance(visit):
+    dsl("export", coin(0.75), "coin.html")
+    page = visit("coin.html")
+    assert page.locator("[data-action]").all_text_contents() == ["toss"]
+    for luck, answer in (0.76, "tails"), (0.74, "heads"), (0.99, "edge"):
+        assert page.locator(".listing tbody tr").count() == (1 if answer == "edge" else 2)
+        page.evaluate(f"() => {{ Math.random = () => {luck} }}")
+        page.locator("[data-action]").click()
+        assert page.locator(".readings span").last.text_content() == f"output = {answer}"
+
+
+def test_a_policy_draws_arrows_only_for_directions():
+    text = """\
+world Hall:
+    state me: grid(1, 3) = (0, 0)
+    action walk_east when me.col == 0: me += east
+    action feast when me.col == 1: me += east
+    goal me.col == 2
+"""
+    printed = dsl("solve", saved("hall.dsl", text)).stdout
+    assert "→ f" in printed and "f feast" in printed

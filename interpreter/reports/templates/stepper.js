@@ -6,6 +6,7 @@ const MOST_ROWS = 300;
 function updateGraph(model, root) {
   return {
     step: (state, action) => model.edges.map((row) => state[row[action]] ?? model.unknown),
+    draw: (state, action) => action,
     readings: (state) => model.sensed.map((test) => state[test]),
     fill: (value) => model.fills[value],
     stands: () => [],
@@ -71,15 +72,31 @@ function stateMachine(model, root) {
     return node === model.state[0] ? actions.reverse() : null;
   }
 
+  // With chance, an action is listed once for each outcome that it can have.
+  const outcomes = (action) => model.actions.flatMap((each, n) => (each === model.actions[action] ? [n] : []));
+  const chance = (state, action) => model.chances?.[state[0]]?.[action] ?? 0;
+
+  function draw(state, action) {
+    let left = Math.random();
+    return outcomes(action).find((each) => (left -= chance(state, each)) < 0) ?? action;
+  }
+
+  function row(state, action) {
+    const next = step(state, action);
+    const chances = model.chances ? [chance(state, action) ? Number(chance(state, action).toPrecision(6)) : ""] : [];
+    return { cells: [model.actions[action], ...chances, name(next), ...readings(next).map((value) => model.texts[value])] };
+  }
+
   return {
     step,
+    draw,
     way,
     at,
     readings,
     fill: () => null,
     stands: (state) => [[name(state), ...held(state)].join(", ")],
     stresses: (edge, state, action, pointed) =>
-      pointed ? edgeHas(edge, action) : Number(edge.dataset.from) === state[0] || null,
+      pointed ? outcomes(action).some((each) => edgeHas(edge, each)) : Number(edge.dataset.from) === state[0] || null,
     paint(state) {
       const lit = nodes.find((node) => Number(node.dataset.state) === state[0]);
       for (const node of nodes) {
@@ -95,12 +112,9 @@ function stateMachine(model, root) {
           ? `Shortest way to ${name(state)}: ${moves.join(" ")}`
           : `${name(state)} is ${model.start ? "the start" : "where learning ended"}.`;
     },
-    columns: ["action", "next", ...model.sensors],
+    columns: ["action", ...(model.chances ? ["chance"] : []), "next", ...model.sensors],
     rows: (state) =>
-      model.actions.map((action, number) => {
-        const next = step(state, number);
-        return { cells: [action, name(next), ...readings(next).map((value) => model.texts[value])] };
-      }),
+      model.actions.flatMap((each, n) => (chance(state, n) || each !== model.actions[n - 1] ? [row(state, n)] : [])),
   };
 }
 
@@ -224,7 +238,7 @@ function setUpModel(root) {
     if (listing.open) list(listing, kind.rows(state));
   }
 
-  on(root, "[data-action]", "click", (button) => go(after(now(), Number(button.dataset.action))));
+  on(root, "[data-action]", "click", (button) => go(after(now(), kind.draw(now().state, Number(button.dataset.action)))));
   on(root, "[data-action]", "mouseenter", (button) => stress(Number(button.dataset.action), true));
   on(root, "[data-action]", "mouseleave", () => stress(now().action, false));
   on(root, "[data-reset]", "click", () => go(then(now(), model.start, null, "(reset)")));

@@ -87,13 +87,13 @@ class UpdateGraph(Machine):
 
     def step(self, state: Values, action: str, /) -> Values:
         """Theorem 1: after action a, test t has the value that "a, then t" had before."""
-        return self._copiers[action]((*state, UNKNOWN))[:-1]
+        return self._copiers[action](state)
 
     def read(self, state: Values, sensor: str, /) -> Hashable:
         return state[self.sensor_classes[self.sensors.index(sensor)]]
 
     def output(self, state: Values, /) -> Values:
-        return tuple([state[test] for test in self.sensor_classes])
+        return self._reader(state)
 
     def node(self, state: Values, /) -> Values:
         return tuple([state[test] for test in self._sources])
@@ -150,8 +150,16 @@ class UpdateGraph(Machine):
 
     @cached_property
     def _copiers(self) -> dict[str, Callable[[Values], Values]]:
-        """Each takes the values and then UNKNOWN, and gives the next ones and then UNKNOWN."""
-        return {
-            action: itemgetter(*(-1 if row[a] is None else row[a] for row in self.edges), -1)
-            for a, action in enumerate(self.actions)
-        }
+        columns = zip(*self.edges, strict=True)
+        return dict(zip(self.actions, map(_picker, columns), strict=True))
+
+    @cached_property
+    def _reader(self) -> Callable[[Values], Values]:
+        return _picker(self.sensor_classes)
+
+
+def _picker(classes: Sequence[int | None]) -> Callable[[Values], Values]:
+    """From all values to those of these classes. The final check spends much of its time here."""
+    if len(classes) > 1 and None not in classes:
+        return itemgetter(*classes)
+    return lambda state: tuple([UNKNOWN if test is None else state[test] for test in classes])

@@ -51,7 +51,12 @@ def one_of(*words: str, help: str = "") -> Option:
 
 
 def switch(help: str = "", flag: str = "") -> Option:
-    return Option(BOOL, help, flag=flag)
+    def check(name: str, value: object) -> bool:
+        if value not in (True, False, None):  # "no" would count as true
+            raise InputError(f"{name} is True or False, not {value!r}")
+        return bool(value)
+
+    return Option(BOOL, help, check=check, flag=flag)
 
 
 SEED = whole(None)  # an experiment draws one that is left out

@@ -31,6 +31,7 @@ class _Commands(click.Group):
             ctx.fail(f"there is no command `{cmd_name}`; {suggest(cmd_name, COMMANDS)}")
         module = import_module(f".{cmd_name}", commands.__name__)
         command: click.Command = getattr(module, cmd_name)
+        command.short_help = (command.help or "").partition("\n")[0]  # whole, where click cuts it
         return command
 
     def invoke(self, ctx: click.Context) -> Any:

@@ -27,7 +27,8 @@ _NAMED = re.compile(r"(.+?):(\w+\s*(?:\(.*)?)", re.DOTALL)
 
 def load(file: str) -> Program:
     if is_dot(file) or Path(file).suffix.lower() in (".json", ".jsonl", ".csv"):
-        raise InputError(f"{file} is given where a .dsl program belongs; see --help")
+        hint = "`dsl export` writes a model as one"
+        raise InputError(f"{file} is given where a .dsl program belongs; {hint}")
     return program.load(file)
 
 

@@ -87,3 +87,8 @@ def test_checking_every_call_loads_no_engine_and_no_numpy():
     )
     ran = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True)
     assert ran.stdout.endswith("[]\n"), ran.stdout + ran.stderr
+
+
+def test_a_switch_is_not_a_word():
+    with pytest.raises(worldsdsl.InputError, match="prove is True or False, not 'no'"):
+        worldsdsl.induce([["A"], ["B"]], [1, 0], prove="no")

@@ -192,3 +192,20 @@ def test_a_warning_is_one_plain_note_that_names_the_flag(monkeypatch):
     learn = call.learn
     monkeypatch.setattr(call, "learn", warning_learn)
     assert dsl("learn", saved("c.dsl", COUNTER)).stderr == "note: pass --reset, or --no-reset\n"
+
+
+def test_predict_gives_the_chance_of_each_reading():
+    edges = 'a -> b [label="toss/heads:0.75"]; a -> a [label="toss/tails:0.25"]'
+    edges += '; b -> b [label="toss/heads:1"]'
+    file = saved("coin.dot", f"digraph {{ __start0 -> a; {edges} }}")
+    last = json_of("predict", file, "toss", "toss")["steps"][-1]
+    assert last["sensors"] == {"output": "heads"}
+    assert last["chances"] == {"output": [["heads", 15 / 16], ["tails", 1 / 16]]}
+    assert "heads: 0.75, tails: 0.25" in dsl("predict", file, "toss").stdout
+
+
+def test_predict_answers_from_a_log():
+    saved("log.csv", "session,input,output\n1,coin,unlock\n1,push,lock\n2,coin,unlock\n")
+    dsl("learn", "log.csv", "-o", "log.json")
+    told = dsl("predict", "log.json", "coin", "push")
+    assert told.stdout.split()[-1] == "lock" and "unfinished" not in told.stderr

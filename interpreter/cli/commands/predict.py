@@ -1,16 +1,25 @@
 """`dsl predict`."""
 
-from typing import Any
+from collections import Counter
+from collections.abc import Hashable
+from functools import partial
+from itertools import accumulate
+from typing import Any, NamedTuple
 
 import click
 
 from ...core.errors import InputError
-from ...engines.automata.graph import UNKNOWN
+from ...core.stops import answered
+from ...engines.automata.protocol import MOST_STATES, UNKNOWN, Machine
+from ...engines.automata.stochastic import Belief, foreseen
+from ...reports.chances import chance_text
 from ...reports.values import plain, written
 from .. import targets
 from ..moves import action_named
 from ..options import examples, json_option, missing_output_option
 from ..terminal import note, say_json, say_table
+
+Chances = dict[Hashable, float]  # of each reading, the likeliest first
 
 
 @click.command(
@@ -51,11 +60,11 @@ def predict(
     known = (
         _list(model, stop, as_json) if table else _step(model, path, names, reset, stop, as_json)
     )
-    if stop != "converged":
+    if not answered(model):
         note(f"warning: this model is unfinished ({stop}), so it may be wrong")
     elif remark := getattr(model, "note", ""):
         note(remark)
-    return int(stop != "converged" or not known)
+    return int(not answered(model) or not known)
 
 
 def _list(model: Any, stop: str, as_json: bool) -> bool:
@@ -78,16 +87,49 @@ def _step(
     start = None if reset is False else machine.start
     if reset and start is None:
         raise InputError(f"{path} was not learned with a reset, so it has no start")
-    states: list[Any] = [start or model.state]
-    for action in actions:
-        states.append(machine.step(states[-1], action))
-    readings = [{name: machine.read(state, name) for name in machine.sensors} for state in states]
-    steps = list(zip([None, *actions], readings, strict=True))
+    beliefs = accumulate(actions, partial(_after, machine), initial={start or model.state: 1.0})
+    steps = [
+        _Step(a, _readings(machine, b)) for a, b in zip([None, *actions], beliefs, strict=True)
+    ]
     if as_json:
-        shown = [{"action": action, "sensors": plain(each)} for action, each in steps]
+        shown = [step.document(machine.deterministic) for step in steps]
         say_json({"stop": stop, "from": "start" if start else "here", "steps": shown})
     else:
         first = "(start)" if start else "(now)"
-        rows = [[action or first, *map(written, each.values())] for action, each in steps]
+        rows = [[step.action or first, *map(_text, step.readings.values())] for step in steps]
         say_table(["action", *machine.sensors], rows)
-    return not any(UNKNOWN in each.values() for each in readings)
+    asked = steps[1:] or steps  # a log does not tell what is shown before the first move
+    return not any(UNKNOWN in chances for step in asked for chances in step.readings.values())
+
+
+class _Step(NamedTuple):
+    action: str | None
+    readings: dict[str, Chances]  # by sensor
+
+    def document(self, certain: bool) -> dict[str, Any]:
+        likeliest = {name: next(iter(chances)) for name, chances in self.readings.items()}
+        every = {name: list(chances.items()) for name, chances in self.readings.items()}
+        told = {"action": self.action, "sensors": plain(likeliest)}
+        return told if certain else told | {"chances": plain(every)}
+
+
+def _after(machine: Machine, belief: Belief, action: str) -> dict[Any, float]:
+    """Where it may stand, whatever was seen on the way."""
+    [after] = foreseen(machine.outcomes, lambda state: None, belief, action).values()
+    if len(after) > MOST_STATES:
+        raise InputError(f"chance leads to over {MOST_STATES:,} states; give fewer actions")
+    return after
+
+
+def _readings(machine: Machine, belief: Belief) -> dict[str, Chances]:
+    found: dict[str, Any] = {name: Counter() for name in machine.sensors}
+    for state, chance in belief.items():
+        for name, value in zip(machine.sensors, machine.output(state), strict=True):
+            found[name][value] += chance
+    return {name: dict(chances.most_common()) for name, chances in found.items()}
+
+
+def _text(chances: Chances) -> str:
+    if len(chances) == 1:
+        return written(*chances)
+    return ", ".join(f"{written(value)}: {chance_text(each)}" for value, each in chances.items())

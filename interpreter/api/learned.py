@@ -164,7 +164,7 @@ class Rules(_Runnable):
         count, rows, cols = cells.shape
         boards = Lists(np.full(count, rows * cols), cells.reshape(-1))
         frame, (given, lowered) = full_board(types.Cell(rows, cols)), _lowered(rules, every)
-        result = Rewriting(frame, False, _EVERY_LANE, [lowered], boards, ways, *given).rewritten()
+        result = Rewriting(frame, False, [lowered], boards, ways, *given).rewritten(_EVERY_LANE)
         written: Cells = result.items.reshape(cells.shape)
         return written
 

@@ -8,7 +8,7 @@ list keeps its single row and is broadcast. `{0.all}` always has every row, and 
 constant as it was written. `{0.items}` and `{0.starts}` reach into a list without copying it for
 each lane. `{wraps}` tells a torus, and `{live}` holds the lanes that need the result. The others
 may hold any values at all, and those must do no harm.
-`{args}` gives each argument every row, and `{each}` does not.
+`{args}` gives each argument every row. `{search}` is a `Rewriting` of them, which is made once.
 
 In `smt` templates an argument is made of terms (prove/smt/shapes.py), and `{type}` is the type of
 the result. Floats have no terms, so an operation that gives only floats has no template.
@@ -101,12 +101,12 @@ PRIMITIVES: dict[str, Primitive] = {
     # Both take constant rules (core/rewriting.py), a board, a direction, and the rules' values.
     "matches": Primitive(
         "rewriting.matcher({grid}, {0})({args})",
-        numpy="Rewriting({grid}, {wraps}, {live}, {each}).matches()",
+        numpy="{search}.matches()",
         smt="grids.matches({grid}, {args})",
     ),
     "rewrite": Primitive(
         "rewriting.rewriter({grid}, {0})({args})",
-        numpy="Rewriting({grid}, {wraps}, {live}, {each}).rewritten()",
+        numpy="{search}.rewritten({live})",
         smt="grids.rewrite({grid}, {args})",
     ),
     # Records. A field is known by its position, which is a constant.

@@ -169,17 +169,19 @@ class Expressions:
         template = (typed[0][1] == MAP and primitive.numpy_on_map) or primitive.numpy
         cell = next(filter(None, map(types.grid_of, [*(t for _, t in typed), result])), ANY_CELL)
         extras = {}
-        if "{grid}" in template:
+        if "{grid}" in template or "{search}" in template:
             extras["grid"] = self.grid(cell)
         if "{live}" in template:
             extras["live"] = reduce(self.both, self.guards, self.true)
         lanes = innermost(*(value for value, _ in typed), *extras.values())
         arguments = [Argument(self.code, value, type, lanes) for value, type in typed]
+        if "{search}" in template:
+            given = ", ".join(map(str, [extras["grid"], cell.wraps, *arguments]))
+            extras["search"] = self.code.value(f"Rewriting({given})", lanes)
         text = template.format(
             *arguments,
             **{key: self.code.broadcast(value, lanes) for key, value in extras.items()},
             args=", ".join(argument.all for argument in arguments) if "{args}" in template else "",
-            each=", ".join(map(str, arguments)) if "{each}" in template else "",
             size=types.size(result),
             wraps=cell.wraps,
             dtype=f"np.{dtype(result)}",
@@ -243,7 +245,11 @@ class Expressions:
         lanes = innermost(*choice)
         widen = self.code.lift if needs_every_row(type) else self.code.broadcast
         text = "lanes.select({}, {}, {})".format(*(widen(value, lanes) for value in choice))
-        return self.code.value(text, lanes, bound)._replace(choice=choice)
+        value = self.code.value(text, lanes, bound)._replace(choice=choice)
+        match self.confined.get(yes.name), self.confined.get(no.name):
+            case (old, tests), (other, more) if old == other:
+                self.confined[value.name] = old, tests & more
+        return value
 
     def flattened(self, test: Value, yes: Value, no: Value) -> tuple[Value, Value, Value]:
         """Nested choices between the same two values are one choice, as an `if` in an `if` is."""

@@ -1,6 +1,5 @@
 """Cells, and the grids that they lie on. A `grid` is any batch of boards of the right sizes."""
 
-from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -54,13 +53,9 @@ def _inside(grid: Boards, cells: Ints) -> Ints:
     return np.where(masks.has(grid.filled(), cells), cells, NONE)
 
 
-def places(frame: Frame, wraps: bool, offsets: Sequence[Sequence[tuple[int, int]]]) -> Ints:
-    """`offsets[direction][k]` from a cell, in the row `k` and the column `4 * cell + direction`."""
-    row, col = np.divmod(np.arange(frame.rows * frame.cols)[:, None], frame.cols)
-    down, right = np.array(offsets).T[:, :, None]
-    return _numbered(frame, row + down, col + right, wraps).reshape(len(down), -1)
-
-
 @cache
 def _neighbours(frame: Frame, wraps: bool) -> Ints:
-    return places(frame, wraps, [[step] for step in masks.STEPS])
+    """At `4 * cell + direction`."""
+    row, col = np.divmod(np.arange(frame.rows * frame.cols)[:, None], frame.cols)
+    down, right = np.array(masks.STEPS).T
+    return _numbered(frame, row + down, col + right, wraps).reshape(-1)

@@ -9,6 +9,7 @@ from ...core.boards import Boards, Bools, Ints
 from ...core.columns import Column, Lists, Maps
 from ...core.operators import Partial
 from ...core.records import Records
+from .planes import Planes
 
 # An optional integer, bool, member or cell is an int64 with this for none.
 # Any other optional value is a list of at most one item.
@@ -36,6 +37,8 @@ def select(test: Bools, yes: Column, no: Column) -> Column:
             return Maps({name: select(test, yes.cells(name), no.cells(name)) for name in names})
         case Records():
             return yes.each(partial(select, test), no)
+        case Planes() if isinstance(no, Planes):
+            return yes.select(test, no)
         case Lists() if same_lengths(yes, no):
             return yes.holding(select(yes.spread(test), yes.items, no.items))
         case Lists():
@@ -45,6 +48,8 @@ def select(test: Bools, yes: Column, no: Column) -> Column:
 
 def blend(test: Bools, yes: Column, no: Column) -> Column:
     """Several times as fast as `np.where`, which branches on each row."""
+    if yes.dtype == no.dtype == np.float64:
+        return blend(test, yes.view(np.int64), no.view(np.int64)).view(np.float64)
     test = test.view(SMALL) if no.dtype == SMALL else test  # spares numpy a conversion
     return no ^ ((yes ^ no) * test) if no.dtype.kind in "biu" else np.where(test, yes, no)
 

@@ -110,6 +110,7 @@ def accumulate(lists: Lists) -> Lists:
     return lists.holding(totals[1:] - lists.spread(totals[lists.offsets[:-1]]))
 
 
+@np.errstate(all="ignore")
 def weighted_position(weights: Lists, fractions: Column) -> Ints:
     """Where each fraction of a row's total weight falls. One row may stand for all."""
     totals = np.zeros((len(weights), weights.lengths.max(initial=1)))

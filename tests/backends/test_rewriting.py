@@ -1,0 +1,82 @@
+"""Random rules on bit planes, against the scalar back end."""
+
+import random
+
+import pytest
+
+from tests.backends.programs import load_text
+from tests.backends.test_agreement import check_world
+
+SHAPES = [
+    (1, 1),
+    (1, 2),
+    (2, 2),
+    (2, 4),
+    (4, 4),
+    (4, 8),
+    (5, 7),
+    (8, 8),
+    (1, 70),
+    (3, 65),
+    (12, 13),
+]
+# For the type of the entries: three of its values.
+ENTRIES = {
+    "0..2": "0 1 2",
+    "0..100": "0 3 100",
+    "-5..5": "0 -5 1",
+    "0..70000": "70000 0 256",
+    "Symbol": '"." "#" "\u00e9"',
+    "bool": "true false true",
+    "float": "0.5 1.0 2.0",
+}
+
+
+def rule(rng, names):
+    rows, cols = rng.choice([1, 1, 2, 3]), rng.randint(1, 4)
+    tests = [*names, "_", "_", "x", *(f"({one} | {other})" for one in names for other in "ab")]
+    before, after = (rng.choices(side, k=rows * cols) for side in (tests, [*names, "_", "x"]))
+    before[0] = f"(x: {rng.choice([*names, '_'])})"
+    starts = range(0, rows * cols, cols)
+    return " -> ".join(
+        " / ".join(" ".join(s[i : i + cols]) for i in starts) for s in (before, after)
+    )
+
+
+def statement(rng):
+    names = rng.choice([["a", "b"], ["a", "b", "c"], ["a", "c", "own"]])
+    way = rng.choice(["d", "d", "north", "east", "west"])
+    head = f"rewrite {rng.choice(['all', ''])} t along {way}:"
+    rules = [rule(rng, names) for _ in range(rng.randint(1, 3))]
+    lines = [head, *(f" {each}" for each in rules), *[" else: reward 1"] * rng.randint(0, 1)]
+    if rng.random() < 0.3:
+        lines = ["if pick != 1:", *(f" {line}" for line in lines)]
+    return [*lines, *rng.choice([[], [], ["t[0, 0] = own"], ["reward count(cells(t, own))"]])]
+
+
+def world_text(rng):
+    entry = rng.choice(list(ENTRIES))
+    constants = (
+        f"const {n}: {entry} = {v}" for n, v in zip("abc", ENTRIES[entry].split(), strict=True)
+    )
+    body = [
+        f"let t: ({entry})[Cell] = [[a, b, c][board[at]] for at in Cell]",
+        f"let own: {entry} = [a, b, c][pick]",
+        *(line for _ in range(rng.randint(1, 3)) for line in statement(rng)),
+        "board = [0 if t[at] == a else 1 if t[at] == b else 2 for at in Cell]",
+    ]
+    members = [
+        f"type Cell = {rng.choice(['grid', 'torus'])}{rng.choice(SHAPES)}",
+        *constants,
+        "state board: (0..2)[Cell] = random",
+        "state pick: 0..2 = random",
+        "sensor shown = pick",
+        "action go(d: Dir):",
+        *(f" {line}" for line in body),
+    ]
+    return "\n ".join(["world W:", *members])
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_random_rules(seed):
+    check_world(load_text(world_text(random.Random(seed))).world("W"), seed, steps=1)

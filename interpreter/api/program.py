@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import copy
 import os
+import warnings
 from collections.abc import Mapping
 from functools import cache, lru_cache, partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from ..check.scope import Checker, Operators, WorldTemplate, key
 from ..compile import constants
 from ..core.errors import InputError
 from ..core.files import FilePath, read_foreign_text, read_text
-from ..diagnostics.diagnostic import suggest
+from ..diagnostics.diagnostic import excerpt, suggest
 from ..diagnostics.source import Source
 from . import calls as calls  # tells the checker of them
 
@@ -37,6 +38,8 @@ class Program:
         self.files = dict(files or {})
         source = Source(str(self.path), self.read(self.path))
         self.scope, self.experiments = modules.check(source, Checker(constants.evaluate, self.read))
+        for title, span, _ in self.scope.checker.doubts:
+            warnings.warn(f"{span}: {title}\n{excerpt(span)}", stacklevel=3)
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickled, (str(self.path), tuple(self.files.items()))

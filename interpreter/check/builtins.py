@@ -222,6 +222,16 @@ def _accumulate(items: Argument) -> Expr:
 
 
 @_builtin
+def _reversed(items: Argument) -> Expr:
+    def backwards(it: Expr) -> Expr:
+        last = op(INT, "sub", forms.length(it), forms.integer(1))
+        places = op(List(INT), "range", forms.integer(0), last)
+        return forms.each(places, lambda place: forms.get(it, op(INT, "sub", last, place)))
+
+    return share(items.items(), backwards)
+
+
+@_builtin
 def _first(items: Argument) -> Expr:
     """The first cell of a mask or item of a list; none if there is none."""
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 
 from ..diagnostics.diagnostic import error, suggest
 from ..syntax import tree
-from . import builtins, experiment_calls, expressions, functions, naming, past, records
+from . import builtins, chances, experiment_calls, expressions, functions, naming, past, records
 from .forms import quoted
 from .ir import Expr
 from .scope import Closure, Drawn, NamedType, Operators, Scope, WorldTemplate
@@ -38,8 +38,7 @@ def call(node: tree.Call, scope: Scope) -> Expr:
     if callee.text in past.FORMS:
         return past.call(callee.text, node, scope)
     if callee.text == "chance":
-        advice = "write `if chance(p):`, and put other tests in an `if` of their own"
-        raise error("`chance` must be the whole test of an `if` in an action", node.span, advice)
+        return chances.tossed(node, scope)
     if entry is None:
         raise naming.unknown(callee, scope)
     hint = "a table is read with square brackets" if node.arguments else None

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import functools
+
 from ..diagnostics.diagnostic import error
 from ..diagnostics.source import Span
 from ..syntax import tree
@@ -116,15 +118,33 @@ def _usable(weights: Expr, span: Span) -> Expr:
     return share(_not_empty(weights, span), checked)
 
 
-def toss(node: tree.Expr, scope: Scope) -> ir.Choose | None:
-    """The draw of a bool, if this is `chance(p)` and the program has no `chance` of its own."""
+def tosses(node: object, scope: Scope, *guards: tree.Expr) -> list[Stmt]:
+    """Draws each `chance(p)` of an expression ahead of it, so that expressions stay pure.
+
+    One behind an `and`, an `or` or an `if` is drawn only if it will be reached.
+    """
+    if not isinstance(node, tuple) or isinstance(node, Span | tree.Comprehension | tree.LetIn):
+        return []
     match node:
-        case tree.Call(callee=tree.Name(text="chance")) if not (
-            isinstance(scope.find("chance"), Closure) or calls.operators_named("chance", scope)
-        ):
-            written = calls.bind(node, ["p"])["p"]
-        case _:
-            return None
+        case tree.Binary(span, left, "and" | "or" as word, right):
+            goes_on = left if word == "and" else tree.Unary(span, "not", left)
+            return tosses(left, scope, *guards) + tosses(right, scope, *guards, goes_on)
+        case tree.Conditional(span, yes, test, no):
+            draws = tosses(test, scope, *guards) + tosses(yes, scope, *guards, test)
+            return draws + tosses(no, scope, *guards, tree.Unary(span, "not", test))
+    draws = [draw for part in node for draw in tosses(part, scope, *guards)]
+    match node:
+        case tree.Call(callee=tree.Name(text="chance")) if _is_built_in(scope):
+            return draws + _toss(node, guards, scope)
+    return draws
+
+
+def _is_built_in(scope: Scope) -> bool:
+    return not (isinstance(scope.find("chance"), Closure) or calls.operators_named("chance", scope))
+
+
+def _toss(node: tree.Call, guards: tuple[tree.Expr, ...], scope: Scope) -> list[Stmt]:
+    written = calls.bind(node, ["p"])["p"]
     zero, one = Const(FLOAT, 0.0), Const(FLOAT, 1.0)
 
     def odds(p: Expr) -> Expr:
@@ -134,4 +154,18 @@ def toss(node: tree.Expr, scope: Scope) -> ir.Choose | None:
         return require(fits, both, message, written.span, p)
 
     weights = _settled(share(expressions.expect(written, FLOAT, scope), odds), node.span, scope)
-    return ir.Choose(Var(BOOL, "chance"), Const(List(BOOL), (True, False)), weights)
+    var = scope.tossed[id(node)] = Var(BOOL, "chance", mutable=bool(guards))
+    draw = ir.Choose(var, Const(List(BOOL), (True, False)), weights)
+    if not guards:
+        return [draw]
+    reached = functools.reduce(forms.both, (expressions.expect(g, BOOL, scope) for g in guards))
+    return [ir.Assign(var, forms.FALSE), ir.If(reached, (draw,), ())]
+
+
+def tossed(node: tree.Call, scope: Scope) -> Var:
+    """What `tosses` drew for this call."""
+    if id(node) not in scope.tossed:
+        hint = "draw it in a statement, as in `let lucky = chance(0.5)`"
+        places = "an action or `start`, and not in a function, a `when` or a comprehension"
+        raise error(f"`chance` belongs in {places}", node.span, hint)
+    return scope.tossed[id(node)]

@@ -46,9 +46,8 @@ def declared(node: tree.Expr, written: tree.Expr | None, scope: Scope) -> Expr:
         return fitted(type, infer(node, scope, type), node.span, scope)
     value = infer(node, scope)
     if value.type in (types.NONE, List(types.NOTHING)):
-        raise error(
-            f"the type of {quoted(node.span)} is unclear", node.span, "write `NAME: TYPE =`"
-        )
+        hint = f"write `NAME: {'TYPE?' if value.type == types.NONE else 'list[TYPE]'} =`"
+        raise error(f"the type of {quoted(node.span)} is unclear", node.span, hint)
     return _widened(value, node.span, scope)
 
 

@@ -8,7 +8,7 @@ from . import forms, limits, types, values
 from .convert import common, convert, mismatch, unify, unwrap
 from .forms import cast, op, quoted, share
 from .ir import Cond, Const, Expr, Op
-from .scope import Scope, value_mistake
+from .scope import Scope, is_constant, value_mistake
 from .types import BOOL, DIR, FLOAT, INT, Cell, List, Mod, Table, Type
 
 Operand = tuple[Expr, Span]
@@ -16,6 +16,7 @@ Operand = tuple[Expr, Span]
 _ARITHMETIC = {"+": "add", "-": "sub", "*": "mul", "/": "div", "//": "floordiv", "%": "mod"}
 _SETS = {"&": "both", "|": "either", "^": "differ"}
 _SPELT_OUT = {"&": "and", "|": "or", "^": "!="}
+_TOO_LONG = f"a list may have at most {limits.LOOP_LENGTH:,} items"
 _EXACT = 2**53  # below this, a float holds every integer
 _NONE_OR_NUMBER = (types.optional(INT), FLOAT), (types.optional(FLOAT), INT)
 
@@ -33,6 +34,9 @@ def binary(sign: str, left: Operand, right: Operand, span: Span, scope: Scope) -
     if sign == "+" and all(isinstance(kind, List) for kind in kinds):
         first, second = unify([(first, left[1]), (second, right[1])], scope)
         return short_enough(joined(first, second), span)
+    for items, times in ((first, second), (second, first)):
+        if sign == "*" and isinstance(items.type, List) and types.is_integer(times.type):
+            return _repeated(items, cast(times, INT), span, scope)
     raise error(f"`{sign}` cannot join {kinds[0]} and {kinds[1]}", span, _advice(sign, *kinds))
 
 
@@ -40,12 +44,23 @@ def joined(first: Expr, second: Expr) -> Expr:
     return op(types.unbounded(first.type), "join", first, second)
 
 
+def _repeated(items: Expr, times: Expr, span: Span, scope: Scope) -> Expr:
+    most = forms.integer(limits.LOOP_LENGTH)
+
+    def copies(it: Expr, count: Expr) -> Expr:
+        short = op(BOOL, "le", op(INT, "mul", forms.length(it), count), most)
+        turns = op(List(INT), "range", forms.integer(1), count)
+        every = op(types.unbounded(it.type), "flatten", forms.each(turns, lambda _: it))
+        return forms.require(forms.both(op(BOOL, "le", count, most), short), every, _TOO_LONG, span)
+
+    result = share(items, lambda it: share(times, lambda count: copies(it, count)))
+    return scope.constant(result, span) if is_constant(result) else result
+
+
 def short_enough(items: Expr, span: Span) -> Expr:
     def checked(it: Expr) -> Expr:
         short = op(BOOL, "le", forms.length(it), forms.integer(limits.LOOP_LENGTH))
-        return forms.require(
-            short, it, f"a list may have at most {limits.LOOP_LENGTH:,} items", span
-        )
+        return forms.require(short, it, _TOO_LONG, span)
 
     return share(items, checked)
 
@@ -55,8 +70,6 @@ def _advice(sign: str, left: Type, right: Type) -> str | None:
         return "`int(...)` gives 0 or 1"
     if sign == "*" and DIR in (left, right):
         return "several steps are added to a cell, as in `cell + 2 * d`"
-    if sign == "*" and isinstance(left, List):
-        return "one value fills a whole table; for a list write `[x for _ in 1..n]`"
     if sign in _SETS and not types.is_mask(left):
         return f"`{sign}` is for masks; for true and false write `{_SPELT_OUT[sign]}`"
     if sign == "+" and isinstance(left, List) != isinstance(right, List):
@@ -306,12 +319,16 @@ def contains(item: Operand, collection: Operand, scope: Scope) -> Expr:
     if not isinstance(within.type, List):
         raise mismatch(within.type, "a type, a range, a mask or a list", span)
 
-    written_out = isinstance(within, Const) or (isinstance(within, Op) and within.name == "list")
-
     def found(it: Expr) -> Expr:
-        if it.type == forms.item_type(within.type) and not written_out:
+        def is_it(entry: Expr) -> Expr:
+            return equals((entry, span), (it, item[1]), scope)
+
+        if isinstance(within, Op) and within.name == "list" and within.args:
+            return op(
+                BOOL, "any", op(List(BOOL), "list", *(share(each, is_it) for each in within.args))
+            )
+        if it.type == forms.item_type(within.type) and not isinstance(within, Const):
             return op(BOOL, "contains", within, it)
-        matches = forms.each(within, lambda entry: equals((entry, span), (it, item[1]), scope))
-        return op(BOOL, "any", matches)
+        return op(BOOL, "any", forms.each(within, is_it))
 
     return forms.if_present(item[0], lambda plain: share(plain, found), forms.FALSE)

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 from ..core.rewriting import Rule, Rules
-from ..diagnostics.diagnostic import did_you_mean, error
+from ..diagnostics.diagnostic import Diagnostic, did_you_mean, error
 from ..syntax import tree
 from . import expressions, forms, ir, places, statements, types
 from .convert import mismatch
 from .forms import op
 from .ir import Const, Expr
-from .scope import Scope, value_mistake
+from .scope import Scope
 from .types import BOOL, Cell, Table, Type
 
 _BIT = types.Range(0, 1)
@@ -25,7 +25,7 @@ def rewrite(node: tree.Rewrite, scope: Scope) -> list[ir.Stmt]:
     reader = _Reader(type.item, scope)
     rules = tuple(map(reader.rule, node.rules))
     for rule, written in zip(rules, node.rules, strict=True):
-        _refuse_misfit(rule, written, type.index, direction, scope)
+        _doubt_misfit(rule, written, type.index, direction, scope)
 
     # The primitives are for tables, so a mask goes through a table of 0 and 1.
     board, held = place.read(), _BIT if type.item == BOOL else type.item
@@ -114,14 +114,15 @@ def _size(rows: int, cols: int) -> str:
     return f"{rows} x {cols}" if rows > 1 else str(cols)
 
 
-def _refuse_misfit(rule: Rule, node: tree.Rule, grid: Type, direction: Expr, scope: Scope) -> None:
+def _doubt_misfit(rule: Rule, node: tree.Rule, grid: Type, direction: Expr, scope: Scope) -> None:
     """Arguments may shrink a world until a rule is idle, as a sweep over sizes does."""
     assert isinstance(grid, Cell)
-    if grid.wraps or grid == types.ANY_CELL or scope.has_arguments:
+    if grid.wraps or grid == types.ANY_CELL or scope.has_arguments or scope.guessing:
         return
     ways = [direction.value] if isinstance(direction, Const) else range(4)
     corners = (rule.offsets(way)[-1] for way in ways)
     if not any(abs(down) < grid.rows and abs(right) < grid.cols for down, right in corners):
         along = f" along {types.DIR.members[ways[0]]}" if len(ways) == 1 else ""
         size = f"{_size(rule.rows, rule.cols)} cells cannot fit a grid of {grid.rows} x {grid.cols}"
-        raise value_mistake(f"this pattern of {size}{along}", node.before.span)
+        title = f"this pattern of {size}{along}, so its rule never applies"
+        scope.checker.doubts[Diagnostic(title, node.before.span)] = None

@@ -85,6 +85,7 @@ class Checker:
         self.evaluate = evaluate
         self.read = read
         self.mistakes: dict[tuple[str, int], Diagnostic] = {}
+        self.doubts: dict[Diagnostic, None] = {}  # what is allowed, but looks like a mistake
         self.calls: list[tree.Function] = []
         self.instances: dict[Any, Any] = {}
         self.has_past = False  # whether `once` and its like may be used just now
@@ -153,6 +154,7 @@ class Scope:
         self.sensors: dict[str, Entry] = {}  # found only where no other name is
         self.libraries: list[Operators] = []  # whose operators are called by their bare names
         self.declarations: dict[str, tree.Member | tree.Declaration | tree.Let] = {}  # not imports
+        self.tossed: dict[int, ir.Var] = {}  # by the identity of each call of `chance`
         self.place: Place = parent.place if parent else "module"
         self.episode: Episode | None = parent.episode if parent else None
         # With made-up arguments, a world is checked for the mistakes that all arguments have.

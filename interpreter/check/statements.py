@@ -26,7 +26,7 @@ from .scope import Closure, Scope, Variable, value_mistake
 from .types import BOOL, FLOAT, List, Table, Type
 
 _PLACES = {
-    **dict.fromkeys(["choose", "chance", "random"], ("start", "action")),
+    **dict.fromkeys(["choose", "random"], ("start", "action")),
     "reward": ("action",),
     "stop": ("action",),
     "expect": ("experiment",),
@@ -41,7 +41,7 @@ def block(body: tree.Block, outer: Scope) -> ir.Block:
         with scope.recovering(
             node.span, node.name if isinstance(node, tree.Let | tree.Choose) else None
         ):
-            result += _statement(node, scope)
+            result += _tosses(node, scope) + _statement(node, scope)
     outer.declarations.update({node.name.text: node for node in body if isinstance(node, tree.Let)})
     return tuple(result)
 
@@ -53,7 +53,8 @@ def _statement(node: tree.Stmt, scope: Scope) -> list[Stmt]:
         case tree.Assignment():
             return _assignment(node, scope)
         case tree.If():
-            return _if(node, scope)
+            yes, no = block(node.yes, scope), block(node.no, scope)
+            return [ir.If(expressions.expect(node.test, BOOL, scope), yes, no)]
         case tree.For():
             bindings = forms.Bindings()
             vars, sources, inner = loops.header(node.names, node.source, scope, bindings.bind)
@@ -69,12 +70,15 @@ def _statement(node: tree.Stmt, scope: Scope) -> list[Stmt]:
     return _command(node, scope)
 
 
-def _if(node: tree.If, scope: Scope) -> list[Stmt]:
-    yes, no = block(node.yes, scope), block(node.no, scope)
-    if toss := chances.toss(node.test, scope):
-        _check_place("chance", node.test.span, scope)
-        return [toss, ir.If(toss.var, yes, no)]
-    return [ir.If(expressions.expect(node.test, BOOL, scope), yes, no)]
+def _tosses(node: tree.Stmt, scope: Scope) -> list[Stmt]:
+    if scope.place not in _PLACES["choose"] or "chance" not in node.span.text:
+        return []
+    match node:
+        case tree.If(test=part) | tree.For(source=part) | tree.Rewrite(direction=part):
+            return chances.tosses(part, scope)
+        case tree.Choose(source=part):
+            return chances.tosses(part, scope)
+    return chances.tosses(node, scope)
 
 
 def _check_place(word: str, span: Span, scope: Scope) -> None:

@@ -63,6 +63,17 @@ def _if(span: Span, test: tree.Expr, yes: tree.Block, no: tree.Block | None = No
     return tree.If(span, test, yes, no or ())
 
 
+_Weights = tuple[tree.Expr, tree.Expr | None]  # and the test that follows them
+
+
+def _weights(
+    span: Span, first: tree.Expr, test: tree.Expr | None, rest: _Weights | None = None
+) -> _Weights:
+    if test is None or rest is None:
+        return first, test
+    return tree.Conditional(span._replace(end=rest[0].span.end), first, test, rest[0]), rest[1]
+
+
 _RULES: dict[str, Callable[..., Any]] = {
     **dict.fromkeys(["start", "names", "parameters", "block", "sweep", "axis", "row"], _all),
     "import_names": tree.Import,
@@ -102,8 +113,9 @@ _RULES: dict[str, Callable[..., Any]] = {
     "fit": tree.Fit,
     "assignment": tree.Assignment,
     "call_statement": _command("call"),
-    "choose": tree.Choose,
-    "choose_if_by": lambda span, name, source, test, by: tree.Choose(span, name, source, by, test),
+    "choose": lambda span, name, source, test, by=None: tree.Choose(span, name, source, by, test),
+    "choose_by": lambda span, name, source, by: tree.Choose(span, name, source, *by),
+    "weights": _weights,
     "swap": lambda span, *places: tree.Permute(span, (places,), None),
     "permute": lambda span, table, *cycles: tree.Permute(
         span, tuple(cycle.items for cycle in cycles), table

@@ -65,7 +65,12 @@ _HABITS = [
         "one name is assigned at a time",
         "`swap a, b` exchanges two",
     ),
-    (r".*\[[^\]]*:[^\]]*:", "a slice takes no step", "write `[xs[2 * i] for i in 0..n]`"),
+    (
+        r".*\[[^\]]*:[^\]]*:",
+        "a slice takes no step",
+        "write `reversed(xs)`, or `[xs[2 * i] for i in 0..n]`",
+    ),
+    (r".*choose .* else", "this `if` tests each item", "put `(A if TEST else B)` in brackets"),
     (r".*= *\{", "there are no sets or dictionaries", "write a list, or a table `int[Colour]`"),
     (r".*(\b\d+(\.\d+)?[eE]\d*|\b\d+\.| \.)\s*", "a number is written as `2` or `0.5`", None),
 ]

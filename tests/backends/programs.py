@@ -6,6 +6,7 @@ spelled `$`, is in scope as a cell. The programs may fail while they run, as rea
 
 import itertools
 import re
+import warnings
 
 from hypothesis import strategies as st
 
@@ -53,7 +54,8 @@ COMMON = {
         "distinct(<ints>)", "accumulate(<ints>)", "[<int|mask> for $ in <masks>]",
         "[<int|int> for $ in <ints> if <bool|int>]", "[<int|cell> for $ in <mask>]",
         "[<int|int> for $, _ in enumerate(<masks>)]", "[$ * y for $, y in zip(<ints>, <ints>)]",
-        "<ints>[<int>:<int>]", "<ints>[:-1]", "<ints>[<int>:]",
+        "<ints>[<int>:<int>]", "<ints>[:-1]", "<ints>[<int>:]", "reversed(<ints>)",
+        "<ints> * (<int> % 4 - 1)",
         "[y + <int|int> for $ in <ints> for y in <ints|int>]",
     ],
     "masks": [
@@ -75,7 +77,8 @@ IN_WORLDS = {
     "ints": ["[int($.facing) for $ in <guards> if <bool|guard>]", "[int($) for $ in <guard>.bag]"],
     "guard": ["Guard(<cell>, <dir>, <mask>, [])", "(<guards> + [chief])[0]",
               "Guard(facing = <dir>, at = me, seen = false, bag = <ints>[:2])"],
-    "guards": ["<guards> + [<guard>]", "<guards>[<int>:<int>]",
+    "guards": ["<guards> + [<guard>]", "<guards>[<int>:<int>]", "reversed(<guards>)",
+               "2 * [<guard>]",
                "[$ for $ in <guards> if <bool|guard>]"],
 }
 IN_OPERATORS = {
@@ -124,6 +127,9 @@ CHANCES = [
     "choose $ in Dir by scores if <bool|dir> or $ == east\nfacing = $",
     "choose $ in <ints> + [2] by abs(<int|int>) + int($ == 2)\nturn += $",
     "if chance(0.3): flag = <bool>\nelif chance(turn / 2): turn += 1",
+    "flag = turn > 0 and chance(1 / turn) or not chance(0.5)",
+    "turn += 1 if chance(0.5) else int(chance(0.25))",
+    "choose $ in Dir by 3 if <bool|dir> else 1 if $ != facing\nfacing = $",
     "choose $ in <mask> | mask(me)\nme = $", "choose $ in <ints> if <bool|int>\nturn += $",
 ]
 BLOCKS = [
@@ -224,9 +230,7 @@ def _indented(text):
 
 def world_text(rng, size, depth, chance):
     grid = rng.choice(["grid", "torus"])
-    roomy = grid == "torus" or size >= (2, 3)  # a rule that cannot fit is refused
-    statements = [each for each in STATEMENTS if roomy or not each.startswith("rewrite")]
-    writer = Writer(rng, IN_WORLDS, WORLD_NAMES, statements + CHANCES * chance)
+    writer = Writer(rng, IN_WORLDS, WORLD_NAMES, STATEMENTS + CHANCES * chance)
     inherited = [
         "action dropped:\n<block>",
         "sensor dropped = <int>",
@@ -269,4 +273,5 @@ def libraries(depth=4):
 
 
 def load_text(text):
-    return Program("random.dsl", {"random.dsl": text})
+    with warnings.catch_warnings(action="ignore"):  # of rules that cannot fit
+        return Program("random.dsl", {"random.dsl": text})

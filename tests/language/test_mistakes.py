@@ -4,6 +4,7 @@ After a change of wording, `python -m tests.language.test_mistakes` rewrites the
 """
 
 import contextlib
+import warnings
 from pathlib import Path
 
 import pytest
@@ -17,7 +18,11 @@ FILES = sorted(FOLDER.glob("*.dsl"))
 def snapshot(path):
     """The file as it should read, given what the checker says of it now."""
     source = path.read_text(encoding="utf-8").partition("\n#>")[0]
-    with contextlib.chdir(FOLDER), pytest.raises(worldsdsl.DslError) as caught:
+    with (
+        contextlib.chdir(FOLDER),
+        warnings.catch_warnings(action="error", category=UserWarning),
+        pytest.raises((worldsdsl.DslError, UserWarning)) as caught,
+    ):
         worldsdsl.load(path.name)
     return (
         source + "".join(f"\n#> {line}".rstrip() for line in str(caught.value).split("\n")) + "\n"

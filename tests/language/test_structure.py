@@ -132,6 +132,26 @@ def test_arguments_may_leave_a_rule_no_room():
     assert "jump(north)" in world.actions
 
 
+def test_a_rule_that_cannot_fit_the_defaults_still_serves_other_arguments(program):
+    with pytest.warns(UserWarning, match="cannot fit a grid of 1 x 1"):
+        made = program("""
+            world W(n = 1):
+                state row: (0..1)[grid(1, n)] = [1] + [0] * (n - 1)
+                action go: rewrite row along east: 1 0 -> 0 1
+            """).world("W", n=3)
+    assert made.step(made.start().state, "go") == ((0, 1, 0),)
+
+
+def test_lists_are_repeated_and_reversed(world):
+    made = world("""
+        state n: -1..2 = 0
+        action go: pass
+        sensor row = reversed([1, n] * n + 2 * [7])
+        """)
+    for n in range(-1, 3):
+        assert made.read((n,), "row") == tuple(reversed([1, n] * n + 2 * [7]))
+
+
 def test_records_are_values(world):
     made = world("""
         type Bag = record(coins: 0..9, keys: list[Dir, 2])
@@ -209,6 +229,14 @@ def test_slices_are_python_s(world):
             "let x = 0\n  if chance(0.5): x = 1\n  elif chance(n + 0.2): x = 2",
             {0: 0.4, 1: 0.5, 2: 0.1},
         ),
+        (
+            "choose x in 0..3 by 2 if x == 0 else 3 if x == 1 else 5 if x < 3",
+            {0: 0.2, 1: 0.3, 2: 0.5},
+        ),
+        ("let x = int(chance(0.5) and not chance(0.2))", {0: 0.6, 1: 0.4}),
+        ("let x = int(n == 0 or chance(1 / n))", {1: 1}),
+        ("let x = 2 if chance(0.2) else int(chance(0.5))", {0: 0.4, 1: 0.4, 2: 0.2}),
+        ("let x = int(chance(0.5)) + int(chance(0.5))", {0: 0.25, 1: 0.5, 2: 0.25}),
     ],
 )
 def test_weights_in_outcomes_draws_and_batches(lines, odds):

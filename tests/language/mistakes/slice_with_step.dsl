@@ -6,4 +6,4 @@ world W:
 #> slice_with_step.dsl:4:29: error: a slice takes no step
 #>       action go: body = body[::-1]
 #>                               ^
-#>   hint: write `[xs[2 * i] for i in 0..n]`
+#>   hint: write `reversed(xs)`, or `[xs[2 * i] for i in 0..n]`

@@ -41,12 +41,8 @@ def even_odds(graph, sensor, leaves):
 
 
 WITHOUT = {
-    "audits": tuned(AUDITS=0),
     "stubborn leaves": tuned(STUBBORN=math.inf),
-    "wait for still sensors": tuned(STILL_WAIT=0),
     "recall": tuned(RECALLED=0),
-    "cap by context": tuned(CONTEXT_SLOPE=1),
-    "hasty merges": tuned(HASTY_BITS=tuning.MERGE_BITS),
     "fresh starts": tuned(MUDDLED=math.inf),
     "tiring": tuned(TIRING=1),
     "discount on repeats": tuned(REPEATING=1),
@@ -55,6 +51,7 @@ WITHOUT = {
     "sweeps": patch.object(explorer.Explorer, "_sweep", lambda _: ()),
     "prior by kind": patch.object(prior, "_by_kind", even_odds),
     "prior by rule": patch.object(prior, "_by_rule", lambda *_: 0),
+    "prior by order": tuned(CLOSING=0),
     "preparation": tuned(PREPARED=0),
     "charge for planning": tuned(THINKING=0),
     "cycle search": tuned(FIRST_CYCLE_SEARCH=math.inf),

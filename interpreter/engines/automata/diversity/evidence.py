@@ -21,15 +21,14 @@ class Evidence:
         self._graph = graph
         self._threads = threads
         self._verdicts = np.zeros((0, 0), np.int8)  # by edge and node
-        # A column for each agreement: leaf, node, value, move before, round, whether direct.
-        self._agreements = np.zeros((6, 0), np.int64)
+        # A column for each agreement: leaf, node, value, round, whether direct.
+        self._agreements = np.zeros((5, 0), np.int64)
         self._next_reread = 0.0
         self._rebuilds = 0
 
-    def update(self, access: AccessWords, surprise: Floats, now: int) -> None:
+    def update(self, access: AccessWords, surprise: Floats, lossy: bool, now: int) -> None:
         """`surprise[sensor, value]` is in bits."""
         graph, threads = self._graph, self._threads
-        self._lossy = graph.lossy
         self.leaves = np.flatnonzero(graph.edges == OPEN)
         if self._verdicts.shape[1] < len(graph):
             before, self._verdicts = (
@@ -44,15 +43,15 @@ class Evidence:
         if rebuilt or now >= self._next_reread:
             roots, self._agreements = threads.valued(), self._agreements[:, :0]
             self._next_reread = now + len(roots) * len(graph) // limits.CELLS_PER_MOVE - 10
-        self._compare(access, roots)
+        self._compare(access, roots, lossy)
         self._weigh(surprise, access.sensor)
 
-    def _compare(self, access: AccessWords, roots: Ints) -> None:
+    def _compare(self, access: AccessWords, roots: Ints, lossy: bool) -> None:
         graph, threads = self._graph, self._threads
         which, leaves, rows = threads.origins(roots)
         own = threads.value_of(roots[which])
         direct = np.full(len(rows), True)
-        if self._lossy:
+        if lossy:
             direct = _direct(threads, access, rows, leaves // graph.actions)
         rivals = self._verdicts[leaves] != APART
         sample, node = np.divmod(np.flatnonzero(rivals), rivals.shape[1])
@@ -64,18 +63,10 @@ class Evidence:
         agree = (theirs == own[sample]) & (self._verdicts[leaves[sample], node] != APART)
         sample, node = sample[agree], node[agree]
         rows = rows[sample]
-        context = threads.move_before(rows, 1) % graph.actions
         # Agreements with a constant count once a round, so that each action has had its chance.
         rounds, fixed = np.full(len(rows), -1), graph.constant[node] >= 0
         rounds[fixed] = [threads.clock.rounds[threads.start + row] for row in rows[fixed].tolist()]
-        fresh = [
-            leaves[sample],
-            node,
-            own[sample],
-            context,
-            rounds,
-            direct[sample],
-        ]
+        fresh = [leaves[sample], node, own[sample], rounds, direct[sample]]
         agreements = np.hstack([self._agreements, np.array(fresh)])
         leaf, node, *_, was_direct = agreements
         verdicts = self._verdicts[leaf, node]
@@ -84,7 +75,7 @@ class Evidence:
 
     def _weigh(self, surprise: Floats, sensor: Ints) -> None:
         graph, size = self._graph, len(self._graph)
-        leaf, node, value, context, turn, _ = self._agreements
+        leaf, node, value, turn, _ = self._agreements
         places, pair = np.unique(
             np.searchsorted(self.leaves, leaf) * size + node, return_inverse=True
         )
@@ -92,25 +83,20 @@ class Evidence:
         tries = np.bincount(pair, minlength=count)
         novel = turn < 0
         novel[np.unique(turn * count + pair, return_index=True)[1]] = True
-        pair, leaf, value, context = pair[novel], leaf[novel], value[novel], context[novel]
+        pair, leaf, value = pair[novel], leaf[novel], value[novel]
         bits = _totals(pair, surprise[sensor[leaf // graph.actions], value], count)
-        varied = np.minimum(bits, _variety(pair, value, count))
-        bits = np.where(graph.constant[places % size] >= 0, bits * tuning.CONSTANT_DISCOUNT, varied)
-        novel_tries = np.bincount(pair, minlength=count)
-        if self._lossy:
-            times = np.bincount(pair * graph.actions + context, minlength=count * graph.actions)
-            each = times.reshape(-1, graph.actions) * (bits / novel_tries)[:, None]
-            slope = np.where(graph.cycling, 1, tuning.CONTEXT_SLOPE)
-            bits = np.minimum(each, tuning.CONTEXT_BITS + (each - tuning.CONTEXT_BITS) * slope).sum(
-                1
-            )
+        novel_tries, mix = np.bincount(pair, minlength=count), _mix(pair, value, count)
+        fixed = graph.constant[places % size] >= 0
+        varied = np.minimum(bits, _variety(novel_tries, mix))
+        bits = np.where(fixed, bits * tuning.CONSTANT_DISCOUNT, varied)
 
         verdicts = self._verdicts[self.leaves]
         self.apart: Flags = verdicts == APART
         self.bits: Floats = (verdicts == DISPUTED) * -tuning.HEARSAY
         self.bits.flat[places] += bits + tries * tuning.PATIENT
-        self.agreements: Ints = np.zeros(verdicts.shape, np.int32)
-        self.agreements.flat[places] = novel_tries
+        # Agreements on one value may all be of the same two cells, so they support a merge little.
+        self.support: Floats = np.zeros(verdicts.shape)
+        self.support.flat[places] = np.where(fixed, novel_tries, np.minimum(novel_tries, 1 + mix))
         self.tries: Ints = np.zeros(verdicts.shape, np.int32)
         self.tries.flat[places] = tries
 
@@ -123,7 +109,7 @@ def _direct(threads: Propagation, access: AccessWords, rows: Ints, nodes: Ints) 
         rows = rows + 1
         direct[which[access.depth[nodes] == 0]] = True
         going = (access.depth[nodes] > 0) & (rows < threads.rows - 1)
-        going[going] = threads.move_before(rows[going], 0) == access.first_move[nodes[going]]
+        going[going] = threads.moves_after(rows[going]) == access.first_move[nodes[going]]
         which, rows, nodes = which[going], rows[going], access.parent[nodes[going]]
     return direct
 
@@ -132,14 +118,18 @@ def _totals(groups: Ints, weights: ArrayLike, count: int) -> Floats:
     return np.bincount(groups, weights, count).astype(float)
 
 
-def _variety(pairs: Ints, values: Ints, count: int) -> Floats:
-    """For each pair, the bits that its agreements are worth if only their own mix is expected."""
+def _mix(pairs: Ints, values: Ints, count: int) -> Floats:
+    """For each pair, the entropy of the values that it agreed on, times their number."""
     kinds = int(values.max(initial=0)) + 1
     keys, times = np.unique(pairs * kinds + values, return_counts=True)
     total, owner = np.bincount(pairs, minlength=count), keys // kinds
-    entropy = _totals(owner, times * np.log2(total[owner] / times), count)
-    entropy += np.log2(total + 1) + total * tuning.SAMENESS_BITS
-    return entropy
+    return _totals(owner, times * np.log2(total[owner] / times), count)
+
+
+def _variety(agreements: Ints, mix: Floats) -> Floats:
+    """The bits that agreements are worth if only their own mix of values is expected."""
+    bits: Floats = mix + np.log2(agreements + 1) + agreements * tuning.SAMENESS_BITS
+    return bits
 
 
 def node_evidence(threads: Propagation, first: Ints, second: Ints) -> tuple[Flags, Floats]:
@@ -163,4 +153,4 @@ def node_evidence(threads: Propagation, first: Ints, second: Ints) -> tuple[Flag
     if not pairs:
         return apart, np.zeros(0)
     pair, value = np.concatenate(pairs), np.concatenate(values)
-    return apart, _variety(pair, value, len(first))
+    return apart, _variety(np.bincount(pair, minlength=len(first)), _mix(pair, value, len(first)))

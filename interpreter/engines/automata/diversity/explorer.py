@@ -47,12 +47,9 @@ class Explorer:
         if word := self._sweep():
             self._run(word, tuning.DULL)
             return
-        if word := self._planner.audit():
-            self._run(word, 0)
-        else:
-            word, rate = self._planner.plan(self._values(), self._doubt)
-            self._rate += (rate - self._rate) * min(1, len(word) / tuning.MEMORY)
-            self._run(word, tuning.DULL)
+        word, rate = self._planner.plan(self._values(), self._doubt)
+        self._rate += (rate - self._rate) * min(1, len(word) / tuning.MEMORY)
+        self._run(word, tuning.DULL)
         if not word or self._rng.random() < max(tuning.RAMBLE, self._merger.still.mean()):
             self._run(self._ramble(), 1)
 

@@ -35,7 +35,6 @@ class Hypothesis:
         self.strikes: Ints = np.zeros((sensors, actions), np.intp)  # times that it was cut
         self.constant: Ints = np.full(sensors, -1)  # a constant node's value
         self.apart: Flags = np.zeros((sensors, sensors), bool)  # nodes seen to differ
-        self.cycling: Flags = np.zeros(actions, bool)  # the action of a cycle added whole
         self.version = 0
 
     def __len__(self) -> int:
@@ -74,7 +73,6 @@ class Hypothesis:
             self.promote((node, action), np.zeros(len(self), bool))
             node = len(self) - 1
         self.merge((node, action), sensor, support)
-        self.cycling[action] = True
 
     def promote(self, leaf: Edge, apart: Flags) -> None:
         """Make a node of a leaf. Its edge is true by definition, so its support is infinite."""
@@ -125,11 +123,13 @@ class Hypothesis:
         self.version += 1
 
     def _add_node(self, mode: int) -> int:
+        size, actions = len(self), self.actions
         self.mode = np.concatenate([self.mode, [mode]])
-        self.edges = np.vstack([self.edges, np.full(self.actions, OPEN)])
-        self.support = np.vstack([self.support, np.zeros(self.actions)])
-        self.strikes = np.vstack([self.strikes, np.zeros(self.actions, np.intp)])
+        self.edges = np.concatenate([self.edges, [[OPEN] * actions]])
+        self.support = np.concatenate([self.support, [[0.0] * actions]])
+        self.strikes = np.concatenate([self.strikes, [[0] * actions]])
         self.constant = np.concatenate([self.constant, [-1]])
-        self.apart = np.pad(self.apart, (0, 1))
+        before, self.apart = self.apart, np.zeros((size + 1, size + 1), bool)
+        self.apart[:size, :size] = before
         self.version += 1
-        return len(self) - 1
+        return size

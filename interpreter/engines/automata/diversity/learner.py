@@ -8,7 +8,7 @@ import numpy as np
 from ..graph import UpdateGraph
 from ..probe import Probe
 from . import tuning
-from .cycles import Cycle, CycleSearch, longest_cycle
+from .cycles import Cycle, CycleSearch
 from .explorer import Explorer
 from .hypothesis import OPEN, Flags
 from .merging import Merger
@@ -47,20 +47,8 @@ class DiversityLearner:
         return max(0.0, 1 - int((edges == OPEN).sum()) / spare)
 
     @property
-    def contradictions(self) -> int:
-        """How many merges later readings have refuted."""
-        return self._merger.contradictions
-
-    @property
     def has_switch(self) -> bool:
         return self._merger.graph.modes > 1
-
-    @property
-    def is_one_cycle(self) -> bool:
-        """Whether nearly all classes lie on one cycle, so that the leaves may all close at once."""
-        graph = self._merger.graph
-        cycle = longest_cycle(graph) if graph.cycling.any() else None
-        return cycle is not None and len(cycle[1]) >= tuning.NEARLY_ALL * self.size
 
     def step(self) -> None:
         merger = self._merger

@@ -10,7 +10,7 @@ from .access import AccessWords
 from .counterexamples import suspects
 from .cycles import Cycle
 from .evidence import Evidence, node_evidence
-from .hypothesis import Edge, Flags, Floats, Hypothesis
+from .hypothesis import OPEN, Edge, Flags, Floats, Hypothesis
 from .prior import prior
 from .propagation import Propagation
 
@@ -52,7 +52,7 @@ class Merger:
             self._weigh()
             self.work += 450 + self.odds.size // 8
             if self.work + self.threads.work > limits.MOST_WORK or not (
-                self._merge() or self._promote()
+                self._merge() | self._promote()
             ):
                 return
 
@@ -76,21 +76,15 @@ class Merger:
                 self.counts[sensor, value] += 1
         self._counted = trace.now
         self.still: Flags = (self.counts > 0).sum(1) < 2  # sensors that have never changed
+        self._surprise = _surprise(self.counts)
         if fresh := range(have, min(len(trace.values), limits.MOST_CONSTANTS)):
             for value in fresh:
                 self.graph.add_constant(value)
             self.threads.rebuild()
 
-    def _surprise(self) -> Floats:
-        """Bits by sensor and value. Experiments skew the counts, so they are half believed."""
-        seen = (self.counts + 0.5) / (self.counts.sum(1, keepdims=True) + 1)
-        even = 1 / np.maximum((self.counts > 0).sum(1, keepdims=True), 2)
-        bits: Floats = -np.log2((seen + even) / 2)
-        return bits
-
     def _weigh(self) -> None:
         evidence = self._evidence
-        evidence.update(self.access, self._surprise(), self._trace.now)
+        evidence.update(self.access, self._surprise, self.lossy, self._trace.now)
         self.leaves = evidence.leaves
         likelihood = (
             np.exp2(
@@ -112,21 +106,15 @@ class Merger:
 
     def _merge(self) -> bool:
         graph, odds, evidence = self.graph, self.odds, self._evidence
-        if self._trace.now < tuning.STILL_WAIT * graph.sensors:
-            still = self.still[self.access.sensor] & (graph.constant < 0)
-            odds = odds * ~(still | still[self.leaves // graph.actions, None])
         best = odds.argmax(1)
         top = np.log2(odds.max(1) + 1e-9)
         rivals = np.log2(1 + (odds * graph.apart[best]).sum(1))
-        small = len(graph) <= min(tuning.SMALL, self._trace.now / tuning.SMALL)
-        bits = tuning.HASTY_BITS if self.lossy and small else tuning.MERGE_BITS
-        bar = bits * (1 + graph.strikes.flat[self.leaves]) + (
-            tuning.SWEEP_BITS if self._cycle else 0
-        )
+        bar = tuning.MERGE_BITS * (1 + graph.strikes.flat[self.leaves])
+        bar += tuning.SWEEP_BITS if self._cycle else 0
         ready = np.flatnonzero((top - rivals >= bar) | (top >= tuning.OVERWHELMING * bar))
         for index in ready[np.argsort(-top[ready], kind="stable")]:
             leaf = self.leaf(index)
-            graph.merge(leaf, best[index], evidence.agreements[index, best[index]])
+            graph.merge(leaf, best[index], evidence.support[index, best[index]])
             self.threads.link(leaf)
             if self.threads.contradicted:
                 break
@@ -145,10 +133,10 @@ class Merger:
         # A node with a likely way back to known ground needs no repetition.
         hopes = np.bincount(parents, (self.odds * self.live).max(1) > tuning.LIKELY)
         doubt[tips] = self.live[tips].sum(1) + hopes[parents[tips]]
-        fresh = np.flatnonzero(
-            (doubt <= tuning.SURELY_NEW) & evidence.apart[:, self.graph.constant >= 0].any(1)
-        )
-        if not len(fresh) or len(self.graph) >= self.graph.capacity:
+        doubt[self.graph.edges.take(self.leaves) != OPEN] = np.inf  # merged since it was weighed
+        varies = evidence.apart[:, self.graph.constant >= 0].any(1)
+        (fresh,) = ((doubt <= tuning.SURELY_NEW) & varies).nonzero()
+        if not len(fresh) or self.threads.contradicted or len(self.graph) >= self.graph.capacity:
             return False
         index = fresh[np.lexsort((doubt[fresh], self.access.depth[parents[fresh]]))[0]]
         self.graph.promote(self.leaf(index), evidence.apart[index])
@@ -208,3 +196,11 @@ class Merger:
         self.graph.prune()
         self.threads.rebuild()
         self._evidence = Evidence(self.graph, self.threads)
+
+
+def _surprise(counts: Floats) -> Floats:
+    """Bits by sensor and value. Experiments skew the counts, so they are half believed."""
+    seen = (counts + 0.5) / (counts.sum(1, keepdims=True) + 1)
+    even = 1 / np.maximum((counts > 0).sum(1, keepdims=True), 2)
+    bits: Floats = -np.log2((seen + even) / 2)
+    return bits

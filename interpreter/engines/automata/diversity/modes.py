@@ -18,7 +18,7 @@ from .propagation import UNREAD, Propagation
 def find_toggles(graph: Hypothesis, threads: Propagation) -> Flags | None:
     """Actions such that some two tests differ only after an odd, or only an even, count of them."""
     rows = np.arange(max(0, threads.rows - limits.MOST_MODE_ROWS), threads.rows - 1)
-    moves = threads.move_before(rows, 0)
+    moves = threads.moves_after(rows)
     (resets,) = np.nonzero(moves == RESET)
     if len(resets):
         rows, moves = rows[resets[-1] + 1 :], moves[resets[-1] + 1 :]

@@ -44,15 +44,6 @@ class Planner:
         )[:, None]
         self._per_move = 1 / (merger.access.depth[:, None] + 1)
 
-    def audit(self) -> Word:
-        """Now and then, try a weakly supported merge in new circumstances."""
-        graph = self._graph
-        if not self._merger.lossy or self._check.final or self._rng.random() >= tuning.AUDITS:
-            return ()
-        weights = ((graph.edges != OPEN) / (graph.support + 5) ** 2).ravel()
-        edges = self._draw(weights, 1)
-        return self._shaken(edges[0], int(graph.edges[edges[0]]), 10) if edges else ()
-
     def sweep(self, action: int, nodes: list[int], values: Ints) -> tuple[Word, float]:
         """Some moves between two rounds of a cycle, and what that tells per move.
 
@@ -121,10 +112,8 @@ class Planner:
         if sure.item(best := sure.argmax()):
             edge = divmod(int(best), graph.actions)
             plans.insert(0, (edge, self._access.word(edge)))
-        # A long lookahead is slow.
-        return [
-            plan for plan in plans if len(plan[1]) <= 2 * (len(plans[0][1]) + tuning.LONGEST_PREFIX)
-        ]
+        most = tuning.LONGER * (len(plans[0][1]) + tuning.LONGEST_PREFIX) if plans else 0
+        return [plan for plan in plans if len(plan[1]) <= most]
 
     def _draw(self, weights: Floats, count: int) -> list[Edge]:
         """No edges, if none has any weight."""

@@ -176,9 +176,8 @@ class Propagation:
         whole = arrived[pair]
         return pair[whole], edges[whole], rows[whole]
 
-    def move_before(self, rows: Ints, steps: Ints | int) -> Ints:
-        moves: Ints = self._moves[np.maximum(rows - steps, 0)]
-        return moves
+    def moves_after(self, rows: Ints) -> Ints:
+        return self._moves.take(rows)
 
     def _roots(self, cells: Ints) -> Ints:
         first = roots = self._up.take(cells)

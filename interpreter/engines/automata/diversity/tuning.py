@@ -10,26 +10,23 @@ YOUNG = 8  # times shorter than the trace, at most, so that a tiny world ends so
 PAUSE_PER_NODE = 0.1  # moves; a review of a larger graph is dearer, and each move changes less
 
 # Weighing agreements between a leaf and a node
-CONTEXT_BITS = 5.0  # near twins agree after one move and differ after another, so cap each move
-CONTEXT_SLOPE = 0.3  # what is kept beyond that cap, as some tests can be reached in one way only
 CONSTANT_DISCOUNT = 0.7  # a test that seldom changes looks like a constant
 SAMENESS_BITS = 0.3  # for each agreement, however unvaried, so that dull tests merge in the end
 PATIENT = 0.06  # bits for even a repeated agreement, so that no question stays open for ever
 HEARSAY = 3.0  # bits against a pair that differed by way of a merge, which may itself be wrong
 SCEPTICISM = 2.0  # misses that every rule of the prior starts with, as there are many rules
+CLOSING = 3.0  # odds for each of an action's cycles that a chain of the same length closes too
+FIRST_CYCLE = 0.3  # cycles that are counted before any is seen
 
 # Merging, promoting and folding
-MERGE_BITS = 4.5  # odds of 23 to 1; undoing the wrong merges is cheaper than being surer
-HASTY_BITS = 3.5  # in a small lossy graph, a merge is cheaper to try out than to earn
-SMALL = 15  # nodes; a graph is small once it has stayed so for as many moves a node
+MERGE_BITS = 4.0  # odds of 16 to 1; undoing the wrong merges is cheaper than being surer
 SWEEP_BITS = 3.0  # more with a long cycle, where hundreds of leaves ripen together
 OVERWHELMING = 3  # times the bar, at which a leaf is merged even though a rival fits as well
-STILL_WAIT = 30  # moves a sensor, before those that never changed are merged: they all agree
 SURELY_NEW = 0.05  # odds of equalling some node; below them a leaf is promoted
 HIDDEN = 0.3  # how much an equal that cannot be compared yet holds a promotion back
 LIKELY = 0.5  # odds at which a leaf is expected to merge, so that no repetition is needed
-FOLD_BITS = 30.0  # all pairs of nodes are tried again and again, so chance needs a high bar
-FOLD_GROWTH = 1.05  # of the trace between searches for folds, which read all of it
+FOLD_BITS = 16.0  # all pairs of nodes are tried again and again, so chance needs a high bar
+FOLD_GROWTH = 1.1  # of the trace between searches for folds, which read all of it
 
 # Recovering from a counterexample
 LEAST_ALIBI = 0.2  # right uses, so that edges with none are still ranked by their failures
@@ -42,6 +39,7 @@ FRESH_GROWTH = 1.5  # of the trace between fresh starts, or the same mistakes ar
 PLANS = 32  # candidates for each experiment; more save few moves
 THINKING = 3  # moves that planning is charged as, which favours fewer and longer experiments
 LONGEST_PREFIX = 6  # random moves before an edge is read; they vary the circumstances
+LONGER = 1.2  # times the first plan with its prefix; the longest sets the cost of looking ahead
 PREPARED = 0.4  # the share of plans that instead make a leaf's likeliest equal known
 CONFIRMING = 0.2  # the worth of confirming an edge, against 1 for a comparison that a leaf needs
 TIP_INTEREST = 2.0  # other questions wait on the tip of a repetition
@@ -49,7 +47,6 @@ TIRING = 0.7  # interest left in a leaf after an experiment, whose result awaits
 REPEATING = 0.6  # worth left each time that an action recurs in a word: it asks the same again
 STUBBORN = 40  # comparisons, after which a leaf is tried in quite other circumstances
 DETOUR = 0.75  # the chance that such an experiment strays one move further
-AUDITS = 0.025  # the share of experiments that do the same to a merge, in a lossy world
 RAMBLE = 0.1  # the chance of random moves after an experiment; plans alone fall into a rut
 RAMBLE_MOVES = 3
 RUNS = 0.25  # the share of final rambles that repeat one action, as counters need
@@ -57,7 +54,7 @@ RUNS = 0.25  # the share of final rambles that repeat one action, as counters ne
 # Confirming merges
 EARLY_READINGS = 10  # for each merge while leaves remain, so that little is built on a wrong one
 EARLY_READINGS_IF_REVERSIBLE = 5  # errors are never overwritten there, and soon show
-READINGS_PER_MOVE = 0.25  # a long run without closing suggests a wrong merge, so ask for more
+READINGS_PER_MOVE = 0.5  # a long run without closing suggests a wrong merge, so ask for more
 REFUTATIONS = 7.0  # of each rival of each merge, at the end
 REFUTATIONS_IF_REVERSIBLE = 4.0
 RECALLED = 0.7  # the weight of earlier readings, which the merges were chosen to fit

@@ -54,6 +54,27 @@ world Carousel(seats = 10):
     sensor gate = taken[1]
 """
 
+TRAY = """
+world Tray(slots = 3):
+    type Paper = white | blue | pink
+    state sheets: list[Paper, slots] = []
+    action lay(sheet: Paper) when len(sheets) < slots: sheets = [sheet] + sheets
+    action take: sheets = sheets[1:]
+    sensor upper = sheets[0] if len(sheets) > 0 else none
+"""
+
+WEAR = """
+world Wear(life = 2):
+    state worn: 0..life = 0
+    action work when worn < life:
+        reward 1
+        if chance(0.7): worn += 1
+    action mend:
+        reward -3
+        worn = worn // 2
+    sensor gauge = worn
+"""
+
 
 def write(name, text):
     Path(name).write_text(text, encoding="utf-8")
@@ -82,14 +103,16 @@ def example_file(count):
     return write("examples.jsonl", "".join(lines))
 
 
-def machine_file(states):
+def machine_file(states, name="machine.dot", changes=0):
     rng = random.Random(71)
-    edges = (
+    edges = [
         f's{s} -> s{rng.randrange(states) if i else (s + 1) % states} [label="i{i}/o{output}"]\n'
         for s in range(states)
         for i, output in enumerate(rng.choices(range(4), k=5))
-    )
-    return write("machine.dot", f"digraph {{\n__start0 -> s0\n{''.join(edges)}}}\n")
+    ]
+    for number in rng.sample(range(len(edges)), changes):
+        edges[number] = edges[number].replace("/o", "/new")
+    return write(name, f"digraph {{\n__start0 -> s0\n{''.join(edges)}}}\n")
 
 
 def checking(worlds):
@@ -165,6 +188,102 @@ def reporting(states):
     return lambda: worldsdsl.draw(machine).svg, ["export", path, "machine.html"]
 
 
+def asking_of_the_past(states):
+    path, never = machine_file(states), 'did("i1") and not once(did("i1") or did("i2"))'
+    machine = worldsdsl.load_dot(path)
+    return lambda: worldsdsl.plan(machine, never), ["plan", path, "--never", never]
+
+
+def comparing(states):
+    paths = machine_file(states), machine_file(states, "changed.dot", changes=3)
+    old, new = map(worldsdsl.load_dot, paths)
+    return lambda: worldsdsl.compare(old, new, all=True), ["compare", *paths, "--all"]
+
+
+def exporting_worlds(states):
+    machine = worldsdsl.load_dot(path := machine_file(states))
+    return lambda: worldsdsl.save_world(machine, "out.dsl"), ["export", path, "out.dsl"]
+
+
+def exporting_suites(states):
+    machine = worldsdsl.load_dot(path := machine_file(states))
+    return lambda: worldsdsl.save_suite(machine, "out.jsonl"), ["export", path, "out.jsonl"]
+
+
+def relearning(states):
+    paths = machine_file(states), machine_file(states, "changed.dot", changes=3)
+    old, new = map(worldsdsl.load_dot, paths)
+    command = ["learn", paths[1], "--from", paths[0]]
+    return lambda: worldsdsl.learn(new.start(), start_from=old), command
+
+
+def learning_registers(slots):
+    world, target = world_of(TRAY, "Tray", slots=slots)
+    options = {"method": "registers", "use_reset": True}
+    command = ["learn", target, "--method", "registers", "--reset"]
+    return lambda: worldsdsl.learn(world.start(), **options), command
+
+
+def learning_chances(states):
+    world, target = world_of(WEAR, "Wear", life=states - 1)
+    options = {"method": "chance", "use_reset": True}
+    command = ["learn", target, "--method", "chance", "--reset"]
+    return lambda: worldsdsl.learn(world.start(), **options), command
+
+
+def learning_logs(steps):
+    box, rng = worldsdsl.load_dot(machine_file(20)).start(), random.Random(71)
+    lines = ["session,input,output\n"]
+    for step in range(steps):
+        if step % 20 == 0:
+            box.reset()
+        box.act(action := rng.choice(box.actions))
+        lines.append(f"{step // 20},{action},{box.sense('output')}\n")
+    path = write("log.csv", "".join(lines))
+    return lambda: worldsdsl.learn_log(path), ["learn", path]
+
+
+def inducing_classes(rows):
+    rng, lines = random.Random(71), ["weight,length,depth,fragile,label\n"]
+    for _ in range(rows):
+        weight, length, depth = (round(rng.uniform(0, 40), 1) for _ in range(3))
+        fragile = rng.choice(["yes", "no"])
+        label = "pallet" if weight > 25 else "crate" if fragile == "yes" and length > 9 else "bag"
+        lines.append(f"{weight},{length},{depth},{fragile},{label}\n")
+    path = write("parcels.csv", "".join(lines))
+    examples = worldsdsl.load_examples(path, sensors=True)
+    return lambda: worldsdsl.induce(examples, hold_back=True), ["induce", path, "--sensors"]
+
+
+def inducing_grids(cells):
+    rng, side = random.Random(71), round(cells**0.5)
+    grids = [[rng.choices([0, 0, 0, 3, 5], k=side) for _ in range(side)] for _ in range(4)]
+    pairs = [
+        {"input": grid, "output": [[8 if n == 3 else n for n in row] for row in grid[::-1]]}
+        for grid in grids
+    ]
+    path = write("task.json", json.dumps({"train": pairs[:3], "test": pairs[3:]}))
+    examples = worldsdsl.load_examples(path)
+    return lambda: worldsdsl.induce(examples), ["induce", path]
+
+
+def solving(states):
+    world, target = world_of(WEAR, "Wear", life=states - 1)
+    command = ["solve", target, "--maximise", "reward", "--discount", "0.99"]
+    return lambda: worldsdsl.solve(world, maximise="reward", discount=0.99), command
+
+
+def planning_deep(states):
+    world, target = warehouse(states // 200)
+    return lambda: worldsdsl.plan(world, shortest=False), ["plan", target, "--any"]
+
+
+def training(episodes):
+    world, target = world_of(ORCHARD.replace("crate), 8", "picker), 4"), "Orchard")
+    command = ["train", target, "--episodes", str(episodes)]
+    return lambda: worldsdsl.train(world, episodes=episodes), command
+
+
 FEATURES = {
     checking: (10, "worlds"),
     compiling: (50, "actions"),
@@ -178,6 +297,19 @@ FEATURES = {
     loading_examples: (1000, "examples"),
     loading_machines: (200, "states"),
     reporting: (20, "states"),
+    asking_of_the_past: (200, "states"),
+    comparing: (200, "states"),
+    exporting_worlds: (200, "states"),
+    exporting_suites: (20, "states"),
+    relearning: (30, "states"),
+    learning_registers: (3, "slots"),
+    learning_chances: (3, "states"),
+    learning_logs: (10_000, "steps"),
+    inducing_classes: (300, "rows"),
+    inducing_grids: (64, "cells"),
+    solving: (2000, "states"),
+    planning_deep: (20_000, "states"),
+    training: (15, "episodes"),
 }
 
 
@@ -192,7 +324,8 @@ def as_command(arguments):
         return sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
 
     before = spent()
-    subprocess.run([sys.executable, "-m", "worldsdsl", *arguments], capture_output=True, check=True)
+    done = subprocess.run([sys.executable, "-m", "worldsdsl", *arguments], capture_output=True)
+    assert done.returncode == (arguments[0] == "compare"), done  # they are meant to differ
     return spent() - before
 
 

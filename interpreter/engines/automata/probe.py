@@ -2,7 +2,8 @@
 
 import itertools
 import math
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic
 from typing import cast
@@ -52,6 +53,15 @@ class Probe:
     def forget(self) -> None:
         """Begin a new trace where the box stands."""
         self.trace = replace(self.trace, moves=[], readings=[{}], senses=0)
+
+    @contextmanager
+    def keeping(self, trace: Trace) -> Iterator[None]:
+        """Meanwhile, moves and readings go into that trace."""
+        usual, self.trace = self.trace, trace
+        try:
+            yield
+        finally:
+            self.trace = usual
 
     def check_budget(self, memory: int = 0) -> None:
         self._allowance.check(self.moves, memory=memory)

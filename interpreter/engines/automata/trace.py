@@ -71,9 +71,9 @@ class Trace:
         """One that can go on differently, but numbers its values as this one does."""
         return replace(self, moves=self.moves.copy(), readings=self.readings.copy())
 
-    def extend(self, other: "Trace", since: int) -> None:
-        self.moves += other.moves[since:]
-        self.readings += other.readings[since + 1 :]
+    def extend(self, other: "Trace", since: int, until: int | None = None) -> None:
+        self.moves += (moves := other.moves[since:until])
+        self.readings += other.readings[since + 1 : since + 1 + len(moves)]
 
     def skip_to_end_of(self, other: "Trace") -> None:
         """The box is now anywhere; but hidden switches go by the parity of each action's count."""

@@ -22,6 +22,7 @@ replay.py           a machine run over the trace
 tuning.py           every constant, with its reason
 
 sifting.py          the builder that asks queries
+tree.py             its discrimination tree, which also learns the control of `registers/`
 observations.py     its cache, the observation tree
 votes.py            the same for a box that glitches
 prior.py            an earlier model, as a guide

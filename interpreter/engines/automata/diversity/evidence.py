@@ -53,25 +53,26 @@ class Evidence:
         direct = np.full(len(rows), True)
         if lossy:
             direct = _direct(threads, access, rows, leaves // graph.actions)
-        rivals = self._verdicts[leaves] != APART
-        sample, node = np.divmod(np.flatnonzero(rivals), rivals.shape[1])
-        theirs = threads.values(rows[sample], node)
-        differ = (theirs != UNREAD) & (theirs != own[sample])
-        self._verdicts[leaves[sample[differ]], node[differ]] = DISPUTED
-        differ &= direct[sample]
-        self._verdicts[leaves[sample[differ]], node[differ]] = APART
-        agree = (theirs == own[sample]) & (self._verdicts[leaves[sample], node] != APART)
+        verdicts, size = self._verdicts.ravel(), len(graph)
+        sample, node = np.divmod(np.flatnonzero(self._verdicts.take(leaves, 0) != APART), size)
+        theirs = threads.values(rows.take(sample), node)
+        (both,) = (theirs != UNREAD).nonzero()
+        sample, node = sample[both], node[both]
+        pairs, agree = leaves[sample] * size + node, theirs[both] == own[sample]
+        verdicts[pairs[~agree]] = DISPUTED
+        verdicts[pairs[~agree & direct[sample]]] = APART
+        agree &= verdicts[pairs] != APART
         sample, node = sample[agree], node[agree]
-        rows = rows[sample]
         # Agreements with a constant count once a round, so that each action has had its chance.
-        rounds, fixed = np.full(len(rows), -1), graph.constant[node] >= 0
-        rounds[fixed] = [threads.clock.rounds[threads.start + row] for row in rows[fixed].tolist()]
+        rounds, fixed = np.full(len(node), -1), graph.constant[node] >= 0
+        times = rows[sample[fixed]] + threads.start
+        rounds[fixed] = [threads.clock.rounds[time] for time in times.tolist()]
         fresh = [leaves[sample], node, own[sample], rounds, direct[sample]]
-        agreements = np.hstack([self._agreements, np.array(fresh)])
+        agreements = np.concatenate([self._agreements, fresh], axis=1)
         leaf, node, *_, was_direct = agreements
-        verdicts = self._verdicts[leaf, node]
-        counts = (verdicts == CLEAR) | (verdicts == DISPUTED) & (was_direct > 0)
-        self._agreements = agreements[:, counts & (graph.edges.ravel()[leaf] == OPEN)]
+        verdict = verdicts[leaf * size + node]
+        counts = (verdict == CLEAR) | (verdict == DISPUTED) & (was_direct > 0)
+        self._agreements = agreements.compress(counts & (graph.edges.take(leaf) == OPEN), axis=1)
 
     def _weigh(self, surprise: Floats, sensor: Ints) -> None:
         graph, size = self._graph, len(self._graph)

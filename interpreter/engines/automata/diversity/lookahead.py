@@ -47,9 +47,8 @@ class Lookahead:
         read[1:, :, : graph.sensors] = True
         if read_last:
             read[-1][:, read_last] = True
-        parents[1:] = (
-            parents[:, :, :1][:-1] + self._sources[steps] + ~self._copies[steps] * count * size
-        )
+        offsets = np.where(self._copies, self._sources, self._sources + count * size)
+        parents[1:] = offsets.take(steps, 0) + parents[:-1, :, :1]
         roots = _roots(parents)
         known = self._known(roots, values)
         counts = _ancestry(parents, read)

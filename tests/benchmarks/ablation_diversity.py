@@ -51,8 +51,6 @@ WITHOUT = {
     "sweeps": patch.object(explorer.Explorer, "_sweep", lambda _: ()),
     "prior by kind": patch.object(prior, "_by_kind", even_odds),
     "prior by rule": patch.object(prior, "_by_rule", lambda *_: 0),
-    "prior by order": tuned(CLOSING=0),
-    "preparation": tuned(PREPARED=0),
     "charge for planning": tuned(THINKING=0),
     "cycle search": tuned(FIRST_CYCLE_SEARCH=math.inf),
     "folding": patch.object(merging.Merger, "_fold", lambda _: False),

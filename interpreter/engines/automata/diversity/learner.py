@@ -1,6 +1,7 @@
 """The default learner of update graphs."""
 
 import random
+from collections.abc import Sequence
 from copy import deepcopy
 
 import numpy as np
@@ -18,6 +19,9 @@ from .result import fits, update_graph
 
 class DiversityLearner:
     """Call `step` until `converged`. Between steps, others may add to the probe's trace."""
+
+    unit = "classes"
+    misfits: Sequence[int] = ()
 
     def __init__(self, probe: Probe, rng: random.Random) -> None:
         self._probe, self._trace, self._rng = probe, probe.trace, rng
@@ -40,11 +44,11 @@ class DiversityLearner:
 
     @property
     def closure(self) -> float:
-        """From 0, while every edge tried finds a new class, to 1, when no leaf is left."""
-        graph = self._merger.graph
-        edges = graph.edges[graph.constant < 0]
-        spare = edges.size - len(edges) + graph.sensors
-        return max(0.0, 1 - int((edges == OPEN).sum()) / spare)
+        """The share of edges that lead back to a known class, less for setbacks and delay."""
+        graph, merger = self._merger.graph, self._merger
+        merges = int((np.isfinite(graph.support) & (graph.edges != OPEN)).sum())
+        setbacks = tuning.SETBACK * merger.contradictions + self._trace.now / tuning.DELAY
+        return merges / (merges + len(merger.leaves) + setbacks + 1)
 
     @property
     def has_switch(self) -> bool:

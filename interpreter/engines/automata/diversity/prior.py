@@ -1,7 +1,5 @@
 """Where a leaf is likely to lead, going by where the same action's other edges lead."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from . import limits, tuning
@@ -10,37 +8,7 @@ from .hypothesis import OPEN, Flags, Floats, Hypothesis, Ints
 
 def prior(graph: Hypothesis, sensor: Ints, leaves: Ints) -> Floats:
     """For each leaf, the odds that it equals each node, against its being a new class."""
-    odds = _by_kind(graph, sensor, leaves) + _by_rule(graph, leaves)
-    for leaf, node, closing in _by_order(graph):
-        odds[leaves.searchsorted(leaf), node] += closing
-    return odds
-
-
-def _by_order(graph: Hypothesis) -> Iterator[tuple[int, int, float]]:
-    """An action's cycles tend to be of one length, so a chain that is as long leads to its head."""
-    for action, targets in enumerate(graph.edges.T.tolist()):
-        chains, cycles = _orbits(targets)
-        lengths = cycles + [length for length, _, _ in chains]
-        for length, head, last in chains:
-            if length > 2:  # shorter ones are among the rules
-                misses = sum(other > length for other in lengths) + tuning.SCEPTICISM
-                hits = cycles.count(length) + tuning.FIRST_CYCLE
-                yield last * graph.actions + action, head, tuning.CLOSING * hits / misses
-
-
-def _orbits(targets: list[int]) -> tuple[list[tuple[int, int, int]], list[int]]:
-    """Of one action: the length, head and last node of each open chain; the lengths of cycles."""
-    chains, cycles, entered, seen = [], [], set(targets), {OPEN}
-    for head in sorted(range(len(targets)), key=entered.__contains__):
-        node, length = head, 0
-        while node not in seen:
-            seen.add(last := node)
-            node, length = targets[node], length + 1
-        if node == OPEN:
-            chains.append((length, head, last))
-        elif node == head and length:
-            cycles.append(length)
-    return chains, cycles
+    return _by_kind(graph, sensor, leaves) + _by_rule(graph, leaves)
 
 
 def _by_kind(graph: Hypothesis, sensor: Ints, leaves: Ints) -> Floats:

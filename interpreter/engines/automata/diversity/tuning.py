@@ -15,8 +15,6 @@ SAMENESS_BITS = 0.3  # for each agreement, however unvaried, so that dull tests 
 PATIENT = 0.06  # bits for even a repeated agreement, so that no question stays open for ever
 HEARSAY = 3.0  # bits against a pair that differed by way of a merge, which may itself be wrong
 SCEPTICISM = 2.0  # misses that every rule of the prior starts with, as there are many rules
-CLOSING = 3.0  # odds for each of an action's cycles that a chain of the same length closes too
-FIRST_CYCLE = 0.3  # cycles that are counted before any is seen
 
 # Merging, promoting and folding
 MERGE_BITS = 4.0  # odds of 16 to 1; undoing the wrong merges is cheaper than being surer
@@ -40,7 +38,6 @@ PLANS = 32  # candidates for each experiment; more save few moves
 THINKING = 3  # moves that planning is charged as, which favours fewer and longer experiments
 LONGEST_PREFIX = 6  # random moves before an edge is read; they vary the circumstances
 LONGER = 1.2  # times the first plan with its prefix; the longest sets the cost of looking ahead
-PREPARED = 0.4  # the share of plans that instead make a leaf's likeliest equal known
 CONFIRMING = 0.2  # the worth of confirming an edge, against 1 for a comparison that a leaf needs
 TIP_INTEREST = 2.0  # other questions wait on the tip of a repetition
 TIRING = 0.7  # interest left in a leaf after an experiment, whose result awaits the next review
@@ -78,6 +75,10 @@ MEMORY = 100  # moves over which the yield of plain experiments is averaged, to 
 FIRST_MODE_SEARCH = 1000  # moves; a shorter trace cannot show enough alternations
 MODE_GROWTH = 1.25  # of the trace between searches
 ALTERNATIONS = 40  # by chance, about once in a million sets of actions and pairs of nodes
+
+# How near the graph is to whole, which `auto` goes by: so many open edges are added for
+SETBACK = 5  # each refuted merge,
+DELAY = 15  # and one for so many moves
 
 # Moves, at least, for which a whole graph holds before it is left to the conformance test.
 HELD = 1_000

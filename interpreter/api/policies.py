@@ -2,9 +2,8 @@
 
 from __future__ import annotations
 
-import contextlib
+import functools
 import math
-from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
@@ -17,18 +16,15 @@ from ..core.errors import InputError, RunError
 from ..core.stops import Limit, Stop, answered, why_unanswered
 from ..engines.automata.model import Model
 from ..engines.planning.breadth_first import bytes_to_hold
-from ..engines.planning.process import GOAL, Expand, Process, Results, by_outcomes
+from ..engines.planning.process import GOAL, Outcomes, Process, Results, Together
 from ..engines.planning.values import Iteration
 from ..interop.dot.reading import DotBox, DotMachine
 from ..runtime.box import Box
-from ..runtime.chance import every_way
 from .goals import Aim, Goal, Position
 from .hidden import differing, unshown
 from .percepts import readings_of
 from .plans import slip
 from .world import World
-
-_LEAST_BATCH = 400  # moves; fewer are quicker one by one
 
 
 class Trip(NamedTuple):
@@ -66,7 +62,7 @@ class Policy(Mapping[State, str]):
 
     def visited(self) -> list[State]:
         """The states in which it may come to act."""
-        numbers = self._process.visited(self._iteration.policy).tolist()
+        numbers = self._process.visited(self._iteration.policy)
         states = [self._process.states[number] for number in numbers if number != GOAL]
         return [state for state in states if not self._ended(state)]
 
@@ -135,7 +131,7 @@ class Solution(Drawable):
 def make_solution(
     subject: Any, goal: Goal, maximise: str, discount: float, allowance: Allowance
 ) -> Solution:
-    system, starts = _system(subject)
+    system = _system(subject)
     world = system if isinstance(system, World) else None
     if maximise == "reward" and world is None:
         raise InputError("only a declared world has rewards; give a `goal`")
@@ -146,12 +142,13 @@ def make_solution(
     if maximise == "reward":
         goal = "false"
     aim = Aim(goal, system, world, None if world else subject.machine)
-    process = Process(len(system.actions), aim.test if maximise == "goal" else None, allowance)
+    process = Process(system.actions, aim.test if maximise == "goal" else None, allowance)
     iteration = None
     stop: Stop = "solved"
     limit = None
     try:
-        process.explore(_chances(starts, aim, allowance), _expander(system, aim))
+        starts = _starts(subject, aim, allowance)
+        process.explore(starts, _outcomes(system, aim, allowance), _together(system, aim))
         iteration = Iteration(process, maximise == "goal", discount)
         iteration.run(allowance)
     except BudgetSpentError as spent:
@@ -170,47 +167,52 @@ def make_solution(
     return Solution(stop, limit, maximise, *figures, policy, bool(hidden), note)
 
 
-def _system(subject: Any) -> tuple[Any, Iterator[tuple[float, State]]]:
+def _system(subject: Any) -> Any:
     if not isinstance(subject, Model | World | DotMachine):
         raise InputError(f"solve a world, a model or a DOT machine, not a {type(subject).__name__}")
     if not subject.actions:
         raise InputError("there are no actions to choose among")
-    if isinstance(subject, World):
-        return subject, every_way(subject.initial)
-    system = subject.machine if isinstance(subject, Model) else subject
-    return system, iter([(1.0, subject.state)])
+    return subject.machine if isinstance(subject, Model) else subject
 
 
-def _expander(system: Any, aim: Aim) -> Expand:
+def _heed(allowance: Allowance, count: int, sample: State) -> None:
+    allowance.check(states=count, memory=count * bytes_to_hold(sample))
+
+
+def _starts(subject: Any, aim: Aim, allowance: Allowance) -> dict[State, float]:
+    if not isinstance(subject, World):
+        return {aim.begin(subject.state): 1.0}
+    chances = subject.start_chances(functools.partial(_heed, allowance))
+    return {aim.begin(state): chance for state, chance in chances.items()}
+
+
+def _outcomes(system: Any, aim: Aim, allowance: Allowance) -> Outcomes:
+    plain: Outcomes = system.outcomes
+    if isinstance(system, World):
+        plain = functools.partial(system.outcomes, heed=functools.partial(_heed, allowance))
+
     def watched(position: Position, action: str) -> list[Outcome]:
-        outcomes = system.outcomes(aim.state(position), action)
+        outcomes = plain(aim.state(position), action)
         return [each._replace(state=aim.after(position, action, each.state)) for each in outcomes]
 
-    singly = by_outcomes(watched if aim.looks_back else system.outcomes, system.actions)
+    return watched if aim.looks_back else plain
+
+
+def _together(system: Any, aim: Aim) -> Together | None:
     if aim.looks_back or not isinstance(system, World) or not system.ir.state:
-        return singly
+        return None
     from ..compile.batched.outcomes import Outcomes
 
-    together = Outcomes(system.ir)
+    in_batches = Outcomes(system.ir)
 
-    def expand(states: Sequence[State]) -> Results:
-        if len(states) * len(system.actions) >= _LEAST_BATCH:
-            with contextlib.suppress(RunError):  # it is told better one by one
-                if found := together(states):
-                    return Results(*found)
-        return singly(states)
+    def together(states: Sequence[State]) -> Results | None:
+        try:
+            found = in_batches(states)
+        except RunError:  # it is told better one by one
+            return None
+        return found and Results(*found)
 
-    return expand
-
-
-def _chances(
-    starts: Iterator[tuple[float, State]], aim: Aim, allowance: Allowance
-) -> dict[State, float]:
-    chances: dict[State, float] = defaultdict(float)
-    for chance, state in starts:
-        chances[aim.begin(state)] += chance
-        allowance.check(states=len(chances), memory=len(chances) * bytes_to_hold(state))
-    return chances
+    return together
 
 
 def _caveat(subject: Any) -> str:

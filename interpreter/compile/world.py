@@ -7,13 +7,14 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, NoReturn, TypeVar
 
 from ..check import ir, types, values
-from ..check.ir import Expr
+from ..check.ir import Block, Expr
 from ..core.dynamics import Chooser, Outcome, State
 from ..core.errors import InputError
 from ..diagnostics.diagnostic import suggest
 from ..runtime.box import Box
 from ..runtime.chance import every_way
 from . import simplify
+from .distributions import Heed, Runs, distribution
 from .scalar import Function
 
 if TYPE_CHECKING:
@@ -22,6 +23,11 @@ if TYPE_CHECKING:
 Made = TypeVar("Made")
 
 _FEW_ACTIONS = 6
+_STARTING = "while starting the world"
+
+
+def _carry_on(count: int, sample: State) -> None:
+    pass
 
 
 class _OnDemand(dict[str, Made], Generic[Made]):
@@ -54,6 +60,7 @@ class CompiledWorld:
         self.sensors = tuple(checked.sensors)
         self._steps = _OnDemand("action", self.actions, lambda name: self._action(name, False))
         self._moves = _OnDemand("action", self.actions, lambda name: self._action(name, True))
+        self._outcomes = _OnDemand("action", self.actions, self._distribution)
         self._readers = _OnDemand("sensor", self.sensors, self._sensor)
 
     def __repr__(self) -> str:
@@ -102,11 +109,22 @@ class CompiledWorld:
     def transition(self) -> Callable[[State, str, Chooser], tuple[State, float]]:
         return self._by_name(self._moves, rewarded=True)
 
-    def outcomes(self, state: State, action: str) -> list[Outcome]:
-        merged: dict[tuple[State, float], float] = {}
-        for chance, result in every_way(lambda choose: self.transition(state, action, choose)):
-            merged[result] = merged.get(result, 0.0) + chance
-        return [Outcome(chance, *result) for result, chance in merged.items()]
+    def outcomes(self, state: State, action: str, heed: Heed = _carry_on) -> list[Outcome]:
+        found = self._outcomes[action](state, heed)
+        return [Outcome(chance, result[:-1], result[-1]) for result, chance in found.items()]
+
+    def start_chances(self, heed: Heed = _carry_on) -> dict[State, float]:
+        world = self.ir
+        return distribution(world.start + world.invariants, (), world.state, _STARTING)((), heed)
+
+    def _distribution(self, action: str) -> Callable[[State, Heed], Runs]:
+        world = self._checked
+        body = ir.Assign(world.reward, ir.Const(types.FLOAT, 0.0)), *self._body(action)
+        results = *world.state, world.reward
+        return distribution(body, world.state, results, f"while doing `{action}`")
+
+    def _body(self, action: str) -> Block:
+        return simplify.block(self._checked.actions[action] + self._checked.invariants, {})
 
     def read(self, state: State, sensor: str) -> Hashable:
         reading: Hashable = self._readers[sensor](state)
@@ -138,7 +156,7 @@ class CompiledWorld:
 
     @cached_property
     def _start(self) -> Callable[[Chooser], State]:
-        function = Function("choose", doing="while starting the world")
+        function = Function("choose", doing=_STARTING)
         function.block(simplify.block(self._checked.start + self._checked.invariants, {}))
         function.line(f"return {function.packed(self._checked.state)}")
         return function.compile()
@@ -163,7 +181,7 @@ class CompiledWorld:
     def _write_action(self, function: Function, name: str, rewarded: bool) -> None:
         world, function.doing = self._checked, f"while doing `{name}`"
         function.line(f"{function.packed(world.state)} = state")
-        body = simplify.block(world.actions[name] + world.invariants, {})
+        body = self._body(name)
         nodes = list(ir.walk(*body))
         if not rewarded and any(isinstance(node, ir.Choose) for node in nodes):
             function.line(f"choose = {function.reference(self._refuse_chance)}")

@@ -91,3 +91,62 @@ world Race(n = 70, limit = 290):
     sensor down = y
     sensor clock = time
     goal x + y == 2 * n - 2
+
+# A long way to the larger of two prizes, on which some steps slip back.
+world Corridor(n = 2000, slip = 0.0):
+    state at: 0..n = n // 2
+    action step(onward: bool):
+        at += 1 if onward != chance(slip) else -1
+        reward -1
+        if at == 0 or at == n:
+            reward n // 4 if at == n else 0
+            stop
+    sensor place = at
+    goal at == n
+
+# Two queues, of which one is served at a time.
+world Queues(n = 30):
+    state waiting: (0..n)[0..1] = 0
+    action serve(i: 0..1):
+        if waiting[i] > 0 and chance(0.7): waiting[i] -= 1
+        choose arrives in 0..2 by [1, 1, 1]
+        if arrives < 2: waiting[arrives] = min(n, waiting[arrives] + 1)
+        reward -waiting[0] - 2 * waiting[1]
+    sensor lengths = waiting
+
+# A walk over a plain with nothing to steer by but a choice of axis.
+world Drift(n = 30):
+    type Cell = grid(n, n)
+    state at: Cell = (n // 2, n // 3)
+    action wander(d: Dir):
+        choose way in [d, next(next(d)), next(d), prev(d)] by [3, 3, 1, 1]
+        if at + way == none: stop
+        else: at += way
+    sensor place = at
+    goal at.row == 0 and at.col > n // 2
+
+# With no doubling or splitting. The dealer's cards can fall in some 50,000 ways.
+world Blackjack:
+    type Hand = record(total: 0..31, ace: bool)
+    state player: Hand = Hand(0, false)
+    state dealer: Hand = Hand(0, false)
+    def value(h: Hand) = h.total + 10 if h.ace and h.total <= 11 else h.total
+    def deal(to_player: bool):
+        choose card in 1..10 by 4 if card == 10 else 1
+        if to_player: player = Hand(player.total + card, player.ace or card == 1)
+        else: dealer = Hand(dealer.total + card, dealer.ace or card == 1)
+    start:
+        for to_player in [true, true, false]: deal(to_player)
+    action hit:
+        deal(true)
+        if value(player) > 21:
+            reward -1
+            stop
+    action stick:
+        for _ in 1..12:
+            if value(dealer) < 17: deal(false)
+        if value(dealer) > 21 or value(player) > value(dealer): reward 1
+        elif value(player) < value(dealer): reward -1
+        stop
+    sensor hand = player
+    sensor showing = dealer

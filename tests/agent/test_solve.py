@@ -1,16 +1,26 @@
+import collections
+import contextlib
+import functools
 import itertools
 import random
 from pathlib import Path
 
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from scipy import sparse
+from scipy.optimize import linprog
+from scipy.sparse.linalg import spsolve
 
 import worldsdsl
+from tests.backends import programs
 from worldsdsl import InputError, solve
 from worldsdsl.core.budget import Allowance, Budget
 from worldsdsl.core.dynamics import Outcome
-from worldsdsl.engines.planning.process import Process, by_outcomes
+from worldsdsl.engines.planning import chains
+from worldsdsl.engines.planning.process import Process
 from worldsdsl.engines.planning.values import Iteration
+from worldsdsl.runtime.chance import every_way
 
 world = worldsdsl.load(Path(__file__).with_name("chance.dsl")).world
 lake = worldsdsl.load("std.worlds.frozen_lake").world("FrozenLake")
@@ -27,6 +37,8 @@ taxi = worldsdsl.load("std.worlds.taxi").world("Taxi")
         (world("Ruin"), {}, 50 / 200),
         (world("Ruin"), {"goal": "money == 100"}, 50 / 100),
         (world("Ruin"), {"goal": "money == 50"}, 1),
+        (world("Ruin", n=4000, purse=1000), {}, 1 / 4),
+        (world("Corridor"), {"maximise": "reward"}, -1000 + 500),
         (world("Mint"), {"maximise": "reward", "discount": 0.999}, 500),
         (world("Mint", pay=-1), {"maximise": "reward", "discount": 0.5}, -1),
     ],
@@ -65,8 +77,8 @@ def test_no_policy_of_a_random_process_is_better(for_goal, discount):
         table = random_process(random.Random(seed), not for_goal)
         best = max(worth(table, each, discount) for each in itertools.product("ab", repeat=5))
         allowance = Allowance(Budget())
-        process = Process(2, (lambda ss: [s == 4 for s in ss]) if for_goal else None, allowance)
-        process.explore({0: 1.0}, by_outcomes(lambda *move, table=table: table[move], "ab"))
+        process = Process("ab", (lambda ss: [s == 4 for s in ss]) if for_goal else None, allowance)
+        process.explore({0: 1.0}, lambda *move, table=table: table[move])
         iteration = Iteration(process, for_goal, discount)
         try:
             iteration.run(allowance)
@@ -76,6 +88,87 @@ def test_no_policy_of_a_random_process_is_better(for_goal, discount):
         policy = ["ab"[iteration.policy[process.numbers.get(state, 0)]] for state in range(5)]
         assert iteration.least == pytest.approx(best, abs=1e-5)
         assert worth(table, policy, discount) == pytest.approx(best, abs=1e-5)
+
+
+def long_process(rng, size, reach, for_goal):
+    """Steps are short, and the way out lies at the ends: state `size` wins, and 0 loses."""
+
+    def outcomes(state):
+        steps = [-1, 1, *(rng.choice([-1, 1]) * rng.choice(reach) for _ in "12")]
+        weights = [1 + rng.random() for _ in steps]
+        pay = 0.0 if for_goal else -rng.random()
+        return [
+            Outcome(weight / sum(weights), max(0, min(size, state + step)), pay)
+            for step, weight in zip(steps, weights, strict=True)
+        ]
+
+    table = {(s, a): outcomes(s) for s in range(1, size) for a in "ab"}
+    return table | {(s, a): [Outcome(1.0, s, 0.0)] for s in (0, size) for a in "ab"}
+
+
+def equations(table, moves, size, for_goal, discount):
+    """For each of the moves: `matrix @ values >= gains`, with equality where it is taken."""
+    matrix, gains = sparse.lil_array((len(moves), size - 1)), np.zeros(len(moves))
+    for row, (state, action) in enumerate(moves):
+        matrix[row, state - 1] = 1
+        for chance, to, reward in table[state, action]:
+            gains[row] += chance * (reward + discount * (for_goal and to == size))
+            if 0 < to < size:
+                matrix[row, to - 1] -= chance * discount
+    return matrix.tocsr(), gains
+
+
+def check_long_process(seed, size, reach, for_goal, discount):
+    table, start = long_process(random.Random(seed), size, reach, for_goal), size // 3
+    allowance = Allowance(Budget(seconds=3600))
+    process = Process("ab", (lambda ss: [s == size for s in ss]) if for_goal else None, allowance)
+    process.explore({start: 1.0}, lambda *move: table[move])
+    iteration = Iteration(process, for_goal, discount)
+    iteration.run(allowance)
+    taken = [(s, "ab"[iteration.policy[process.numbers[s]]]) for s in range(1, size)]
+    earned = spsolve(*equations(table, taken, size, for_goal, discount))[start - 1]
+    every = list(itertools.product(range(1, size), "ab"))
+    matrix, gains = equations(table, every, size, for_goal, discount)
+    best = linprog(np.ones(size - 1), -matrix, -gains, bounds=(None, None)).x[start - 1]
+    slack = 1e-9 * (abs(best) + 1)
+    assert iteration.least - slack <= earned <= iteration.least + iteration.error + slack
+    assert iteration.least == pytest.approx(best, rel=1e-6, abs=1e-6)
+    return iteration.sweeps
+
+
+@pytest.mark.parametrize(("for_goal", "discount"), [(True, 1), (False, 1), (False, 0.99999)])
+@pytest.mark.parametrize("reach", [[1], [1, 2, 20]])
+def test_slow_processes_take_few_sweeps_and_agree_with_a_linear_program(
+    for_goal, discount, reach, monkeypatch
+):
+    monkeypatch.setattr(chains, "_MOST_TO_INVERT", 20)
+    assert check_long_process(0, 600, reach, for_goal, discount) < 500
+
+
+def test_draws_that_end_alike_are_merged():
+    """The dealer's part is a known result: he goes bust 28.16% of the time."""
+    blackjack = world("Blackjack")
+    assert solve(blackjack, maximise="reward").value == pytest.approx(-0.0466, abs=5e-5)
+    outcomes = blackjack.outcomes(((4, False), (0, False), False), "stick")
+    assert sum(p for p, _, reward in outcomes if reward > 0) == pytest.approx(0.2816, abs=5e-5)
+    puzzle = worldsdsl.load("std.worlds.sliding_puzzle").world
+    assert len(puzzle("SlidingPuzzle", rows=2, cols=2, scramble=200).start_chances()) in (6, 12)
+
+
+@settings(max_examples=12)
+@given(programs.worlds(programs.SMALL_SIZES[:3]))
+def test_merged_draws_have_the_chances_of_every_sequence(text):
+    subject, rng = programs.load_text(text).world("Random"), random.Random(text)
+    with contextlib.suppress(worldsdsl.RunError):
+        state = subject.initial(rng.choice)
+        for action in subject.actions[:3]:
+            ways = every_way(functools.partial(subject.transition, state, action))
+            wanted = collections.Counter()
+            for chance, result in (listed := list(itertools.islice(ways, 2000))):
+                wanted[result] += chance
+            if len(listed) < 2000:
+                found = {each[1:]: each[0] for each in subject.outcomes(state, action)}
+                assert found == pytest.approx(dict(wanted))
 
 
 def test_following_the_policy_earns_its_value():

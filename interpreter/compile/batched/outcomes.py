@@ -29,6 +29,7 @@ _CHANCE = ir.Var(FLOAT, "chance", True)
 class Outcomes:
     def __init__(self, world: ir.World) -> None:
         self._state, self._actions = world.state, len(world.actions)
+        self._too_many = False
         self._plain = BatchedWorld(world)
         done: dict[ir.Stmt, ir.Block] = {}  # actions that share a statement must go on doing so
         actions = {name: _ticketed(body, done) for name, body in world.actions.items()}
@@ -38,8 +39,10 @@ class Outcomes:
     def __call__(self, states: Sequence[State]) -> tuple[Ints, Floats, list[State], Floats] | None:
         """Each outcome's move (`state * actions + action`), chance, state and reward.
 
-        None if some move can fall in too many ways.
+        None once some move could fall in too many ways.
         """
+        if self._too_many:
+            return None
         columns, rng = self._plain.pack(states).columns, np.random.default_rng(0)
         spans = np.ones(len(states) * self._actions, np.int64)
         following: list[State] = []
@@ -50,6 +53,7 @@ class Outcomes:
             moved, rewards = self._ticketed.step(States(len(moves), given), actions, rng)
             left, span, chances, *after = moved.columns
             if span.max() > _MOST_TICKETS:
+                self._too_many = True
                 return None
             spans[moves], kept = np.maximum(spans[moves], span), np.flatnonzero(left == 0)
             pairs = zip(self._state, after, strict=True)

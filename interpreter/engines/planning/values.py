@@ -1,8 +1,9 @@
 """The best policy of a Markov decision process, with bounds on its value.
 
 Values rise from below, and a state changes its action only for a strict gain, so the policy is
-always worth at least those values. An upper bound is then guessed, and is proved by a sweep in
-which nothing rises: optimistic value iteration (Hartmanns and Kaminski 2020).
+always worth at least those values. Where sweeps creep, the policy is valued outright, as in policy
+iteration (Howard 1960). An upper bound is then guessed, and is proved by a sweep in which nothing
+rises: optimistic value iteration (Hartmanns and Kaminski 2020).
 """
 
 import math
@@ -14,15 +15,17 @@ import numpy as np
 from ...core.boards import Bools, Ints
 from ...core.budget import Allowance
 from ...core.errors import InputError
+from .chains import Chain, totals
 from .process import GOAL, UNREACHED, Floats, Process
 
 _FINE, _COARSE, _LARGE = 1e-8, 1e-6, 100_000  # relative precision, up to so many states and past
-_ROUNDING = 1e-13  # a smaller change is taken for none
-_HOPELESS = -1e9  # times the largest reward: a value that any way to finish will beat
+_ROUNDING = 2e-14  # a smaller change is taken for none
+_HOPELESS = -1e30  # times the largest reward: a value that any way to finish will beat
 _BLOCKS, _LEAST_BLOCK = 512, 256  # states; each block of a sweep uses the values of those before
 _SURE_ROUNDS = 6  # knowing where the goal is sure only saves sweeps, so it may not cost more
-_MOST_TO_INVERT = 1500  # states
-_LOOK_EVERY = 64  # sweeps
+_FIRST_WAIT, _SHORT_WAIT = 24, 4  # sweeps before a shortcut is tried; and again, if it paid
+_BYTES_TO_EVALUATE = 250  # for each outcome of the policy
+_BLOCK_WORK, _PYTHON_WORK = 5000, 40  # in entries that numpy handles: a block, an outcome by itself
 
 
 class Iteration:
@@ -38,7 +41,8 @@ class Iteration:
         self._floor = np.zeros(size)
         self._giving_up = np.zeros(size, np.bool_)  # where the floor is no true bound
         self.policy: Ints = np.zeros(size, np.int64)
-        self.sweeps = 0
+        self.sweeps = self._work = 0
+        self._doubt = 0.0  # how far the last evaluation may have fallen short
         self.values = self._floor - (0 if for_goal else math.inf)
         self.values[GOAL] = self._floor[GOAL] = for_goal
         self.most = 1.0 if for_goal else math.inf
@@ -56,23 +60,51 @@ class Iteration:
 
     def run(self, allowance: Allowance) -> None:
         self._allowance = allowance
+        self._settle()
+        walk = 2 * _PYTHON_WORK * len(self._process.targets) / self._work_of_a_sweep
+        wanted, due, patience = self._precision, max(_FIRST_WAIT, 2 * walk), 0.25
+        while True:
+            before = self.values.copy()
+            if (gain := self._improve()) <= wanted:
+                if self._bound_from_above(settled=not gain):
+                    return
+                wanted /= 16
+            if self.sweeps >= due:  # shortcuts come often while they gain more than sweeps would
+                pace, before, self._work = self._progress(before), self.values.copy(), 0
+                self._walk()
+                self._evaluate()
+                sweeps = self._work / self._work_of_a_sweep
+                paid = self._progress(before) > pace * sweeps
+                patience = 0.25 if paid else 2 * patience
+                due = self.sweeps + (_SHORT_WAIT if paid else patience * sweeps)
+
+    def _progress(self, before: Floats) -> float:
+        return float((self.values[self._open] - before[self._open]).sum())
+
+    def _spend(self, work: int) -> None:
+        self._work += work
+        self._allowance.check()
+
+    def _settle(self) -> None:
+        """Finds what the graph alone decides, a first policy, and an order for the sweeps."""
+        process, best = self._process, self._rewards.max(axis=1)
         if self._discount < 1:
             self._floor[self._open] = min(self._rewards.min(), 0) / (1 - self._discount)
+            ends = self._floor > 0 if self._for_goal else best == best[self._open].max()
+            ends |= not self._for_goal and self._restful.any(axis=1)
         elif self._for_goal:
             self._settle_sure_states()
+            ends = self._floor > 0
         else:
             self._settle_endless_states()
-        self.values = self._floor.copy()
-        self._blocks = self._nearest_first()
-        wanted = self._precision
-        while True:
-            while self._improve() > wanted:
-                if self.sweeps % _LOOK_EVERY == 0:
-                    self._look_at_policy()
-            self._bound_from_above()
-            if self.error <= 10 * self._precision * (abs(self.least) + self._scale) < math.inf:
-                return
-            wanted /= 16
+            ends = np.logical_or.reduce(self._restful, axis=1)
+        distances = process.distances(ends)
+        if self._for_goal:
+            self._open &= distances < UNREACHED
+        if self._for_goal or self._discount < 1:
+            self.policy = np.where(self._open, process.nearing(distances), self.policy)
+        self.values, self._blocks = self._floor.copy(), self._nearest_first(distances)
+        self._work_of_a_sweep = len(process.targets) + _BLOCK_WORK * len(self._blocks)
 
     def _over_starts(self, values: Floats) -> float:
         return float(values[self._process.starts] @ self._process.start_chances)
@@ -102,13 +134,9 @@ class Iteration:
         self._floor[~finite] = -math.inf
         self._open &= finite
 
-    def _nearest_first(self) -> list[range]:
+    def _nearest_first(self, distances: Ints) -> list[range]:
         """Values flow back from where they are known, which is mostly among the last states met."""
-        process, size = self._process, len(self._process)
-        ends = np.asarray(self._floor > 0 if self._for_goal else self._restful.any(axis=1))
-        distances = process.distances(ends, np.ones(self._rewards.size, np.bool_))
-        if self._for_goal:
-            self._open &= distances < UNREACHED
+        size = len(distances)
         known = distances[distances < UNREACHED].astype(float)
         half = len(known) // 2
         outwards = half and known[:half].mean() < known[half:].mean()
@@ -145,45 +173,90 @@ class Iteration:
                 self.policy[states], self.values[states] = best[better], worth[better]
         return largest
 
-    def _bound_from_above(self) -> None:
+    def _walk(self) -> None:
+        """A sweep state by state, there and back, which carries a value down a whole corridor."""
+        process, discount, floor = self._process, self._discount, self._scale or 1e-300
+        values, policy, rewards = self.values.data, self.policy.data, self._rewards.ravel().data
+        bounds, targets, chances = process.bounds.data, process.targets.data, process.chances.data
+        count, states = process.actions, np.flatnonzero(self._open)
+        for some in np.array_split(np.concatenate([states[::-1], states]), len(self._blocks) + 1):
+            for state in some.tolist():
+                for move in range(state * count, state * count + count):
+                    worth = 0.0
+                    for outcome in range(bounds[move], bounds[move + 1]):
+                        worth += chances[outcome] * values[targets[outcome]]
+                    worth = worth * discount + rewards[move]
+                    if worth - values[state] > _ROUNDING * (abs(worth) + floor):
+                        values[state], policy[state] = worth, move % count
+            self._spend(_PYTHON_WORK * len(some) * len(targets) // len(process))
+
+    def _bound_from_above(self, settled: bool) -> bool:
+        """Values that no sweep changes are all raised alike, and others each by its own size."""
         upper = self.values.copy()
-        upper[self._open] += self._precision * (np.abs(upper[self._open]) + self._scale)
+        sizes = self._over_starts(upper) if settled else upper[self._open]
+        upper[self._open] += self._precision * (np.abs(sizes) + self._scale)
         for _ in range(self.sweeps + 1):
             rise = 0.0
             for states, worth, _ in self._sweep(upper):
                 rise = max(rise, self._gain(upper[states], worth).max())
                 upper[states] = worth
-            if rise <= _ROUNDING / 10:
-                self.most = min(self.most, self._over_starts(upper))
-                return
+            if rise <= 2 * _ROUNDING:
+                lost = (
+                    rise * np.abs(upper).max() / (1 - self._discount) if self._discount < 1 else 0
+                )
+                self.most = min(self.most, self._over_starts(upper) + max(lost, self._doubt))
+                return True
+        return False
 
-    def _look_at_policy(self) -> None:
-        """A policy that gains without end shows as a cycle. A small one is valued exactly."""
-        process, moved = self._process, self.values > self._floor
-        small = moved.sum() <= _MOST_TO_INVERT
-        if self._discount == 1 and (small or self.sweeps.bit_count() <= 2):
-            followed: Bools = np.zeros(self._rewards.size, np.bool_)
-            followed[process.moves_of(self.policy)] = True
-            if (process.distances(~moved, followed) == UNREACHED).any():
-                if self._for_goal:
-                    return
-                raise _endless()
-        if small:
-            self._evaluate(np.flatnonzero(moved))
+    def _evaluate(self) -> None:
+        """Raises the values to what the policy is worth, if there is the memory to."""
+        process, states = self._process, self._leaving()
+        needed = _BYTES_TO_EVALUATE * len(process.targets) // process.actions
+        if process.memory + needed > self._allowance.budget.megabytes << 20:
+            return
+        guess = np.where(self.values < -math.sqrt(-_HOPELESS) * self._scale, 0, self.values)[states]
+        if found := totals(self._chain(states), guess, self._spend):
+            worth, doubt = found
+            if (worth > self.values[states]).any():
+                self.values[states], self._doubt = np.fmax(self.values[states], worth), doubt
+                if doubt and self._for_goal:  # the least values are now known no better than this
+                    self._scale = max(self._scale, self.values[states].max())
 
-    def _evaluate(self, states: Ints) -> None:
-        """A step of policy iteration (Howard 1960), where sweeps creep."""
+    def _leaving(self) -> Ints:
+        """The open states that the policy leaves for good. A cycle that has gained is endless."""
+        if self._discount < 1:
+            return np.flatnonzero(self._open)
+        process, unmoved = self._process, self.values == self._floor
+        self._spend(_PYTHON_WORK * len(process))
+        followed = np.zeros(self._rewards.size, np.bool_)
+        followed[process.moves_of(self.policy)] = True
+        ends = ~self._open | (not self._for_goal and unmoved & self._restful.any(axis=1))
+        trapped = process.distances(ends, followed) == UNREACHED
+        cycles = not self._for_goal and trapped.any()
+        if cycles and (process.distances(unmoved, followed) == UNREACHED).any():
+            raise _endless()
+        return np.flatnonzero(~ends & ~trapped)
+
+    def _chain(self, states: Ints) -> Chain:
+        """The policy among those states. To step out of them gains the value that stands there."""
         process, count = self._process, len(states)
         moves = process.moves_of(self.policy)[states]
         outcomes = process.outcomes_of(moves)
-        rows = np.repeat(np.arange(count), process.bounds[moves + 1] - process.bounds[moves])
+        sources = np.repeat(np.arange(count), process.bounds[moves + 1] - process.bounds[moves])
         targets, chances = process.targets[outcomes], process.chances[outcomes] * self._discount
-        inner, matrix = np.isin(targets, states), np.eye(count)
-        cells = rows[inner], np.searchsorted(states, targets[inner])
-        np.subtract.at(matrix, cells, chances[inner])
-        outer = np.bincount(rows[~inner], (chances * self.values[targets])[~inner], count)
-        exact = np.linalg.solve(matrix, self._rewards.ravel()[moves] + outer)
-        self.values[states] = np.maximum(self.values[states], exact)
+        numbers = np.full(len(process), -1)
+        numbers[states] = np.arange(count)
+        inner = numbers[targets] >= 0
+        exits, ends = (
+            np.bincount(sources[~inner], each, count)
+            for each in (chances[~inner], chances[~inner] * self.values[targets[~inner]])
+        )
+        among = sources[inner], numbers[targets[inner]], chances[inner]
+        return Chain(
+            *among,
+            np.asarray(exits + (1 - self._discount), float),
+            self._rewards.ravel()[moves] + ends,
+        )
 
 
 def _endless() -> InputError:

@@ -22,7 +22,7 @@ MOST_MOVES = 10_000  # a run that is not exact counts as so many
 WORLDS = {
     "grid 4 x 4": partial(worlds.GridWorld, 4, 4),
     "grid 2 x 3": partial(worlds.GridWorld, 2, 3),
-    "register": partial(worlds.Register, 8),
+    "register": partial(worlds.Register, 14),
     "stack": partial(worlds.CalculatorStack, 5),
     "store": partial(worlds.Store, 3, 3),
     "ring": partial(worlds.LitRing, 16),
@@ -51,6 +51,7 @@ WITHOUT = {
     "sweeps": patch.object(explorer.Explorer, "_sweep", lambda _: ()),
     "prior by kind": patch.object(prior, "_by_kind", even_odds),
     "prior by rule": patch.object(prior, "_by_rule", lambda *_: 0),
+    "preparation": tuned(PREPARED=0),
     "charge for planning": tuned(THINKING=0),
     "cycle search": tuned(FIRST_CYCLE_SEARCH=math.inf),
     "folding": patch.object(merging.Merger, "_fold", lambda _: False),

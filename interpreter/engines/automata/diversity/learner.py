@@ -48,7 +48,8 @@ class DiversityLearner:
         graph, merger = self._merger.graph, self._merger
         merges = int((np.isfinite(graph.support) & (graph.edges != OPEN)).sum())
         setbacks = tuning.SETBACK * merger.contradictions + self._trace.now / tuning.DELAY
-        return merges / (merges + len(merger.leaves) + setbacks + 1)
+        found = merges + self.size / 4
+        return found / (found + len(merger.leaves) + setbacks + 1)
 
     @property
     def has_switch(self) -> bool:

@@ -32,6 +32,9 @@ class Planner:
         self._on_the_way = (self._share * merger.compatible).sum(1)
         self._beforehand = self._share * ~merger.compatible
         self._hoped = self._share.sum(1)
+        self._likeliest = dict(
+            zip(merger.leaves.tolist(), self._beforehand.argmax(1).tolist(), strict=True)
+        )
         self._lookahead = Lookahead(
             merger, check, self._beforehand, self._on_the_way, self._interest
         )
@@ -103,7 +106,9 @@ class Planner:
         sure *= self._usable[self._merger.threads.mode] * self._per_move
         hoped = self._check.need * tuning.CONFIRMING
         hoped.flat[leaves] = self._hoped * self._interest
-        plans = self._led_in(self._draw((sure + hoped * self._per_move).ravel() ** 2, tuning.PLANS))
+        plans = self._led_in(
+            self._draw((sure + hoped * self._per_move).ravel() ** 2, tuning.PLANS), known
+        )
         if sure.item(best := sure.argmax()):
             edge = divmod(int(best), graph.actions)
             plans.insert(0, (edge, self._access.word(edge)))
@@ -118,10 +123,20 @@ class Planner:
         drawn = sums.searchsorted(np.array([chance() for _ in range(count)]) * sums[-1], "right")
         return [divmod(edge, actions) for edge in drawn.tolist()]
 
-    def _led_in(self, edges: list[Edge]) -> list[Plan]:
-        """Read each edge after a few random moves."""
-        prefixes = self._rng.choices(_prefixes(self._graph.actions), k=len(edges))
-        return [(e, self._reading(e, before)) for e, before in zip(edges, prefixes, strict=True)]
+    def _led_in(self, edges: list[Edge], known: Flags) -> list[Plan]:
+        """Read each edge after a few random moves, or after making its likeliest equal known."""
+        chance, actions, flags = self._rng.random, self._graph.actions, known.tolist()
+        prefixes, ways, plans = _prefixes(actions), {}, []
+        for edge in edges:
+            node = self._likeliest.get(edge[0] * actions + edge[1])
+            if node is None or chance() >= tuning.PREPARED:
+                before = prefixes[int(chance() * len(prefixes))]
+            else:
+                if node not in ways:
+                    ways[node] = self._access.preparation(node, flags, self._rng)
+                before = ways[node]
+            plans.append((edge, self._reading(edge, before)))
+        return plans
 
     def _shaken(self, edge: Edge, node: int, vigour: int) -> Word:
         """Stir the world, make `node` known by a roundabout way, and read the edge."""

@@ -38,6 +38,7 @@ PLANS = 32  # candidates for each experiment; more save few moves
 THINKING = 3  # moves that planning is charged as, which favours fewer and longer experiments
 LONGEST_PREFIX = 6  # random moves before an edge is read; they vary the circumstances
 LONGER = 1.2  # times the first plan with its prefix; the longest sets the cost of looking ahead
+PREPARED = 0.4  # the share of plans that instead make a leaf's likeliest equal known
 CONFIRMING = 0.2  # the worth of confirming an edge, against 1 for a comparison that a leaf needs
 TIP_INTEREST = 2.0  # other questions wait on the tip of a repetition
 TIRING = 0.7  # interest left in a leaf after an experiment, whose result awaits the next review
@@ -77,8 +78,8 @@ MODE_GROWTH = 1.25  # of the trace between searches
 ALTERNATIONS = 40  # by chance, about once in a million sets of actions and pairs of nodes
 
 # How near the graph is to whole, which `auto` goes by: so many open edges are added for
-SETBACK = 5  # each refuted merge,
-DELAY = 15  # and one for so many moves
+SETBACK = 2  # each refuted merge,
+DELAY = 30  # and one for so many moves
 
 # Moves, at least, for which a whole graph holds before it is left to the conformance test.
 HELD = 1_000

@@ -35,7 +35,7 @@ def learn_log(
     """
     from ...engines.automata.merging import logs
     from ...interop.logs.files import load_log
-    from ...interop.logs.sessions import log_of
+    from ...interop.logs.values import log_of
 
     log = load_log(sessions) if isinstance(sessions, str | os.PathLike) else log_of(sessions)
     allowance = Allowance(Budget(seconds=timeout or Budget.seconds), progress)

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterator
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,13 +12,14 @@ from ...core.stamped import decode
 from ...engines.automata.merging.logs import Log
 from ...engines.automata.trace import RESET, Trace
 from ..traces.files import load_trace
-from .sessions import Sessions, is_pair
-from .tables import fields_of, read_table
+from .sessions import Sessions
+from .tables import read_table
+from .values import is_step, log_of_items
 
 MAX_BYTES = 200_000_000
 
 _TRACE = re.compile(r'\{[^\n]{0,40}"worldsdsl trace"')
-_ABBADINGO = re.compile(r"\s*(\d{1,18}) +\d+ *\n")
+_ABBADINGO = re.compile(r"\s*\d{1,18} +\d+ *\n")
 _JSON = re.compile(r"\s*[\[{]")
 _LABELS = {"1": True, "0": False, "-1": None}
 
@@ -49,16 +49,12 @@ def _is_trace(path: FilePath) -> bool:
 def parse_log(text: str) -> Log:
     """The text's first line tells its format."""
     text, found = unicodedata.normalize("NFC", text), Sessions()
-    if _ABBADINGO.match(text):
-        _read_abbadingo(text, found)
-    elif not _JSON.match(text):
-        read_table(text, found)
-    elif (whole := _document(text)) is not None:
-        _read_json(enumerate(whole, 1), found, "item")
-        return found.log(unit="item {}".format)
-    else:
-        _read_json(_json_lines(text), found, "line")
-    return found.log(unit="line {}".format)
+    if _JSON.match(text):
+        if (whole := _document(text)) is None:
+            return log_of_items(_json_lines(text), "line")
+        return log_of_items(enumerate(whole, 1), "item")
+    (_read_abbadingo if _ABBADINGO.match(text) else read_table)(text, found)
+    return found.log(lambda session, line: f"line {line}")
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -73,7 +69,7 @@ def _document(text: str) -> list[Any] | None:
         if text.lstrip().partition("\n")[0].strip() == "[":
             raise InputError(f"it is not JSON: {error}") from None
         return None
-    return [whole] if whole and is_pair(whole[0]) else whole
+    return [whole] if is_step(whole) else whole
 
 
 def _json_lines(text: str) -> Iterator[tuple[int, Any]]:
@@ -82,27 +78,6 @@ def _json_lines(text: str) -> Iterator[tuple[int, Any]]:
             yield number, decode(line, Any)
         except InputError as error:
             raise InputError(f"line {number} is not JSON: {error}") from None
-
-
-def _read_json(items: Iterator[tuple[int, Any]], into: Sessions, unit: str) -> None:
-    """An item is a step with named parts, a pair, or a whole session of pairs."""
-    fields_in, named = cache(fields_of), set()
-    for number, item in items:
-        try:
-            if not isinstance(item, dict):
-                name, pairs = (None, [item]) if is_pair(item) else (number, item)
-                into.add_session(name, pairs, number)
-                continue
-            if not (fields := fields_in(tuple(item))):
-                raise InputError('a step needs an "input" and an "output"')
-            named.add(fields.session is None)
-            if len(named) > 1:
-                raise InputError('some steps have a "session", and some have none')
-            values = list(item.values())
-            session = None if fields.session is None else str(values[fields.session])
-            into.add_values(session, values[fields.input], values[fields.output], number)
-        except InputError as error:
-            raise InputError(f"{unit} {number}: {error}") from None
 
 
 def _read_abbadingo(text: str, into: Sessions) -> None:
@@ -142,4 +117,6 @@ def log_of_trace(trace: Trace) -> Log:
                 firsts.add(output)
             else:
                 found.add(session, trace.actions[move], output, time)
-    return found.log(firsts.pop() if len(firsts) == 1 else None, "move {}".format)
+    return found.log(
+        lambda session, time: f"move {time}", firsts.pop() if len(firsts) == 1 else None
+    )

@@ -2,11 +2,12 @@
 
 from array import array
 from bisect import bisect_right
-from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
-from typing import Any
+from collections import defaultdict
+from collections.abc import Callable, Hashable, Sequence
+from math import nan
+from operator import gt
 
 from ...core.errors import InputError
-from ...core.readings import frozen
 from ...engines.automata.compare import SENSOR
 from ...engines.automata.merging.logs import Log
 from ...engines.automata.merging.machines import Names
@@ -16,103 +17,89 @@ from ...engines.automata.protocol import UNKNOWN, Output
 MAX_STEPS = 5_000_000
 MAX_PAIRS = 10_000  # distinct inputs with their outputs
 
+Unit = Callable[[Hashable, int], str]  # a step in the user's terms, from its session and line
+
 
 class Sessions:
-    """Steps may come in any mix of sessions, but each session's come in order."""
+    """Steps may come in any mix of sessions. Each session's come in order, or have moments."""
 
     def __init__(self, sensors: Sequence[str] = (SENSOR,), actions: Sequence[str] = ()) -> None:
         self._sensors, self._actions = sensors, actions
-        self._symbols: dict[tuple[str | int, Output, Hashable], int] = {}
-        self._sessions: dict[Hashable, tuple[list[int], array[int]]] = {}
+        self._symbols: dict[tuple[str | int, Output | str], int] = {}
+        # The symbol, line and moment of each step, one after another.
+        self._sessions: dict[Hashable, array[float]] = defaultdict(lambda: array("d"))
         self._count = 0
 
-    def add(self, session: Hashable, action: str | int, output: Output, line: int = 0) -> None:
-        """An action that is a number looks at that sensor; moves then have the output ()."""
-        key = action, output, (*map(type, output),)  # with the types, because True == 1
-        if (symbol := self._symbols.get(key)) is None:
-            symbol = self._new_symbol(key)
-        if session not in self._sessions:
-            self._sessions[session] = [], array("i")
-        symbols, lines = self._sessions[session]
-        symbols.append(symbol)
-        lines.append(line)
+    def add(
+        self,
+        session: Hashable,
+        action: str | int,
+        output: Output | str,
+        line: int,
+        moment: float = nan,
+    ) -> None:
+        """Text is the reading of the one sensor.
+
+        An action that is a number looks at that sensor; moves then have the output ().
+        """
+        if (symbol := self._symbols.get((action, output))) is None:
+            symbol = self._new_symbol(action, output)
+        self._sessions[session].fromlist([symbol, line, moment])
         self._count += 1
         if self._count > MAX_STEPS:
             raise InputError(f"a log may have at most {MAX_STEPS:,} steps")
 
-    def add_values(self, session: Hashable, action: Any, output: Any, line: int = 0) -> None:
-        """As JSON or Python gives them."""
-        if type(action) is not str:
-            action = action.item() if hasattr(action, "item") else action
-            if not isinstance(action, str | int):
-                raise InputError(f"an input is a name or a whole number, not {action!r:.80}")
-            action = str(action)
-        try:
-            self.add(session, action, (output if type(output) is str else frozen(output),), line)
-        except (TypeError, ValueError) as error:
-            if isinstance(error, InputError):
-                raise
-            raise InputError("an output is a string, a number, None or a list of them") from None
-
-    def add_session(self, session: Hashable, pairs: Any, line: int = 0) -> None:
-        if isinstance(pairs, str | bytes | Mapping) or not isinstance(pairs, Iterable):
-            raise InputError(f"a session is a list of (input, output) pairs, not {pairs!r:.80}")
-        for pair in pairs:
-            pair = pair.tolist() if hasattr(pair, "tolist") else pair
-            if not isinstance(pair, tuple | list) or len(pair) != 2:
-                raise InputError(f"a step is a pair of an input and an output, not {pair!r:.80}")
-            self.add_values(session, pair[0], pair[1], line)
-
-    def _new_symbol(self, key: tuple[str | int, Output, Hashable]) -> int:
-        if key[0] == "":
+    def _new_symbol(self, action: str | int, output: Output | str) -> int:
+        if action == "":
             raise InputError("the input is empty")
-        if any(value != value for value in key[1]):
+        if any(value != value for value in output):
             raise InputError("the output is NaN, which equals nothing; give None for it")
         if len(self._symbols) == MAX_PAIRS:
             raise InputError(
                 f"a log may have at most {MAX_PAIRS:,} distinct pairs of an input and an output; "
                 "take times, counters and ids out of them"
             )
-        return self._symbols.setdefault(key, len(self._symbols))
+        return self._symbols.setdefault((action, output), len(self._symbols))
 
-    def log(self, first: Output | None = None, unit: Callable[[int], str] | None = None) -> Log:
-        """`unit` words a step's line. Without it, a step is known by its session."""
-        actions = self._actions or sorted({a for a, *_ in self._symbols if isinstance(a, str)})
+    def log(self, unit: Unit, first: Output | None = None) -> Log:
+        """`first` is what the sensors show before any move."""
+        actions = self._actions or sorted({a for a, _ in self._symbols if isinstance(a, str)})
         if not self._count or not actions:
             raise InputError("the log has no steps")
         numbers = {action: number for number, action in enumerate(actions)}
         steps, outputs = Steps(), dict[tuple[Output, Hashable], int]()
-        for action, output, types in self._symbols:
+        for action, output in self._symbols:
             number = numbers[action] if isinstance(action, str) else len(actions) + action
-            steps.symbol((number, outputs.setdefault((output, types), len(outputs))))
+            shown = (output,) if isinstance(output, str) else output
+            key = shown, (*map(type, shown),)  # so that 1 does not come back as True
+            steps.symbol((number, outputs.setdefault(key, len(outputs))))
             if number >= len(actions):
                 steps.looks = set(range(len(actions), len(actions) + len(self._sensors)))
-        for symbols, _ in self._sessions.values():
-            steps.add(symbols)
-        sessions = list(self._sessions.items())
+        sessions = [(name, _in_order(name, each, unit)) for name, each in self._sessions.items()]
+        for _, session in sessions:
+            steps.add(map(int, session[::3]))
 
         def where(place: int) -> str:
             number = bisect_right(steps.starts, place) - 1
-            (name, (_, lines)), step = sessions[number], place - steps.starts[number]
-            return unit(lines[step]) if unit else f"step {step + 1} of session {name}"
+            name, session = sessions[number]
+            return unit(name, int(session[1::3][place - steps.starts[number]]))
 
         first = first or (UNKNOWN,) * len(self._sensors)
-        shown = [output for output, _ in outputs]
-        return Log(steps, Names(tuple(actions), self._sensors, shown, first), where)
+        return Log(
+            steps, Names(tuple(actions), self._sensors, [each for each, _ in outputs], first), where
+        )
 
 
-def log_of(sessions: Any) -> Log:
-    """From a list of sessions, or from one alone."""
-    if isinstance(sessions, bytes | Mapping) or not isinstance(sessions, Iterable):
-        raise InputError(f"a log is a list of sessions, or a file's name, not {sessions!r:.80}")
-    found, listed = Sessions(), list(sessions)
-    for number, session in enumerate([listed] if listed and is_pair(listed[0]) else listed, 1):
-        try:
-            found.add_session(number, session)
-        except InputError as error:
-            raise InputError(f"session {number}: {error}") from None
-    return found.log()
-
-
-def is_pair(item: Any) -> bool:
-    return isinstance(item, tuple | list) and len(item) == 2 and isinstance(item[0], str | int)
+def _in_order(name: Hashable, session: Sequence[float], unit: Unit) -> Sequence[float]:
+    """A table may have been sorted by another column, or have the newest row first."""
+    moments = session[2::3]
+    if not any(falls := [*map(gt, moments, moments[1:])]):
+        return session
+    if len({moment for moment in moments if moment == moment}) < len(moments):
+        place = unit(name, int(session[1::3][falls.index(True) + 1]))
+        raise InputError(
+            f"{place} is earlier than the step before it, and the times do not settle the order. "
+            "Put the oldest step first, and give each session a name of its own"
+        )
+    order = sorted(range(len(moments)), key=moments.__getitem__)
+    return [value for step in order for value in session[3 * step : 3 * step + 3]]

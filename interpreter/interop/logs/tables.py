@@ -2,20 +2,13 @@
 
 import csv
 import io
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from ...core.errors import InputError
+from .fields import Fields, fields_of
 from .sessions import Sessions
 
-_NAMES = {
-    "session": ("session", "sessionid", "trace", "traceid", "episode", "run", "case", "caseid"),
-    "input": ("input", "action", "request", "command"),
-    "output": ("output", "response", "reply", "observation"),
-}
-_ORDINAL = re.compile(r"|(unnamed)?\d+|step|index|line|row|date|.*time.*")  # cannot be the session
 _SEPARATORS = ",;\t|"
 _HEAD = 50  # rows in which a header is looked for
 _ADVICE = "name the columns session, input and output"
@@ -23,39 +16,12 @@ _ADVICE = "name the columns session, input and output"
 _Row = tuple[int, list[str]]
 
 
-class Fields(NamedTuple):
-    session: int | None
-    input: int
-    output: int
-
-
-def fields_of(names: Sequence[str]) -> Fields | None:
-    """Where each part stands, if these are the names of a step's parts."""
-    plain = [re.sub(r"[\W_]", "", name).lower() for name in names]
-    session, action, output = (
-        next((plain.index(name) for name in known if name in plain), None)
-        for known in _NAMES.values()
-    )
-    if action is None or output is None:
-        return None
-    for number, name in enumerate(plain):
-        if number in (session, action, output):
-            if plain.count(name) > 1:
-                raise InputError(f"two columns are called {names[number]!r:.80}")
-        elif session is None and not _ORDINAL.fullmatch(name):
-            raise InputError(
-                f"nothing is called session. If {names[number]!r:.80} tells the sessions apart, "
-                "call it so; if this is one long session, leave it out"
-            )
-    return Fields(session, action, output)
-
-
 def read_table(text: str, into: Sessions) -> None:
     sample = text[:20_000]
     separator = max(_SEPARATORS, key=lambda each: _fit(sample, each))
     head = list(islice(_rows(text, separator), _HEAD))
     after, header, fields = _header(head)
-    width, (session, action, output) = len(header or head[0][1]), fields
+    width, (session, action, output, *_) = len(header or head[0][1]), fields
     for line, row in _rows(text, separator):
         if line <= after:
             continue
@@ -68,7 +34,7 @@ def read_table(text: str, into: Sessions) -> None:
                 raise InputError("it repeats the header; take it out")
             if (name := session is None or row[session]) == "":
                 raise InputError("the session is empty")
-            into.add(name, row[action], (row[output],), line)
+            into.add(name, row[action], row[output], line, fields.moment(row))
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
 

@@ -8,18 +8,21 @@ import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from functools import cache
+from itertools import islice
 from math import sqrt
 from types import SimpleNamespace
 from typing import Any, Protocol
 
 from ...core.dynamics import Dynamics, Outcome, State
 from ...core.errors import InputError
+from ...core.graphs import Search
 from .compare import Aligned, Origin, Standing, output_text, placed, require_same_names
 from .protocol import Machine, Output
 from .stochastic import Belief, Stochastic, foreseen, normalised
 
 WALK = 30
 _MOST_PAIRS = 20_000  # that are followed exactly
+_LEAST = 1e-10
 _SAMPLE = 200  # pairs that are followed after that
 
 _Frozen = frozenset[tuple[State, float]]  # a belief
@@ -128,6 +131,10 @@ def distance(model: Side, truth: Side, tick: Callable[[], Any] = lambda: None) -
                 following[each] += weight * chance
         pairs = following
     found = Distance(max(0.0, round(1 - agreed / WALK, 10)))
+    if not found:  # which must not pass for "the same" if they part on rare or longer runs
+        every = Search([(model.start, truth.start)], lambda pair: enumerate(expanded(pair)[1]))
+        if any(expanded(pair)[0] < 1 - 1e-9 for pair in islice(every, _MOST_PAIRS)):
+            found = Distance(_LEAST)
     found.exact = exact
     return found
 

@@ -28,6 +28,7 @@ _MOST_WORDS = 200
 _PATIENCE = 300  # moves, to find where an action led
 _FIRST_TRIALS = 200
 _TOLERANCE = 0.015  # of the chances of one action's words, in total variation
+_NO_CHANCE = "No chance showed from where the box now stands. A reset may lead to more states."
 
 Learn = Callable[[Environment, int], Model]  # a deterministic box, within so many moves
 _Word = tuple[str, ...]
@@ -58,14 +59,13 @@ def learn_spin(probe: Probe, rng: random.Random, tolerance: float | None, learn:
     trials = _Trials(_Part(probe, actions), base, rng)
     choices: dict[str, Words] = {}
     errors = []
-    if model.stop == "converged":
-        for action in (action for action in actions if action not in base.actions):
-            choices[action], error = trials.choices(action, tolerance or _TOLERANCE)
-            errors.append(error)
+    for action in (action for action in actions if action not in base.actions):
+        choices[action], error = trials.choices(action, tolerance or _TOLERANCE)
+        errors.append(error)
     machine = Mixture(actions, base.sensors, base, choices, trials.state)
     return Model(
         *(machine if choices else base, model.stop, "chance", probe.moves, probe.senses),
-        note="\n".join(machine.described()),
+        note="\n".join(machine.described()) or _NO_CHANCE,
         error=sum(errors) / len(actions),
     )
 

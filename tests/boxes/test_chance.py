@@ -136,3 +136,34 @@ def test_chance_that_depends_on_the_state_is_no_spin(tmp_path):
     assert learn(world.start(0), 0, "chance", use_reset=False).stop == "nondeterministic"
     model = learn(world.start(0), 0, "chance", tolerance=0.01)
     assert model.resets and verify(model, world).error < 0.03
+
+
+def test_a_game_that_ends_is_not_taken_for_its_ending(tmp_path):
+    text = """world Pig:
+    state total: 0..3 = 1
+    action roll:
+        choose bust in [true, false]
+        if total > 0: total = 0 if bust else min(3, total + 1)
+    sensor shown = total
+"""
+    world = world_of(tmp_path, text, "Pig")
+    model = learn(world.start(0), 0, "chance", tolerance=0.01)
+    assert model.chances("roll") == pytest.approx({0: 0.5, 2: 0.5}, abs=0.1)
+
+
+def test_the_error_counts_chance_that_no_reading_shows():
+    """Whether a send arrived shows only later, so no machine of this kind is right."""
+    dot = parse_dot("""digraph { __start0 -> e;
+    e -> f [label="send/ok:0.3"]; e -> e [label="send/ok:0.7"]; e -> e [label="take/none:1.0"];
+    f -> f [label="send/ok:1.0"]; f -> e [label="take/one:1.0"]; }""")
+    model = learn(dot.start(0), 0, "chance", max_moves=5000)
+    assert verify(model, dot).error < 1.5 * model.error
+
+
+def test_a_difference_past_the_walks_is_not_the_same():
+    def chain(chance):
+        steps = "".join(f'{n} -> {n + 1} [label="a/x:1.0"];' for n in range(40))
+        ends = f'40 -> 40 [label="a/y:{chance}"]; 40 -> 40 [label="a/z:{1 - chance}"];'
+        return parse_dot(f"digraph {{ __start0 -> 0; {steps} {ends} }}")
+
+    assert compare(chain(0.5), chain(0.5)) == 0 < compare(chain(0.5), chain(0.25))

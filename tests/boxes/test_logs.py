@@ -3,6 +3,7 @@
 import json
 from contextlib import suppress
 
+import numpy as np
 import pytest
 from click.testing import CliRunner
 from hypothesis import given, settings
@@ -12,6 +13,7 @@ import worldsdsl
 from tests.automata import mealy
 from worldsdsl import InputError, compare, learn, learn_log
 from worldsdsl.cli.main import dsl
+from worldsdsl.engines.automata.merging import tuning
 from worldsdsl.engines.automata.protocol import UNKNOWN
 from worldsdsl.interop.dot.reading import parse_dot
 from worldsdsl.interop.logs import sessions as numbering
@@ -54,6 +56,27 @@ def test_each_format_gives_the_same_sessions(sessions):
     assert [read(text) for text in texts] == [sessions] * len(texts)
 
 
+@seeded
+@given(LOGS, st.randoms(use_true_random=False))
+def test_rows_in_any_order_are_put_in_the_order_of_their_times(sessions, rng):
+    rows = [(f"2027-01-04 10:{n:02}:00", n, *row) for n, row in enumerate(rows_of(sessions))]
+    rng.shuffle(rows)
+    for name, place in ("time", 0), ("Step", 1):
+        records = [{"reply": r[4], name: r[place], "cmd": r[3], "conn": r[2]} for r in rows]
+        assert sorted(read(json.dumps(records))) == sorted(sessions)
+
+
+def test_a_time_that_is_a_number_may_be_a_latency():
+    assert read("input,output,time\na,x,9\nb,y,3") == [[("a", "x"), ("b", "y")]]
+
+
+def test_records_and_numbers_serve_in_python():
+    records = [{"input": 1, "output": 200}, {"input": 2, "output": (1, 2)}]
+    for log in records, [records, [(1, 200.0)]], [np.array([[1, 200]]), records]:
+        model = learn_log(log)
+        assert outputs(model, "12") == [200, (1, 2)] and "contradicts" not in model.note
+
+
 @settings(seeded, max_examples=200)
 @given(
     st.sampled_from(["", "session,input,output\n", "1 2\n", '{"input": "a", "output": ', "[["]),
@@ -70,7 +93,13 @@ def test_damage_is_refused_or_learned(opening, rest):
         ("", "no steps"),
         ("session,input,output\n1,a\n", "line 2: it has 2 fields"),
         ("session,input,output\n,a,x\n", "line 2: the session is empty"),
-        ("conn,input,output\n1,a,x\n", "'conn' tells the sessions apart"),
+        ("user,input,output\n1,a,x\n", "'user' tells the sessions apart"),
+        ("request,command,reply\na,b,x\n", "could be the input"),
+        ("step,input,output\n1,a,x\n2,b,y\n1,a,x\n", "line 4 is earlier than the step before"),
+        (
+            '{"session": 1, "in": "a", "out": 1}\n{"session": null, "in": "a", "out": 1}',
+            "some have none",
+        ),
         ("n,sent,got\n1,a,x\n1,b,y\n", "looks like a header"),
         ("2 2\n1 1 0\n", "promises 2 words"),
         ("1 2\n1 3 0\n", "line 2 needs a label"),
@@ -109,6 +138,48 @@ def test_a_random_machine_is_exact(length):
     model = learn_log(sessions_of(box, 6000, length))
     assert (model.states, model.accuracy) == (10, 1)
     assert error_on(model, sessions_of(box, 5000, seed=1)) == 0
+
+
+class Mailbox(mealy.Small):
+    """Whether a letter is urgent is settled three steps before it can show."""
+
+    actions = ("write", "urgent", "seal", "post", "open", "read", "wait")
+    sensors = ("output",)
+
+    def __init__(self):
+        self.reset()
+
+    def reset(self):
+        self.state = 0, False, None
+
+    def step(self, state, action):
+        stage, urgent, _ = state
+        if stage == 0 and action in ("write", "urgent"):
+            return 1, action == "urgent", "ok"
+        if stage and action == self.actions[stage + 1]:
+            return (stage + 1, urgent, "ok") if stage < 4 else (0, False, f"urgent: {urgent}")
+        return stage, urgent, f"not at {stage}"
+
+    def read(self, state, sensor):
+        return state[2]
+
+
+@pytest.mark.parametrize("glitches", [0, 0.01])
+def test_a_bit_that_shows_long_after_it_is_set_costs_no_extra_states(glitches):
+    model = learn_log(sessions_of(Mailbox(), 6000, 40, glitches=glitches))
+    assert model.states == 9 and model.machine.deterministic
+    assert error_on(model, sessions_of(Mailbox(), 2000, 40, seed=1)) == 0
+
+
+def test_a_large_log_is_replayed_though_only_a_part_is_searched(monkeypatch):
+    monkeypatch.setattr(tuning, "FIRST_STEPS", 100)
+    sessions = sessions_of(mealy.random_mealy(8, seed=4), 3000)
+    model = learn_log(sessions)
+    assert (error_on(model, sessions), model.states, model.thin) == (0, 8, 0)
+
+
+def test_long_sessions_are_held_back_whole_if_there_are_several():
+    assert learn_log(sessions_of(mealy.random_mealy(4, seed=1), 2400, 120)).accuracy == 1
 
 
 def test_glitches_are_named_and_outvoted_and_chance_is_kept(tmp_path):

@@ -2,6 +2,7 @@
 
 import random
 from collections import Counter
+from math import ceil
 
 from ....core.budget import BudgetSpentError, Progress, Status
 from ....core.stops import Limit, Stop
@@ -57,41 +58,41 @@ class ChanceLearner:
 
     def _round(self) -> bool:
         """Whether the model is good enough. The runs that measure it are learned from too."""
-        probe, explorer = self._probe, Explorer(self._graph, self._actions, self._rng)
-        probe.check_budget(probe.moves * _MOVE_BYTES)
-        goal = max(tuning.FIRST_MOVES, len(self._steps.symbols) * 3 // 2)
-        steady = self._sizes[-3:]
-        settled = len(steady) == 3 and max(steady) - min(steady) <= max(steady) * tuning.DRIFT
+        self._probe.check_budget(self._probe.moves * _MOVE_BYTES)
+        explorer, moves = Explorer(self._graph, self._actions, self._rng), len(self._steps.symbols)
+        late, recent = moves > tuning.MANY_MOVES, self._sizes[-3:]
+        steady = len(recent) == 3 and max(recent) - min(recent) <= max(recent) * tuning.DRIFT
+        wanted = self._tolerance or (tuning.COARSE if late else tuning.FINE)
+        goal, expected = max(tuning.FIRST_MOVES, moves * 3 // 2), explorer.expected_error()
+        may_end = (steady or late) and expected <= wanted * 3 / 4
         try:
-            expected = explorer.expected_error()
-            if (settled or probe.moves > tuning.MANY_MOVES) and expected <= self._wanted():
-                self._error = expected + self._fresh_error(goal // 12)
-                goal *= self._error > self._wanted()
-            elif self._sizes:
-                self._error = min(1.0, expected + self._fresh_error(goal // 30))
+            if moves:
+                walks = max(goal / tuning.MEASURED / WALK, may_end / wanted)
+                self._error = min(1.0, expected + self._fresh_error(ceil(walks)))
+                if may_end and self._error <= wanted:
+                    return True
             while len(self._steps.symbols) < goal:
                 self._begin()
                 self._steps.add(explorer.session(self._move))
         finally:
             self._graph = self._merged(self._steps, self._graph)
             self._sizes.append(len(self._graph.states))
-        return not goal
+        return False
 
-    def _wanted(self) -> float:
-        """By default, an error that is fine while moves are few, and then a coarser one."""
-        late = self._probe.moves > tuning.MANY_MOVES
-        return self._tolerance or (tuning.COARSE if late else tuning.FINE)
+    def _fresh_error(self, walks: int) -> float:
+        """What uniform walks show the model to have wrong, beyond the luck of its counts.
 
-    def _fresh_error(self, moves: int) -> float:
-        """What uniform walks show the model to have wrong, beyond the luck of its counts."""
+        A walk that loses the model is rare and costs about half its moves, so half of one more
+        is counted than were seen (Jeffreys' prior).
+        """
         tally = Tally(machines.stochastic(self._graph, self._names()))
-        for _ in range(1 + moves // WALK):
+        for _ in range(walks):
             self._begin()
             word = self._rng.choices(range(self._actions), k=WALK)
             pairs = list(zip(word, self._probe.run(word), strict=True))
             self._steps.add(map(self._steps.symbol, pairs))
             tally.add((self._probe.trace.actions[a], self._shown(output)) for a, output in pairs)
-        return tally.error
+        return tally.error + 1 / (4 * walks)
 
     def _merged(self, steps: Steps, earlier: Graph | None) -> Graph:
         def go_on(states: int) -> bool:

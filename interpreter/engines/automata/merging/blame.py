@@ -1,71 +1,69 @@
-"""The edges soon after which a row's outputs are not its usual ones."""
+"""Where the chances of a row depend on an earlier edge, which shows that a state is missing."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ....core.graphs import numbered
 from . import tuning
-from .growing import Edge, Graph
-from .steps import END
+from .growing import Edge
+from .walks import Floats, Numbers, Walks
 
 Blame = dict[tuple[Edge, ...], float]  # edges into one state, and the evidence against them
-_Numbers = NDArray[np.int64]
 
 
-def blame_of(graph: Graph) -> Blame:
+def blame_of(walks: Walks) -> Blame:
     """For each edge alone, and for those that enter a state with the same output."""
-    edges, pairs = list(graph.targets), graph.steps.pairs
-    rows = np.array(numbered((state, pairs[symbol][0]) for state, symbol in edges))
-    if not edges or rows.max() + 1 == len(edges):
-        return {}
-    path = np.fromiter(_path(graph, edges), np.int64)
-    places = np.flatnonzero((path != END) & (np.bincount(rows)[rows[path]] > 1))
-    counts = np.array([*map(graph.count, edges)])
-    chances = counts / np.bincount(rows, counts)[rows]
-    entrances = ((graph.targets[edge], pairs[edge[1]][1]) for edge in edges)
+    edges, graph = walks.edges, walks.graph
+    entrances = ((graph.targets[edge], graph.steps.pairs[edge[1]][1]) for edge in edges)
     blame: Blame = {}
-    for causes, reach in (numbered(entrances), 1), (range(len(edges)), graph.judge.depth):
-        members: dict[Hashable, list[Edge]] = defaultdict(list)
+    for causes, reach in (numbered(entrances), 1), (range(len(edges)), tuning.DEPTH):
+        members = defaultdict(list)
         for cause, edge in zip(causes, edges, strict=True):
             members[cause].append(edge)
-        worst, cause_of = np.zeros(len(members)), np.array(causes)
-        for earlier, later in _pairs(path, places, reach):
-            np.maximum.at(worst, *_surprises(cause_of[earlier], later, rows, chances))
-        blame |= {tuple(members[n]): worst[n] for n in np.flatnonzero(worst > tuning.SUSPECT)}
+        worst = np.zeros(len(members))
+        for blamed, _, surprise in _surprises(walks, np.array(causes), reach):
+            np.maximum.at(worst, blamed, surprise)
+        blame |= {tuple(members[n]): nats for n, nats in enumerate(worst) if nats > tuning.SUSPECT}
     return blame
 
 
-def _pairs(path: _Numbers, places: _Numbers, reach: int) -> Iterator[tuple[_Numbers, _Numbers]]:
-    """For each distance, the edges that far before the places, and the edges at them."""
-    later = path[places]
-    for _ in range(reach):
-        inside = path[places - 1] != END
-        places, later = places[inside] - 1, later[inside]
-        yield path[places], later
+def blur(walks: Walks) -> Floats:
+    """By edge, its share of the error that its row has from taking several states for one.
+
+    Pinsker's inequality turns what an earlier edge tells of the output into a distance.
+    """
+    widths = np.bincount(walks.rows)
+    told = np.zeros(len(widths))  # nats
+    for _, rows, surprise in _surprises(walks, np.arange(len(walks.edges)), tuning.DEPTH):
+        total = np.bincount(rows, surprise, len(widths))
+        luck = np.sqrt(np.bincount(rows, minlength=len(widths)) * (widths - 1) / 2)
+        told = np.maximum(told, total * (total > tuning.SUSPECT * (luck + 1)))
+    bound = np.sqrt(told[walks.rows] / walks.by_row(walks.counts) / 2)
+    most = walks.by_row(walks.chances * (1 - walks.chances))  # if the state fixed the output
+    shares: Floats = np.minimum(bound, most) * walks.chances
+    return shares
 
 
 def _surprises(
-    causes: _Numbers, edges: _Numbers, rows: _Numbers, chances: NDArray[np.float64]
-) -> tuple[_Numbers, NDArray[np.float64]]:
-    """A G-test for each cause and row: do the row's edges keep their chances after the cause?"""
-    size = len(rows)
-    keys, seen = np.unique(causes * size + edges, return_counts=True)
-    cause, edge = np.divmod(keys, size)
-    groups, group = np.unique(cause * size + rows[edge], return_inverse=True)
-    expected = np.bincount(group, seen)[group] * chances[edge]
-    surprise = np.bincount(group, seen * np.log(seen / expected))
-    return groups // size, surprise - (np.bincount(rows)[groups % size] - 1) / 2
+    walks: Walks, causes: Numbers, reach: int
+) -> Iterator[tuple[Numbers, Numbers, Floats]]:
+    """At each distance, a G-test for each cause and row: does the row keep its chances after it?
 
-
-def _path(graph: Graph, edges: list[Edge]) -> Iterator[int]:
-    """The number of the edge at each place."""
-    exits = [{END: (END, 0)} for _ in graph.states]
-    for number, edge in enumerate(edges):
-        exits[edge[0]][edge[1]] = number, graph.targets[edge]
-    state = 0
-    for symbol in graph.steps.symbols:
-        number, state = exits[state][symbol]
-        yield number
+    `causes` are by edge. Gives causes, rows, and the nats beyond those that luck would give.
+    """
+    paths, rows, size = walks.paths, walks.rows, len(walks.edges)
+    telling = [np.flatnonzero(walks.chances[path] < 1) for path in paths]
+    for distance in range(1, min(reach + 1, len(paths))):
+        earlier, later = (
+            np.concatenate([*map(np.take, paths[shift:], telling[distance:])])
+            for shift in (0, distance)
+        )
+        keys, seen = np.unique(causes[earlier] * size + later, return_counts=True)
+        cause, edge = np.divmod(keys, size)
+        groups, group = np.unique(cause * size + rows[edge], return_inverse=True)
+        expected = np.bincount(group, seen)[group] * walks.chances[edge]
+        cause, row = np.divmod(groups, size)
+        surprise = np.bincount(group, seen * np.log(seen / expected))
+        yield cause, row, surprise - (np.bincount(rows)[row] - 1) / 2

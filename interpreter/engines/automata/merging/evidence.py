@@ -25,12 +25,12 @@ class Node:
 class Judge:
     def __init__(self, steps: Steps, concentration: float) -> None:
         self.work = 0  # pairs of nodes compared
-        self.strict = concentration < tuning.LOOSE
-        self._symbols, self._alpha = steps.symbols, concentration
+        self.exact, self.loose = concentration == tuning.STRICT, concentration == tuning.LOOSE
+        self._symbols, self.concentration = steps.symbols, concentration
         self._inputs = [action for action, _ in steps.pairs]
-        self._priors = [concentration * share for share in steps.shares()]
+        self.priors = [concentration * share for share in steps.shares()]
         self._looks = {s for s, action in enumerate(self._inputs) if action in steps.looks}
-        self.depth = tuning.STRICT_DEPTH if self.strict and not steps.adrift else tuning.DEPTH
+        self.depth = tuning.STRICT_DEPTH if self.exact and not steps.adrift else tuning.DEPTH
         self.depth = tuning.DEEP if steps.looks else self.depth  # most steps then show nothing
 
     def open(self, node: Node) -> None:
@@ -53,15 +53,18 @@ class Judge:
         node.waiting = []
 
     def likelihood(self, row: Row) -> float:
-        """The log of the row's Dirichlet-multinomial probability.
+        """The log probability of the row's outputs.
 
-        With chance, most of what any row must cost is pardoned, so that a near twin is cheap.
+        Without chance, each odd one has a fixed price. With chance, most of what any row must cost
+        is pardoned, so that a near twin is cheap.
         """
-        plain = {max(row, key=row.__getitem__): sum(row.values())}
-        return self._chance(row) - (0 if self.strict else tuning.PARDON * self._chance(plain))
+        commonest, seen = max(row, key=row.__getitem__), sum(row.values())
+        if not self.loose:
+            return self._chance({commonest: 1}) - tuning.ODD * (seen - row[commonest])
+        return self._chance(row) - tuning.PARDON * self._chance({commonest: seen})
 
     def _chance(self, row: Row) -> float:
-        priors, alpha = self._priors, self._alpha
+        priors, alpha = self.priors, self.concentration
         total = sum(lgamma(priors[s] + count) - lgamma(priors[s]) for s, count in row.items())
         return total - lgamma(alpha + sum(row.values())) + lgamma(alpha)
 
@@ -71,7 +74,7 @@ class Judge:
         The fit is against futures that have nothing in common. The doubt is the odds on a near
         twin, which differs in a few rows; so agreement elsewhere cannot hide one clear difference.
         """
-        priors, alpha, open_ = self._priors, self._alpha, self.open
+        priors, alpha, open_ = self.priors, self.concentration, self.open
         differs, same, hopeless = tuning.DIFFERS, 1 - tuning.DIFFERS, tuning.HOPELESS
         met = set()
 

@@ -4,13 +4,12 @@ import random
 from collections.abc import Callable
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ..distance import WALK
 from . import tuning
+from .blame import blur
 from .growing import Graph
-
-_Floats = NDArray[np.float64]
+from .walks import Floats, Walks
 
 
 class Explorer:
@@ -19,23 +18,20 @@ class Explorer:
     def __init__(self, graph: Graph, actions: int, rng: random.Random) -> None:
         self._targets, self._actions, self._rng = graph.targets, actions, rng
         pairs, self._states = graph.steps.pairs, len(graph.states)
-        # By edge.
-        self._rows = np.array([state * actions + pairs[y][0] for state, y in graph.targets], int)
-        self._ends = np.array([*graph.targets.values()], int)
-        counts = np.array([*map(graph.count, graph.targets)], float)
-        self._visits = self._by_row(counts)
-        self._chances = counts / self._visits[self._rows]
+        self._walks = walks = Walks(graph, graph.steps.columns())
+        self._rows = np.array([state * actions + pairs[y][0] for state, y in walks.edges], int)
+        self._visits = self._by_row(walks.counts)
         # A row's expected error is its spread over the root of its visits.
-        self._spread = self._by_row(np.sqrt(self._chances * (1 - self._chances) / (2 * np.pi)))
+        self._spread = self._by_row(np.sqrt(walks.chances * (1 - walks.chances) / (2 * np.pi)))
         self._usage = self._walked()
         self._values = np.zeros(self._states)
         self._plan(WALK)
 
     def expected_error(self) -> float:
-        """What the luck of the counts adds to the distance, and the outputs not yet seen."""
+        """From the luck of the counts, outputs not yet seen, and states taken for one."""
         seen = self._visits + 1
         errors = self._spread / np.sqrt(seen) + tuning.UNSEEN / seen + (seen == 1)
-        return float(self._usage @ errors)
+        return float(self._usage @ np.hypot(errors, self._by_row(blur(self._walks))))
 
     def session(self, move: Callable[[int], int]) -> list[int]:
         """`move` takes an action and gives its symbol."""
@@ -54,16 +50,16 @@ class Explorer:
                 state = self._targets.get((state, symbols[-1]))
         return symbols
 
-    def _by_row(self, values: _Floats) -> _Floats:
+    def _by_row(self, values: Floats) -> Floats:
         return np.bincount(self._rows, values, self._states * self._actions).astype(float)
 
-    def _walked(self) -> _Floats:
+    def _walked(self) -> Floats:
         """The share of each row in uniform walks."""
         here, total = np.eye(1, self._states)[0], np.zeros(self._states)
         for _ in range(WALK):
             total += here
-            flow = here[self._rows // self._actions] * self._chances / self._actions
-            here = np.bincount(self._ends, flow, self._states).astype(float)
+            flow = here[self._rows // self._actions] * self._walks.chances / self._actions
+            here = np.bincount(self._walks.targets, flow, self._states).astype(float)
         return np.repeat(total / WALK / self._actions, self._actions)
 
     def _plan(self, sweeps: int) -> tuple[list[int], list[bool]]:
@@ -71,7 +67,7 @@ class Explorer:
         seen, weights = self._visits + 2, self._usage + tuning.FLOOR / len(self._usage)
         rewards = weights * (self._spread / seen**1.5 + 1 / seen**2)
         for _ in range(sweeps):
-            later = self._by_row(self._chances * self._values[self._ends])
+            later = self._by_row(self._walks.chances * self._values[self._walks.targets])
             worth = (rewards + tuning.DISCOUNT * later).reshape(self._states, self._actions)
             self._values = (1 - tuning.RANDOM) * worth.max(1) + tuning.RANDOM * worth.mean(1)
         return worth.argmax(1).tolist(), (self._values < self._values[0] * tuning.SPENT).tolist()

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping
 from functools import cached_property
-from math import log
+from math import inf, log
 
 from . import tuning
 from .evidence import Judge, Node
@@ -11,6 +11,8 @@ from .steps import END, START, Steps
 
 Edge = tuple[int, int]  # a state and a symbol
 Targets = Mapping[Edge, int]  # the start is state 0
+
+_Choice = tuple[float, Node | None]  # the log odds of a target; None is a new state
 
 _STAY = -1
 
@@ -51,7 +53,7 @@ class Habits:
 class Graph:
     """The states that the steps pass through. The edges that are not `given` are decided.
 
-    An `exact` graph keeps a given edge only if no row then has two outputs.
+    With an exact judge, an edge is made or kept only if no row then has two outputs.
     """
 
     def __init__(
@@ -60,9 +62,8 @@ class Graph:
         judge: Judge,
         given: Targets,
         go_on: Callable[[int], bool],
-        exact: bool = False,
     ) -> None:
-        self.steps, self.judge, self._given, self._exact = steps, judge, given, exact
+        self.steps, self.judge, self._given = steps, judge, given
         self.states: list[Node] = []
         self.targets: dict[Edge, int] = {}
         self._inputs = [action for action, _ in steps.pairs]
@@ -71,9 +72,9 @@ class Graph:
         self._blue: dict[Edge, list[int]] = {}  # the places that each undecided edge leads to
         self._habits = Habits(steps)
         self._follow(self._new_state(0), steps.starts)
-        blue = self._blue
-        while blue and go_on(len(self.states)):
-            self._decide(max(blue, key=lambda edge: len(blue[edge])))
+        self._put_off: dict[Edge, tuple[int, float]] = {}  # its places then, and the margin
+        while self._blue and go_on(len(self.states)):
+            self._decide(max(self._blue, key=self._urgency))
 
     @property
     def whole(self) -> bool:
@@ -84,10 +85,9 @@ class Graph:
         return self.targets.get((0, self.steps.numbers[START]), 0) if self.steps.adrift else 0
 
     @cached_property
-    def contradicted(self) -> bool:
-        """Whether it was to have one output in each row, and has not."""
-        rows = (row for state in self.states for row in state.rows.values())
-        return self.judge.strict and any(len(row) > 1 for row in rows)
+    def mixed(self) -> bool:
+        """Whether any row has several outputs."""
+        return any(len(row) > 1 for state in self.states for row in state.rows.values())
 
     def count(self, edge: Edge) -> int:
         return self.states[edge[0]].rows[self._inputs[edge[1]]][edge[1]]
@@ -135,7 +135,7 @@ class Graph:
         state.rows.setdefault(self._inputs[symbol], {})[symbol] = 0
         if self._inputs[symbol] in self.steps.looks:
             state.children[symbol], self.targets[edge] = state, state.number
-        elif self._exact or (name := self._given_for(edge)) is None:
+        elif self.judge.exact or (name := self._given_for(edge)) is None:
             state.children[symbol], self._blue[edge] = Node(), []
         else:
             self._link(edge, self._named.get(name) or self._new_state(name))
@@ -151,32 +151,41 @@ class Graph:
         self.targets[edge] = target.number
         self._habits.add(edge, target.number)
 
+    def _urgency(self, edge: Edge) -> tuple[bool, float]:
+        """Whether it is new or has more to show, and then its places; or else its margin."""
+        seen, margin = self._put_off.get(edge, (0, 0))
+        count = len(self._blue[edge])
+        return (True, count) if count > seen * tuning.MORE else (False, margin)
+
     def _decide(self, edge: Edge) -> None:
+        """Without chance, a close call waits for clearer ones, which may bring it more places."""
         node, name = self.states[edge[0]].children[edge[1]], self._given_for(edge)
-        best = self._folding(edge, node, name) if self._exact else self._ranked(edge, node)[0]
+
+        def folds(state: Node | None) -> bool:
+            return not (self.judge.exact and state) or self.judge.folds(node, places, state)
+
+        places, best = self._blue[edge], None if name is None else self._named.get(name)
+        if name is None or not folds(best):
+            choices = (choice for choice in self._ranked(edge, node) if folds(choice[1]))
+            fit, best = next(choices)
+            if not self.judge.loose and self._urgency(edge)[0]:
+                margin = fit - next(choices, (-inf, None))[0]
+                if margin < tuning.CLEARLY:
+                    self._put_off[edge] = len(places), margin
+                    return
         target = best or self._new_state(name)
         self._link(edge, target)
         self._follow(target, self._blue.pop(edge))
 
-    def _ranked(self, edge: Edge, node: Node) -> list[Node | None]:
-        """The targets that are not in doubt, likeliest first. None is a new state."""
+    def _ranked(self, edge: Edge, node: Node) -> list[_Choice]:
+        """The targets that are not in doubt, likeliest first."""
         prior = self._habits.of(edge, len(self.states))
         depth = tuning.DEEP if len(self._blue[edge]) <= tuning.SPARSE else self.judge.depth
-        if self._exact and len(self._blue[edge]) > tuning.DENSE:
+        if not self.judge.loose and len(self._blue[edge]) > tuning.DENSE:
             depth = tuning.SHALLOW
-        ranked: list[tuple[float, Node | None]] = [(prior(None), None)]
+        ranked: list[_Choice] = [(prior(None), None)]
         for state in self.states[self.steps.adrift :]:
             fit, doubt = self.judge.compare(node, state, depth)
             if doubt < tuning.DOUBT:
                 ranked.append((fit + prior(state.number), state))
-        return [state for _, state in sorted(ranked, key=lambda each: -each[0])]
-
-    def _folding(self, edge: Edge, node: Node, name: int | None) -> Node | None:
-        """The given target, or else the best, among those that contradict nothing."""
-
-        def folds(state: Node | None) -> bool:
-            return state is None or self.judge.folds(node, self._blue[edge], state)
-
-        if name is not None and folds(self._named.get(name)):
-            return self._named.get(name)
-        return next(filter(folds, self._ranked(edge, node)))
+        return sorted(ranked, key=lambda each: -each[0])

@@ -1,16 +1,21 @@
-"""Improving a graph: forget the edges that are in doubt, grow it again, and keep the better."""
+"""Improving a graph: change its edges, grow it again, and keep the better."""
 
 import random
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cached_property
 from itertools import cycle, islice
 
+import numpy as np
+
 from . import tuning
-from .blame import Blame, blame_of
+from .blame import blame_of
 from .evidence import Judge
 from .growing import Edge, Graph, Targets
-from .steps import Steps
+from .rerouting import rerouted
+from .splitting import split
+from .steps import Columns, Steps
+from .walks import Walks
 
 
 def merged(
@@ -24,66 +29,71 @@ def merged(
 
     `go_on` gets the number of states. Once it says no, edges are left undecided.
     """
-    judge = Judge(steps, concentration)
-    best = _Changes(Graph(steps, judge, given, go_on), rng)
-    failures = 0
-    for change in islice(cycle(_Changes.ALL), tuning.CHANGES if best.graph.whole else 0):
-        failures += 1
-        if (kept := change(best)) != best.graph.targets:
-            graph = Graph(steps, judge, kept, go_on)
-            if graph.whole and graph.score > best.graph.score:
-                failures *= graph.score < best.graph.score + 1
-                best = _Changes(graph, rng)
-        if failures >= tuning.PATIENCE * (1 + best.graph.contradicted) or judge.work > tuning.WORK:
-            break
-    return best.graph
+    return _Search(Graph(steps, Judge(steps, concentration), given, go_on), rng, go_on).run()
 
 
 def trusted(graph: Graph, least: float = tuning.RARE) -> dict[Edge, int]:
     return {edge: target for edge, target in graph.targets.items() if graph.count(edge) >= least}
 
 
-class _Changes:
-    """Each gives the edges to grow from."""
+class _Search:
+    """A change gives graphs, each from the one before."""
 
-    def __init__(self, graph: Graph, rng: random.Random) -> None:
-        self.graph, self._rng = graph, rng
+    def __init__(self, graph: Graph, rng: random.Random, go_on: Callable[[int], bool]) -> None:
+        self._best, self._rng, self._go_on, self._judge = graph, rng, go_on, graph.judge
+        self._failures = 0  # changes since the last clear gain
 
-    def without_rare(self) -> Targets:
-        return trusted(self.graph, tuning.RARE * 2 ** self._rng.uniform(-2, 1))
+    def run(self) -> Graph:
+        changes = [self._tidied, self._cloned]
+        if self._judge.loose:
+            changes[1:1] = self._regrown, self._parted
+        for change in islice(cycle(changes), tuning.CHANGES):
+            best = self._best
+            patience = tuning.STUBBORN if best.mixed and not self._judge.loose else tuning.PATIENCE
+            spent = self._failures >= patience or self._judge.work > tuning.WORK
+            if spent or not (best.whole and best.targets and self._go_on(0)):
+                break
+            self._failures += 1
+            for graph in change(best):
+                if not graph.whole:
+                    break
+                if graph.score > self._best.score:
+                    self._failures *= graph.score < self._best.score + tuning.GAIN
+                    self._best = graph
+        return self._best
 
-    def without_blamed(self) -> Targets:
-        suspects = (edges[0] for edges in self._suspects() if len(edges) == 1)
-        forgotten = set(islice(suspects, self._rng.choice((3, 10, 30))))
-        return {edge: to for edge, to in self.graph.targets.items() if edge not in forgotten}
+    def _tidied(self, graph: Graph) -> Iterator[Graph]:
+        rare = tuning.RARE * 2 ** self._rng.uniform(-3, 1 if self._judge.exact else 0)
+        yield self._grown(graph, rerouted(self._walks(graph, len(graph.states)), rare))
 
-    def without_twins(self) -> Targets:
-        """Less the edges into a state that is much like a busier one."""
-        graph, entries = self.graph, Counter[int]()
-        for edge, target in graph.targets.items():
-            entries[target] += graph.count(edge)
-        kept = [] if graph.steps.adrift else [0]
-        depth = graph.judge.depth
-        for number, _ in entries.most_common():
-            fits = (graph.judge.compare(graph.states[number], graph.states[n], depth) for n in kept)
-            if number and all(doubt >= tuning.DOUBT for _, doubt in fits):
-                kept.append(number)
-        return {edge: to for edge, to in graph.targets.items() if to in kept}
+    def _cloned(self, graph: Graph) -> Iterator[Graph]:
+        """Without chance, failures earn more rounds. Most clones are twins, and go again."""
+        if graph.mixed and len(graph.states) <= tuning.SMALL:
+            rounds = tuning.ROUNDS * (1 if self._judge.loose else 1 + self._failures // 2)
+            rng = np.random.default_rng(self._rng.getrandbits(32))
+            graph = self._grown(graph, split(self._walks(graph, 2 * rounds), rounds, rng))
+            for _ in range(2):
+                yield (graph := next(self._tidied(graph)))
 
-    def with_split(self) -> Targets:
-        """A new state for some of the edges into an old one."""
-        targets = self.graph.targets
+    def _regrown(self, graph: Graph) -> Iterator[Graph]:
+        yield self._grown(graph, trusted(graph, tuning.RARE * 2 ** self._rng.uniform(-2, 1)))
+
+    def _parted(self, graph: Graph) -> Iterator[Graph]:
+        """With a new state for some of the edges into an old one: roughly the most blamed."""
+        targets, blame = graph.targets, blame_of(self._walks(graph, tuning.DEPTH))
         entries = Counter([0, *targets.values()])
-        parts = (edges for edges in self._suspects() if len(edges) < entries[targets[edges[0]]])
-        return {**targets, **dict.fromkeys(next(parts, ()), len(self.graph.states))}
+        parts = (edges for edges in blame if len(edges) < entries[targets[edges[0]]])
+        worst = max(parts, key=lambda edges: blame[edges] * self._rng.uniform(0.3, 1), default=())
+        yield self._grown(graph, targets | dict.fromkeys(worst, len(graph.states)))
 
-    ALL = without_rare, without_blamed, without_twins, with_split
+    def _grown(self, graph: Graph, given: Targets) -> Graph:
+        same = given == graph.targets
+        return graph if same else Graph(graph.steps, self._judge, given, self._go_on)
 
-    def _suspects(self) -> list[tuple[Edge, ...]]:
-        """Roughly the worst first, so that a second try differs."""
-        blame = self._blame
-        return sorted(blame, key=lambda edges: -blame[edges] * self._rng.uniform(0.3, 1))
+    def _walks(self, graph: Graph, passes: int) -> Walks:
+        self._judge.work += passes * len(graph.steps) // tuning.CELLS
+        return Walks(graph, self._columns)
 
     @cached_property
-    def _blame(self) -> Blame:
-        return blame_of(self.graph)
+    def _columns(self) -> Columns:
+        return self._best.steps.columns(tuning.HORIZON)

@@ -3,11 +3,23 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 END = -1  # follows each session
 START = -1, -1  # the pair that opens a true session, among sessions that are adrift
 
 Pair = tuple[int, int]  # an input and its output
+Session = list[int]  # of symbols
+
+
+class Columns(NamedTuple):
+    """Sessions side by side, the longest first, so that numpy can take a step in all at once."""
+
+    order: NDArray[np.int64]  # the number of each session
+    symbols: list[NDArray[np.int64]]  # by time, for the sessions that last so long
 
 
 @dataclass
@@ -40,6 +52,14 @@ class Steps:
             self.starts, [*self.starts, len(self.symbols)][1:], strict=True
         ):
             yield self.symbols[start : following - 1]
+
+    def columns(self, horizon: int | None = None) -> Columns:
+        symbols, starts = np.array(self.symbols, int), np.array(self.starts, int)
+        lengths = np.diff(starts, append=len(symbols)) - 1
+        order = np.argsort(-lengths, kind="stable")
+        times = np.arange(lengths.max(initial=0))[:horizon]
+        widths = enumerate(np.searchsorted(-lengths[order], -times))
+        return Columns(order, [symbols[starts[order[:width]] + time] for time, width in widths])
 
     def like(self, sessions: Iterable[Iterable[int]]) -> "Steps":
         """Other sessions, whose symbols have the same numbers."""

@@ -1,18 +1,22 @@
 """The constants of state merging, each with its reason."""
 
 # The concentration of the prior on a row's outputs.
-STRICT = 1e-15  # two outputs contradict each other
+STRICT = 1e-15  # two outputs contradict each other, and no graph may have them
+MILD = 1e-2  # they do, but the search may pass through such graphs
 LOOSE = 0.3  # most rows have one output, and some a few
 
-# Evidence
+# Evidence, in nats or in odds
+CLEARLY = 6  # a margin that is not luck
 DEPTH = 6  # steps to which futures are compared; few of them share a longer one
 STRICT_DEPTH = 12  # without chance a single long one can tell
 SPARSE, DEEP = 10, 30  # so few futures are followed to their ends
-DENSE, SHALLOW = 200, 2  # so many are left to the exact check, where there is one
+DENSE, SHALLOW = 200, 2  # without chance, so many are left to later checks
 DIFFERS = 0.1  # the chance that a near twin differs in any one row or subtree
 DOUBT = 20.0  # odds on a near twin that rule a merge out
 HOPELESS = 1e5  # odds at which the comparison is cut short
 PARDON = 0.7  # without it, twins that differ only in their chances need twice the moves
+ODD = 20  # for a contradiction: about what the state costs that would explain it away
+MORE = 1.3  # the growth of its places after which an edge that was put off is tried again
 
 # The prior on an edge's target: the weights of ignorance against the edges that are like it.
 NEW = 0.1
@@ -22,25 +26,36 @@ BY_OUTPUT = 1.0
 # The search
 RARE = 30  # uses of an edge, below which it is decided afresh
 SUSPECT = 3.0  # nats against an edge
-PATIENCE = 4  # changes that gain nothing: one of each kind
+EDGE_COST = 3.0  # nats that a state must earn for each of its edges
+GAIN = 3  # nats, for a change to count as a success
+PATIENCE, STUBBORN = 4, 6  # changes without one; and while contradictions remain
 CHANGES = 24
 WORK = 500_000  # pairs of nodes compared, after which no change is begun
+CELLS = 200  # of an array, that take as long as one such pair
+HORIZON = 200  # steps of a session that are put in arrays; past them few sessions go on
+
+# Cloning
+SMALL = 80  # states; a larger graph that contradicts its log is mostly a fit to too little
+CLONES, ROUNDS = 3, 30  # two clones find one bit, and often the wrong one
+STICKY = 6  # the first weight on keeping one's clone, against about 1 on leaving it
+ALIKE = 2  # uses that an edge borrows from all those with its symbol
+SMOOTH = 0.1  # uses that keep a weight from 0
+MOMENTUM = 0.9  # each round goes so much further, which about halves their number
 
 # Logs
-FIRST_STEPS, GROWTH = 50_000, 5  # most edges are settled on a part of a large log
-MILDER = 1e-2, 1e-4  # concentrations to pass through where a graph contradicts its log,
-SMALL, SHORT = 80, 150_000  # if it has at most so many states and steps
+FIRST_STEPS, GROWTH = 30_000, 5  # most edges are settled on a part of a large log
+SWOLLEN = 1.1  # the growth in states, by mending, after which the search is run again
 MOST_HELD = 2_000  # sessions
 REPEATED = 1_000  # steps that repeat another's past and agree: enough to rule out noise
 SPRAWL = 300  # states, past which an exact fit is taken to be a fit to noise
 SLIPS = 0.001  # the share of a long session that a fit without noise may miss
-CLEARLY = 6  # nats
 GLITCHY = 0.15  # the share of odd outputs above which they are chance
 UNEVEN = 2  # how much more often than the mean a glitch may show in one row
 FEW = 3  # observations, below which a transition is thin
 
 # Long sessions
 LONG = 100  # steps in the mean session
+SEVERAL = 10  # long sessions, of which whole ones can be held back
 CONTEXT_LENGTH, FEWEST_PLACES = 12, 8  # of a context that may fix the state
 CONTEXTS, PLACES, SEED_LENGTH = 1_000, 100, 10  # how much of what follows them is used
 PIECE = 30  # steps
@@ -57,5 +72,6 @@ AGAIN = 0.3  # more of them in a state that the session has been in
 FLOOR = 0.5  # the weight of all rows alike, beside that of their use in uniform walks
 UNSEEN = 0.1  # outputs that a row is expected still to hide
 DRIFT = 0.05  # the change in the number of states that counts as none
-FINE, COARSE = 0.0015, 0.01  # the default tolerance up to so many moves, and after them:
+MEASURED = 12  # one move in so many is on a uniform walk, to measure the error
+FINE, COARSE = 0.002, 0.02  # the default tolerance up to so many moves, and after them:
 MANY_MOVES = 150_000

@@ -1,0 +1,146 @@
+"""Fitting a graph to a log: exactly if the log allows it, and else by counts."""
+
+import random
+from dataclasses import dataclass
+from math import inf
+
+from ....core.budget import Allowance
+from ....core.stops import Stop
+from . import homing, tuning
+from .evidence import Judge
+from .growing import Graph, Targets
+from .noise import is_chance, minority, unglitched
+from .search import merged, trusted
+from .steps import Session, Steps
+from .walks import Walks
+
+
+@dataclass
+class Fitter:
+    steps: Steps
+    rng: random.Random
+    allowance: Allowance
+    long: bool  # whether the sessions must be cut into pieces
+    noisy: bool = False
+    stop: Stop = "finished"
+    _most: float = inf  # states
+
+    def first(self, sessions: list[Session], clashes: bool, repeated: int) -> Graph:
+        """A log that does not contradict itself is taken at its word, if a small machine fits."""
+        if not clashes:
+            self._most = inf if repeated > tuning.REPEATED else tuning.SPRAWL
+            exact, self._most = self._staged(sessions), inf
+            fits = exact.whole and (not self.long or minority(exact) < tuning.SLIPS)
+            if fits or self.stop == "budget":
+                return exact
+        self.noisy = True
+        loose = self._staged(sessions)
+        if loose.whole and not clashes and repeated * minority(loose) > tuning.CLEARLY:
+            self.noisy = False  # so much noise would have shown
+            return self._staged(sessions)
+        return loose
+
+    def last(self, sessions: list[Session], earlier: Graph) -> Graph:
+        """For more sessions than the `earlier` graph had, with the counts of them all."""
+        graph = self._again(sessions, earlier)
+        if self.long or self.noisy or not graph.whole:
+            return graph
+        return self._counted(self.steps.like(sessions), graph)
+
+    def _staged(self, sessions: list[Session]) -> Graph:
+        """On more and more of the log."""
+        size = tuning.FIRST_STEPS
+        graph = self._again(_some(sessions, size), None)
+        while graph.whole and size < sum(map(len, sessions)):
+            size *= tuning.GROWTH
+            graph = self._again(_some(sessions, size), graph)
+        return graph
+
+    def _again(self, sessions: list[Session], earlier: Graph | None) -> Graph:
+        steps = self.steps.like(sessions)
+        if self.long:
+            concentration = tuning.LOOSE if self.noisy else tuning.MILD
+            graph = earlier or self._merged(homing.seeds(steps), {}, concentration)
+            for _ in range(tuning.CUTS - 2 * bool(earlier) if graph.whole else 0):
+                graph = self._merged(*homing.cut(steps, graph), concentration)
+        elif self.noisy:
+            graph = self._merged(steps, trusted(earlier) if earlier else {}, tuning.LOOSE)
+            graph = self._explained(graph)
+        else:
+            graph = self._mended(steps, earlier) if earlier else self._consistent(steps, {})
+        return earlier if earlier and not graph.whole else graph
+
+    def _explained(self, graph: Graph) -> Graph:
+        """Among glitches, a missing state looks like chance. Without them it can be found."""
+        if not graph.whole or minority(graph) > tuning.GLITCHY or not is_chance(graph):
+            return graph
+        clean = unglitched(graph)
+        other = self._merged(clean, graph.targets, tuning.MILD, tuning.SMALL)
+        before, after = (self._counted(clean, each) for each in (graph, other))
+        if not other.whole or after.score <= before.score:
+            return graph
+        return self._counted(graph.steps, other)
+
+    def _counted(self, steps: Steps, graph: Graph) -> Graph:
+        """Its edges, and others where the steps need them."""
+        concentration = tuning.LOOSE if self.noisy else tuning.MILD
+        return Graph(steps, Judge(steps, concentration), graph.targets, self._go_on)
+
+    def _mended(self, steps: Steps, graph: Graph) -> Graph:
+        """Only sessions that the graph gets wrong are added to those that it was made from."""
+        sessions, columns, searched = [*steps.sessions()], steps.columns(), len(graph.states)
+        while wrong := [sessions[number] for number in Walks(graph, columns).wrong()]:
+            part = steps.like([*graph.steps.sessions(), *_some(wrong, len(graph.steps))])
+            better = Graph(part, Judge(part, tuning.STRICT), graph.targets, self._go_on)
+            if better.whole and len(better.states) > searched * tuning.SWOLLEN:
+                better = _likeliest(better, self._consistent(part, trusted(better)))
+                searched = len(better.states)
+            if not better.whole:
+                break
+            graph = better
+        return graph
+
+    def _consistent(self, steps: Steps, given: Targets) -> Graph:
+        """The better of two ways to a graph that replays the steps.
+
+        If no contradiction is ever borne, one wrong merge breeds copies of states. But where few
+        steps follow each edge, only such strictness gives enough evidence.
+        """
+        graph = self._merged(steps, given, tuning.MILD, tuning.SMALL)
+        if graph.whole and not graph.mixed:
+            return graph
+        if graph.whole:
+            graph = self._merged(steps, graph.targets, tuning.STRICT)
+        most = len(graph.states) if graph.whole else inf
+        return _likeliest(self._merged(steps, given, tuning.STRICT, most), graph)
+
+    def _merged(
+        self, steps: Steps, given: Targets, concentration: float, most: float = inf
+    ) -> Graph:
+        """It is not whole if it needs more than `most` states."""
+
+        def go_on(states: int) -> bool:
+            return self._go_on(states) and states <= most
+
+        return merged(steps, concentration, self.rng, go_on, given)
+
+    def _go_on(self, states: int) -> bool:
+        self.allowance.report(len(self.steps), "steps", states, "states")
+        if not self.allowance.seconds_left:
+            self.stop = "budget"
+        return self.stop == "finished" and states <= self._most
+
+
+def _likeliest(*graphs: Graph) -> Graph:
+    return max(graphs, key=lambda graph: graph.score if graph.whole else -inf)
+
+
+def _some(sessions: list[Session], size: int) -> list[Session]:
+    """The first so many steps."""
+    some = []
+    for session in sessions:
+        if size <= 0:
+            break
+        some.append(session[:size])
+        size -= len(session)
+    return some

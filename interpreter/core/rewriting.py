@@ -8,18 +8,27 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 
+def turned(offset: tuple[int, int], direction: int) -> tuple[int, int]:
+    """A pattern is drawn facing east, and turned."""
+    down, right = offset
+    return ((-right, down), offset, (right, -down), (-down, -right))[direction % 4]
+
+
 class Rule(NamedTuple):
     rows: int
     cols: int
     tests: dict[int, tuple[int, ...]]  # for a cell, the operands of which it must equal one
     writes: dict[int, int]  # for a cell, the operand that it becomes
+    edges: tuple[int, ...] = ()  # as directions: the sides of it, as drawn, where the grid must end
 
     def offsets(self, direction: int) -> list[tuple[int, int]]:
-        """Where each cell lies from the first. A pattern is drawn facing east, and turned."""
-        cells = [divmod(cell, self.cols) for cell in range(self.rows * self.cols)]
-        for _ in range((direction - 1) % 4):
-            cells = [(right, -down) for down, right in cells]
-        return cells
+        """Where each cell lies from the first."""
+        return [turned(divmod(cell, self.cols), direction) for cell in range(self.rows * self.cols)]
+
+    @property
+    def beyond(self) -> list[tuple[int, int]]:
+        """For each of the `edges`, an offset as drawn that must lie off the grid."""
+        return [((-1, 0), (0, self.cols), (self.rows, 0), (0, -1))[side] for side in self.edges]
 
 
 @dataclass(frozen=True, eq=False)

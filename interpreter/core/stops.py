@@ -4,7 +4,7 @@ from typing import Any, Literal, get_args
 
 # The job has an answer, though it may be no.
 Answered = Literal[
-    "finished", "converged", "solved", "unsure", "found", "needs_reset", "impossible"
+    "finished", "converged", "solved", "unsure", "approximate", "found", "needs_reset", "impossible"
 ]
 # It has none. The result is the best so far, and its `note` says what is missing.
 Unanswered = Literal["budget", "exhausted", "trapped", "nondeterministic", "refuted", "interrupted"]

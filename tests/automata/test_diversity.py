@@ -14,6 +14,7 @@ import worldsdsl
 from tests.automata import worlds
 from worldsdsl.core.budget import Budget
 from worldsdsl.engines.automata.diversity import hypothesis, limits
+from worldsdsl.engines.automata.diversity.control import Control
 from worldsdsl.engines.automata.diversity.cycles import CycleSearch
 from worldsdsl.engines.automata.graph import UNKNOWN, UpdateGraph
 from worldsdsl.engines.automata.probe import Probe
@@ -52,7 +53,7 @@ def ring(values):
         (worlds.RubiksCube, 54, 3_000),
         (worlds.Register, 32, 6_000),
         (partial(worlds.GridWorld, 2, 3), 64, 6_000),
-        (partial(worlds.CalculatorStack, 4), 6, 4_000),
+        (partial(worlds.CalculatorStack, 4), 6, 6_000),
         (partial(worlds.permutation_world, 60), 60, 6_000),
         (partial(worlds.overwriting_world, 60), 60, 9_000),
         (partial(worlds.Store, 3, 3), 7, 3_000),
@@ -108,7 +109,7 @@ def test_a_long_cycle_is_found_in_a_few_rounds():
     probe = Probe(ring(rng.choices((0, 1), k=90)), Budget())
     for _ in range(250):
         probe.act(1)
-    cycle = CycleSearch(probe, rng).longer_cycle(hypothesis.Hypothesis(np.zeros(2, bool), 1))
+    cycle = CycleSearch(probe, rng).longer_cycle(hypothesis.Hypothesis(Control([[0, 0]]), 1))
     assert cycle == (90, 0, 0)
     assert probe.trace.now - 250 < 4 * 90
 

@@ -55,7 +55,8 @@ WITHOUT = {
     "charge for planning": tuned(THINKING=0),
     "cycle search": tuned(FIRST_CYCLE_SEARCH=math.inf),
     "folding": patch.object(merging.Merger, "_fold", lambda _: False),
-    "modes": tuned(FIRST_MODE_SEARCH=math.inf),
+    "distrust": tuned(DISTRUST=0),
+    "switches": tuned(FIRST_SWITCH_SEARCH=math.inf),
     "lookahead": tuned(PLANS=1),
     "early confirmation": tuned(
         EARLY_READINGS=0, EARLY_READINGS_IF_REVERSIBLE=0, READINGS_PER_MOVE=0

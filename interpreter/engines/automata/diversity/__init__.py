@@ -24,19 +24,25 @@ believed first; none can excuse a reading.
 Departures. The paper runs experiments for each pair of tests and never revises (see `paper/`).
 Here all pairs share one trace, and merges are made early, on Bayesian odds, and undone if
 refuted, as in evidence-driven state merging. A sensor is read only if its value is unknown or in
-doubt. Long cycles are found whole, and a hidden switch is factored out.
+doubt. Long cycles are found whole.
+
+Control. The paper leaves open what to do when an action's effect depends on the state. Here the
+graph is indexed by a control automaton that the actions alone drive: a node is a test in one
+control state, and has an edge for each transition into that state. The paper's worlds need one
+state, and a hidden switch two; `registers/` learns larger ones.
 
 Files.
-    learner          the loop
+    learner, prober  the loop, and its way to the box
+    control          the control automaton, and its state at each moment
     hypothesis       the partial graph
-    propagation      step 1, with `clock` for what the moves alone say
+    propagation      step 1
     evidence, prior  step 2, and the odds beforehand, from rules such as one action undoing another
     merging          step 3
     counterexamples  step 4
     planner          step 5: candidates, scored by `lookahead` and run by `explorer`
     access           words that read a node, or make it known beforehand (the paper's section 2.5)
     confirmation     how well each merge is borne out
-    cycles, modes    long cycles of one action; hidden switches
-    result           from the hypothesis to the smallest update graph
+    cycles, switches finding long cycles of one action; finding hidden switches
+    result           from the hypothesis to the smallest update graph or register machine
     tuning, limits   the values that steer; the bounds on memory and time
 """

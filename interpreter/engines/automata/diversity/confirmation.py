@@ -49,7 +49,8 @@ class Confirmation:
 
     def credit(self, sensor: int, foretold: bool) -> None:
         """Count a reading for the edges that its thread has used since it was last read."""
-        edges, moves, actions = self._merger.access.edges, self._trace.moves, self._graph.actions
+        edges, moves = self._merger.access.edges, self._merger.threads.clock.transitions
+        actions = self._graph.transitions
         time, node = self._trace.now, sensor
         since = max(self._since, self._merger.threads.start)
         used = {}
@@ -84,11 +85,12 @@ class Confirmation:
             if merger.lossy
             else tuning.REFUTATIONS_IF_REVERSIBLE
         )
-        rivals = graph.apart[graph.edges.ravel()]
+        rivals = graph.apart[graph.edges, :, graph.control.starts] & graph.may_copy
+        rivals = rivals.reshape(-1, len(graph))
         self._refuted = np.where(rivals, 0, np.inf).astype(np.float32)
         self._recall()
         # Nothing shows how a sensor that has never changed would differ, so it gets full patience.
-        still = merger.still[merger.access.sensor].repeat(graph.actions)
+        still = merger.still[merger.access.sensor[:, graph.control.ends]].ravel()
         blind = np.flatnonzero(still | ~rivals.any(1))
         self._refuted[blind, graph.edges.flat[blind]] = 0
         self._tried = np.zeros(graph.edges.size)

@@ -3,6 +3,7 @@
 import numpy as np
 
 from . import limits, tuning
+from .access import AccessWords
 from .hypothesis import Edge, Hypothesis
 from .propagation import Propagation
 
@@ -13,7 +14,8 @@ def suspects(graph: Hypothesis, threads: Propagation) -> list[Edge]:
     chosen = np.lexsort((-late, ~failed))[: limits.MOST_CHECKS]
     late, early, failed = late[chosen], early[chosen], failed[chosen]
     pair, edges, rows = threads.paths(late, early)
-    assumed = np.isfinite(graph.support.ravel()[edges])
+    # A node that a merge has given a shorter word is learned by that word, whatever defined it.
+    assumed = (np.isfinite(graph.support) | ~AccessWords(graph).spelling).take(edges)
     if assumed[failed[pair]].any():
         pair, edges, rows = pair[assumed], edges[assumed], rows[assumed]
     length = np.bincount(pair, minlength=len(failed))
@@ -26,4 +28,4 @@ def suspects(graph: Hypothesis, threads: Propagation) -> list[Edge]:
         cost[edge] = (
             alibi * tuning.STRIKE_FACTOR ** graph.strikes.flat[edge] / failures**tuning.GUILT
         )
-    return [divmod(edge, graph.actions) for edge in sorted(cost, key=cost.__getitem__)]
+    return [divmod(edge, graph.transitions) for edge in sorted(cost, key=cost.__getitem__)]

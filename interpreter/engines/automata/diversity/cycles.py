@@ -6,9 +6,9 @@ Growing a cycle one test at a time takes a number of moves that is quadratic in 
 import random
 from typing import NamedTuple
 
-from ..probe import Probe
 from . import tuning
 from .hypothesis import OPEN, Hypothesis
+from .prober import Prober
 
 
 class Cycle(NamedTuple):
@@ -20,7 +20,7 @@ class Cycle(NamedTuple):
 
 
 class CycleSearch:
-    def __init__(self, probe: Probe, rng: random.Random) -> None:
+    def __init__(self, probe: Prober, rng: random.Random) -> None:
         self._probe, self._rng = probe, rng
         self._actions = range(len(probe.trace.actions))
         self._sensors = range(len(probe.trace.sensors))
@@ -85,7 +85,7 @@ def longest_cycle(graph: Hypothesis) -> tuple[int, list[int]] | None:
     """The action and the nodes of the graph's longest cycle through a sensor, if it is long."""
     cycles = [
         (action, nodes)
-        for action in range(graph.actions)
+        for action in range(graph.transitions)
         for sensor in range(graph.sensors)
         if graph.edges[(nodes := _orbit(graph, action, sensor))[-1], action] == sensor
         and len(nodes) >= tuning.SHORTEST_CYCLE

@@ -5,7 +5,7 @@ from numpy.typing import ArrayLike
 
 from . import limits, tuning
 from .access import AccessWords
-from .hypothesis import OPEN, Flags, Floats, Hypothesis, Ints
+from .hypothesis import Flags, Floats, Hypothesis, Ints
 from .propagation import UNREAD, Propagation
 
 CLEAR, DISPUTED, APART = range(3)
@@ -29,14 +29,14 @@ class Evidence:
     def update(self, access: AccessWords, surprise: Floats, lossy: bool, now: int) -> None:
         """`surprise[sensor, value]` is in bits."""
         graph, threads = self._graph, self._threads
-        self.leaves = np.flatnonzero(graph.edges == OPEN)
+        self._is_leaf = graph.is_leaf
+        self.leaves = np.flatnonzero(self._is_leaf)
         if self._verdicts.shape[1] < len(graph):
             before, self._verdicts = (
                 self._verdicts,
                 np.zeros((graph.edges.size, len(graph)), np.int8),
             )
             self._verdicts[: len(before), : before.shape[1]] = before
-            self._verdicts[~graph.in_mode(graph.edge_modes.reshape(-1, 1))] = APART
         rebuilt, self._rebuilds = self._rebuilds != threads.rebuilds, threads.rebuilds
         roots = threads.take_newly_valued()
         # Old readings say more as the graph grows, but going through them all again is slow.
@@ -44,7 +44,7 @@ class Evidence:
             roots, self._agreements = threads.valued(), self._agreements[:, :0]
             self._next_reread = now + len(roots) * len(graph) // limits.CELLS_PER_MOVE - 10
         self._compare(access, roots, lossy)
-        self._weigh(surprise, access.sensor)
+        self._weigh(surprise, access.sensor[:, graph.control.ends].ravel())
 
     def _compare(self, access: AccessWords, roots: Ints, lossy: bool) -> None:
         graph, threads = self._graph, self._threads
@@ -52,7 +52,7 @@ class Evidence:
         own = threads.value_of(roots[which])
         direct = np.full(len(rows), True)
         if lossy:
-            direct = _direct(threads, access, rows, leaves // graph.actions)
+            direct = _direct(graph, threads, access, rows, leaves)
         verdicts, size = self._verdicts.ravel(), len(graph)
         sample, node = np.divmod(np.flatnonzero(self._verdicts.take(leaves, 0) != APART), size)
         theirs = threads.values(rows.take(sample), node)
@@ -72,7 +72,7 @@ class Evidence:
         leaf, node, *_, was_direct = agreements
         verdict = verdicts[leaf * size + node]
         counts = (verdict == CLEAR) | (verdict == DISPUTED) & (was_direct > 0)
-        self._agreements = agreements.compress(counts & (graph.edges.take(leaf) == OPEN), axis=1)
+        self._agreements = agreements.compress(counts & self._is_leaf.take(leaf), axis=1)
 
     def _weigh(self, surprise: Floats, sensor: Ints) -> None:
         graph, size = self._graph, len(self._graph)
@@ -85,14 +85,14 @@ class Evidence:
         novel = turn < 0
         novel[np.unique(turn * count + pair, return_index=True)[1]] = True
         pair, leaf, value = pair[novel], leaf[novel], value[novel]
-        bits = _totals(pair, surprise[sensor[leaf // graph.actions], value], count)
+        bits = _totals(pair, surprise[sensor[leaf], value], count)
         novel_tries, mix = np.bincount(pair, minlength=count), _mix(pair, value, count)
         fixed = graph.constant[places % size] >= 0
         varied = np.minimum(bits, _variety(novel_tries, mix))
         bits = np.where(fixed, bits * tuning.CONSTANT_DISCOUNT, varied)
 
         verdicts = self._verdicts[self.leaves]
-        self.apart: Flags = verdicts == APART
+        self.apart: Flags = (verdicts == APART) | ~graph.may_copy[self.leaves % graph.transitions]
         self.bits: Floats = (verdicts == DISPUTED) * -tuning.HEARSAY
         self.bits.flat[places] += bits + tries * tuning.PATIENT
         # Agreements on one value may all be of the same two cells, so they support a merge little.
@@ -102,16 +102,21 @@ class Evidence:
         self.tries.flat[places] = tries
 
 
-def _direct(threads: Propagation, access: AccessWords, rows: Ints, nodes: Ints) -> Flags:
+def _direct(
+    graph: Hypothesis, threads: Propagation, access: AccessWords, rows: Ints, leaves: Ints
+) -> Flags:
     """Which samples were read by their node's own word, and so rest on no doubtful merge."""
     direct = np.zeros(len(rows), bool)
     which = np.arange(len(rows))
+    nodes, moves = np.divmod(leaves, graph.transitions)
     while len(which):
-        rows = rows + 1
-        direct[which[access.depth[nodes] == 0]] = True
-        going = (access.depth[nodes] > 0) & (rows < threads.rows - 1)
-        going[going] = threads.moves_after(rows[going]) == access.first_move[nodes[going]]
-        which, rows, nodes = which[going], rows[going], access.parent[nodes[going]]
+        rows, places = rows + 1, nodes * graph.control.states + graph.control.ends[moves]
+        deep, moves = access.depth.take(places) > 0, access.first_move.take(places)
+        direct[which[~deep]] = True
+        going = deep & (rows < threads.rows - 1)
+        going[going] = threads.moves_after(rows[going]) == moves[going]
+        which, rows, moves = which[going], rows[going], moves[going]
+        nodes = access.parent.take(places[going])
     return direct
 
 
@@ -133,13 +138,15 @@ def _variety(agreements: Ints, mix: Floats) -> Floats:
     return bits
 
 
-def node_evidence(threads: Propagation, first: Ints, second: Ints) -> tuple[Flags, Floats]:
+def node_evidence(
+    threads: Propagation, moments: Ints, first: Ints, second: Ints
+) -> tuple[Flags, Floats]:
     """Whether each pair of nodes is apart, and if not, its agreements and their variety."""
     apart = np.zeros(len(first), bool)
     pairs, values = [], []
-    stop, length = threads.rows, 64
+    stop, length = len(moments), 64
     while stop > 0 and not apart.all():
-        rows = np.arange(max(0, stop - length), stop)[:, None]
+        rows = moments[max(0, stop - length) : stop, None]
         live = np.flatnonzero(~apart)
         nodes, place = np.unique([first[live], second[live]], return_inverse=True)
         table = threads.values(rows, nodes)
@@ -152,6 +159,6 @@ def node_evidence(threads: Propagation, first: Ints, second: Ints) -> tuple[Flag
         values.append(x[row, column])
         stop, length = stop - length, min(length * 4, max(64, (1 << 22) // len(live)))
     if not pairs:
-        return apart, np.zeros(0)
+        return apart, np.zeros(len(first))
     pair, value = np.concatenate(pairs), np.concatenate(values)
     return apart, _variety(np.bincount(pair, minlength=len(first)), _mix(pair, value, len(first)))

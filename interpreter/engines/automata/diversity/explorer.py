@@ -4,18 +4,18 @@ import random
 
 import numpy as np
 
-from ..probe import Probe
 from . import tuning
 from .confirmation import Confirmation
 from .cycles import longest_cycle
 from .hypothesis import Ints, Word
 from .merging import Merger
 from .planner import Planner
+from .prober import Prober
 from .propagation import UNREAD
 
 
 class Explorer:
-    def __init__(self, probe: Probe, merger: Merger, rng: random.Random) -> None:
+    def __init__(self, probe: Prober, merger: Merger, rng: random.Random) -> None:
         self._probe, self._merger, self._rng = probe, merger, rng
         self.check = Confirmation(merger, probe.trace)
         # By node, and last for OPEN: how many unconfirmed edges its thread's value rests on.
@@ -27,7 +27,7 @@ class Explorer:
         """Take in the questions that a review has left open."""
         self.check.refresh()
         self._planner = Planner(self._merger, self.check, self._rng)
-        self._may_sweep = not self.check.final and self._merger.graph.modes == 1
+        self._may_sweep = not self.check.final and self._merger.graph.control.states == 1
         size = len(self._merger.graph)
         doubt, self._doubt = self._doubt[:-1][:size], np.zeros(size + 1)
         self._doubt[: len(doubt)] = doubt
@@ -40,7 +40,26 @@ class Explorer:
     @property
     def placed(self) -> bool:
         """Whether every current value is known."""
-        return UNREAD not in self._values()[self._merger.graph.in_mode(self._merger.threads.mode)]
+        return self._stands_known and self._start_known
+
+    @property
+    def stranded(self) -> bool:
+        """Whether it is time for a reset."""
+        lacks_start = self.check.final and self._stands_known and not self._start_known
+        return lacks_start or self._planner.stranded()
+
+    @property
+    def _stands_known(self) -> bool:
+        return (
+            UNREAD not in self._values()[self._merger.graph.exists[:, self._merger.threads.state]]
+        )
+
+    @property
+    def _start_known(self) -> bool:
+        graph, threads = self._merger.graph, self._merger.threads
+        if not graph.control.same_start:
+            return True
+        return UNREAD not in threads.start_values()[graph.exists[:, 0]][graph.control.inputs :]
 
     def experiment(self) -> None:
         self._look(1)
@@ -65,12 +84,13 @@ class Explorer:
     def _values(self) -> Ints:
         threads = self._merger.threads
         values = threads.value_of(threads.present())
-        if self._merger.graph.modes > 1:
-            values[~self._merger.graph.in_mode(threads.mode)] = UNREAD
+        values[: self._merger.graph.control.inputs] = len(
+            self._probe.trace.values
+        )  # as good as known
         return values
 
     def _ramble(self) -> Word:
-        rng, actions = self._rng, range(self._merger.graph.actions)
+        rng, actions = self._rng, range(self._merger.graph.control.actions)
         # A random walk is slow to reach the places where sensors that never changed would do so.
         still = self._merger.still.any()
         if (self.check.final or still) and rng.random() < tuning.RUNS:
@@ -83,23 +103,23 @@ class Explorer:
         for done, action in enumerate(word, 1):
             if threads.contradicted:
                 return
-            worth = self.check.worth(self._values(), action)
+            move = threads.state * self._merger.graph.control.actions + action
+            worth = self.check.worth(self._values(), move)
             self._probe.act(action)
-            self._doubt[:-1] = self._doubt[edges[:, action]] + worth
+            self._doubt[:-1] = self._doubt[edges[:, move]] + worth
             threads.catch_up()
             self._look(doubt_at_end if done == len(word) else 1)
 
     def _look(self, least_doubt: float) -> None:
         """Read each sensor that is not foretold, or is foretold with this much doubt."""
         threads, trace = self._merger.threads, self._probe.trace
-        first = threads.mode * len(trace.sensors)
-        for sensor, node in enumerate(range(first, first + len(trace.sensors))):
-            if sensor in trace.readings[-1]:
+        for node in range(self._merger.graph.control.inputs, len(trace.sensors)):
+            if node in trace.readings[-1]:
                 continue
             doubt, foretold = self._doubt.item(node), threads.foretells(node)
             if foretold and doubt < least_doubt:
                 continue
-            self._probe.sense(sensor)
+            self._probe.sense(node)
             threads.sensed()
             if doubt:
                 roots, doubts = threads.present(), self._doubt[:-1]

@@ -1,49 +1,73 @@
 """The update graph as far as it is guessed."""
 
 import math
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from . import limits
+from .control import Control
+from .control import Word as Word
 
 Ints = NDArray[np.signedinteger[Any]]
 Floats = NDArray[np.float64]
 Flags = NDArray[np.bool_]
-Word = tuple[int, ...]
-Edge = tuple[int, int]  # a node t and an action a: the test "a, then t"
+Edge = tuple[int, int]  # a node t and a transition a into its state: the test "a, then t"
 
 OPEN = -1
-EITHER = -1  # the mode of a constant
 
 
 class Hypothesis:
     """Nodes are tests. The first are the bare sensors; some others are constants.
 
     `edges[t, a]` is the node taken to equal "a, then t", or OPEN: a leaf of the forest.
+    Each control state numbers its own nodes, but all share the sensors and the constants.
     """
 
-    def __init__(self, toggles: Flags, sensors: int) -> None:
-        self.toggles = toggles  # the actions that flip the mode
-        self.modes = 2 if toggles.any() else 1
-        self.mode: Ints = np.arange(self.modes).repeat(sensors)  # in which a node is a test
-        actions = self.actions = len(toggles)
-        sensors = self.sensors = sensors * self.modes
-        self.edges: Ints = np.full((sensors, actions), OPEN)
-        self.support: Floats = np.zeros((sensors, actions))  # readings that bore an edge out
-        self.strikes: Ints = np.zeros((sensors, actions), np.intp)  # times that it was cut
+    def __init__(self, control: Control, sensors: int) -> None:
+        self.control, self.sensors = control, sensors
+        self.transitions = control.transitions
+        shape = sensors, self.transitions
+        self.edges: Ints = np.full(shape, OPEN)
+        self.support: Floats = np.zeros(shape)  # readings that bore an edge out
+        self.strikes: Ints = np.zeros(shape, np.intp)  # times that it was cut
         self.constant: Ints = np.full(sensors, -1)  # a constant node's value
-        self.apart: Flags = np.zeros((sensors, sensors), bool)  # nodes seen to differ
+        self.exists: Flags = np.ones((sensors, control.states), bool)
+        # By two nodes and a state: whether they were seen to differ.
+        self.apart: Flags = np.zeros((sensors, sensors, control.states), bool)
         self.version = 0
 
     def __len__(self) -> int:
+        """The most nodes that a state can have."""
         return len(self.edges)
 
     @property
+    def size(self) -> int:
+        """The nodes of all states, with each constant counted once."""
+        fixed = self.constant >= 0
+        return int(self.exists[~fixed].sum() + fixed.sum())
+
+    @property
     def capacity(self) -> int:
-        """The number of nodes beyond which no more leaves are promoted."""
-        return math.isqrt(limits.MOST_PAIRS // self.actions)
+        """The number of nodes in a state beyond which no more leaves are promoted."""
+        return math.isqrt(limits.MOST_PAIRS // self.transitions)
+
+    @property
+    def is_leaf(self) -> Flags:
+        """An input is new at each moment, so its edges stay open and are no leaves."""
+        leaves: Flags = (self.edges == OPEN) & self.exists[:, self.control.ends]
+        leaves[: self.control.inputs] = False
+        return leaves
+
+    @property
+    def may_copy(self) -> Flags:
+        """By transition, the nodes that its edges can lead to."""
+        control = self.control
+        nodes: Flags = self.exists.T[control.starts]
+        nodes[:, : control.inputs] = control.action[:, None] == np.arange(control.inputs)
+        return nodes
 
     @property
     def lossy(self) -> bool:
@@ -51,46 +75,42 @@ class Hypothesis:
         ordered = np.sort(self.edges, axis=0)
         return bool(((ordered[1:] == ordered[:-1]) & (ordered[1:] != OPEN)).any())
 
-    @property
-    def edge_modes(self) -> Ints:
-        """The mode in which each edge is a test."""
-        modes: Ints = self.mode[:, None] ^ self.toggles
-        return modes
-
-    def in_mode(self, modes: Ints | int) -> Flags:
-        """For a mode, or for each of a column of modes, which nodes are tests in it."""
-        fits: Flags = (self.mode == modes) | (self.mode == EITHER) | (modes == EITHER)
-        return fits
+    def copy(self) -> "Hypothesis":
+        return deepcopy(self, {id(self.control): self.control})
 
     def add_constant(self, value: int) -> None:
-        node = self._add_node(EITHER)
+        node = self._widen()
         self.edges[node], self.support[node], self.constant[node] = node, np.inf, value
+        self.exists[node] = True
+        self.version += 1
 
     def add_cycle(self, length: int, action: int, sensor: int, support: float) -> None:
         """Take it that so many of the action leave the sensor as it was."""
         node = sensor
         for _ in range(length - 1):
-            self.promote((node, action), np.zeros(len(self), bool))
-            node = len(self) - 1
+            node = self.promote((node, action), np.zeros(len(self), bool))
         self.merge((node, action), sensor, support)
 
-    def promote(self, leaf: Edge, apart: Flags) -> None:
+    def promote(self, leaf: Edge, apart: Flags) -> int:
         """Make a node of a leaf. Its edge is true by definition, so its support is infinite."""
-        node = self._add_node(self.mode[leaf[0]] ^ self.toggles[leaf[1]])
-        self.edges[leaf], self.support[leaf] = node, np.inf
-        self.apart[node, :node] = self.apart[:node, node] = (
-            apart & self.in_mode(self.mode[node])[:node]
-        )
+        state = self.control.starts[leaf[1]]
+        others = np.flatnonzero(apart & self.exists[: len(apart), state])
+        node = self._widen() if self.exists[:, state].all() else int(self.exists[:, state].argmin())
+        self.exists[node, state] = True
+        self.apart[node, others, state] = self.apart[others, node, state] = True
+        self.merge(leaf, node, np.inf)
+        return node
 
     def merge(self, leaf: Edge, node: int, support: float) -> None:
         self.edges[leaf], self.support[leaf] = node, support
         self.version += 1
 
-    def fold(self, node: int, into: int) -> None:
+    def fold(self, state: int, node: int, into: int) -> None:
         """Take two nodes to be one test."""
-        self.support[self.edges == node] = 0
-        self.edges[self.edges == node] = into
+        arriving = (self.edges == node) & (self.control.starts == state)
+        self.edges[arriving], self.support[arriving] = into, 0
         gained = (self.edges[into] == OPEN) & (self.edges[node] != OPEN)
+        gained &= self.control.ends == state
         self.edges[into, gained] = self.edges[node, gained]
         self.support[into, gained] = self.support[node, gained]
 
@@ -106,30 +126,30 @@ class Hypothesis:
 
     def prune(self) -> None:
         """Drop the nodes that no sensor depends on."""
-        edges = self.edges.tolist()
-        order = [*range(self.sensors), *np.flatnonzero(self.constant >= 0).tolist()]
-        seen = {OPEN, *order}
-        for node in order:
-            fresh = set(edges[node]) - seen
-            seen |= fresh
-            order += fresh
-        kept = np.array(sorted(order))
+        control, used = self.control, np.zeros_like(self.exists)
+        used[: self.sensors] = used[self.constant >= 0] = True
+        count = 0
+        while count < (count := int(used.sum())):
+            nodes, transitions = np.nonzero(used[:, control.ends] & (self.edges != OPEN))
+            used[self.edges[nodes, transitions], control.starts[transitions]] = True
+        gone = ~used[:, control.ends]
+        self.edges[gone], self.support[gone], self.strikes[gone] = OPEN, 0, 0
+        kept = np.flatnonzero(used.any(1))
         number = np.full(len(self) + 1, OPEN)
         number[kept] = np.arange(len(kept))
         self.edges = number[self.edges[kept]]
         self.support, self.strikes = self.support[kept], self.strikes[kept]
-        self.constant, self.mode = self.constant[kept], self.mode[kept]
-        self.apart = self.apart[np.ix_(kept, kept)]
+        self.constant, self.exists = self.constant[kept], used[kept]
+        self.apart = (self.apart & used & used[:, None])[np.ix_(kept, kept)]
         self.version += 1
 
-    def _add_node(self, mode: int) -> int:
-        size, actions = len(self), self.actions
-        self.mode = np.concatenate([self.mode, [mode]])
-        self.edges = np.concatenate([self.edges, [[OPEN] * actions]])
-        self.support = np.concatenate([self.support, [[0.0] * actions]])
-        self.strikes = np.concatenate([self.strikes, [[0] * actions]])
+    def _widen(self) -> int:
+        size, states = len(self), self.control.states
+        self.edges = np.concatenate([self.edges, [[OPEN] * self.transitions]])
+        self.support = np.concatenate([self.support, [[0.0] * self.transitions]])
+        self.strikes = np.concatenate([self.strikes, [[0] * self.transitions]])
+        self.exists = np.concatenate([self.exists, [[False] * states]])
         self.constant = np.concatenate([self.constant, [-1]])
-        before, self.apart = self.apart, np.zeros((size + 1, size + 1), bool)
+        before, self.apart = self.apart, np.zeros((size + 1, size + 1, states), bool)
         self.apart[:size, :size] = before
-        self.version += 1
         return size

@@ -2,19 +2,20 @@
 
 import random
 from collections.abc import Sequence
-from copy import deepcopy
 
 import numpy as np
 
 from ..graph import UpdateGraph
-from ..probe import Probe
+from ..register_machine import RegisterMachine
 from . import tuning
+from .control import Control
 from .cycles import Cycle, CycleSearch
 from .explorer import Explorer
-from .hypothesis import OPEN, Flags
+from .hypothesis import OPEN
 from .merging import Merger
-from .modes import find_toggles
-from .result import fits, update_graph
+from .prober import Prober
+from .result import Result, fits
+from .switches import find_switch
 
 
 class DiversityLearner:
@@ -23,13 +24,15 @@ class DiversityLearner:
     unit = "classes"
     misfits: Sequence[int] = ()
 
-    def __init__(self, probe: Probe, rng: random.Random) -> None:
+    def __init__(self, probe: Prober, rng: random.Random, control: Control | None = None) -> None:
+        """If no control is given it begins with one state, and looks for cycles and a switch."""
         self._probe, self._trace, self._rng = probe, probe.trace, rng
         self._explorer: Explorer
         self._version: int  # of the graph when `settled` was last moved
         self._misfit = False  # with moments that the threads have forgotten
-        self._begin(np.zeros(len(probe.trace.actions), bool))
-        self._next_mode_search = float(tuning.FIRST_MODE_SEARCH)
+        self._begin(control or Control([[0] * len(probe.trace.actions)]))
+        self._searching = control is None
+        self._next_switch_search = float(tuning.FIRST_SWITCH_SEARCH)
         self._cycles = CycleSearch(probe, rng)
         self.experiments = 0
         self.work = 0  # counted effort; a unit is about a microsecond
@@ -53,7 +56,7 @@ class DiversityLearner:
 
     @property
     def has_switch(self) -> bool:
-        return self._merger.graph.modes > 1
+        return self._merger.graph.control.states > 1
 
     def step(self) -> None:
         merger = self._merger
@@ -69,9 +72,9 @@ class DiversityLearner:
         merger.work = merger.threads.work = 0
 
     def _advance(self) -> None:
-        if self._trace.now >= self._next_mode_search:
-            self._look_for_modes()
-        if self._trace.now >= self._cycles.due:
+        if self._searching and self._trace.now >= self._next_switch_search:
+            self._look_for_switch()
+        if self._searching and self._trace.now >= self._cycles.due:
             self._look_for_cycles()
         merger, threads = self._merger, self._merger.threads
         if threads.contradicted or self._trace.now >= self._next_review:
@@ -88,7 +91,7 @@ class DiversityLearner:
         held = self._trace.now - self._changed > max(tuning.HELD, self._changed)
         satisfied = self._explorer.satisfied or (held and self._explorer.placed)
         if self.checking and satisfied and threads.start > 0:
-            self._misfit = not fits(merger.graph, threads.clock.modes, self._trace)
+            self._misfit = not fits(merger.graph, threads.clock.transitions, self._trace)
             self.checking = not self._misfit
         if not (self.checking and self._version == merger.graph.version and self._explorer.placed):
             self.settled, self._version = self._probe.moves, merger.graph.version
@@ -97,10 +100,18 @@ class DiversityLearner:
 
     def machine(self) -> UpdateGraph:
         """The best graph so far, standing where the box stands."""
-        return update_graph(self._settled, self._trace)
+        return Result(self._settled, self._trace).update_graph()
 
-    def _begin(self, toggles: Flags, cycle: Cycle | None = None) -> None:
-        self._merger = Merger(self._trace, toggles, cycle)
+    def register_machine(self) -> RegisterMachine:
+        return Result(self._settled, self._trace).register_machine()
+
+    @property
+    def stranded(self) -> bool:
+        """Whether it needs the caller to lead the box back to the first control state."""
+        return not self._merger.threads.contradicted and self._explorer.stranded
+
+    def _begin(self, control: Control, cycle: Cycle | None = None) -> None:
+        self._merger = Merger(self._trace, control, cycle)
         self._version = -1
         self._explorer = Explorer(self._probe, self._merger, self._rng)
         self._keep_graph()
@@ -111,31 +122,29 @@ class DiversityLearner:
         self._next_review = (
             self._trace.now
             + min(tuning.LEAST_PAUSE, 1 + self._trace.now // tuning.YOUNG)
-            + int(tuning.PAUSE_PER_NODE * len(graph))
+            + int(tuning.PAUSE_PER_NODE * graph.size)
         )
         if graph.version != self._settled.version:
             self._keep_graph()
 
     def _keep_graph(self) -> None:
         # Ctrl-C may come in the middle of a review.
-        self._settled = deepcopy(self._merger.graph)
+        self._settled = self._merger.graph.copy()
         self._misfit = False
 
     def _look_for_cycles(self) -> None:
         merger, graph = self._merger, self._merger.graph
-        if graph.modes > 1 or 3 * len(merger.leaves) < len(graph):
-            return
-        if merger.access.depth.max() < tuning.DEEP:
+        if 3 * len(merger.leaves) < len(graph) or merger.access.depth.max() < tuning.DEEP:
             return
         if cycle := self._cycles.longer_cycle(graph):
-            self._begin(graph.toggles, cycle)
+            self._begin(graph.control, cycle)
         else:
             merger.threads.catch_up()
 
-    def _look_for_modes(self) -> None:
+    def _look_for_switch(self) -> None:
         merger = self._merger
-        self._next_mode_search = self._trace.now * tuning.MODE_GROWTH
-        if merger.lossy and len(merger.leaves) and merger.graph.modes == 1:
-            toggles = find_toggles(merger.graph, merger.threads)
-            if toggles is not None:
-                self._begin(toggles)
+        self._next_switch_search = self._trace.now * tuning.SWITCH_GROWTH
+        wanted = merger.lossy and len(merger.leaves)
+        if wanted and (control := find_switch(merger.graph, merger.threads)):
+            self._searching = False
+            self._begin(control)

@@ -4,12 +4,14 @@ MOST_PAIRS = 1 << 22  # of an edge and a node, each with its evidence; this boun
 MOST_CELLS = 1 << 22  # of a node and a moment, at 8 bytes; older moments are forgotten,
 LEAST_ROWS = 30_000  # but a large graph needs at least so many
 MOST_CONSTANTS = 64  # nodes; a sensor may show ever new values
-MOST_CLASSES = 100_000  # in the result, where a hidden mode squares their number
+MOST_CLASSES = 100_000  # in the result, where a hidden switch squares their number
 MOST_WORK = 400_000  # in one review, in microseconds or so, so that the time limit is soon heeded
 CELLS_PER_MOVE = 1000  # what each move earns towards comparing the whole trace again
 MOST_CHECKS = 4000  # foretold readings that are traced back after a counterexample,
 MOST_USES = 100_000  # and the edges on their paths
-MOST_RULES = 500  # of one length in the prior; there are actions cubed of the longest
-MOST_ACTION_SETS = 1000  # tried as the toggles of a hidden mode,
+MOST_RULES = (
+    500  # of one length in the prior, for each transition; there are actions cubed of the longest
+)
+MOST_ACTION_SETS = 1000  # tried as those that flip a hidden switch,
 MOST_CLOSE_PAIRS = 100  # on so many pairs of nodes,
-MOST_MODE_ROWS = 20_000  # over so many moments
+MOST_SWITCH_ROWS = 20_000  # over so many moments

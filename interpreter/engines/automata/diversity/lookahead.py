@@ -30,17 +30,24 @@ class Lookahead:
     ) -> None:
         self._graph, self._check, self._leaves = merger.graph, check, merger.leaves
         self._beforehand, self._on_the_way, self._interest = beforehand, on_the_way, interest
+        self._is_leaf = merger.graph.is_leaf
         nodes, edges = np.arange(len(merger.graph)), merger.graph.edges.T
         # By action, and last for the idle step that pads a word: the source of each node.
         self._sources = np.concatenate([np.where(edges == OPEN, nodes, edges), [nodes]])
         self._copies = np.concatenate([edges != OPEN, [nodes >= 0]])
 
     def gains(
-        self, words: list[Word], values: Ints, under_way: Floats, read_last: list[int] | None = None
+        self,
+        state: int,
+        words: list[Word],
+        values: Ints,
+        under_way: Floats,
+        read_last: list[int] | None = None,
     ) -> Floats:
         """`under_way` is what reading each node's present value would tell."""
         graph, count, size = self._graph, len(words), len(values)
-        steps = np.array([*zip_longest(*words, fillvalue=graph.actions)])
+        paths = [graph.control.path(state, w) for w in words] if graph.control.states > 1 else words
+        steps = np.array([*zip_longest(*paths, fillvalue=graph.transitions)])
         # Each cell's parent: the cell that it copies, or itself if it starts a thread.
         parents = np.arange((len(steps) + 1) * count * size).reshape(-1, count, size)
         read = np.zeros(parents.shape, bool)
@@ -53,16 +60,16 @@ class Lookahead:
         known = self._known(roots, values)
         counts = _ancestry(parents, read)
         # A row is one word at one step. These rows are those just before each counted cell.
-        cells = np.flatnonzero(counts[1:] & (steps < graph.actions)[:, :, None])
+        cells = np.flatnonzero(counts[1:] & (steps < graph.transitions)[:, :, None])
         rows, nodes = np.divmod(cells, size)
-        edges = nodes * graph.actions + steps.take(rows)
+        edges = nodes * graph.transitions + steps.take(rows)
         worth = self._check.need.take(edges) * known[1:].take(cells) * tuning.CONFIRMING
         if self._check.final:
             held = np.where(roots < count * size, values.take(roots % size), UNREAD - roots)
             rivals = self._check.weakest.take(edges)
             worth[held.take(rows * size + rivals) == held[1:].take(cells)] *= tuning.DULL
         else:
-            (at,) = (graph.edges.take(edges) == OPEN).nonzero()
+            (at,) = self._is_leaf.take(edges).nonzero()
             leaves = self._leaves.searchsorted(edges[at])
             settled = np.vecdot(
                 known.reshape(-1, size).take(rows[at], 0), self._beforehand.take(leaves, 0)

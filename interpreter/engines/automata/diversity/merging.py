@@ -7,10 +7,11 @@ import numpy as np
 from ..trace import Trace
 from . import limits, tuning
 from .access import AccessWords
+from .control import Control
 from .counterexamples import suspects
 from .cycles import Cycle
 from .evidence import Evidence, node_evidence
-from .hypothesis import OPEN, Edge, Flags, Floats, Hypothesis
+from .hypothesis import OPEN, Edge, Flags, Floats, Hypothesis, Ints
 from .prior import prior
 from .propagation import Propagation
 
@@ -21,9 +22,9 @@ class Merger:
     After `review`, row i of `odds`, `live` and `compatible` is about `leaves[i]`.
     """
 
-    def __init__(self, trace: Trace, toggles: Flags, cycle: Cycle | None) -> None:
+    def __init__(self, trace: Trace, control: Control, cycle: Cycle | None) -> None:
         self._trace = trace
-        self.graph = Hypothesis(toggles, len(trace.sensors))
+        self.graph = Hypothesis(control, len(trace.sensors))
         self._cycle = cycle
         self._lay_cycle()
         self.threads = Propagation(self.graph, trace)
@@ -59,13 +60,13 @@ class Merger:
     @property
     def caution(self) -> float:
         """Bits of distrust, in a world that has misled before."""
-        return math.log2(1 + self.contradictions)
+        return math.log2(1 + self.contradictions) + self.contradictions * tuning.DISTRUST
 
     def leaf(self, index: int) -> Edge:
-        return divmod(int(self.leaves[index]), self.graph.actions)
+        return divmod(int(self.leaves[index]), self.graph.transitions)
 
     def index(self, leaf: Edge) -> int:
-        return int(np.searchsorted(self.leaves, leaf[0] * self.graph.actions + leaf[1]))
+        return int(np.searchsorted(self.leaves, leaf[0] * self.graph.transitions + leaf[1]))
 
     def _count_readings(self) -> None:
         trace, have = self._trace, self.counts.shape[1]
@@ -85,7 +86,12 @@ class Merger:
     def _weigh(self) -> None:
         evidence = self._evidence
         evidence.update(self.access, self._surprise, self.lossy, self._trace.now)
-        self.leaves = evidence.leaves
+        self.leaves, control = evidence.leaves, self.graph.control
+        nodes, moves = np.divmod(self.leaves, control.transitions)
+        self._starts, self._parents = (
+            control.starts[moves],
+            nodes * control.states + control.ends[moves],
+        )
         likelihood = (
             np.exp2(
                 np.minimum(
@@ -101,14 +107,16 @@ class Merger:
         self.compatible: Flags = np.zeros_like(evidence.apart)
         for tip in self.access.tips:
             self.compatible[self.index(tip), list(self.access.compatible(tip))] = True
-        self.live: Flags = ~evidence.apart & (self.access.knowable | self.compatible)
+        self.live: Flags = ~evidence.apart & (
+            self.access.knowable.T[self._starts] | self.compatible
+        )
         self.tries = (evidence.tries * self.live).max(1)
 
     def _merge(self) -> bool:
         graph, odds, evidence = self.graph, self.odds, self._evidence
         best = odds.argmax(1)
         top = np.log2(odds.max(1) + 1e-9)
-        rivals = np.log2(1 + (odds * graph.apart[best]).sum(1))
+        rivals = np.log2(1 + (odds * graph.apart[best, :, self._starts]).sum(1))
         bar = tuning.MERGE_BITS * (1 + graph.strikes.flat[self.leaves])
         bar += tuning.SWEEP_BITS if self._cycle else 0
         ready = np.flatnonzero((top - rivals >= bar) | (top >= tuning.OVERWHELMING * bar))
@@ -122,10 +130,9 @@ class Merger:
 
     def _promote(self) -> bool:
         """Make a node of the shortest leaf that is surely new, or that a repetition needs."""
-        evidence = self._evidence
-        parents = self.leaves // self.graph.actions
+        evidence, parents = self._evidence, self._parents
         doubt = np.where(
-            self.access.knowable[parents],
+            self.access.knowable.take(parents),
             (self.odds * np.where(self.live, 1, tuning.HIDDEN)).sum(1),
             np.inf,
         )
@@ -138,30 +145,40 @@ class Merger:
         (fresh,) = ((doubt <= tuning.SURELY_NEW) & varies).nonzero()
         if not len(fresh) or self.threads.contradicted or len(self.graph) >= self.graph.capacity:
             return False
-        index = fresh[np.lexsort((doubt[fresh], self.access.depth[parents[fresh]]))[0]]
-        self.graph.promote(self.leaf(index), evidence.apart[index])
-        self.threads.link(self.leaf(index))
+        fresh = fresh[np.lexsort((doubt[fresh], self.access.depth.take(parents[fresh])))]
+        # Two leaves of one state may be the same test.
+        for index in fresh[np.unique(self._starts[fresh], return_index=True)[1]]:
+            self.graph.promote(self.leaf(index), evidence.apart[index])
+            self.threads.link(self.leaf(index))
         return True
 
     def _fold(self) -> bool:
         """Compare the nodes not yet told apart, and make one of those that keep agreeing."""
-        graph = self.graph
         if self._trace.now < self._next_fold:
             return False
         self._next_fold = self._trace.now * tuning.FOLD_GROWTH
-        first, second = np.nonzero(np.triu(~graph.apart & graph.in_mode(graph.mode[:, None]), 1))
-        apart, bits = node_evidence(self.threads, first, second)
-        graph.apart[first, second] = graph.apart[second, first] = apart
+        states = np.array(self.threads.clock.states[self.threads.start :])
+        folds = [
+            self._fold_in(n, np.flatnonzero(states == n)) for n in range(self.graph.control.states)
+        ]
+        if any(folds):
+            self._rethread()
+        return any(folds)
+
+    def _fold_in(self, state: int, moments: Ints) -> bool:
+        graph = self.graph
+        exists, known = graph.exists[:, state], graph.apart[:, :, state]
+        first, second = np.nonzero(np.triu(~known & exists & exists[:, None], 1))
+        apart, bits = node_evidence(self.threads, moments, first, second)
+        known[first, second] = known[second, first] = apart
         alike = ~apart & (bits >= tuning.FOLD_BITS + 4 * self.caution)
-        rank = np.where(graph.constant >= 0, 0, self.access.depth)
+        rank = np.where(graph.constant >= 0, 0, self.access.depth[:, state])
         gone: set[int] = set()
         for pair in zip(first[alike].tolist(), second[alike].tolist(), strict=True):
             stays, goes = sorted(pair, key=lambda node: rank[node])
             if rank[goes] and gone.isdisjoint(pair):
-                graph.fold(goes, stays)
+                graph.fold(state, goes, stays)
                 gone.add(goes)
-        if gone:
-            self._rethread()
         return bool(gone)
 
     def repair(self) -> None:
@@ -177,7 +194,7 @@ class Merger:
     def _start_afresh_if_muddled(self) -> None:
         """Wrong merges breed. A trace that has grown since they were made misleads less."""
         contradictions, time = self._next_fresh_start
-        muddled = self.contradictions >= max(contradictions, len(self.graph) / tuning.MUDDLED)
+        muddled = self.contradictions >= max(contradictions, self.graph.size / tuning.MUDDLED)
         if muddled and self._trace.now > time:
             self._next_fresh_start = (
                 self.contradictions + tuning.MUDDLED,

@@ -21,7 +21,8 @@ class Planner:
     def __init__(self, merger: Merger, check: Confirmation, rng: random.Random) -> None:
         self._merger, self._check, self._rng = merger, check, rng
         self._graph, self._access = merger.graph, merger.access
-        self._actions = range(merger.graph.actions)
+        self._control = merger.graph.control
+        self._actions = range(self._control.actions)
         odds = merger.odds * merger.live
         tips = merger.compatible.any(1)
         # By leaf and node: how much of the leaf's question a comparison with that node settles.
@@ -38,11 +39,21 @@ class Planner:
         self._lookahead = Lookahead(
             merger, check, self._beforehand, self._on_the_way, self._interest
         )
-        graph = merger.graph
-        self._usable = (graph.edge_modes == np.arange(graph.modes)[:, None, None]) & (
-            graph.constant < 0
-        )[:, None]
-        self._per_move = 1 / (merger.access.depth[:, None] + 1)
+        self._lengths = merger.access.depth[:, self._control.ends] + 1
+
+    def stranded(self) -> bool:
+        """Whether a question that is drawn lies in a control state that only a reset leads to."""
+        far = np.isinf(self._control.distance[self._merger.threads.state, self._control.starts])
+        if not far.any():
+            return False
+        edges = self._draw(self._hopes().ravel(), 1)
+        return bool(edges and far[edges[0][1]])
+
+    def _hopes(self) -> Floats:
+        """What each edge might pay."""
+        hoped: Floats = np.where(self._check.need, tuning.CONFIRMING, 0)
+        hoped.flat[self._merger.leaves] = self._hoped * self._interest
+        return hoped
 
     def sweep(self, action: int, nodes: list[int], values: Ints) -> tuple[Word, float]:
         """Some moves between two rounds of a cycle, and what that tells per move.
@@ -58,7 +69,7 @@ class Planner:
         ready = (values[nodes] != UNREAD).mean() > tuning.READY
         after = values.copy() if ready else np.full_like(values, UNREAD)
         after[nodes] = np.maximum(after[nodes], 0)  # known by then
-        told = self._lookahead.gains(words, after, np.zeros(len(values) + 1), read_last=nodes)
+        told = self._lookahead.gains(0, words, after, np.zeros(len(values) + 1), read_last=nodes)
         rates = told / [len(word) + len(nodes) * (2 - ready) for word in words]
         return (() if ready else whole_round) + words[rates.argmax()] + whole_round, rates.max()
 
@@ -70,7 +81,7 @@ class Planner:
         if not plans:
             return (), 0
         words = [word for _, word in plans]
-        rates = self._lookahead.gains(words, values, under_way) / [
+        rates = self._lookahead.gains(merger.threads.state, words, values, under_way) / [
             len(word) + tuning.THINKING for word in words
         ]
         edge, word = plans[int(rates.argmax())]
@@ -87,7 +98,7 @@ class Planner:
         """For each node, and last for OPEN, what reading the thread that it holds would tell."""
         merger, threads = self._merger, self._merger.threads
         worth: Floats = doubt * np.concatenate([known, [False]]) * tuning.CONFIRMING
-        (unread,) = np.nonzero(~known & self._graph.in_mode(threads.mode))
+        (unread,) = np.nonzero(~known & self._graph.exists[:, threads.state])
         if self._check.final:
             worth[unread] = 1
         else:
@@ -101,23 +112,24 @@ class Planner:
     def _proposals(self, values: Ints, under_way: Floats) -> list[Plan]:
         """The edge that pays best if read at once, and others, drawn by what they might pay."""
         graph, leaves, known = self._graph, self._merger.leaves, values != UNREAD
+        control, here = self._control, self._merger.threads.state
+        per_move = 1 / (self._lengths + control.distance[here, control.starts])
         sure = under_way[graph.edges] + self._check.worth(values) * tuning.CONFIRMING
         sure.flat[leaves] = (self._beforehand @ known + self._on_the_way) * self._interest
-        sure *= self._usable[self._merger.threads.mode] * self._per_move
-        hoped = self._check.need * tuning.CONFIRMING
-        hoped.flat[leaves] = self._hoped * self._interest
+        sure *= (control.starts == here) * (graph.constant < 0)[:, None] * per_move
+        hoped = self._hopes()
         plans = self._led_in(
-            self._draw((sure + hoped * self._per_move).ravel() ** 2, tuning.PLANS), known
+            self._draw((sure + hoped * per_move).ravel() ** 2, tuning.PLANS), known
         )
         if sure.item(best := sure.argmax()):
-            edge = divmod(int(best), graph.actions)
+            edge = divmod(int(best), graph.transitions)
             plans.insert(0, (edge, self._access.word(edge)))
         most = tuning.LONGER * (len(plans[0][1]) + tuning.LONGEST_PREFIX) if plans else 0
         return [plan for plan in plans if len(plan[1]) <= most]
 
     def _draw(self, weights: Floats, count: int) -> list[Edge]:
         """No edges, if none has any weight."""
-        sums, chance, actions = weights.cumsum(), self._rng.random, self._graph.actions
+        sums, chance, actions = weights.cumsum(), self._rng.random, self._graph.transitions
         if not sums[-1]:
             return []
         drawn = sums.searchsorted(np.array([chance() for _ in range(count)]) * sums[-1], "right")
@@ -125,41 +137,47 @@ class Planner:
 
     def _led_in(self, edges: list[Edge], known: Flags) -> list[Plan]:
         """Read each edge after a few random moves, or after making its likeliest equal known."""
-        chance, actions, flags = self._rng.random, self._graph.actions, known.tolist()
-        prefixes, ways, plans = _prefixes(actions), {}, []
+        graph, control, here = self._graph, self._control, self._merger.threads.state
+        everywhere = (graph.constant >= 0)[:, None].repeat(control.states, 1)
+        everywhere[:, here] = known
+        flags = everywhere.ravel().tolist()
+        chance, prefixes, ways, plans = self._rng.random, _prefixes(control.actions), {}, []
         for edge in edges:
-            node = self._likeliest.get(edge[0] * actions + edge[1])
+            node = self._likeliest.get(edge[0] * graph.transitions + edge[1])
             if node is None or chance() >= tuning.PREPARED:
                 before = prefixes[int(chance() * len(prefixes))]
             else:
-                if node not in ways:
-                    ways[node] = self._access.preparation(node, flags, self._rng)
-                before = ways[node]
-            plans.append((edge, self._reading(edge, before)))
+                place = node * control.states + edge[1] // control.actions
+                if place not in ways:
+                    start, way = self._access.preparation(place, flags, self._rng)
+                    ways[place] = control.route(here, start) + way
+                before = ways[place]
+            plans.append(
+                (edge, self._to(before, edge[1] // control.actions) + self._access.word(edge))
+            )
         return plans
 
     def _shaken(self, edge: Edge, node: int, vigour: int) -> Word:
         """Stir the world, make `node` known by a roundabout way, and read the edge."""
-        rng, access, fixed = self._rng, self._access, self._graph.constant >= 0
+        rng, access, control = self._rng, self._access, self._control
+        fixed = (self._graph.constant >= 0).repeat(control.states)
         habits = [rng.expovariate(1) for _ in self._actions]
-        walk = rng.choices(self._actions, habits, k=rng.randint(0, min(vigour, len(fixed))))
+        walk = rng.choices(self._actions, habits, k=rng.randint(0, min(vigour, len(self._graph))))
+        place = node * control.states + edge[1] // control.actions
         detour: Word = ()
-        while rng.random() < tuning.DETOUR:
-            action = rng.choice(self._actions)
-            source = access.edges[node][action]
-            if source != OPEN and access.knowable[source] and not fixed[source]:
-                node, detour = source, (action, *detour)
-        way = access.preparation(node, (fixed & (rng.random() < 0.2)).tolist(), rng)
-        return self._reading(edge, (*walk, *way, *detour))
+        while rng.random() < tuning.DETOUR and access.sources[place]:
+            action, source = rng.choice(access.sources[place])
+            if access.knowable.item(source) and not fixed[source]:
+                place, detour = source, (action, *detour)
+        start, way = access.preparation(place, (fixed & (rng.random() < 0.2)).tolist(), rng)
+        return self._to(tuple(walk), start) + way + detour + access.word(edge)
 
-    def _reading(self, edge: Edge, before: Word) -> Word:
-        """Do `before`, then read the edge; begin by changing mode if that is needed."""
-        graph = self._graph
-        if graph.modes > 1:
-            flips = graph.toggles[[*before, edge[1]]].sum()
-            if (self._merger.threads.mode + flips) % 2 != graph.mode[edge[0]]:
-                before = (self._rng.choice(np.flatnonzero(graph.toggles).tolist()), *before)
-        return before + self._access.word(edge)
+    def _to(self, word: Word, state: int) -> Word:
+        """The word, and then the way to that state."""
+        control = self._control
+        if control.states == 1:
+            return word
+        return word + control.route(control.after(self._merger.threads.state, word), state)
 
 
 @cache

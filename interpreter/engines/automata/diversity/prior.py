@@ -1,9 +1,15 @@
 """Where a leaf is likely to lead, going by where the same action's other edges lead."""
 
+from functools import lru_cache
+from typing import NamedTuple
+
 import numpy as np
 
 from . import limits, tuning
+from .control import Control
 from .hypothesis import OPEN, Flags, Floats, Hypothesis, Ints
+
+STAY = -1  # in place of a step of a rule
 
 
 def prior(graph: Hypothesis, sensor: Ints, leaves: Ints) -> Floats:
@@ -13,83 +19,106 @@ def prior(graph: Hypothesis, sensor: Ints, leaves: Ints) -> Floats:
 
 def _by_kind(graph: Hypothesis, sensor: Ints, leaves: Ints) -> Floats:
     """An action may tend to overwrite with constants, to copy, or to permute."""
-    size, actions = graph.edges.shape
+    control, (size, count) = graph.control, graph.edges.shape
     fixed = graph.constant >= 0
-    node, action = np.nonzero((graph.edges != OPEN) & ~fixed[:, None])
-    target = graph.edges[node, action]
-    arrivals = np.bincount(target * actions + action, minlength=size * actions).reshape(size, -1)
+    fixed[: control.inputs] = True
+    node, move = np.nonzero((graph.edges != OPEN) & ~fixed[:, None])
+    target, start, end = graph.edges[node, move], control.starts[move], control.ends[move]
+    arrivals = np.bincount(target * count + move, minlength=size * count).reshape(size, -1)
+    action = control.action[move]
+    settled = np.bincount(action, None, control.actions) + 2
 
     def rate(hits: Flags, usual: float) -> Floats:
-        return (np.bincount(action, hits, actions) + usual * 2) / (
-            np.bincount(action, None, actions) + 2
-        )
+        rates: Floats = (np.bincount(action, hits, control.actions) + usual * 2) / settled
+        return rates[control.action]
 
-    novel = np.isinf(graph.support[node, action])
-    local = (target == node) | (graph.edges[target] == node[:, None]).any(1)
+    novel = np.isinf(graph.support[node, move])
+    places, sources = node * control.states + end, target * control.states + start
+    span = size * control.states
+    local = (places == sources) | np.isin(
+        sources * span + places, places * span + sources, kind="sort"
+    )
     plain = ~(novel | local | fixed[target])
-    shared = arrivals[target, action] > 1
+    shared = arrivals[target, move] > 1
     taken = (arrivals > 0) & ~fixed[:, None]
-    free = (arrivals == 0) & ~fixed[:, None]
-    by_action = (
+    free = (arrivals == 0) & ~fixed[:, None] & graph.exists[:, control.starts]
+    by_move = (
         taken * rate(plain & shared, 0.1) / np.maximum(taken.sum(0), 1)
         + free * np.maximum(rate(plain & ~shared, 0.3), 0.1) / np.maximum(free.sum(0), 1)
         + fixed[:, None] * rate(fixed[target], 0.1) / max(fixed.sum(), 1)
     ) / np.maximum(rate(novel, 0.5), 0.25)
-    odds: Floats = by_action.T[leaves % actions]
-    crossing = ((sensor[target] != sensor[node])[plain].sum() + 1) / (plain.sum() + 2)
-    odds[(sensor != sensor[leaves // actions, None]) & ~fixed] *= min(1, 2 * crossing)
+    nodes, moves = np.divmod(leaves, count)
+    odds: Floats = by_move.T[moves]
+    crossing = ((sensor[target, start] != sensor[node, end])[plain].sum() + 1) / (plain.sum() + 2)
+    own = sensor[nodes, control.ends[moves], None]
+    odds[(sensor.T[control.starts[moves]] != own) & ~fixed] *= min(1, 2 * crossing)
     return odds
+
+
+class Rules(NamedTuple):
+    """Each is a walk through the graph that has the same ends, in control, as a transition."""
+
+    transition: Ints
+    steps: Ints  # back along one edge, and forward along two
+    simple: Floats  # the hits that it starts with
 
 
 def _by_rule(graph: Hypothesis, leaves: Ints) -> Floats:
     """Actions often obey rules everywhere: one undoes another, two commute, one changes little.
 
-    A rule says: go back along one edge or none, then forward along up to two. Its odds for an
-    action are its hits against its misses among the edges that are settled.
+    A rule says: go back along one edge or none, then forward along up to two. Its odds for a
+    transition are its hits against its misses among the edges that are settled.
     """
-    size, actions = graph.edges.shape
-    ends, uses, simple = _walks(graph)
-    staying = ends == np.arange(size)[:, None]
-    nodes, of_leaf = np.divmod(leaves, actions)
-    # The tables are by action, node and rule, for the actions that still have leaves.
-    wanted = np.flatnonzero(np.bincount(of_leaf))
-    targets, action = graph.edges.T[wanted, :, None], wanted.astype(np.int16)[:, None, None]
-    applies = (ends != OPEN) & (targets != OPEN) & (graph.constant < 0)[:, None]
-    applies &= (uses[0] != action) & (uses[1] != action)
-    hit = ends.astype(np.int16) == targets.astype(np.int16)
+    control, (size, count) = graph.control, graph.edges.shape
+    rules, row = _rules(control), np.full((count, size), len(leaves))
+    row[leaves % count, leaves // count] = np.arange(len(leaves))
+    wanted = row.min(1)[rules.transition] < len(leaves)
+    move, (back, first, second) = rules.transition[wanted], rules.steps[:, wanted]
+    # By transition and node. The last row serves STAY, and the last column OPEN.
+    nodes = np.arange(size, dtype=np.int16)
+    forward = np.full((count + 1, size + 1), OPEN, np.int16)
+    backward = forward.copy()
+    forward[:-1, :-1], forward[-1, :-1], backward[-1, :-1] = graph.edges.T, nodes, nodes
+    loops: Flags = control.starts == control.ends
+    source, by = np.nonzero((graph.edges != nodes[:, None]) | ~loops)
+    backward[by, graph.edges[source, by]] = source
+    # The tables are by rule and node. No edge may vouch for itself.
+    ends, targets = backward[back, :-1], forward[move, :-1]
+    applies = (targets != OPEN) & (graph.constant < 0)
+    for step in first, second:
+        applies &= (ends != nodes) | (step != move)[:, None]
+        ends = forward[step[:, None], ends]
+    applies &= ends != OPEN
+    staying, hit = (ends == nodes) & loops[move, None], ends == targets
     away, home = (
-        ((where & hit).sum(1, np.int16) + simple)
-        / ((where & ~hit).sum(1, np.int16) + tuning.SCEPTICISM)
+        ((where & hit).sum(1) + rules.simple[wanted]) / ((where & ~hit).sum(1) + tuning.SCEPTICISM)
         for where in (applies & ~staying, applies & staying)
     )
-    rows = wanted.searchsorted(of_leaf)
-    odds = np.zeros((len(leaves), size + 1))
-    places = np.arange(len(leaves))[:, None] * (size + 1) + ends[nodes] % (size + 1)
-    np.maximum.at(
-        odds.ravel(), places.ravel(), np.where(staying[nodes], home[rows], away[rows]).ravel()
+    odds = np.zeros((len(leaves) + 1, size + 1))
+    rule, node = np.nonzero((row[move] < len(leaves)) & (ends != OPEN))
+    places = row[move[rule], node] * (size + 1) + ends[rule, node]
+    np.maximum.at(odds.ravel(), places, np.where(staying[rule, node], home[rule], away[rule]))
+    return odds[:-1, :-1]
+
+
+@lru_cache(1)
+def _rules(control: Control) -> Rules:
+    starts, ends = control.starts.tolist(), control.ends.tolist()
+    found: list[tuple[int, int, int, int]] = []
+    for state, entries in enumerate(control.entries):
+        exits = range(control.transitions)[control.exits(state)]
+        level: list[tuple[int, tuple[int, ...]]] = [(state, (STAY,))]  # where each ends, its steps
+        level += [(ends[back], (back,)) for back in exits]
+        walks = level.copy()
+        for _ in range(2):
+            level = [(starts[n], (*steps, n)) for at, steps in level for n in control.entries[at]]
+            if len(level) > limits.MOST_RULES * control.states:
+                break
+            walks += level
+        for move in entries:
+            found += [(move, *steps, STAY, STAY)[:4] for at, steps in walks if at == starts[move]]
+    table = np.array(found).reshape(-1, 4).T
+    plain = table[2] == STAY
+    return Rules(
+        table[0], table[1:], plain * np.where(table[1] == STAY, 0.8, 1.2 / control.actions)
     )
-    return odds[:, :size]
-
-
-def _walks(graph: Hypothesis) -> tuple[Ints, Ints, Floats]:
-    """By node and rule: where the walk ends, and which of the node's own edges each step takes."""
-    size, actions = graph.edges.shape
-    nodes = np.arange(size)
-    edges = np.vstack([graph.edges, np.full(actions, OPEN)])
-    starts = np.full((size + 1, actions + 1), OPEN)
-    source, action = np.nonzero(graph.edges != nodes[:, None])
-    starts[graph.edges[source, action], action + 1] = source
-    starts[:size, 0] = nodes
-    ends = [starts[:size]]
-    uses = [np.full((2, *ends[0].shape), OPEN, np.int16)]
-    for step in range(2):
-        if ends[-1].shape[1] * actions > limits.MOST_RULES:
-            break
-        used = uses[-1].repeat(actions, axis=2)
-        at_home = (ends[-1] == nodes[:, None])[:, :, None]
-        used[step] = np.where(at_home, np.arange(actions), OPEN).reshape(size, -1)
-        uses.append(used)
-        ends.append(edges[ends[-1]].reshape(size, -1))
-    simple = np.zeros(sum(end.shape[1] for end in ends))
-    simple[0], simple[1 : actions + 1] = 0.8, 1.2 / actions
-    return np.hstack(ends), np.concatenate(uses, axis=2), simple

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..trace import RESET, Trace
 from . import limits
-from .clock import Clock
+from .control import Clock
 from .hypothesis import OPEN, Edge, Flags, Hypothesis, Ints
 
 UNREAD = -1
@@ -26,7 +26,7 @@ class Propagation:
         self._trace = trace
         self.rebuilds = 0
         self.work = 0  # since the learner last collected it
-        self.clock = Clock(trace, graph.toggles.tolist())
+        self.clock = Clock(trace, graph.control)
         self.rebuild()
 
     def rebuild(self) -> None:
@@ -39,6 +39,7 @@ class Propagation:
         self._value = np.full(self.width, UNREAD, np.int32)
         self._moves = np.empty(0, np.intp)
         self._rows = 1
+        self._home = 0  # the row after the first reset, if every reset gives the same values
         self._cells = array("q")  # those that were read, in order
         self._readings = array("q")
         self._taken = 0  # readings of the last row that are in
@@ -61,11 +62,14 @@ class Propagation:
         up = self._up
         if len(trace.readings[self.start + self._rows - 1]) > self._taken:
             self._take_readings(self._rows - 1, self._taken)
-        moves = trace.moves[self.start + self._rows - 1 :]
+        moves = self.clock.transitions[self.start + self._rows - 1 :]
         self._moves[self._rows - 1 : rows - 1] = moves
         for row, move in enumerate(moves, self._rows):
             at = row * width
             up[at : at + width] = up[at - width : at + width].take(self._sources[move])
+            if move == RESET and self._graph.control.same_start:
+                self._home, inputs = self._home or row, self._graph.control.inputs
+                up[at + inputs : at + width] = up[self._home * width :][inputs:width]
             if trace.readings[self.start + row]:
                 self._take_readings(row, 0)
         self._rows, self._taken = rows, len(trace.readings[-1])
@@ -97,13 +101,17 @@ class Propagation:
         return self._rows
 
     @property
-    def mode(self) -> int:
-        return self.clock.modes[-1]
+    def state(self) -> int:
+        return self.clock.states[-1]
 
     def present(self) -> Ints:
         """The root of each node's thread now."""
         at = (self._rows - 1) * self.width
         return self._up[at : at + len(self._graph)]
+
+    def start_values(self) -> Ints:
+        values = self.values(np.array(self._home), np.arange(len(self._graph)))
+        return values if self._home else self._graph.constant
 
     def foretells(self, node: int) -> bool:
         return bool(self._value.item(self._up.item((self._rows - 1) * self.width + node)) != UNREAD)
@@ -120,10 +128,10 @@ class Propagation:
     def origins(self, roots: Ints) -> tuple[Ints, Ints, Ints]:
         """Of the threads that begin at a leaf: which they are, the leaf, and the row before."""
         rows, nodes = np.divmod(roots, self.width)
-        which = np.flatnonzero(rows > 0)
+        which = np.flatnonzero((rows > 0) & (nodes >= self._graph.control.inputs))
         which = which[self._moves[rows[which] - 1] != RESET]
         rows = rows[which] - 1
-        return which, nodes[which] * self._graph.actions + self._moves[rows], rows
+        return which, nodes[which] * self._graph.transitions + self._moves[rows], rows
 
     def valued(self) -> Ints:
         """The roots of all threads that have been read."""
@@ -163,21 +171,30 @@ class Propagation:
         arrived = np.zeros(len(pair), bool)
         uses: list[tuple[Ints, Ints, Ints]] = []
         while len(pair):
+            if self._home:
+                late, early = self._first_copy(late), self._first_copy(early)
+            late, early = np.maximum(late, early), np.minimum(late, early)
             rows, nodes = np.divmod(late, self.width)
             going = (late != early) & (graph.constant[nodes] < 0)
             arrived[pair] = ~going
             going &= pair * len(uses) < limits.MOST_USES
             pair, early, rows = pair[going], early[going], rows[going] - 1
-            edges = nodes[going] * graph.actions + self._moves[rows]
+            edges = nodes[going] * graph.transitions + self._moves[rows]
             uses.append((pair, edges, rows))
             late = rows * self.width + graph.edges.ravel()[edges]
-            late, early = np.maximum(late, early), np.minimum(late, early)
         pair, edges, rows = map(np.concatenate, zip(*uses, strict=True))
         whole = arrived[pair]
         return pair[whole], edges[whole], rows[whole]
 
     def moves_after(self, rows: Ints) -> Ints:
         return self._moves.take(rows)
+
+    def _first_copy(self, cells: Ints) -> Ints:
+        """A cell just after a reset is one with its like after the first reset."""
+        rows, nodes = np.divmod(cells, self.width)
+        again = (rows > self._home) & (self._moves[rows - 1] == RESET)
+        again &= nodes >= self._graph.control.inputs
+        return np.where(again, self._home * self.width + nodes, cells)
 
     def _roots(self, cells: Ints) -> Ints:
         first = roots = self._up.take(cells)
@@ -194,7 +211,7 @@ class Propagation:
 
     def _take_readings(self, row: int, skip: int) -> None:
         time, up, held = self.start + row, self._up, self._value
-        first = row * self.width + self.clock.modes[time] * len(self._trace.sensors)
+        first = row * self.width
         readings = self._trace.readings[time].items()
         for sensor, value in islice(readings, skip, None) if skip else readings:
             self._cells.append(first + sensor)
@@ -209,7 +226,7 @@ class Propagation:
     def _wire(self) -> None:
         """For each move, each cell's source within two rows; the last entry serves RESET."""
         graph = self._graph
-        self._sources = np.tile(np.arange(self.width) + self.width, (graph.actions + 1, 1))
+        self._sources = np.tile(np.arange(self.width) + self.width, (graph.transitions + 1, 1))
         nodes, actions = np.nonzero(graph.edges != OPEN)
         self._sources[actions, nodes] = graph.edges[nodes, actions]
         constants = np.flatnonzero(graph.constant >= 0)

@@ -1,77 +1,122 @@
-"""From a graph to the smallest update graph that says the same."""
+"""From a graph to the smallest model that says the same."""
+
+from collections.abc import Hashable
 
 import numpy as np
 
-from ..graph import UpdateGraph
+from ..graph import UNKNOWN, UpdateGraph
+from ..register_machine import Configuration, Constant, RegisterMachine, Source, Transition
 from ..trace import RESET, Trace
 from . import limits
 from .hypothesis import OPEN, Hypothesis
 from .propagation import UNREAD, Propagation
 
-
-def update_graph(graph: Hypothesis, trace: Trace) -> UpdateGraph:
-    threads = Propagation(graph, trace)
-    classes, edges = _classes(graph)
-    held = threads.value_of(threads.present()).tolist()
-    values = [held[nodes[threads.mode]] for nodes in classes]
-    name = _representatives(edges, values)
-    return UpdateGraph.canonical(
-        trace.actions,
-        trace.sensors,
-        [[None if target == OPEN else name[target] for target in row] for row in edges],
-        name[: len(trace.sensors)],
-        {test: trace.values[value] for test, value in enumerate(values) if value != UNREAD},
-    )
+INPUT = Constant(object())  # stands for the value that an action writes
 
 
-def fits(graph: Hypothesis, modes: list[int], trace: Trace) -> bool:
+class Result:
+    """Each node of each state is named by the first that is sure to agree with it from now on."""
+
+    def __init__(self, graph: Hypothesis, trace: Trace) -> None:
+        self._graph, self._control, self._trace = graph, graph.control, trace
+        threads = Propagation(graph, trace)
+        self._edges: list[list[int]] = graph.edges.tolist()
+        self._here = threads.state, threads.value_of(threads.present()).tolist()
+        self._start = (0, threads.start_values().tolist()) if graph.control.same_start else None
+        self._names = self._representatives()
+
+    def update_graph(self) -> UpdateGraph:
+        """A class of tests is one node for each control state."""
+        control, trace, names, edges = self._control, self._trace, self._names, self._edges
+        moves = [*enumerate(zip(control.starts.tolist(), control.ends.tolist(), strict=True))]
+        sensed = [*zip(*(row[: len(trace.sensors)] for row in names), strict=True)]
+        classes = [*dict.fromkeys(sensed)]
+        number = {nodes: index for index, nodes in enumerate(classes)}
+        rows = []
+        for nodes in classes:
+            sources = [names[start][edges[nodes[end]][n]] for n, (start, end) in moves]
+            row = [tuple(sources[a :: control.actions]) for a in range(control.actions)]
+            for target in row:
+                if not (target in number or OPEN in target or len(classes) >= limits.MOST_CLASSES):
+                    number[target] = len(classes)
+                    classes.append(target)
+            rows.append([*map(number.get, row)])
+        here, held = self._here
+        values = {n: self._value(held[nodes[here]]) for n, nodes in enumerate(classes)}
+        sensors = [number[nodes] for nodes in sensed]
+        return UpdateGraph.canonical(trace.actions, trace.sensors, rows, sensors, values)
+
+    def register_machine(self) -> RegisterMachine:
+        """A node that is no constant is a register."""
+        control, trace, names = self._control, self._trace, self._names
+        constants = self._graph.constant.tolist()
+        kept = [
+            sorted({n for n in row if n >= control.inputs and constants[n] < 0}) for row in names
+        ]
+
+        def source(state: int, node: int) -> Source:
+            if (node := names[state][node]) < control.inputs:
+                return Constant(UNKNOWN) if node == OPEN else INPUT
+            fixed = constants[node] >= 0
+            return Constant(trace.values[constants[node]]) if fixed else kept[state].index(node)
+
+        def transition(state: int, action: int) -> Transition:
+            end, move = control.targets[state][action], state * control.actions + action
+            return Transition(end, tuple(source(state, self._edges[n][move]) for n in kept[end]))
+
+        def configuration(state: int, held: list[int]) -> Configuration:
+            return Configuration(state, tuple(self._value(held[node]) for node in kept[state]))
+
+        states, sensors = range(control.states), range(control.inputs, len(trace.sensors))
+        return RegisterMachine(
+            trace.actions,
+            trace.sensors[control.inputs :],
+            tuple(tuple(transition(s, a) for a in range(control.actions)) for s in states),
+            tuple(tuple(source(s, node) for node in sensors) for s in states),
+            configuration(*self._here),
+            self._start and configuration(*self._start),
+        )
+
+    def _value(self, number: int) -> Hashable:
+        return UNKNOWN if number == UNREAD else self._trace.values[number]
+
+    def _representatives(self) -> list[list[int]]:
+        """By state and node; OPEN if there is no such node, and last for OPEN itself."""
+        graph, control = self._graph, self._control
+        names = np.where(graph.exists.T, 0, OPEN)
+        names = np.column_stack([names, np.full(control.states, OPEN)])
+        # Constants come first, so that they name the nodes that they equal.
+        order = np.argsort(graph.constant < 0, kind="stable").tolist()
+        held = [
+            [values for at, values in filter(None, (self._here, self._start)) if at == state]
+            for state in range(control.states)
+        ]
+        while True:
+            sources, finer = names[control.starts, graph.edges], names.copy()
+            for state, entries in enumerate(control.entries):
+                keys = np.vstack([sources[:, entries].T, *held[state]]).T.tolist()
+                first: dict[Hashable, int] = {}
+                for node in filter(graph.exists[:, state].item, order):
+                    key = node if OPEN in keys[node] else (names.item(state, node), *keys[node])
+                    finer[state, node] = first.setdefault(key, node)
+            if np.array_equal(finer, names):
+                result: list[list[int]] = names.tolist()
+                return result
+            names = finer
+
+
+def fits(graph: Hypothesis, transitions: list[int], trace: Trace) -> bool:
     """Whether a graph with no leaves agrees with every reading, however long the trace."""
-    size, sources = len(graph), graph.edges.T.copy()
+    size, sources, inputs = len(graph), graph.edges.T.copy(), graph.control.inputs
     fixed = graph.constant >= 0
     values = {node: graph.constant.item(node) for node in np.flatnonzero(fixed).tolist()}
     threads = nodes = np.arange(size)
     for time, (move, readings) in enumerate(
-        zip([RESET, *trace.moves], trace.readings, strict=True)
+        zip([RESET, *transitions], trace.readings, strict=True)
     ):
         threads = nodes + ~fixed * time * size if move == RESET else threads[sources[move]]
+        threads[:inputs] = nodes[:inputs] + time * size
         for sensor, value in readings.items():
-            thread = threads.item(modes[time] * len(trace.sensors) + sensor)
-            if values.setdefault(thread, value) != value:
+            if values.setdefault(threads.item(sensor), value) != value:
                 return False
     return True
-
-
-def _classes(graph: Hypothesis) -> tuple[list[tuple[int, ...]], list[list[int]]]:
-    """A class of tests is one node for each mode. The sensors' classes come first."""
-    sensors = graph.sensors // graph.modes
-    classes = [tuple(range(sensor, graph.sensors, sensors)) for sensor in range(sensors)]
-    number = {nodes: index for index, nodes in enumerate(classes)}
-    node_edges, toggles = graph.edges.tolist(), graph.toggles.tolist()
-    edges = []
-    for nodes in classes:
-        row = []
-        for action, toggle in enumerate(toggles):
-            target = tuple(node_edges[nodes[mode ^ toggle]][action] for mode in range(graph.modes))
-            if target not in number and OPEN not in target and len(classes) < limits.MOST_CLASSES:
-                number[target] = len(classes)
-                classes.append(target)
-            row.append(number.get(target, OPEN))
-        edges.append(row)
-    return classes, edges
-
-
-def _representatives(edges: list[list[int]], values: list[int]) -> list[int]:
-    """For each node, the first node that is sure to agree with it from now on."""
-    names = [
-        value if value != UNREAD and OPEN not in edges[node] else UNREAD - 1 - node
-        for node, value in enumerate(values)
-    ]
-    while True:
-        first: dict[tuple[int, ...], int] = {}
-        finer = [
-            first.setdefault((names[node], *(names[source] for source in row)), node)
-            for node, row in enumerate(edges)
-        ]
-        if finer == names:
-            return names
-        names = finer

@@ -30,6 +30,7 @@ FOLD_GROWTH = 1.1  # of the trace between searches for folds, which read all of 
 LEAST_ALIBI = 0.2  # right uses, so that edges with none are still ranked by their failures
 GUILT = 1.5  # above 1, since the wrong edge lies on every failed path and others on few
 STRIKE_FACTOR = 3.0  # an edge that was cut and came back is this much less suspect
+DISTRUST = 0.25  # bits for each contradiction; where moves copy values, many tests are near twins
 MUDDLED = 8  # contradictions, and one for so many nodes, before a fresh start: wrong merges breed
 FRESH_GROWTH = 1.5  # of the trace between fresh starts, or the same mistakes are made again
 
@@ -64,7 +65,6 @@ FIRST_CYCLE_SEARCH = 250  # moves; small worlds close before. Later, each time t
 DEEP = 5  # moves in a test; a graph with no such test shows no sign of a long cycle
 SHORTEST_CYCLE = 20  # shorter ones are grown as quickly a test at a time
 LONG_ENOUGH = 30  # if a cycle so long is also most of the graph, the search ends
-NEARLY_ALL = 0.9  # the share of the classes on a cycle that makes the graph "one cycle"
 OVERLAP = 16  # readings that must come again; by chance, bits do so once in 65,000 times
 CYCLE_SUPPORT = 40  # readings that the closing edge of a cycle starts with, having been tried
 WELL_TRIED = 10  # readings of each edge of an orbit, after which it is not searched
@@ -72,9 +72,9 @@ STIR_PER_NODE = 4  # random moves that refill a world that a repeated action has
 READY = 0.8  # the share of a cycle that must be known to do without a first round
 MEMORY = 100  # moves over which the yield of plain experiments is averaged, to compare a sweep
 
-# Hidden modes
-FIRST_MODE_SEARCH = 1000  # moves; a shorter trace cannot show enough alternations
-MODE_GROWTH = 1.25  # of the trace between searches
+# Hidden switches
+FIRST_SWITCH_SEARCH = 1000  # moves; a shorter trace cannot show enough alternations
+SWITCH_GROWTH = 1.25  # of the trace between searches
 ALTERNATIONS = 40  # by chance, about once in a million sets of actions and pairs of nodes
 
 # How near the graph is to whole, which `auto` goes by: so many open edges are added for

@@ -53,10 +53,22 @@ class Alphabet:
     def scatter(self, length: int) -> Letters:
         return tuple(self._rng.choices(range(len(self)), k=length))
 
-    def marked(self, letters: Letters) -> Letters:
-        """A write before every other move, which shows whether the move went anywhere."""
-        mark = self._rng.randrange(len(self.families))
-        return tuple(n for each in letters for n in ((each,) if each == mark else (mark, each)))
+    def ramble(self, length: int) -> Letters:
+        """Letters that are often repeated, or not; with many writes between them, or not."""
+        rng, word, letter = self._rng, list[int](), 0
+        repeats, marks = rng.choice(tuning.REPEATS), rng.choice(tuning.MARKS)
+        while len(word) < length:
+            letter = letter if word and rng.random() < repeats else rng.randrange(len(self))
+            if not self.writes(letter) and rng.random() < marks * (1 - len(word) / length):
+                word.append(rng.randrange(len(self.families)))
+            word.append(letter)
+        return tuple(word)
+
+    def fill_and_drain(self, length: int) -> Letters:
+        """A run of writes, and a run of some other letter."""
+        write = self._rng.randrange(len(self.families))
+        other = self._rng.randrange(min(len(self.families), len(self) - 1), len(self))
+        return (write,) * length + (other,) * length
 
 
 def candidates(actions: Sequence[str]) -> list[Word]:

@@ -1,77 +1,77 @@
-"""The control automaton: Kearns and Vazirani's learner, with patterns for answers."""
-
-from __future__ import annotations
+"""The control automaton: the state learner's tree, with patterns for answers."""
 
 import random
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
-from itertools import islice
+from collections.abc import Iterator
 
+from ..states.tree import Tree
 from . import tuning
-from .alphabet import Alphabet, Letters
-from .patterns import AdriftError, Pattern, Patterns
+from .alphabet import Letters
+from .errors import AdriftError
+from .patterns import Patterns
 from .tracks import Clash, Tracks
-from .walk import Walk
 
 
-@dataclass
-class _Node:
-    """A leaf has a state and no suffix."""
+class ControlLearner(Tree):
+    """Its moves are letters. Any two states were seen to give different patterns."""
 
-    state: int
-    suffix: Letters = ()
-    children: dict[Pattern, _Node] = field(default_factory=dict)
-
-
-class ControlLearner:
-    """State 0 is where the anchor leads. Any two states were seen to give different patterns."""
-
-    def __init__(self, patterns: Patterns, alphabet: Alphabet, rng: random.Random) -> None:
-        self._patterns, self._alphabet, self._rng = patterns, alphabet, rng
-        self.access: list[Letters] = [()]
-        self.targets = [[0] * len(alphabet)]
-        self._leaves = [_Node(0)]
-        self._root = self._leaves[0]
-        self._suffixes: list[Letters] = []
+    def __init__(self, patterns: Patterns, rng: random.Random) -> None:
+        self._patterns, self._alphabet, self._rng = patterns, patterns.alphabet, rng
+        super().__init__(len(self._alphabet), patterns, fallible=not patterns.anchor.is_reset)
+        self._classify([], certain=True)
+        self.targets = [[0] * len(self._alphabet)]  # a new list whenever it has changed
+        self._tracks = Tracks(self.targets, patterns)
         self._untested: list[tuple[int, int]] = []
         self._tests = self._false_alarms = 0
-        self._tracks = Tracks(self.targets, patterns)
+        for _ in self._close():
+            pass
 
-    def after(self, letters: Iterable[int], state: int = 0) -> int:
-        for letter in letters:
-            state = self.targets[state][letter]
-        return state
+    @property
+    def depth(self) -> int:
+        return max(map(len, self._access))
+
+    @property
+    def span(self) -> int:
+        """The length of a test."""
+        return min(max(self.size * len(self._actions), tuning.SHORTEST), tuning.LONGEST)
 
     def test(self, scale: int) -> Iterator[None]:
         """Asks a random suffix after the next transition, and holds it against all earlier ones."""
         rng, alphabet = self._rng, self._alphabet
         if not self._untested:
-            self._untested = [(s, n) for s in range(len(self.access)) for n in range(len(alphabet))]
+            self._untested = [(s, n) for s in range(self.size) for n in self._actions]
             rng.shuffle(self._untested)
         state, letter = self._untested.pop()
-        prefix, suffix = (*self.access[state], letter), self._patterns.suffix(scale, self._tests)
+        prefix = (*self._access[state], letter)
         self._tests += 1
-        if self._tests % 3:
-            self._patterns.of(prefix, suffix)
-        else:  # long tracks seldom meet by chance
-            if self._suffixes and self._tests % 2:
-                suffix = alphabet.scatter(rng.randint(0, 2)) + rng.choice(self._suffixes)
-            yield from self.examine(prefix + alphabet.bursts(rng.randrange(3), scale), suffix)
-        yield from self._settle()
-
-    def watch(self, walk: Walk) -> Iterator[None]:
-        """Holds the walk's new moves against the queries."""
-        targets = self.targets
-        for clash in islice(self._tracks.clashes_with(walk), 2):
-            yield from self._resolve(clash)
-            if targets is not self.targets:
-                yield from self._settle()
-                return
-
-    def _settle(self) -> Iterator[None]:
+        if self._tests % tuning.DRAINING == 1:
+            self._patterns.answer(prefix, alphabet.fill_and_drain(scale))
+        else:
+            self._patterns.answer(prefix, alphabet.ramble(self.span))
         while clash := next(self._tracks.clashes(), None):
             yield from self._resolve(clash)
         yield
+
+    def examine(self, prefix: Letters, suffix: Letters) -> Iterator[None]:
+        """Adds states until the prefix gives the suffix the pattern that its state does."""
+
+        def surprises(cut: int) -> bool:
+            one, other = self._shortcut(prefix, cut), self._shortcut(prefix, len(prefix))
+            asks = self._patterns.answer, self._patterns.certain
+            return one != other and all(ask(one, suffix) != ask(other, suffix) for ask in asks)
+
+        while surprises(0):
+            targets = self.targets
+            self._blame([*prefix, *suffix], len(prefix), surprises)
+            yield from self._close()
+            if targets == self.targets:
+                raise AdriftError
+
+    def shortened(self, word: Letters, length: int) -> Letters:
+        """Its last letters, behind the access word of the state before them."""
+        return self._shortcut(word, max(0, len(word) - length))
+
+    def _shortcut(self, word: Letters, cut: int) -> Letters:
+        return *self._access[self._states_along(word[:cut])[-1]], *word[cut:]
 
     def _resolve(self, clash: Clash) -> Iterator[None]:
         targets = self.targets
@@ -81,75 +81,15 @@ class ControlLearner:
                 if targets is not self.targets:
                     return
         self._false_alarms += 1
-        if self._false_alarms > tuning.FALSE_ALARMS + len(self.access):
+        if self._false_alarms > tuning.FALSE_ALARMS + self.size:
             raise AdriftError
         for query in clash.queries:
-            self._patterns.confirmed(*query)
+            self._patterns.certain(*query)
         self._tracks = Tracks(self.targets, self._patterns)
 
-    def shortened(self, word: Letters, length: int) -> Letters:
-        """Its last letters, behind the access word of the state before them."""
-        return self.access[self.after(word[:-length])] + word[-length:]
-
-    def examine(self, prefix: Letters, suffix: Letters) -> Iterator[None]:
-        """Adds states until the prefix gives the suffix the pattern that its state does."""
-        while self._differ(prefix, self.access[self.after(prefix)], suffix):
-            targets = self.targets
-            self._split(*self._culprit(prefix, suffix))
-            yield from self._close()
-            if targets == self.targets:
-                raise AdriftError
-
-    def _differ(self, one: Letters, other: Letters, suffix: Letters) -> bool:
-        of, confirmed = self._patterns.of, self._patterns.confirmed
-        return (
-            one != other
-            and of(one, suffix) != of(other, suffix)
-            and confirmed(one, suffix) != confirmed(other, suffix)
-        )
-
-    def _culprit(self, prefix: Letters, suffix: Letters) -> tuple[Letters, Letters]:
-        """Rivest and Schapire's search for a transition, and a suffix that shows it to be wrong."""
-
-        def shortcut(cut: int) -> Letters:
-            return self.access[self.after(prefix[:cut])] + prefix[cut:]
-
-        wrong, right, stride = 0, len(prefix), 1
-        while wrong + 1 < right:
-            cut, stride = max(right - stride, (wrong + right) // 2), 2 * stride
-            if self._differ(shortcut(cut), shortcut(len(prefix)), suffix):
-                wrong = cut
-            else:
-                right = cut
-        return (*self.access[self.after(prefix[:wrong])], prefix[wrong]), prefix[right:] + suffix
-
-    def _split(self, word: Letters, suffix: Letters) -> None:
-        state = self.after(word)
-        if self._sift(word, sure=True) == state:
-            node, self._leaves[state] = self._leaves[state], _Node(state)
-            node.suffix = suffix
-            node.children[self._patterns.confirmed(self.access[state], suffix)] = self._leaves[
-                state
-            ]
-            self._suffixes.append(suffix)
-
     def _close(self) -> Iterator[None]:
-        """Sifts every transition, which is free where its answers are known."""
-        targets = []
-        for access in self.access:
-            targets.append([self._sift((*access, n)) for n in range(len(self._alphabet))])
+        while self._unsifted:
+            self._sift(*self._unsifted.popleft())
             yield
-        self.targets, self._tracks = targets, Tracks(targets, self._patterns)
-
-    def _sift(self, word: Letters, sure: bool = False) -> int:
-        node = self._root
-        while node.suffix:
-            pattern = self._patterns.of(word, node.suffix)
-            if sure or pattern not in node.children:
-                pattern = self._patterns.confirmed(word, node.suffix)
-            if pattern not in node.children:
-                node.children[pattern] = _Node(len(self.access))
-                self._leaves.append(node.children[pattern])
-                self.access.append(word)
-            node = node.children[pattern]
-        return node.state
+        self.targets = [*map(list, self._targets)]
+        self._tracks = Tracks(self.targets, self._patterns)

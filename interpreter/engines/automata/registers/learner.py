@@ -9,11 +9,14 @@ from ..protocol import UNKNOWN
 from ..register_machine import Configuration, Constant, RegisterMachine, Transition
 from .alphabet import Alphabet, Family, candidates, find_families
 from .attempt import Attempt
-from .patterns import AdriftError, NewDataSensorError, OutsideError, Patterns
+from .errors import AdriftError, NewDataSensorError, OutsideError
+from .patterns import Patterns
 
 
 class RegisterLearner:
     """Call `step` until `converged`. Between steps, others may add to the probe's trace."""
+
+    unit = "control states"
 
     def __init__(self, probe: Probe, rng: random.Random, use_reset: bool = False) -> None:
         self._probe, self._rng, self._use_reset = probe, rng, use_reset
@@ -32,7 +35,7 @@ class RegisterLearner:
 
     @property
     def size(self) -> int:
-        return len(self._attempt.control.access) if self._attempt else 0
+        return self._attempt.control.size if self._attempt else 0
 
     @property
     def settled(self) -> int:

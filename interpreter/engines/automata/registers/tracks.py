@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from .alphabet import Letters
 from .patterns import Patterns, Query
-from .walk import UNREAD, Walk
 
 
 class Clash(NamedTuple):
@@ -35,7 +34,6 @@ class Tracks:
         self._targets, self._patterns = targets, patterns
         self._roots: list[dict[int, _Track]] = [{} for _ in targets]
         self._filed: set[Query] = set()
-        self._walked = 0
 
     def clashes(self) -> Iterator[Clash]:
         """Among the queries that are new, the shortest first."""
@@ -44,9 +42,8 @@ class Tracks:
             yield from self._file(query)
 
     def _file(self, query: Query) -> Iterator[Clash]:
-        (prefix, suffix), pattern, state = query, self._patterns.answers[query], 0
+        (prefix, suffix), rows, state = query, self._patterns.answers[query], 0
         is_data = self._patterns.is_data
-        rows = list(zip(*[iter(pattern)] * len(is_data), strict=True))
         last = {v: n for n, row in enumerate(rows) for v, d in zip(row, is_data, strict=True) if d}
         blank = [tuple(0 if d else v for v, d in zip(row, is_data, strict=True)) for row in rows]
         for letter in prefix:
@@ -66,25 +63,6 @@ class Tracks:
                     return
                 tracks = track.onward
             state = self._targets[state][first]
-
-    def clashes_with(self, walk: Walk) -> Iterator[Clash]:
-        """A walk is made once, so it can show only that a write was not read where it should be."""
-        first, self._walked = max(self._walked, walk.first), len(walk)
-        written, readings = walk.written[first:].tolist(), walk.readings[first:].tolist()
-        letters, is_data = walk.letters[first:], self._patterns.is_data
-        for place in range(1, len(letters)):
-            tracks = self._roots[walk.states[first + place - 1]]
-            for step in range(place, len(letters)):
-                if (track := tracks.get(letters[step])) is None:
-                    break
-                for shown, data, seen in zip(track.shown, is_data, readings[step], strict=True):
-                    if (shown or not data) and seen not in (
-                        UNREAD,
-                        written[place] if data else shown,
-                    ):
-                        prefixes = walk.lead(first + place - 1), _prefix(*track.query)
-                        yield Clash(prefixes, tuple(letters[place : step + 1]), track.query[:1])
-                tracks = track.onward
 
 
 def _prefix(query: Query, place: int) -> Letters:

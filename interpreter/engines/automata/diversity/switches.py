@@ -1,8 +1,8 @@
-"""Hidden switches: the paper's problems of anisotropy and of global state variables.
+"""Finding a hidden switch: the paper's problems of anisotropy and of global state variables.
 
 Some actions may flip a hidden bit, such as the axis that a robot faces along. A test is then one
-thing in each mode, and the number of classes is squared. The bit can be counted from the moves
-alone, so it is far cheaper to learn each mode's tests apart, and to pair them up at the end.
+thing in each position, and the number of classes is squared. The bit can be counted from the moves
+alone, so it is a control automaton of two states, and each has far fewer tests to learn.
 """
 
 from itertools import combinations
@@ -11,18 +11,19 @@ import numpy as np
 
 from ..trace import RESET
 from . import limits, tuning
+from .control import Control
 from .hypothesis import Flags, Hypothesis, Ints
 from .propagation import UNREAD, Propagation
 
 
-def find_toggles(graph: Hypothesis, threads: Propagation) -> Flags | None:
+def find_switch(graph: Hypothesis, threads: Propagation) -> Control | None:
     """Actions such that some two tests differ only after an odd, or only an even, count of them."""
-    rows = np.arange(max(0, threads.rows - limits.MOST_MODE_ROWS), threads.rows - 1)
+    rows = np.arange(max(0, threads.rows - limits.MOST_SWITCH_ROWS), threads.rows - 1)
     moves = threads.moves_after(rows)
     (resets,) = np.nonzero(moves == RESET)
     if len(resets):
         rows, moves = rows[resets[-1] + 1 :], moves[resets[-1] + 1 :]
-    sets = _action_sets(graph.actions)
+    sets = _action_sets(graph.transitions)
     flips = sets.T[moves]
     odd = np.logical_xor.accumulate(flips) ^ flips  # by moment and set
     roots = threads.roots(rows[:, None], np.arange(len(graph)))
@@ -41,8 +42,8 @@ def find_toggles(graph: Hypothesis, threads: Propagation) -> Flags | None:
             telling = differ | (odd[times, index] != modes[0, index])
             alternations = int(np.count_nonzero(np.diff(differ[telling])))
             if alternations > most:
-                best, most = sets[index], alternations
-    return best
+                best, most = sets[index].tolist(), alternations
+    return best and Control([[state ^ flips for flips in best] for state in (0, 1)])
 
 
 def _action_sets(actions: int) -> Flags:

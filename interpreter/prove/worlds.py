@@ -7,10 +7,9 @@ from typing import NamedTuple, Protocol, cast, runtime_checkable
 
 from ..check import ir as form
 from ..core.budget import TooHardError
-from ..core.dynamics import Declared, Dynamics, State
+from ..core.dynamics import Declared, Dynamics, Outcome, State
 from ..core.errors import RunError
 from ..engines.automata.machine import Arrival, StateMachine
-from ..runtime.chance import every_way
 from .effort import check_time
 
 _MOST_OUTCOMES = 20_000
@@ -27,6 +26,10 @@ class World(Declared, Protocol):
 
     @property
     def goal(self) -> Callable[[State], bool] | None: ...
+
+    def outcomes(
+        self, state: State, action: str, heed: Callable[[int, object], None] = ..., /
+    ) -> list[Outcome]: ...
 
     def describe(self, state: State, /) -> dict[str, Hashable]: ...
 
@@ -50,14 +53,14 @@ def is_silent(system: Dynamics, state: State) -> bool:
 
 def results(world: World, state: State, action: str) -> list[tuple[State, float]]:
     """Every state and reward that one move can give."""
-    ways = every_way(lambda choose: world.transition(state, action, choose))
-    found = []
-    for _, result in itertools.islice(ways, _MOST_OUTCOMES + 1):
+
+    def heed(count: int, sample: object) -> None:
         check_time()
-        found.append(result)
-    if len(found) > _MOST_OUTCOMES:
-        raise TooHardError(f"`{action}` has more than {_MOST_OUTCOMES:,} outcomes", "states")
-    return found
+        if count > _MOST_OUTCOMES:
+            raise TooHardError(f"`{action}` has more than {_MOST_OUTCOMES:,} outcomes", "states")
+
+    check_time()
+    return [(after, reward) for _, after, reward in world.outcomes(state, action, heed)]
 
 
 def successors(world: Dynamics) -> Callable[[State, str], Sequence[State]]:

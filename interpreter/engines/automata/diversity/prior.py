@@ -104,7 +104,7 @@ def _by_rule(graph: Hypothesis, leaves: Ints) -> Floats:
 @lru_cache(1)
 def _rules(control: Control) -> Rules:
     starts, ends = control.starts.tolist(), control.ends.tolist()
-    found: list[tuple[int, int, int, int]] = []
+    found: list[tuple[int, ...]] = []
     for state, entries in enumerate(control.entries):
         exits = range(control.transitions)[control.exits(state)]
         level: list[tuple[int, tuple[int, ...]]] = [(state, (STAY,))]  # where each ends, its steps

@@ -9,7 +9,6 @@ from ...core.budget import Budget, Progress, silent
 from ...core.environment import Environment, Resettable
 from ...core.errors import InputError
 from . import notes
-from .auto import AutoLearner
 from .diversity.learner import DiversityLearner
 from .growth import growing_sensor
 from .learner import Learner
@@ -21,7 +20,7 @@ from .paper.many import ManyLearner
 from .paper.permutation import PermutationLearner
 from .paper.simple import SimpleLearner
 from .probe import Probe
-from .registers.learner import RegisterLearner
+from .register_turns import Registers, WithRegisters
 from .states.learner import StateLearner
 from .trace import Trace
 
@@ -60,10 +59,10 @@ def learn(
         if method == "states" or max_states or prior:
             return StateLearner(probe, rng, use_reset, max_states, prior)
         if method == "registers":
-            return RegisterLearner(probe, rng, use_reset)
+            return Registers(probe, rng, use_reset)
         if method == "diversity":
             return DiversityLearner(probe, rng)
-        return AutoLearner(probe, rng, use_reset)
+        return WithRegisters(probe, rng, use_reset)
 
     oracle = Oracle(probe, rng, use_reset, check)
     loop = Loop(begin, probe, oracle, None if method in PAPER or use_reset else rng, progress)

@@ -1,5 +1,6 @@
 """The shape that all learners share, so that they can take turns on one trace."""
 
+from collections.abc import Sequence
 from typing import Protocol
 
 from .model import Machine, Stop
@@ -12,8 +13,20 @@ class Learner(Protocol):
         """Whether the model has passed the learner's own short check. `step` may undo that."""
 
     @property
+    def checking(self) -> bool:
+        """Whether the model is whole and fits the trace, so that only checks are left."""
+
+    @property
+    def misfits(self) -> Sequence[int]:
+        """The times whose readings a converged model cannot explain."""
+
+    @property
     def size(self) -> int:
-        """The test classes or states found so far."""
+        """How many of its `unit` it has found so far."""
+
+    @property
+    def unit(self) -> str:
+        """What it counts: "classes", "states" or "control states"."""
 
     @property
     def experiments(self) -> int: ...
@@ -27,6 +40,36 @@ class Learner(Protocol):
 
     def machine(self) -> Machine:
         """The best model so far, standing where the box stands. It makes no move."""
+
+
+class TakingTurns:
+    """Several learners on one trace, which speak as the one whose turn it is."""
+
+    _turn: Learner
+
+    @property
+    def converged(self) -> bool:
+        return self._turn.converged
+
+    @property
+    def checking(self) -> bool:
+        return self._turn.checking
+
+    @property
+    def misfits(self) -> Sequence[int]:
+        return self._turn.misfits
+
+    @property
+    def size(self) -> int:
+        return self._turn.size
+
+    @property
+    def unit(self) -> str:
+        return self._turn.unit
+
+    @property
+    def settled(self) -> int:
+        return self._turn.settled
 
 
 class DeadEndError(Exception):

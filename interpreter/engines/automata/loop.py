@@ -9,14 +9,11 @@ from collections.abc import Callable, Iterator
 from ...core.budget import BudgetSpentError, Progress, Status
 from ...core.stops import Limit, Stop
 from . import notes
-from .auto import AutoLearner
 from .chance import LONG_RUN, ChanceWatch, RareBreaksError
 from .growth import growing_sensor
 from .learner import DeadEndError, Learner
 from .oracle import Oracle
 from .probe import Probe
-from .registers.learner import RegisterLearner
-from .states.learner import StateLearner
 
 REPORT_EVERY = 50  # moves
 MANY_VALUES = 60  # few devices show more numbers than these
@@ -54,7 +51,7 @@ class Loop:
             self.limit = "moves" if end.stop == "budget" else None
             return end.stop, str(end)
         except BudgetSpentError as spent:
-            self.limit, checking = spent.limit, self._checking or bool(self._oracle.machine)
+            self.limit, checking = spent.limit, self.learner.checking or bool(self._oracle.machine)
             looked = bool(self._watch and self._watch.looked)
             return "budget", notes.budget(spent.limit, checking, looked)
         except KeyboardInterrupt:
@@ -76,12 +73,15 @@ class Loop:
             self._converge_between_glitches(evidence)
 
     def _converge(self) -> None:
+        on_graph, before = 0, self._probe.kept
         while not self._step():
-            if self._watch and not self._checking:
+            on_graph += (self._probe.kept - before) * (self.learner.unit == "classes")
+            if self._watch and not self.learner.checking:
                 self._watch.look_if_due()
-            if self._watch and self._unit == "classes" and self._probe.trace.now > self._stalled:
-                self._stalled *= 2
+            if self._watch and on_graph > self._stalled:
+                on_graph, self._stalled = 0, 2 * self._stalled
                 self._begin_again()
+            before = self._probe.kept
         self._require_no_trap()
 
     def _converge_between_glitches(self, evidence: RareBreaksError) -> None:
@@ -110,11 +110,11 @@ class Loop:
                 warnings.warn(notes.growing(sensor), stacklevel=1)  # the run may take hours to end
                 self._many_values = math.inf
         self._report()
-        lost = bool(getattr(learner, "misfits", None))
+        lost = bool(learner.misfits)
         return learner.converged and self._oracle.accepts(learner.machine(), lost, self._report)
 
     def _require_no_trap(self) -> None:
-        misfits, oracle = getattr(self.learner, "misfits", []), self._oracle
+        misfits, oracle = self.learner.misfits, self._oracle
         if misfits and self._watch:  # wrong readings look like a trap, too
             began = self._probe.trace.now
             try:
@@ -127,18 +127,7 @@ class Loop:
     def _report(self, more: int = 0) -> None:
         if (moves := self._probe.moves + more) >= self._reported + REPORT_EVERY:
             self._reported, left = moves, self._probe.budget_left
-            self._progress(Status(moves, "moves", self.learner.size, self._unit, left))
-
-    @property
-    def _checking(self) -> bool:
-        return getattr(self.learner, "checking", False)
-
-    @property
-    def _unit(self) -> str:
-        if getattr(self.learner, "on_registers", isinstance(self.learner, RegisterLearner)):
-            return "control states"
-        on_states = isinstance(self.learner, AutoLearner) and self.learner.on_states
-        return "states" if on_states or isinstance(self.learner, StateLearner) else "classes"
+            self._progress(Status(moves, "moves", self.learner.size, self.learner.unit, left))
 
     def _memory(self) -> int:
         trace, move_bytes = self._probe.trace, QUERY_BYTES if self._probe.resets else ITEM_BYTES

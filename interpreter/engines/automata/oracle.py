@@ -1,7 +1,7 @@
 """The equivalence oracle: it holds a learner's finished model against the box."""
 
 import random
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -60,7 +60,7 @@ class Oracle:
     def withdraw(self) -> None:
         self._hypothesis = self._tester = None
 
-    def excuses(self, misfits: list[int]) -> bool:
+    def excuses(self, misfits: Sequence[int]) -> bool:
         """Whether earlier readings that the model cannot explain are lone ones, and so glitches.
 
         Before a trap they are the first, or close together.

@@ -1,9 +1,7 @@
 """The one record of everything done and sensed, which all learners share."""
 
-from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
-from itertools import takewhile
 from numbers import Number
 
 from ...core.errors import InputError
@@ -74,12 +72,6 @@ class Trace:
     def extend(self, other: "Trace", since: int, until: int | None = None) -> None:
         self.moves += (moves := other.moves[since:until])
         self.readings += other.readings[since + 1 : since + 1 + len(moves)]
-
-    def skip_to_end_of(self, other: "Trace") -> None:
-        """The box is now anywhere; but hidden switches go by the parity of each action's count."""
-        since_reset = Counter(takewhile(RESET.__ne__, reversed(other.moves)))
-        for move in RESET, *(action for action, count in since_reset.items() if count % 2):
-            self.add_move(move)
 
     def output(self, readings: tuple[int, ...]) -> int:
         """The number of a reading of all sensors."""

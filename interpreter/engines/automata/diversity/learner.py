@@ -47,12 +47,11 @@ class DiversityLearner:
 
     @property
     def closure(self) -> float:
-        """The share of edges that lead back to a known class, less for setbacks and delay."""
+        """The share of edges that are settled, which falls with time. A new class counts less."""
         graph, merger = self._merger.graph, self._merger
         merges = int((np.isfinite(graph.support) & (graph.edges != OPEN)).sum())
-        setbacks = tuning.SETBACK * merger.contradictions + self._trace.now / tuning.DELAY
-        found = merges + self.size / 4
-        return found / (found + len(merger.leaves) + setbacks + 1)
+        found = merges + self.size / 4 + 2  # the first merges may be slow to come
+        return found / (found + len(merger.leaves) + self._trace.now / tuning.DELAY + 1)
 
     @property
     def has_switch(self) -> bool:

@@ -77,9 +77,7 @@ FIRST_SWITCH_SEARCH = 1000  # moves; a shorter trace cannot show enough alternat
 SWITCH_GROWTH = 1.25  # of the trace between searches
 ALTERNATIONS = 40  # by chance, about once in a million sets of actions and pairs of nodes
 
-# How near the graph is to whole, which `auto` goes by: so many open edges are added for
-SETBACK = 2  # each refuted merge,
-DELAY = 30  # and one for so many moves
+DELAY = 50  # moves that count as one open edge, when `auto` asks how near the graph is to whole
 
 # Moves, at least, for which a whole graph holds before it is left to the conformance test.
 HELD = 1_000

@@ -3,7 +3,7 @@
 import math
 from abc import ABC, abstractmethod
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from random import Random
 
 from ....core.errors import InputError
@@ -24,6 +24,9 @@ class StartOverError(Exception):
 class Procedure(ABC):
     """`tolerance` is the chance of a wrong model that the experiments aim to stay below."""
 
+    unit = "classes"
+    checking = False
+    misfits: Sequence[int] = ()
     _caution = 2  # actions that copy make unlike tests agree more often than chance would
 
     def __init__(self, probe: Probe, rng: Random, tolerance: float = 0.01) -> None:

@@ -27,6 +27,8 @@ from .walker import Walker
 class StateLearner:
     """Call `step` until `converged`. Between steps, others may add to the probe's trace."""
 
+    unit = "states"
+
     def __init__(
         self,
         probe: Probe,
@@ -65,9 +67,10 @@ class StateLearner:
         return self._check is not None
 
     @property
-    def coverage(self) -> float:
-        """The share of transitions whose end is known."""
-        return 1.0 if self._check else self._builder.coverage
+    def closure(self) -> float:
+        """The share of transitions known to lead back, of those that did not find a state."""
+        spare = 1 - (self.size - 1) / max(1, self.size * self._record.width)
+        return 1.0 if self._check else max(0.0, 1 - (1 - self._builder.coverage) / spare)
 
     def step(self) -> None:
         self.experiments += 1

@@ -1,0 +1,98 @@
+"""When `auto` tries the register learner.
+
+Where the other two make slow progress and some actions look like a family, it gets turns that
+double in length. It stops by itself on a box that writes no values.
+"""
+
+import random
+
+from .auto import AutoLearner
+from .learner import DeadEndError, TakingTurns
+from .model import Machine
+from .probe import Probe
+from .registers.alphabet import candidates, seem_to_write
+from .registers.learner import RegisterLearner
+
+# Registers are tried early if the trace shows signs of writing, and otherwise late.
+EARLY_WITH_RESET, EARLY = 5_000, 12_000  # moves of the state learner; protocols take fewer
+EARLY_CLOSURE = 0.3  # a grid, which the graph learner suits, stays below that
+EARLY_WORK = 3_000_000  # or so much of the graph learner's; a grid has shown its switch by then
+LATE, LATE_WORK = 60_000, 10_000_000
+SWITCH_PATIENCE = 20  # times as late for a graph with a switch, which is large but sure
+FEW_STATES = 100  # a Mealy machine that has no more is the plainer model, and is tested better
+TURN = 30_000  # moves; most boxes that hold data are whole by then
+REST, REST_WORK = 0.25, 20  # the others' moves, or else work, for each of its moves
+
+
+class Registers(RegisterLearner):
+    unit = "control states"
+
+
+class WithRegisters(TakingTurns):
+    def __init__(self, probe: Probe, rng: random.Random, use_reset: bool) -> None:
+        self._probe, self._use_reset = probe, use_reset
+        self._others = AutoLearner(probe, rng, use_reset)
+        self._registers = Registers(probe, rng, use_reset)
+        self._turn: AutoLearner | Registers = self._others
+        self._groups = candidates(probe.trace.actions)  # none, once registers are given up
+        self._next_look = self._moves = self._turn_ends = 0
+        # The others' turn ends after so many moves, or so much of the graph learner's work.
+        self._rest_ends: tuple[float, float] = probe.moves + LATE, LATE_WORK
+
+    @property
+    def experiments(self) -> int:
+        return self._others.experiments + self._registers.experiments
+
+    def step(self) -> None:
+        if self._turn is self._registers:
+            self._step_registers()
+        elif self._are_due():
+            self._turn = self._registers
+            self._turn_ends = self._probe.moves + max(TURN, self._moves)
+        else:
+            self._others.step()
+
+    def machine(self) -> Machine:
+        if not self._registers.anchored:
+            self._turn = self._others
+        return self._turn.machine()
+
+    def _are_due(self) -> bool:
+        if not self._groups or self.checking or self.converged:
+            return False
+        first, graph = not self._moves, self._others.graph
+        patience = SWITCH_PATIENCE if first and graph.has_switch else 1
+        moves, work = self._rest_ends
+        if self._probe.moves > moves * patience or graph.work > work * patience:
+            return True
+        if not (first and self._probe.moves >= self._next_look and self._others_are_slow()):
+            return False
+        self._next_look = self._probe.moves * 3 // 2
+        return seem_to_write(self._probe.trace, self._groups)
+
+    def _others_are_slow(self) -> bool:
+        graph, states = self._others.graph, self._others.states
+        if self._use_reset:
+            return self._others.moves[states] > EARLY_WITH_RESET
+        listing = self._others.moves[states] > EARLY and states.closure > EARLY_CLOSURE
+        return not graph.has_switch and (listing or graph.work > EARLY_WORK)
+
+    def _step_registers(self) -> None:
+        began = self._probe.moves
+        try:
+            self._registers.step()
+        except DeadEndError:
+            self._groups = []
+        self._moves += self._probe.moves - began
+        if self.converged and self._is_plain():
+            self._groups = []
+        if not self._groups or (self._probe.moves > self._turn_ends and not self.checking):
+            rest = self._moves * (REST if self._registers.anchored else 1)
+            self._rest_ends = self._probe.moves + rest, self._others.graph.work + rest * REST_WORK
+            self._turn = self._others
+
+    def _is_plain(self) -> bool:
+        """Whether one of the others will soon have a model of the same size."""
+        machine = self._registers.machine()
+        few = machine.nodes(machine.start or machine.state).within(FEW_STATES)
+        return few or (len(machine.transitions) == 1 and machine.size["registers"] <= FEW_STATES)

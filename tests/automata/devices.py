@@ -44,6 +44,17 @@ def ring(n):
     return Device(("left", "right"), 0, rule, True)
 
 
+def lift(floors):
+    """It moves only with its door shut, and shows only the ground floor."""
+
+    def rule(state, action):
+        floor, ajar = state[0], state[1] ^ (action == "door")
+        floor += 0 if ajar else {"up": floor < floors - 1, "down": -(floor > 0), "door": 0}[action]
+        return (floor, ajar), (floor == 0, ajar)
+
+    return Device(("up", "down", "door"), (0, False), rule, (True, False))
+
+
 def watchdog(n):
     def rule(idle, action):
         if action == "tick":

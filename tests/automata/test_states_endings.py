@@ -10,10 +10,11 @@ import worldsdsl
 from worldsdsl.cli.main import dsl
 from worldsdsl.core.budget import Budget
 from worldsdsl.engines.automata.chance import ChanceWatch
+from worldsdsl.engines.automata.growth import growing_sensor
 from worldsdsl.engines.automata.learn import learn
 from worldsdsl.engines.automata.probe import Probe
 
-from . import mealy, worlds
+from . import appliances, devices, mealy, worlds
 
 
 class Odometer(worlds.World):
@@ -107,3 +108,67 @@ def test_the_open_problems_of_1987():
     result = CliRunner().invoke(dsl, ["run", "std.experiments.open_problems"])
     assert result.exit_code == 0, result.output
     assert "9 of 9 expectations held" in result.output
+
+
+def one_way(first, then):
+    """Every move leads to a part that shows `then`, one value after another."""
+    return devices.Device(
+        "ab", -1, lambda n, _: ((n + 1) % len(then), then[(n + 1) % len(then)]), first
+    )
+
+
+@pytest.mark.parametrize("method", ["auto", "states", "diversity"])
+@pytest.mark.parametrize(("first", "then"), [("ok", ["blown"]), (None, ["closed"]), (0, [1, 2])])
+def test_a_trap_on_the_first_move(first, then, method):
+    model = worldsdsl.learn(one_way(first, then), method=method, use_reset=False, check=0)
+    assert model.stop == "trapped" and "use_reset=True" in model.note
+
+
+@pytest.mark.parametrize("first", [None, "", "hello"])
+def test_the_reply_before_the_first_move_is_no_trap(first):
+    assert (
+        worldsdsl.learn(one_way(first, ["on", "off"]), use_reset=False, check=0).stop == "converged"
+    )
+
+
+def test_a_box_that_never_changed_is_sent_to_its_reset():
+    with pytest.warns(UserWarning, match="has a reset"):
+        assert worldsdsl.learn(one_way("-", ["-"]), check=0).stop == "trapped"
+    assert worldsdsl.learn(one_way("-", ["-"]), use_reset=True, check=0).stop == "converged"
+
+
+def test_a_world_that_stops_is_trapped(tmp_path):
+    (path := tmp_path / "w.dsl").write_text("world W:\n    action go: stop\n    sensor s = 1\n")
+    assert worldsdsl.learn(worldsdsl.load(path).world("W").start(), check=0).stop == "trapped"
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_way_back_may_need_another_state(seed):
+    box = devices.lift(30)
+    assert worldsdsl.learn(box, seed, use_reset=False, check=0).stop == "converged"
+
+
+def test_two_delays_in_a_row_are_found():
+    box = appliances.burglar_alarm(4, 9)
+    machine = worldsdsl.learn(box, use_reset=True, check=0).machine
+    assert machine.states == 1 and worldsdsl.verify(machine, box).refuted
+
+
+def test_waiting_stands_in_for_a_reset():
+    box = appliances.rate_limiter(3, 20)
+    model = worldsdsl.learn(box, 1, "states", use_reset=False, check=5_000, max_moves=100_000)
+    assert model.stop == "converged" and worlds.is_exact(model, box)
+
+
+@pytest.mark.parametrize(
+    ("show", "grows"),
+    [
+        (lambda n: f"ticket {n}", True),
+        (lambda n: f"id {random.Random(n).getrandbits(32):x}", True),
+        (lambda n: tuple(random.Random(n).choices(range(20), k=2)), False),
+    ],
+)
+def test_only_numbers_that_keep_growing_are_called_so(show, grows):
+    probe = Probe(Odometer(show), Budget())
+    probe.run([0] * 600)
+    assert bool(growing_sensor(probe.trace)) == grows

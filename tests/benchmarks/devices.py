@@ -1,6 +1,6 @@
 """How often `learn` calls a wrong model of an everyday device converged.
 
-python -m tests.benchmarks.devices [--aside] [--seeds N] [--check N] [--only TEXT]
+python -m tests.benchmarks.devices [SET] [--seeds N] [--check N] [--only TEXT]
 """
 
 import argparse
@@ -13,17 +13,19 @@ import worldsdsl
 from tests.automata.mealy import is_exact_from_reset
 from tests.automata.worlds import is_exact
 
+SETS = "devices", "devices_aside", "appliances"
+
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--aside", action="store_true", help="the devices that were not tuned on")
+    parser.add_argument("set", nargs="?", default=SETS[0], choices=SETS)
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--check", type=int)
     parser.add_argument("--only", default="")
     parser.add_argument("--timeout", type=float)
     parser.add_argument("--method", default="auto")
     options = parser.parse_args()
-    module = importlib.import_module(f"tests.automata.devices{'_aside' * options.aside}")
+    module = importlib.import_module(f"tests.automata.{options.set}")
     names = [name for name in module.DEVICES if options.only in name]
     outcomes = Counter()
     for name, reset, seed in itertools.product(names, (False, True), range(options.seeds)):

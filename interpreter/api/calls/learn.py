@@ -30,6 +30,18 @@ MAX_MOVES = 5_000_000  # enough to learn and check a machine of 10,000 states
 _SIZES = ["diversity", "states", "control_states", "registers"]
 _WITH_RESET = ("auto", "states", "registers")
 _MOST_TESTS_LISTED = 12
+_UNUSED_RESET = (
+    "the box has a reset, which is not being used. "
+    "Pass use_reset=True to learn all that it can do from its start"
+)
+_STOPPED = (
+    "The world ran `stop`, after which no move changes anything, so the model may hold only that "
+    "ending. Learn it with use_reset=True."
+)
+_INERT = (
+    "No move changed what the box shows, so its very first may have led into a trap. "
+    "Learn it with use_reset=True."
+)
 
 
 def _lines(model: Model) -> list[str]:
@@ -137,8 +149,8 @@ def learn(
         if use_reset is None and method in _WITH_RESET and isinstance(box, Resettable):
             use_reset = True if box is not given or (old and old.start) else None
         engine.check_request(box, method, bool(use_reset), max_states)
-        if use_reset is None and method in _WITH_RESET:
-            _mention_reset(box)
+        if use_reset is None and method in _WITH_RESET and _has_own_reset(box):
+            warnings.warn(_UNUSED_RESET, stacklevel=3)
         history = None
         if record is not None:
             from ...interop.traces import recording
@@ -166,11 +178,15 @@ def learn(
             trace=history,
         )
         if old is None:
-            return run(budget=budget)
-        from ..relearning import relearn
+            model = run(budget=budget)
+        else:
+            from ..relearning import relearn
 
-        guides = bool(use_reset) and method in ("auto", "states")
-        return relearn(run, old, box, budget, check, seed, guides)
+            guides = bool(use_reset) and method in ("auto", "states")
+            model = relearn(run, old, box, budget, check, seed, guides)
+        if not model.resets and (note := _sign_of_trap(given, model, use_reset)):
+            model.stop, model.limit, model.note = "trapped", None, note
+        return model
 
 
 @contextmanager
@@ -184,13 +200,23 @@ def as_box(system: Any, inputs: Iterable[Any] | None) -> Iterator[Any]:
         yield system
 
 
-def _mention_reset(box: Environment) -> None:
+def _has_own_reset(box: Environment) -> bool:
     """Every declared world has one, and is learned without it as a matter of course."""
     from ...runtime.box import Box
 
-    if isinstance(box, Resettable) and not isinstance(box, Box):
-        advice = "Pass use_reset=True to learn all that it can do from its start"
-        warnings.warn(f"the box has a reset, which is not being used. {advice}", stacklevel=4)
+    return isinstance(box, Resettable) and not isinstance(box, Box)
+
+
+def _sign_of_trap(box: Environment, model: Model, use_reset: bool | None) -> str:
+    """What the readings alone cannot show."""
+    from ...runtime.box import Box
+
+    if isinstance(box, Box) and box.stopped and model.stop in ("converged", "budget", "trapped"):
+        return _STOPPED
+    inert = model.stop == "converged" and 1 in (model.states, model.diversity)
+    if inert and use_reset is None and _has_own_reset(box) and len(model.machine.readings) == 1:
+        return _INERT
+    return ""
 
 
 @in_experiment(learn)

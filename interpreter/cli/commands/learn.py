@@ -37,11 +37,6 @@ if TYPE_CHECKING:
 
 _LOGS = (".csv", ".tsv", ".txt", ".log", ".jsonl", ".ndjson", ".json", ".trace", ".abbadingo")
 _FOR_LOGS = ("target", "out", "mealy", "seed", "timeout", "as_json")
-_ENDED = ("converged", "budget", "trapped")
-_STOPPED = (
-    "The world ran `stop`, after which no move changes anything, so the model may hold only that "
-    "ending. Learn it with --reset."
-)
 
 
 @click.command(
@@ -123,8 +118,6 @@ def learn(
         model = call.learn(box, seed, start_from=earlier, progress=meter, **options)
         meter.clear()
         model.note = as_flags(model.note)
-        if not model.resets and getattr(box, "stopped", False) and model.stop in _ENDED:
-            model.stop, model.limit, model.note = "trapped", None, _STOPPED
         if not as_json:
             say_lines(summarise(call.MODEL, model).lines)
         if record and model.stop in ("budget", "interrupted"):

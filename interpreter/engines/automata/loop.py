@@ -16,7 +16,7 @@ from .oracle import Oracle
 from .probe import Probe
 
 REPORT_EVERY = 50  # moves
-MANY_VALUES = 60  # few devices show more numbers than these
+MANY_VALUES = 128  # an honest count to 100 shows fewer
 ITEM_BYTES = 600  # for a move, a distinct value or a transition, with all that is kept of it
 READING_BYTES = 60
 QUERY_BYTES = 100  # for a move where there is a reset, since less is kept of it
@@ -39,6 +39,7 @@ class Loop:
         """With `rng` it looks for chance, as it must where there is no reset."""
         self._begin, self._probe, self._oracle, self._progress = begin, probe, oracle, progress
         self._watch = rng and ChanceWatch(probe, rng)
+        self._trace = probe.trace  # the first, whatever is forgotten later
         self.learner = begin()
         self.limit: Limit | None = None
         self._reported, self._stalled = -REPORT_EVERY, STALLED
@@ -123,6 +124,8 @@ class Loop:
                 oracle.follow(self._probe.trace.moves[began:])
         if oracle.shut_out or not oracle.excuses(misfits):
             raise DeadEndError("trapped", notes.trap(oracle.reachable, max(misfits, default=0)))
+        if self._watch and oracle.lacks(self._trace):
+            raise DeadEndError("trapped", notes.trap(max(1, oracle.reachable), 1))
 
     def _report(self, more: int = 0) -> None:
         if (moves := self._probe.moves + more) >= self._reported + REPORT_EVERY:

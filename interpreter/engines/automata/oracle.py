@@ -1,7 +1,7 @@
 """The equivalence oracle: it holds a learner's finished model against the box."""
 
 import random
-from collections.abc import Callable, Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -9,14 +9,16 @@ from .conformance.tester import Counterexample, Tester
 from .glitches import Glitch
 from .graph import Test, UpdateGraph
 from .learner import ChanceError
+from .machine import unfolded
 from .probe import Probe
 from .protocol import Machine
 from .states.short_check import short_tests
 from .states.tuning import CAUTION
-from .trace import Word, shown
+from .trace import Trace, Word, shown
 
 # Before a trap is declared, each action is repeated in search of the way back, as round a ring.
-WAY_BACK, LEAST_WAY_BACK = 20_000, 512  # moves in all; for each action
+WAY_BACK, LEAST_WAY_BACK = 20_000, 512  # moves in all; for each action and state
+MOST_LISTED = 100  # states of a trap that is known by the box's first reading
 LONE = 50  # moves that fit, before a reading that is put down to a glitch
 GLITCHY_CHECK = 10_000  # moves at least, to see whether the glitches fall evenly
 
@@ -57,6 +59,25 @@ class Oracle:
             return False
         return self._tester.suite.missed or self.reachable < getattr(self._hypothesis, "states", 0)
 
+    def lacks(self, trace: Trace) -> bool:
+        """Whether the box showed, before its first move, a state that the model has not.
+
+        A box that shows its last reply has none at first, and shows None or some word instead.
+        So if that is all, it counts only against a box that has never changed since.
+        """
+        machine, first = self.machine, trace.readings[0]
+        if not machine or len(first) < len(trace.sensors):
+            return False
+        if not machine.nodes(machine.state).within(MOST_LISTED):
+            return False
+        rows = unfolded(machine).transitions
+        arrivals = {arrival for row in rows for arrival in row if arrival}
+        outputs = {arrival.output for arrival in arrivals}
+        output = tuple(trace.values[first[sensor]] for sensor in sorted(first))
+        words = any(value is None or isinstance(value, str) for value in output)
+        shows_states = len(arrivals) == len(rows) and not words
+        return output not in outputs and (len(outputs) == 1 or shows_states)
+
     def withdraw(self) -> None:
         self._hypothesis = self._tester = None
 
@@ -87,7 +108,7 @@ class Oracle:
         self._tester = tester = Tester(machine, self._probe.box, self._rng, self._use_reset)
 
         def run() -> Counterexample | None:
-            first: Iterable[Word] = [self._way_back()] if lost else []
+            first: Iterable[Word] = self._ways_back(tester) if lost else []
             if glitchy:
                 tester.expect_glitches()
                 caution = max(GLITCHY_CHECK, CAUTION * self._longest_failure)
@@ -122,11 +143,13 @@ class Oracle:
         left = self._probe.moves_left - tester.moves
         return min(wanted, max(left, tester.allowance.least))
 
-    def _way_back(self) -> Word:
-        actions = range(len(self._probe.trace.actions))
-        times = max(LEAST_WAY_BACK, WAY_BACK // len(actions))
-        times = min(times, self._probe.moves_left // (3 * len(actions)))
-        return [action for action in actions for _ in range(times)]
+    def _ways_back(self, tester: Tester) -> Iterator[Word]:
+        """One long run may undo another, so they are made in both orders."""
+        suite, actions = tester.suite, [*range(len(self._probe.trace.actions))]
+        runs = 2 * len(actions) * len(suite.states)
+        times = min(max(LEAST_WAY_BACK, WAY_BACK // runs), self._probe.moves_left // (3 * runs))
+        for action in actions + actions[::-1]:
+            yield from suite.from_everywhere([action] * times)
 
     def _with_start(self, graph: UpdateGraph) -> UpdateGraph:
         start = tuple(self._answer(test) for test in graph.tests)

@@ -79,7 +79,7 @@ class Suite:
 
     def cost_of_armed_repeats(self) -> int:
         count = sum(n * n * (n - 1) for n in (len(self._idle[state]) for state in self.states))
-        return int(count * (2 + REPEATS + len(self._actions) + self.overhead))
+        return int(count * (3 * REPEATS + 2 * (2 + len(self._actions) + self.overhead)))
 
     def cost_of_codes(self) -> int:
         count = sum(len(keys) ** CODE * (len(self._actions) - len(keys)) for keys in self._keypads)
@@ -162,13 +162,17 @@ class Suite:
         return self._from_each_state(tests)
 
     def armed_repeats(self) -> Tests:
-        """Two moves that seem to do nothing may start a count, as lifting and pressing a key do."""
+        """Two moves that seem to do nothing may start a count, as lifting and pressing a key do.
+
+        Or each may start its own, as with an alarm's delays for leaving and for entering.
+        """
 
         def tests(state: int) -> Tests:
             idle = self._shuffled(self._idle[state])[:MOST_IDLE]
-            for *arming, action in self._shuffled([*itertools.product(idle, repeat=3)]):
-                if arming[-1] != action:
-                    word = self._identified(state, arming + [action] * REPEATS)
+            for first, second, action in self._shuffled([*itertools.product(idle, repeat=3)]):
+                count = [action] * REPEATS
+                for pause in [[], count][: (second != action) * (1 + (first != action))]:
+                    word = self._identified(state, [first, *pause, second, *count])
                     yield word + self._shuffled(self._actions)
 
         return self._from_each_state(tests)

@@ -1,10 +1,11 @@
 """The known state that queries begin in, and how to get there."""
 
 from collections import Counter
-from itertools import compress, count, cycle
+from collections.abc import Hashable, Iterator
+from itertools import compress, count, cycle, groupby, product
 from typing import Protocol
 
-from ..trace import RESET
+from ..trace import RESET, Word
 from . import tuning
 from .record import Record
 
@@ -77,9 +78,39 @@ class SyncMove:
         return (move, output) == self._sign
 
 
-def sync_candidates(record: Record) -> list[tuple[int, int]]:
-    """Moves and outputs that might serve, the commonest first."""
-    counts = Counter(zip(record.moves, record.outputs[1:], strict=True))
-    return [
-        sign for sign, n in counts.most_common() if sign[0] >= 0 and n >= tuning.FEWEST_SIGHTINGS
-    ]
+class SyncRun:
+    """One action, so many times that it seems always to end in the same state, as waiting does."""
+
+    def __init__(self, record: Record, times: int, move: int) -> None:
+        self._record, self._word = record, [move] * times
+
+    def go(self) -> None:
+        if self._record.moves[-len(self._word) :] != self._word:
+            self._record.run(self._word)
+
+    def starts(self, since: int) -> list[int]:
+        """One for each run, and `since`, which is a start that was given before."""
+        starts, time = [since] if since else [], since
+        for move, run in groupby(self._record.moves[since:]):
+            length = sum(1 for _ in run)
+            if move == self._word[0] and length >= len(self._word):
+                starts.append(time + length)
+            time += length
+        return starts
+
+    def leads_here(self, move: int, output: int) -> bool:
+        return False
+
+
+def anchors(record: Record, deep: Word, tried: set[Hashable]) -> Iterator[Anchor]:
+    """What might stand in for a reset, once it has taken the `deep` word to tell states apart."""
+    end = record.now + tuning.MOST_ON_ANCHORS
+    for sign, n in Counter(zip(record.moves, record.outputs[1:], strict=True)).most_common():
+        if record.now < end and sign[0] >= 0 and n >= tuning.FEWEST_SIGHTINGS and sign not in tried:
+            tried.add(sign)
+            yield SyncMove(record, *sign)
+    clocks = [move for move, n in Counter(deep).most_common() if 4 * n > len(deep)]
+    for run in product(tuning.WAITS, clocks):
+        if (wait := ("run", *run)) not in tried:
+            tried.add(wait)
+            yield SyncRun(record, *run)

@@ -28,6 +28,9 @@ class StartOverError(Exception):
 class DeepError(Exception):
     """Some states differ only after a long word, so queries from a known state would do better."""
 
+    def __init__(self, word: Word) -> None:
+        self.word = word
+
 
 class Folding:
     """`root` is both the first discriminator and the start of the homing sequence."""
@@ -172,10 +175,10 @@ class Folding:
             self._shelve(conflict)
             return
         match self.judge.remedy(conflict):
-            case Split(length=length) if length > self._deep:
-                raise DeepError
+            case Split(time=time, length=length) if length > self._deep:
+                raise DeepError(self._record.word(time, length))
             case Lengthen(word=word) | Question(word=word) if len(word) > self._deep:
-                raise DeepError
+                raise DeepError(word)
             case Retract(guess):
                 self._retract(guess)
             case Lengthen(landmark, word):

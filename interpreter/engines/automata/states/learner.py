@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from itertools import compress
 
 from ..conformance.suite import Tests
@@ -12,7 +12,7 @@ from ..machine import LOST, Arrival, Output, StateMachine
 from ..probe import Probe
 from ..trace import RESET
 from . import tuning
-from .anchors import LostAnchorError, Reset, SyncMove, sync_candidates
+from .anchors import Anchor, LostAnchorError, Reset, anchors
 from .folding import DeepError
 from .hypothesis import Builder, Hypothesis
 from .prior import Prior
@@ -41,14 +41,15 @@ class StateLearner:
         self._use_reset, self._max_states = use_reset, max_states
         self._seed = rng.getrandbits(32)  # so that a builder begun again asks what is known
         self._votes: VotedObservations | None = None  # once the box has been seen to glitch
-        self._deep, self._anchored_at = tuning.DEEP, 0
+        self._deep = tuning.DEEP
         self._prior = Prior(prior, probe.trace) if prior else None
         self._builder: Builder
         if use_reset:
             self._builder = self._sifting()
         else:
             self._builder = Walker(self._record, rng, tuning.DEEP)
-        self._tried: set[tuple[int, int]] = set()  # moves and outputs, as anchors
+        self._anchors: Iterator[Anchor] = iter(())  # still to be tried
+        self._tried: set[Hashable] = set()
         self._check: ShortCheck | None = None
         self._tests: Tests = iter(())
         self._longest_failure = 0  # the most moves that a check has taken to find a mistake
@@ -82,7 +83,11 @@ class StateLearner:
         try:
             if hypothesis := self._builder.step():
                 self._begin_check(hypothesis)
-        except (DeepError, LostAnchorError, OverturnedError):
+        except DeepError as deep:
+            self._deep *= tuning.DEEPER
+            self._anchors = anchors(self._record, deep.word, self._tried)
+            self._builder = self._next_builder()
+        except (LostAnchorError, OverturnedError):
             self._builder = self._next_builder()
 
     def _sifting(self) -> Sifting:
@@ -95,13 +100,8 @@ class StateLearner:
             self._votes = self._votes or VotedObservations(record)
             record.probe.glitchy, record.probe.outvoted = True, self._votes.outvoted
             return self._sifting()
-        if isinstance(self._builder, Walker):
-            self._deep, self._anchored_at = self._deep * tuning.DEEPER, record.now
-        if record.now < self._anchored_at + tuning.MOST_ON_ANCHORS:
-            for sign in sync_candidates(record):
-                if sign not in self._tried:
-                    self._tried.add(sign)
-                    return Sifting(record, self._rng, SyncMove(record, *sign))
+        if anchor := next(self._anchors, None):
+            return Sifting(record, self._rng, anchor)
         return Walker(record, self._rng, self._deep)
 
     def _begin_check(self, hypothesis: Hypothesis) -> None:

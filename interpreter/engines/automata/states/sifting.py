@@ -5,6 +5,7 @@ Each leaf of the tree holds a few random moves, which are made without going bac
 
 import math
 import random
+from itertools import takewhile
 
 from ..trace import Word
 from . import tuning
@@ -102,6 +103,14 @@ class Sifting(Tree):
     def _new_state(self, access: Word) -> int:
         self._outputs.append([BLIND] * len(self._actions))
         return super()._new_state(access)
+
+    def _discriminator(self, word: Word, leaf: Node) -> Word:
+        """A run that only outdoes the last is a count, so a far longer one finds many states."""
+        run = len([*takewhile(word[-1].__eq__, reversed(word))])
+        above = (node.word for node in leaf.ancestors())
+        last = max((other.count(word[-1]) for other in above), default=0)
+        counts = run > 1 and last < run <= 2 * last + 1
+        return word + word[-1:] * (tuning.STRETCH * run * counts)
 
     def _leaf_word(self, made: Word) -> Word:
         return made + self._tail()

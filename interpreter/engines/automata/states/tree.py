@@ -71,6 +71,10 @@ class Tree:
         """For a new leaf, below a discriminator that has made these moves."""
         return []
 
+    def _discriminator(self, word: Word, leaf: Node) -> Word:
+        """What to put in the leaf for a word that tells two states apart."""
+        return word
+
     # Sifting
 
     def _sift(self, source: int, action: int, certain: bool = False) -> None:
@@ -177,7 +181,8 @@ class Tree:
             expected = self._answer(self._access[target], suffix)
             length = parting(self._answer([*self._access[source], action], suffix), expected)
             leaf = self._leaves[target]
-            leaf.word, leaf.children = suffix[:length], {expected[:length]: target}
+            word = self._discriminator(suffix[:length], leaf)
+            leaf.word, leaf.children = word, {self._answer(self._access[target], word): target}
             self._sift(source, action, certain=True)
 
 

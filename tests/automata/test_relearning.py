@@ -124,7 +124,7 @@ def test_outputs_that_keep_growing_are_named():
             return f"ticket {self.credit}"
 
     with pytest.warns(UserWarning, match="map them"):
-        model = worldsdsl.learn(Tickets(), inputs=["take", "look"], max_moves=30_000)
+        model = worldsdsl.learn(Tickets(), inputs=["take", "look"], max_moves=80_000)
     assert model.stop == "budget" and "keeps showing new values, such as 'ticket" in model.note
 
 

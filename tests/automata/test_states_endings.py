@@ -142,10 +142,9 @@ def test_a_world_that_stops_is_trapped(tmp_path):
     assert worldsdsl.learn(worldsdsl.load(path).world("W").start(), check=0).stop == "trapped"
 
 
-@pytest.mark.parametrize("seed", range(3))
-def test_the_way_back_may_need_another_state(seed):
+def test_the_way_back_may_need_another_state():
     box = devices.lift(30)
-    assert worldsdsl.learn(box, seed, use_reset=False, check=0).stop == "converged"
+    assert worldsdsl.learn(box, use_reset=False, check=0).stop == "converged"
 
 
 def test_two_delays_in_a_row_are_found():

@@ -22,6 +22,7 @@ TURN = 40  # moves, or an eighth of all that the learner has had
 EVEN = 2  # the state learner's moves for each of the graph's, when both are equally near
 STEEPNESS, FLOOR = 5, 0.2  # that share goes with a power of (closure + FLOOR)
 TRUST = 0.1  # in each new closure of the state learner, whose early guesses are often undone
+EDGE = 60  # moves for each edge, after which a graph is overdue and its share falls
 MOST = 100  # times the other's moves, so that neither learner starves
 FIRST = 400  # moves of the graph learner that are searched for signs of few states
 WITH_RESET = 30  # times the share for the state learner, which alone can use one
@@ -79,9 +80,11 @@ class AutoLearner(TakingTurns):
         elif not moves[states] and self._states_look_few():
             self._closure = 1
         share = EVEN * ((self._closure + FLOOR) / (graph.closure + FLOOR)) ** STEEPNESS
+        due = EDGE * max(1, graph.size) * len(self._probe.trace.actions)
+        share *= max(1, moves[graph] / due) ** STEEPNESS
         share = min(max(share, 1 / MOST), MOST) * (WITH_RESET if self._use_reset else 1)
-        due = max(TURN, moves[states]) <= share * max(TURN, moves[graph])
-        self._turn = states if due else graph
+        behind = max(TURN, moves[states]) <= share * max(TURN, moves[graph])
+        self._turn = states if behind else graph
         self._turn_ends = moves[self._turn] + max(TURN, moves[self._turn] // 8)
 
     def _states_look_few(self) -> bool:

@@ -16,7 +16,7 @@ from .oracle import Oracle
 from .probe import Probe
 
 REPORT_EVERY = 50  # moves
-MANY_VALUES = 128  # an honest count to 100 shows fewer
+MANY_VALUES = 105  # an honest count to 100 shows fewer
 ITEM_BYTES = 600  # for a move, a distinct value or a transition, with all that is kept of it
 READING_BYTES = 60
 QUERY_BYTES = 100  # for a move where there is a reset, since less is kept of it

@@ -118,7 +118,7 @@ def one_way(first, then):
 
 
 @pytest.mark.parametrize("method", ["auto", "states", "diversity"])
-@pytest.mark.parametrize(("first", "then"), [("ok", ["blown"]), (None, ["closed"]), (0, [1, 2])])
+@pytest.mark.parametrize(("first", "then"), [("ok", ["blown"]), (True, [False]), (0, [1, 2])])
 def test_a_trap_on_the_first_move(first, then, method):
     model = worldsdsl.learn(one_way(first, then), method=method, use_reset=False, check=0)
     assert model.stop == "trapped" and "use_reset=True" in model.note

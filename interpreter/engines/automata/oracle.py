@@ -62,8 +62,8 @@ class Oracle:
     def lacks(self, trace: Trace) -> bool:
         """Whether the box showed, before its first move, a state that the model has not.
 
-        A box that shows its last reply has none at first, and shows None or some word instead.
-        So if that is all, it counts only against a box that has never changed since.
+        A box that shows its last reply has none at first. So None says nothing, and a word, which
+        may be a greeting, counts only if the box has shown one other thing ever since.
         """
         machine, first = self.machine, trace.readings[0]
         if not machine or len(first) < len(trace.sensors):
@@ -74,9 +74,10 @@ class Oracle:
         arrivals = {arrival for row in rows for arrival in row if arrival}
         outputs = {arrival.output for arrival in arrivals}
         output = tuple(trace.values[first[sensor]] for sensor in sorted(first))
-        words = any(value is None or isinstance(value, str) for value in output)
-        shows_states = len(arrivals) == len(rows) and not words
-        return output not in outputs and (len(outputs) == 1 or shows_states)
+        if output in outputs or any(value is None or value == "" for value in output):
+            return False
+        words = any(isinstance(value, str) for value in output)
+        return len(outputs) == 1 or (len(arrivals) == len(rows) and not words)
 
     def withdraw(self) -> None:
         self._hypothesis = self._tester = None

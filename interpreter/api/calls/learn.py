@@ -208,15 +208,15 @@ def _has_own_reset(box: Environment) -> bool:
 
 
 def _sign_of_trap(box: Environment, model: Model, use_reset: bool | None) -> str:
-    """What the readings alone cannot show."""
+    """What the readings alone cannot show. A world or a file can be verified instead."""
+    from ...interop.dot.reading import DotBox
     from ...runtime.box import Box
 
     if isinstance(box, Box) and box.stopped and model.stop in ("converged", "budget", "trapped"):
         return _STOPPED
     inert = model.stop == "converged" and 1 in (model.states, model.diversity)
-    if inert and use_reset is None and _has_own_reset(box) and len(model.machine.readings) == 1:
-        return _INERT
-    return ""
+    unused = use_reset is None and isinstance(box, Resettable) and not isinstance(box, Box | DotBox)
+    return _INERT if inert and unused and len(model.machine.readings) == 1 else ""
 
 
 @in_experiment(learn)

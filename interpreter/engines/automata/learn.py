@@ -20,7 +20,8 @@ from .paper.many import ManyLearner
 from .paper.permutation import PermutationLearner
 from .paper.simple import SimpleLearner
 from .probe import Probe
-from .register_turns import Registers, WithRegisters
+from .register_turns import WithRegisters
+from .registers.learner import RegisterLearner
 from .states.learner import StateLearner
 from .trace import Trace
 
@@ -59,7 +60,7 @@ def learn(
         if method == "states" or max_states or prior:
             return StateLearner(probe, rng, use_reset, max_states, prior)
         if method == "registers":
-            return Registers(probe, rng, use_reset)
+            return RegisterLearner(probe, rng, use_reset)
         if method == "diversity":
             return DiversityLearner(probe, rng)
         return WithRegisters(probe, rng, use_reset)

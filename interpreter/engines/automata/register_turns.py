@@ -24,16 +24,12 @@ TURN = 30_000  # moves; most boxes that hold data are whole by then
 REST, REST_WORK = 0.25, 20  # the others' moves, or else work, for each of its moves
 
 
-class Registers(RegisterLearner):
-    unit = "control states"
-
-
 class WithRegisters(TakingTurns):
     def __init__(self, probe: Probe, rng: random.Random, use_reset: bool) -> None:
         self._probe, self._use_reset = probe, use_reset
         self._others = AutoLearner(probe, rng, use_reset)
-        self._registers = Registers(probe, rng, use_reset)
-        self._turn: AutoLearner | Registers = self._others
+        self._registers = RegisterLearner(probe, rng, use_reset)
+        self._turn: AutoLearner | RegisterLearner = self._others
         self._groups = candidates(probe.trace.actions)  # none, once registers are given up
         self._next_look = self._moves = self._turn_ends = 0
         # The others' turn ends after so many moves, or so much of the graph learner's work.

@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import itertools
+import operator
 import random
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import Any
 
 from ..check import ir
 from ..core.budget import Allowance, Budget, BudgetSpentError, Progress, Status, silent
@@ -35,6 +37,11 @@ class Agent(loop.Agent[Concept], Drawable):
     goal: Goal = None
     rules: Rules
     library: ir.Library  # of its concept's operators
+    caveat = ""  # what its school knows that no number of moves could tell it for sure
+
+    @property
+    def note(self) -> str:
+        return "; ".join(filter(None, [super().note, self.caveat]))
 
     def program(self, path: FilePath = "learned.dsl") -> str:
         """What it has learned, as the text of a file at that path."""
@@ -81,6 +88,7 @@ class LoadedAgent:
 class Exam:
     plans: list[Plan] = field(repr=False)  # one for each layout
     unsolvable: int  # layouts that were passed over, as the true world has no plan for them
+    mistakes: int  # moves of those plans whose results its rules did not foresee
     stop: Stop = "finished"
     limit: Limit | None = None
 
@@ -99,6 +107,8 @@ class Exam:
     def __str__(self) -> str:
         score = f"reached the goal in {self.reached} of {self.layouts} new layouts"
         skipped = f"; passed over {self.unsolvable} with no solution" * bool(self.unsolvable)
+        moves = sum(len(plan.actions or ()) for plan in self.plans)
+        score += f", but did not foresee {self.mistakes:,} of {moves:,} moves" * bool(self.mistakes)
         return score + skipped + ("" if answered(self) else f"; {why_unanswered(self)}")
 
 
@@ -109,6 +119,13 @@ def _heeded(route: breadth_first.Route) -> breadth_first.Route:
     if route.limit == "time":
         raise BudgetSpentError("time")
     return route
+
+
+def _mistakes(
+    rules: Rules | SavedRules, actions: Sequence[str], frames: Sequence[Mapping[str, Any]]
+) -> int:
+    grids = [grid for frame in frames for grid in frame.values()]
+    return sum(map(operator.ne, map(rules.step, grids, actions), grids[1:]))
 
 
 class School:
@@ -171,7 +188,7 @@ class School:
         seen = {frame for episode in agent.episodes for frame in episode.frames}
         boxes, allowance = self.layouts(seen), self._allowance
         plans: list[Plan] = []
-        unsolvable = 0
+        unsolvable = mistakes = 0
         try:
             while len(plans) < layouts:
                 progress(
@@ -189,15 +206,16 @@ class School:
                 ):
                     unsolvable += 1
                 else:
+                    mistakes += _mistakes(agent.rules, route.actions, frames)
                     tried = Plan(
                         *route, reached, "the goal", frames, origin=(self._world, start.state)
                     )
                     plans.append(tried if route.stop == "found" else replace(tried, actions=None))
         except BudgetSpentError as spent:
-            return Exam(plans, unsolvable, "budget", spent.limit)
+            return Exam(plans, unsolvable, mistakes, "budget", spent.limit)
         except KeyboardInterrupt:
-            return Exam(plans, unsolvable, "interrupted")
-        return Exam(plans, unsolvable)
+            return Exam(plans, unsolvable, mistakes, "interrupted")
+        return Exam(plans, unsolvable, mistakes)
 
     def _start(self) -> Box[World]:
         return self._world.start(self._rng.getrandbits(32))

@@ -7,28 +7,30 @@ from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from pathlib import Path
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from ..check import ir, maps, modules, types, values
 from ..compile.batched.encoding import grid as full_board
 from ..core import rewriting
-from ..core.boards import Ints
+from ..core.boards import Boards, Bools, Cell, Direction, Ints
 from ..core.columns import Lists
 from ..core.dynamics import State
 from ..core.errors import InputError
-from ..engines.agent.directions import headings
+from ..engines.agent.directions import WAYS, headings
 from ..engines.agent.rule_text import Wording, indented, quoted
 from ..engines.agent.rules import AFTER, Cells, Grid, Rule, Stops, Theory
 from ..engines.planning.breadth_first import Batched, one_by_one
+from ..runtime.batched.planes import Planes, differing, layout
 from ..runtime.batched.rewriting import Rewriting
 from .program import Program
 from .world import World
 
 NAME = "Learned"
 _FILE = "learned.dsl"
-_NEEDED = {"level", "Thing", "cells", "any", "dilate", "next", "prev", "grid", "Dir", "P"}
-_EVERY_LANE = np.ones(1, np.bool_)
+_NEEDED = {"level", "Thing", "cells", "any", "dilate", "shift", "next", "prev", "Dir", "P"}
+_NEEDED |= {"grid", "torus", "Symbol"}
 
 
 def view_of(world: World) -> ir.Expr:
@@ -120,7 +122,7 @@ class Rules(_Runnable):
     ) -> None:
         self.actions, self._wording, self._sensor = actions, wording or Wording(), sensor
         self.theory: Theory = {each.family: () for each in headings(actions).values()} | {AFTER: ()}
-        self.stops = Stops()
+        self.stops, self.wraps = Stops(), False
         self._compiled: tuple[object, World] | None = None
 
     @classmethod
@@ -135,16 +137,16 @@ class Rules(_Runnable):
         return cls(world.actions, Wording(table, names), sensor)
 
     def __str__(self) -> str:
-        return "\n".join(self._wording.lines(self.actions, self.theory, self.stops))
+        lines = self._wording.lines(self.actions, self.theory, self.stops)
+        return "\n".join(["# on a torus"] * self.wraps + lines)
 
     def text(self, level: Grid | None, goal: str = "", wording: Wording | None = None) -> str:
         """The whole world. Its parameter `level` is the grid that it starts from."""
         table, names = wording = wording or self._wording
         members = " | ".join(f"{name} {quoted(glyph)}" for glyph, name in names.items())
         lines = [f"type Thing = {members}"] * bool(names)
-        lines += [
-            f"state {table}: {'Thing[grid(level.rows, level.cols)]' if names else 'Map'} = level"
-        ]
+        cell = f"{'torus' if self.wraps else 'grid'}(level.rows, level.cols)"
+        lines += [f"state {table}: {'Thing' if names else 'Symbol'}[{cell}] = level"]
         lines += wording.lines(self.actions, self.theory, self.stops)
         lines += [f"sensor {self._sensor} = {table}", *[f"goal {goal}"] * bool(goal)]
         default = f" = {_drawn(level)}" if level else ""
@@ -152,42 +154,77 @@ class Rules(_Runnable):
 
     def imagine(self, grid: Grid) -> Imagined:
         named = set("".join(grid)) <= self._wording.names.keys()
-        key = self.theory, self.stops, len(grid), len(grid[0]), named
+        key = self.theory, self.stops, self.wraps, len(grid), len(grid[0]), named
         if self._compiled is None or self._compiled[0] != key:
             text = self.text(None, wording=None if named else self._wording._replace(names={}))
             self._compiled = key, Program(_FILE, {_FILE: text}).world(NAME, level=grid)
         return Imagined(self._compiled[1], grid)
 
     @staticmethod
-    def rewrite(cells: Cells, ways: Ints, rules: tuple[Rule, ...], every: bool) -> Cells:
-        """The learner tries thousands of blocks, so these go straight to the batched runtime."""
+    def batch(cells: Cells, wraps: bool) -> _Batch:
         count, rows, cols = cells.shape
-        boards = Lists(np.full(count, rows * cols), cells.reshape(-1))
-        frame, (given, lowered) = full_board(types.Cell(rows, cols)), _lowered(rules, every)
-        result = Rewriting(frame, False, [lowered], boards, ways, *given).rewritten(_EVERY_LANE)
-        written: Cells = result.items.reshape(cells.shape)
-        return written
+        grid, table = (
+            full_board(types.Cell(rows, cols)),
+            Lists(np.full(count, rows * cols), cells.ravel()),
+        )
+        return _Batch(Planes.of(table, layout(grid.frame)), grid, wraps)
+
+
+class _Batch(NamedTuple):
+    """The learner tries thousands of blocks, so these go straight to the batched runtime."""
+
+    planes: Planes
+    grid: Boards
+    wraps: bool
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.grid.frame
+
+    @property
+    def cells(self) -> Cells:
+        cells: Cells = self.planes.items.reshape(-1, *self.shape)
+        return cells
+
+    def matches(self, pattern: Rule, ways: Ints) -> Bools:
+        return self._search((pattern,), False, ways).matches()
+
+    def rewritten(self, rules: tuple[Rule, ...], every: bool, ways: Ints, live: Bools) -> _Batch:
+        return _Batch(cast(Planes, self._search(rules, every, ways).rewritten(live)), *self[1:])
+
+    def select(self, test: Bools, other: _Batch) -> _Batch:
+        return _Batch(self.planes.select(test, other.planes), *self[1:])
+
+    def differences(self, other: _Batch) -> Ints:
+        return self.grid.holding(differing(self.planes.digits, other.planes.digits)).count()
+
+    def _search(self, rules: tuple[Rule, ...], every: bool, ways: Ints) -> Rewriting:
+        given, lowered = _lowered(rules, every, max(self.shape))
+        return Rewriting(self.grid, self.wraps, [lowered], self.planes, ways, *given)
 
 
 @lru_cache(maxsize=1024)
-def _lowered(rules: tuple[Rule, ...], every: bool) -> tuple[Ints, rewriting.Rules]:
+def _lowered(
+    rules: tuple[Rule, ...], every: bool, longest: int
+) -> tuple[list[Ints], rewriting.Rules]:
+    rules = tuple(each for rule in rules for each in rule.lengths(longest))
     given = "".join(spot.holds + spot.becomes for rule in rules for spot in rule.spots)
     shapes = tuple(
-        (rule.shape, tuple((at, len(holds), len(becomes)) for at, holds, becomes in rule.spots))
+        (rule.shape, rule.edges, tuple((at, len(old), len(new)) for at, old, new, _ in rule.spots))
         for rule in rules
     )
-    return np.array(list(map(ord, given)))[:, None], _shaped(shapes, every)
+    return [np.array([ord(symbol)]) for symbol in given], _shaped(shapes, every)
 
 
-_Shape = tuple[tuple[int, int], tuple[tuple[tuple[int, int], int, int], ...]]
+_Shape = tuple[Cell, tuple[Direction, ...], tuple[tuple[Cell, int, int], ...]]
 
 
 @lru_cache(maxsize=256)
 def _shaped(shapes: tuple[_Shape, ...], every: bool) -> rewriting.Rules:
     """Blocks that differ only in their symbols share this, and the runtime's work on it."""
     rules, used = [], 0
-    for (rows, cols), spots in shapes:
-        rules.append(rule := rewriting.Rule(rows, cols, {}, {}))
+    for (rows, cols), edges, spots in shapes:
+        rules.append(rule := rewriting.Rule(rows, cols, {}, {}, tuple(map(WAYS.index, edges))))
         for (row, col), tests, writes in spots:
             if tests:
                 rule.tests[row * cols + col] = tuple(range(used, used + tests))

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 from ..core.rewriting import Rule, Rules
 from ..diagnostics.diagnostic import Diagnostic, did_you_mean, error
 from ..syntax import tree
@@ -14,6 +16,8 @@ from .types import BOOL, Cell, Table, Type
 
 _BIT = types.Range(0, 1)
 
+_Rows = tuple[tuple[tree.Spot, ...], ...]
+
 
 def rewrite(node: tree.Rewrite, scope: Scope) -> list[ir.Stmt]:
     bindings = forms.Bindings()
@@ -23,9 +27,12 @@ def rewrite(node: tree.Rewrite, scope: Scope) -> list[ir.Stmt]:
         raise mismatch(type, "a table of plain values over a grid", node.board.span)
     direction = expressions.expect(node.direction, types.DIR, scope)
     reader = _Reader(type.item, scope)
-    rules = tuple(map(reader.rule, node.rules))
-    for rule, written in zip(rules, node.rules, strict=True):
-        _doubt_misfit(rule, written, type.index, direction, scope)
+    assert isinstance(type.index, Cell)
+    rules: list[Rule] = []
+    for written in node.rules:
+        _refuse_other_shapes(written)
+        rules += map(reader.rule, _lengths(written, max(type.index.rows, type.index.cols)))
+        _doubt_misfit(rules[-1], written, type.index, direction, scope)
 
     # The primitives are for tables, so a mask goes through a table of 0 and 1.
     board, held = place.read(), _BIT if type.item == BOOL else type.item
@@ -33,7 +40,7 @@ def rewrite(node: tree.Rewrite, scope: Scope) -> list[ir.Stmt]:
         bits = forms.each(forms.entries(board), lambda it: forms.cast(it, held))
         board = forms.table(Table(held, type.index), bits)
     values = (forms.cast(each, held) for each in reader.values)
-    given = Const(types.RULES, Rules(rules, node.every)), board, direction, *values
+    given = Const(types.RULES, Rules(tuple(rules), node.every)), board, direction, *values
     result = op(board.type, "rewrite", *given)
     write = place.write(op(type, "cells", result, Const(held, 1)) if type.item == BOOL else result)
     if not node.otherwise:
@@ -49,7 +56,7 @@ class _Reader:
         self.values: list[Expr] = []
 
     def rule(self, node: tree.Rule) -> Rule:
-        _refuse_other_shapes(node)
+        node, edges = _without_edges(node)
         self._carried, tests, writes = {}, {}, {}
         for cell, spot in enumerate(_spots(node.before)):
             operands = [self._operand(each, node) for each in spot.options if not _is_any(each)]
@@ -63,7 +70,7 @@ class _Reader:
                 raise error("after the arrow, a cell becomes one thing", spot.span, hint)
             if not _is_any(spot.options[0]):
                 writes[cell] = self._operand(spot.options[0], node)
-        return Rule(len(node.before.rows), len(node.before.rows[0]), tests, writes)
+        return Rule(len(node.before.rows), len(node.before.rows[0]), tests, writes, edges)
 
     def _carry(self, name: tree.Name, cell: int) -> None:
         if name.text in self._carried or not self._is_new(name):
@@ -99,6 +106,59 @@ def _spots(pattern: tree.Pattern) -> list[tree.Spot]:
     return [spot for row in pattern.rows for spot in row]
 
 
+def _lengths(node: tree.Rule, longest: int) -> Iterator[tree.Rule]:
+    """A rule with a `*` stands for one of each length that may fit, the longest first."""
+    sides = _spots(node.before), _spots(node.after)
+    runs = [
+        place for place, pair in enumerate(zip(*sides, strict=True)) if pair[0].many or pair[1].many
+    ]
+    if not runs:
+        yield node
+        return
+    at, across = runs[-1], len(node.before.rows) == 1
+    run = sides[0][at] if sides[0][at].many else sides[1][at]
+    if not (sides[0][at].many and sides[1][at].many):
+        hint = "as in `me box box* air -> air me _* box`"
+        raise error("a `*` stands at the same place on both sides of the arrow", run.span, hint)
+    if len(runs) > 1 or len(sides[0]) == 1 or not (across or len(node.before.rows[0]) == 1):
+        raise error("a `*` stands once, in one row or column of several cells", run.span)
+    if run.name:
+        raise error("a name carries one cell, so it takes no `*`", run.span)
+    fixed = sum(not _is_none(spot) for spot in sides[0]) - 1
+    for count in range(max(longest - fixed, 0), -1, -1):
+        lines = [(*side[:at], *[side[at]] * count, *side[at + 1 :]) for side in sides]
+        before, after = ((line,) if across else tuple(zip(line)) for line in lines)
+        yield _with_rows(node, before, after)
+
+
+def _with_rows(node: tree.Rule, before: _Rows, after: _Rows) -> tree.Rule:
+    return node._replace(
+        before=node.before._replace(rows=before), after=node.after._replace(rows=after)
+    )
+
+
+def _without_edges(node: tree.Rule) -> tuple[tree.Rule, tuple[int, ...]]:
+    """An outer row or column of `none` lies off the grid. Its side is told as a direction."""
+    before, after, edges = node.before.rows, node.after.rows, list[int]()
+    for side in range(4):
+        if len(before) > 1 and all(map(_is_none, before[0])):
+            for spot in after[0]:
+                if not (_is_none(spot) or (len(spot.options) == 1 and _is_any(spot.options[0]))):
+                    raise error("nothing can be written off the grid", spot.span, "write `none`")
+            before, after, edges = before[1:], after[1:], [*edges, side]
+        before, after = (tuple(zip(*rows, strict=True))[::-1] for rows in (before, after))
+    inner = _with_rows(node, before, after)
+    for leaf in tree.leaves(inner):
+        if isinstance(leaf, tree.Name) and leaf.text == "none":
+            title = "`none` lies off the grid, so it fills an outer row or column of a pattern"
+            raise error(title, leaf.span, "`a none -> b none` changes an `a` at the edge")
+    return inner, tuple(edges)
+
+
+def _is_none(spot: tree.Spot) -> bool:
+    return not spot.name and [getattr(each, "text", "") for each in spot.options] == ["none"]
+
+
 def _refuse_other_shapes(node: tree.Rule) -> None:
     for side in (node.before, node.after):
         if len(set(map(len, side.rows))) > 1:
@@ -114,9 +174,8 @@ def _size(rows: int, cols: int) -> str:
     return f"{rows} x {cols}" if rows > 1 else str(cols)
 
 
-def _doubt_misfit(rule: Rule, node: tree.Rule, grid: Type, direction: Expr, scope: Scope) -> None:
+def _doubt_misfit(rule: Rule, node: tree.Rule, grid: Cell, direction: Expr, scope: Scope) -> None:
     """Arguments may shrink a world until a rule is idle, as a sweep over sizes does."""
-    assert isinstance(grid, Cell)
     if grid.wraps or grid == types.ANY_CELL or scope.has_arguments or scope.guessing:
         return
     ways = [direction.value] if isinstance(direction, Const) else range(4)

@@ -1,8 +1,10 @@
 """One grid or torus, for generated scalar code. A mask is an int with a bit for each cell."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cache, cached_property
 from typing import Any
+
+from ..core.rewriting import Rule, turned
 
 NORTH, EAST, SOUTH, WEST = range(4)
 _STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
@@ -84,14 +86,16 @@ class Grid:
             mask ^= parts[-1]
         return tuple(parts)
 
-    def places(self, offsets: Sequence[tuple[int, int]]) -> list[tuple[int, ...]]:
-        """From each cell, those at the offsets; or none at all, if one is off the grid."""
-        lines: Iterable[Any] = (
-            tuple([self.cell(row + down, col + right) for down, right in offsets])
-            for row in range(self.rows)
-            for col in range(self.cols)
-        )
-        return [() if None in line else line for line in lines]
+    def places(self, rule: Rule, direction: int) -> list[tuple[int, ...]]:
+        """For each first cell, those that the pattern covers; or none, if it cannot lie there."""
+        offsets, beyond = rule.offsets(direction), [turned(at, direction) for at in rule.beyond]
+
+        def covered(row: int, col: int) -> tuple[Any, ...]:
+            cells = tuple([self.cell(row + down, col + right) for down, right in offsets])
+            ends = all(self.cell(row + down, col + right) is None for down, right in beyond)
+            return cells if ends and None not in cells else ()
+
+        return [covered(row, col) for row in range(self.rows) for col in range(self.cols)]
 
 
 grid = cache(Grid)

@@ -34,7 +34,7 @@ def _function(
     lines = ["def run(rules, board, direction, *values):", *before]
     namespace: dict[str, Any] = {}
     for number, rule in enumerate(rules.rules):
-        namespace[f"places{number}"] = [grid.places(rule.offsets(way)) for way in range(4)]
+        namespace[f"places{number}"] = [grid.places(rule, way) for way in range(4)]
         lines += _search(rule, f"places{number}[direction]")
         lines += [f"  {line}" for line in on_match(rule)]
     exec("\n ".join([*lines, f"return {result}"]), namespace)

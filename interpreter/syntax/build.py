@@ -129,6 +129,7 @@ _RULES: dict[str, Callable[..., Any]] = {
     "pattern": lambda span, *rows: tree.Pattern(span, rows),
     "plain_spot": lambda span, thing: tree.Spot(span, None, (thing,)),
     "spot": lambda span, name, *options: tree.Spot(span, name, options),
+    "run": lambda span, spot: spot._replace(span=span, many=True),
     "reward": _command("reward"),
     "stop": _command("stop"),
     "skip": _command("pass"),

@@ -207,6 +207,7 @@ class Spot(NamedTuple):
     span: Span
     name: Name | None
     options: tuple[Name | Literal, ...]
+    many: bool = False  # any number of cells in a line
 
 
 class Pattern(NamedTuple):

@@ -259,8 +259,6 @@ world Traffic(n = 6):
     sensor view = board
     goal not any(cells(board, gem))
 
-# The rest were written after the learner, and it was not tuned on them.
-
 # One guard paces a row, and then another a column. Each turns where it is blocked.
 world Crossing(n = 6):
     type Cell = grid(n, n)
@@ -317,5 +315,192 @@ world Bouncer(n = 6):
         let to = at + (1, 1) if board[at] == down else at + (-1, -1)
         if board[to] == empty: swap board[at], board[to]
         else: board[at] = up if board[at] == down else down
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# Belts carry east whatever lies on top of them.
+world Conveyor(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | belt "=" | crate "B"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, belt, belt, belt, belt, belt, belt, crate, crate, crate]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
+    after:
+        rewrite all board along east: (x: crate | me) empty / belt _ -> empty x / _ _
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# A push moves a whole row of crates.
+world Chain(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | crate "B" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, crate, crate, crate, crate, crate, crate, crate, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir):
+        let here = only(cells(board, me))
+        let end = first(here + k * d for k in 1..n if board[here + k * d] != crate)
+        if board[here + d] in [empty, gem]: rewrite board along d: me _ -> empty me
+        elif board[end] == empty:
+            board[end] = crate
+            board[here + d] = me
+            board[here] = empty
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# Stepping on the switch opens every door.
+world Switch(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | switch "s" | door "D" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, switch, door, door, door, door, wall, wall, wall, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir):
+        if board[only(cells(board, me)) + d] == switch:
+            for c in cells(board, door): board[c] = empty
+        rewrite board along d: me (empty | gem | switch) -> empty me
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# To step into a portal is to come out of the other.
+world Teleport(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | portal "O" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, portal, portal, wall, wall, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir):
+        let here = only(cells(board, me))
+        if board[here + d] == portal:
+            let out = only(cells(board, portal) & ~mask(here + d)) + d
+            if board[out] in [empty, gem]:
+                board[here] = empty
+                board[out] = me
+        else: rewrite board along d: me (empty | gem) -> empty me
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# A dog comes nearer, by rows first.
+world Chaser(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | dog "d" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, dog, wall, wall, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
+    after:
+        let a = only(cells(board, me))
+        let z = only(cells(board, dog))
+        let way = north if a.row < z.row else south if a.row > z.row else west if a.col < z.col else east
+        if board[z + way] == empty: swap board[z], board[z + way]
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# Fire spreads to grass and burns out, and ash can be walked on.
+world Wildfire(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | grass "w" | fire "*" | ash ":"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, fire, fire, grass, grass, grass, grass, grass, grass, grass, grass, grass, grass, grass, grass, grass, grass]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d: me (empty | gem | ash) -> empty me
+    after:
+        let burning = cells(board, fire)
+        for c in dilate(burning, 4) & cells(board, grass): board[c] = fire
+        for c in burning: board[c] = ash
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# Rain falls and soaks into the ground, and leaves blow east.
+world Weather(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | rain "r" | leaf "l" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, rain, rain, rain, leaf, leaf, wall, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
+    after:
+        for c in cells(board, rain):
+            if c + south == none: board[c] = empty
+        rewrite all board along south: rain empty -> empty rain
+        rewrite all board along east: leaf empty -> empty leaf
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# The edges join.
+world Wrap(n = 6):
+    type Cell = torus(n, n)
+    type T = empty "." | me "A" | gem "g" | crate "B" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, crate, crate, wall, wall, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d:
+        me (empty | gem) -> empty me
+        me crate empty -> empty me crate
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# A twin makes the opposite move.
+world Twin(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | twin "Z" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, twin, wall, wall, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir):
+        rewrite board along d: me (empty | gem) -> empty me
+        rewrite board along d: empty twin -> twin empty
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# A stone that is kicked slides until it is stopped.
+world Curling(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | stone "o" | sliding "x" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, stone, stone, stone, wall, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir):
+        rewrite board along d:
+            me (empty | gem) -> empty me
+            me stone -> me sliding
+        for _ in 1..n: rewrite board along d: sliding empty -> empty sliding
+        rewrite board along d: sliding -> stone
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# Now and then a rock falls.
+world Quake(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | rock "o" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, rock, rock, rock, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
+    after:
+        if chance(0.01): rewrite board along south: rock empty -> empty rock
     sensor view = board
     goal not any(cells(board, gem))

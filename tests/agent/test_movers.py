@@ -30,13 +30,36 @@ def disagreements(path, truth, moves):
     return count
 
 
-@pytest.mark.parametrize("name", ["Gravity", "Patrol", "Ice", "Crusher"])
+@pytest.mark.parametrize(
+    "name", ["Gravity", "Patrol", "Ice", "Crusher", "Switch", "Wrap", "Curling"]
+)
 def test_a_world_that_moves_is_learned_as_a_short_program(name, tmp_path):
     agent, larger = trained(name), world(name, n=8)
     assert len(str(agent.rules).splitlines()) <= 12 and not agent.note
     assert examine(agent, larger, 10).success == 1
     agent.save(tmp_path / "learned.dsl")
     assert disagreements(tmp_path / "learned.dsl", larger, 2000) == 0
+
+
+def test_a_rule_may_need_the_edge():
+    assert "rain none -> empty none" in str(trained("Weather").rules)
+
+
+def test_chance_that_it_never_met_is_still_told():
+    agent = train(world("Quake"), taught=0, episodes=1, wander=5)
+    assert "the world has chance in it" in agent.note
+
+
+def test_rules_that_were_just_mended_are_doubted():
+    agent = train(world("Gravity"), taught=1, episodes=1, wander=10)
+    assert "its rules may still be wrong" in agent.note
+
+
+def test_an_exam_counts_the_moves_that_were_not_foreseen():
+    assert examine(trained("Gravity"), world("Gravity"), 5).mistakes == 0
+    exam = examine(trained("Gravity"), world("Chaser"), 5)
+    assert 0 < exam.mistakes <= sum(len(plan.actions) for plan in exam.plans)
+    assert "did not foresee" in str(exam)
 
 
 def test_independent_things_have_rules_of_their_own():

@@ -25,7 +25,8 @@ def trained(name):
 @pytest.mark.parametrize("name", ["Lava", "Snakes", "Roof"])
 def test_the_agent_plans_round_deadly_moves(name):
     assert examine(trained(name), world(name)).success >= 0.95
-    assert not trained(name).note
+    assert "cannot always tell" not in trained(name).note
+    assert "no local rules" not in trained(name).note
 
 
 def test_the_rules_say_what_stops():
@@ -64,7 +65,9 @@ def test_directions_that_differ_keep_their_own_stops():
     outcomes = [Outcome(grid, f"go({d})", d == "south", grid) for d in Direction]
     clear = (".#.", "#A#", "...")
     outcomes.append(Outcome(clear, "go(south)", False, clear))
-    stops, unclear = induce_stops(outcomes, headings([each.action for each in outcomes]), {"A"})
+    stops, unclear = induce_stops(
+        outcomes, headings([each.action for each in outcomes]), {"A"}, False
+    )
     assert {action: each for action, each in stops.before.items() if each} == {
         "go(south)": [{(0, 0): "A", (1, 0): "#"}]
     }

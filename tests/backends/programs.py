@@ -110,6 +110,8 @@ STATEMENTS = [
     "rewrite board along <way>: rock empty -> empty rock",
     "rewrite board along <way>: _ gem _ -> rock _ gem", "rewrite lit along <way>: true _ -> _ true",
     "rewrite all board along <way>: (x: rock | item) _ -> empty x",
+    "rewrite all board along <way>: (x: _) gem none -> gem x none",
+    "rewrite board along <way>: item (rock | gem)* empty -> empty _* item",
     "rewrite all lit along <way>: true true -> false _",
     "rewrite board along <way>: (x: _) (y: gem | empty) / x _ -> y item / _ x",
     "rewrite board along <way>:\n    gem (rock | item) -> empty gem\n    (x: _) x -> rock _\n"

@@ -2,6 +2,7 @@
 
 import random
 
+import numpy as np
 import pytest
 
 from tests.backends.programs import load_text
@@ -37,10 +38,10 @@ def rule(rng, names):
     tests = [*names, "_", "_", "x", *(f"({one} | {other})" for one in names for other in "ab")]
     before, after = (rng.choices(side, k=rows * cols) for side in (tests, [*names, "_", "x"]))
     before[0] = f"(x: {rng.choice([*names, '_'])})"
-    starts = range(0, rows * cols, cols)
-    return " -> ".join(
-        " / ".join(" ".join(s[i : i + cols]) for i in starts) for s in (before, after)
-    )
+    edges = [(int(rng.random() < 0.1), int(rng.random() < 0.1)) for _ in "rc"]
+    sides = (np.array(side, object).reshape(rows, cols) for side in (before, after))
+    framed = (np.pad(side, edges, constant_values="none") for side in sides)
+    return " -> ".join(" / ".join(map(" ".join, side)) for side in framed)
 
 
 def statement(rng):
@@ -75,6 +76,43 @@ def world_text(rng):
         *(f" {line}" for line in body),
     ]
     return "\n ".join(["world W:", *members])
+
+
+@pytest.mark.parametrize(
+    ("rule", "way", "rows"),
+    [
+        ("1 none -> 0 none", "east", ["110", "110"]),
+        ("1 none -> 0 _", "north", ["000", "111"]),
+        ("none / 1 -> none / 0", "east", ["000", "111"]),
+        ("none / 1 -> none / 0", "south", ["110", "110"]),
+        ("none 1 1 / none none none -> none 1 0 / _ _ _", "east", ["111", "101"]),
+        ("none 1 1 none -> none 0 0 none", "east", ["111", "111"]),
+    ],
+)
+def test_none_lies_off_the_grid(rule, way, rows):
+    world = load_text(
+        f"world W:\n state t: (0..1)[grid(2, 3)] = 1\n sensor view = t\n"
+        f" action go: rewrite all t along {way}: {rule}\n"
+    ).world("W")
+    assert world.step(world.start().state, "go") == (tuple(map(int, "".join(rows))),)
+
+
+@pytest.mark.parametrize(
+    ("rule", "way", "before", "after"),
+    [
+        ('"A" "B"* "." -> "." _* "x"', "east", "ABBB..", ".BBBx."),
+        ('"A" "B"* "." -> "." _* "x"', "east", "A.B...", ".xB..."),
+        ('"A" "B"* "." -> "." _* "x"', "east", ".ABBBB", ".ABBBB"),
+        ('"A" "."* (x: ".") -> x "-"* "A"', "west", "#...A.", "#A--.."),
+        ('"A" / "."* / none -> "x" / "x"* / none', "north", "A.A...", "A.xxxx"),
+    ],
+)
+def test_a_star_is_the_longest_run(rule, way, before, after):
+    world = load_text(
+        f'world W:\n state t: Map = "{before}"\n sensor view = t\n'
+        f" action go: rewrite t along {way}: {rule}\n"
+    ).world("W")
+    assert world.read(world.step(world.start().state, "go"), "view") == (after,)
 
 
 @pytest.mark.parametrize("seed", range(40))

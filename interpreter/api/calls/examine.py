@@ -22,7 +22,14 @@ if TYPE_CHECKING:
 
 EXAM = result(
     "Exam",
-    {**ending("finished"), "layouts": INT, "reached": INT, "success": FLOAT, "unsolvable": INT},
+    {
+        **ending("finished"),
+        "layouts": INT,
+        "reached": INT,
+        "success": FLOAT,
+        "unsolvable": INT,
+        "mistakes": INT,
+    },
     figures=["success"],
 )
 

@@ -110,6 +110,7 @@ def train(
 
     agent = Agent(Rules.named_as(world), Memory(memory, capacity), rebuild)
     agent.goal, agent.library = goal, LIBRARIES[table_or_default(operators)]
+    agent.caveat = "the world has chance in it, and these rules have none" * world.stochastic
     guided = map(school.scripted, script) if script is not None else school.taught(taught)
     endless = itertools.chain(guided, map(school.lesson, school.layouts()))
     lessons = itertools.islice(endless, episodes)

@@ -41,7 +41,7 @@ def train(
 ) -> int:
     """Let an agent learn a world's rules and its goal by acting in it.
 
-    The exit status is 1 if a limit was met, or something that it saw is unexplained.
+    The exit status is 1 if a limit was met, or its note doubts what it learned.
     """
     files = [targets.file_of(each) for each in (target, operators, school) if each]
     outputs.check(out, (".dsl", ".svg", ".html"), files)

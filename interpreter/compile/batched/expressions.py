@@ -321,6 +321,10 @@ class Expressions:
         read = [self.scope[var] for var in ir.free_vars(node)]
         outer = innermost(*sources, *read, *filter(None, [self.example]))
         first, *others = (self.code.lift(source, outer) for source in sources)
+        live = reduce(self.both, self.guards, self.true)
+        if node.keep and self.example is None and live.lanes == outer != CONSTANT:
+            # A branch that few lanes take then costs little.
+            first = self.code.value(f"lists.only_in({first}, {live})", outer, first.bound)
         lanes = self.code.items(first).lanes
         items = [self.code.items(first), *(self.aligned(other, lanes) for other in others)]
         if node.keep is not None:

@@ -7,7 +7,7 @@ agent is told only the actions' names, the grid, the reward and whether the worl
 
 - `loop.py`: episodes, and what is relearned after which mistake
 - `rules.py`, `rule_text.py`: the program as data, and as text
-- `rule_learning.py`, `edits.py`, `evidence.py`: the search for the shortest program
+- `rule_learning.py`, `edits.py`, `narrowing.py`, `evidence.py`: the search for the shortest program
 - `stop_learning.py`: which moves end an episode
 - `curiosity.py`: where to wander
 - `directions.py`, `memory.py`: actions that are alike but for direction; which examples are kept

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from ...core.boards import Bools, Direction, Ints
-from .directions import WAYS, Heading
+from .directions import Heading, facing_east
 from .rules import Cells
 
 _SLOTS, _BASE = 65521, 1031  # situations are hashed; a collision only skips one of them
@@ -41,7 +41,7 @@ class Curiosity:
 
 
 def _situations(cells: Cells, way: Direction) -> Ints:
-    facing = np.rot90(cells, WAYS.index(way) - 1, axes=(1, 2))
+    facing = facing_east(cells, way)
     rows = np.zeros((*facing.shape[:2], facing.shape[2] + 2), np.int64)
     rows[:, :, :-2] = facing
     codes = (rows[:, :, :-2] * _BASE + rows[:, :, 1:-1]) * _BASE + rows[:, :, 2:]

@@ -2,7 +2,10 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ...core.boards import Cell, Direction
 
@@ -27,6 +30,11 @@ def headings(actions: Sequence[str]) -> dict[str, Heading]:
         way = WAYS[_WORDS.index(word[0]) % len(WAYS)] if word else Direction.east
         found[action] = Heading(firsts.setdefault(_WORD.sub("*", action, 1), action), way)
     return found
+
+
+def facing_east(grids: NDArray[Any], way: Direction) -> NDArray[Any]:
+    """A stack of grids, turned so that the way lies east."""
+    return np.rot90(grids, WAYS.index(way) - WAYS.index(Direction.east), axes=(1, 2))
 
 
 def turned(cells: Mapping[Cell, Symbol], old: Direction, new: Direction) -> dict[Cell, Symbol]:

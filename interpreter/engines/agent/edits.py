@@ -7,17 +7,14 @@ from typing import NamedTuple, get_args
 
 import numpy as np
 
-from ...core.boards import Cell, Direction, Ints
-from .directions import WAYS, turned
+from ...core.boards import Cell, Direction
+from .directions import WAYS
 from .evidence import Evidence
-from .rules import AFTER, REACH, Block, Cells, Mode, Rule, Spot, Theory
+from .rules import AFTER, Block, Cells, Mode, Rule, Spot, Theory
 
 MOST_CHANGED = 6  # cells, by one rule
 _MOST_AREA = 9  # of the rectangle round them
 _MOST_NEAR = 6  # changed cells round a mistake, of which a new rule may take any two or three
-_MOST_WITNESSES = 12  # moves in which a rule was right, to tell what a wrong one lacked
-_MOST_LOOKS = 40  # moves in which those are sought
-_MOST_ALTERNATIVES = 2  # in a new condition
 
 
 class Place(NamedTuple):
@@ -32,20 +29,16 @@ def places(theory: Theory, scopes: Sequence[str]) -> Iterator[tuple[Place, Rule]
             yield from ((Place(scope, number, n), rule) for n, rule in enumerate(block.rules))
 
 
-def _with_blocks(theory: Theory, scope: str, first: int, last: int, *blocks: Block) -> Theory:
+def with_blocks(theory: Theory, scope: str, first: int, last: int, *blocks: Block) -> Theory:
     kept = (block for block in blocks if block.rules)
     return {**theory, scope: (*theory[scope][:first], *kept, *theory[scope][last:])}
 
 
-def _with_rules(theory: Theory, place: Place, *rules: Rule, replacing: int = 1) -> Theory:
+def with_rules(theory: Theory, place: Place, *rules: Rule, replacing: int = 1) -> Theory:
     scope, number, first = place
     block = theory[scope][number]
     block = block._replace(rules=(*block.rules[:first], *rules, *block.rules[first + replacing :]))
-    return _with_blocks(theory, scope, number, number + 1, block)
-
-
-def _with_spot(rule: Rule, old: Spot, *new: Spot) -> Rule:
-    return rule.having([*(spot for spot in rule.spots if spot.at != old.at), *new])
+    return with_blocks(theory, scope, number, number + 1, block)
 
 
 def _either(*symbols: str) -> str:
@@ -64,10 +57,10 @@ def additions(
     """
     family, way = evidence.headings[trial]
     after = evidence.after[trial]
-    wrong = _differences(evidence.foreseen(theory)[trial], after)
+    wrong = _differences(evidence.foreseen(theory).cells[trial], after)
 
     def rules(scope: str, number: int, turns: bool) -> Iterator[Rule]:
-        before = evidence.stage(theory, scope, number)[trial - evidence.span(scope).start]
+        before = evidence.stage(theory, scope, number).cells[trial]
         facing = way if turns and scope != AFTER else Direction.east
         changes = _changes(before, after, wrong, whole)
         return (rule.turned(facing, Direction.east) for rule in changes)
@@ -77,16 +70,16 @@ def additions(
             for rule in rules(scope, number, block.turns):
                 for first in (len(block.rules), 0):
                     place = Place(scope, number, first)
-                    yield _with_rules(theory, place, rule, replacing=0), place
+                    yield with_rules(theory, place, rule, replacing=0), place
                 for first, old in enumerate(block.rules):
                     if both := _joined(old, rule):
                         place = Place(scope, number, first)
-                        yield _with_rules(theory, place, both), place
+                        yield with_rules(theory, place, both), place
         gaps = {(len(theory[scope]), scope != AFTER), (len(theory[scope]), False), (0, False)}
         for number, turns in sorted(gaps, reverse=True):
             for rule in rules(scope, number, turns):
                 block = Block((rule,), "first" if turns else "all", turns)
-                yield _with_blocks(theory, scope, number, number, block), Place(scope, number, 0)
+                yield with_blocks(theory, scope, number, number, block), Place(scope, number, 0)
 
 
 def _differences(one: Cells, other: Cells) -> list[Cell]:
@@ -121,79 +114,6 @@ def _changes(before: Cells, after: Cells, wrong: list[Cell], whole: bool) -> Ite
             )
 
 
-# Narrower rules
-
-
-def narrowings(
-    theory: Theory, place: Place, evidence: Evidence, errors: Ints, worse: Ints
-) -> Iterator[tuple[Theory, Place]]:
-    """With a rule kept from firing in one of the `worse` trials, by what its right uses had."""
-    scope, block = place.scope, theory[place.scope][place.block]
-    rule, span = block.rules[place.rule], evidence.span(scope)
-    before, after = (evidence.stage(theory, scope, place.block + n) for n in (0, 1))
-    fired = np.flatnonzero((before != after).any(axis=(1, 2))) + span.start
-
-    def sightings(trials: Ints, right: bool) -> Iterator[tuple[Direction, dict[Cell, str]]]:
-        for trial in trials.tolist():
-            way, row = evidence.headings[trial].way, trial - span.start
-            facings = (WAYS if scope == AFTER else [way]) if block.turns else [Direction.east]
-            for facing in facings if way in rule.ways else ():
-                views = _views(rule, facing, before[row], after[row], evidence.after[trial])
-                yield from ((way, view) for came_true, view in views if came_true == right)
-
-    wrong = next(sightings(np.intersect1d(fired, worse)[::-1], right=False), None)
-    if wrong is None:
-        return
-    scattered = np.arange(len(fired)) % _MOST_WITNESSES
-    rights = sightings(fired[np.lexsort((scattered, errors[fired] > 0))][:_MOST_LOOKS], right=True)
-    witnesses = [view for _, view in itertools.islice(rights, _MOST_WITNESSES)]
-    if scope != AFTER and (ways := tuple(way for way in rule.ways if way != wrong[0])):
-        yield _with_rules(theory, place, rule._replace(ways=ways)), place
-    own = {spot.at: spot for spot in rule.spots}
-    for at in _round(rule) if witnesses else ():
-        symbol, spot = wrong[1].get(at), own.get(at, Spot(at, ""))
-        seen = {view.get(at) for view in witnesses}
-        if symbol in seen:
-            continue
-        if None not in seen:
-            holds = spot.holds.replace(symbol or " ", "") or _either(*filter(None, seen))
-            holds = holds if symbol else ""
-            if at in own or len(holds) <= _MOST_ALTERNATIVES:
-                narrower = _with_spot(rule, spot, spot._replace(holds=holds))
-                yield _with_rules(theory, place, narrower), place
-        if symbol and (at in own or any(math.dist(at, other) == 1 for other in own)):
-            idle = rule._replace(spots=tuple(Spot(*each[:2]) for each in rule.spots))
-            exception = _with_spot(idle, spot, Spot(at, "" if seen == {None} else symbol))
-            yield _with_rules(theory, place, exception, rule), place._replace(rule=place.rule + 1)
-
-
-def _round(rule: Rule) -> list[Cell]:
-    steps = list(itertools.product(range(-REACH, REACH + 1), repeat=2))
-    changed = [spot.at for spot in rule.spots if spot.becomes]
-    return sorted({(row + down, col + right) for row, col in changed for down, right in steps})
-
-
-def _views(
-    rule: Rule, facing: Direction, before: Cells, after: Cells, truth: Cells
-) -> Iterator[tuple[bool, dict[Cell, str]]]:
-    """Where the rule fired: whether what it wrote came true, and the grid as the rule faces it."""
-    spots = turned({spot.at: spot for spot in rule.spots}, Direction.east, facing)
-    written = {at: ord(spot.becomes) for at, spot in spots.items() if spot.becomes}
-    grid = {
-        (r, c): chr(code) for r, row in enumerate(before.tolist()) for c, code in enumerate(row)
-    }
-    origins = {
-        (r - down, c - right) for r, c in _differences(before, after) for down, right in written
-    }
-    for top, left in sorted(origins):
-        under = (grid.get((top + down, left + right)) for down, right in spots)
-        pairs = zip(under, spots.values(), strict=True)
-        if all(symbol and symbol in (spot.holds or symbol) for symbol, spot in pairs):
-            right = all(truth[top + r, left + c] == code for (r, c), code in written.items())
-            view = {(row - top, col - left): symbol for (row, col), symbol in grid.items()}
-            yield right, turned(view, facing, Direction.east)
-
-
 # The same rules, run otherwise
 
 
@@ -204,56 +124,96 @@ def rearrangements(theory: Theory, family: str) -> Iterator[Theory]:
             others = [block._replace(mode=mode) for mode in get_args(Mode) if mode != block.mode]
             for way in WAYS if scope == AFTER else ():
                 rules = tuple(rule.turned(Direction.east, way) for rule in block.rules)
-                others += [Block(rules, block.mode, turns) for turns in (True, False)]
-            yield from (_with_blocks(theory, scope, number, number + 1, each) for each in others)
-            rest = _with_blocks(theory, scope, number, number + 1)
-            fixed = not block.turns and all(rule.ways == WAYS for rule in block.rules)
-            for target in (family, AFTER) if fixed else (scope,):
+                others += [block._replace(rules=rules, turns=turns) for turns in (True, False)]
+            yield from (with_blocks(theory, scope, number, number + 1, each) for each in others)
+            rest = with_blocks(theory, scope, number, number + 1)
+            for target in (family, AFTER) if _fits_after(block) else (scope,):
                 for gap in range(len(rest[target]) + 1):
-                    yield _with_blocks(rest, target, gap, gap, block)
+                    yield with_blocks(rest, target, gap, gap, block)
     for place, rule in places(theory, (family, AFTER)):
         yield from _moves(theory, place, rule)
+        yield from (with_rules(theory, place, *rules) for rules in _stretchings(rule))
         for way in (way for way in WAYS if way not in rule.ways):
             ways = tuple(each for each in WAYS if each == way or each in rule.ways)
-            yield _with_rules(theory, place, rule._replace(ways=ways))
+            yield with_rules(theory, place, rule._replace(ways=ways))
+
+
+def sharings(theory: Theory) -> Iterator[Theory]:
+    """Places to start from: an action's last block follows all, and the others know nothing."""
+    known = [scope for scope, blocks in theory.items() if blocks and scope != AFTER]
+    for family in known if len(known) > 1 else ():
+        *rest, last = theory[family]
+        if rest and _fits_after(last):
+            yield dict.fromkeys(theory, ()) | {family: tuple(rest), AFTER: (last, *theory[AFTER])}
+
+
+def _fits_after(block: Block) -> bool:
+    """Whether it needs no action's direction."""
+    plain = not block.guard or len(block.guard.row) == 1
+    return plain and not block.turns and all(rule.ways == WAYS for rule in block.rules)
+
+
+def _stretchings(rule: Rule) -> Iterator[list[Rule]]:
+    """A line made to hold for any length, as of a row of crates or a slide; or for a few again."""
+    if rule.run is not None:
+        yield from (rule.lengths(len(rule.spots) + more) for more in (-1, 0, 1))
+    elif max(rule.shape) > 1 == min(rule.shape):
+        line = list(itertools.product(*map(range, rule.shape)))
+        rule = rule.having(
+            ({at: Spot(at, "") for at in line} | {spot.at: spot for spot in rule.spots}).values()
+        )
+        for first, last in itertools.combinations_with_replacement(range(1, len(line)), 2):
+            if not any(spot.becomes for spot in rule.spots[first:last]):
+                for holds in sorted(
+                    {spot.holds for spot in rule.spots[first - 1 : last + 1]} - {""}
+                ):
+                    yield [rule.spliced(first, last, Spot((0, 0), holds, many=True))]
 
 
 def _moves(theory: Theory, place: Place, rule: Rule) -> Iterator[Theory]:
     """To either end of a block, or to a block of its own just before or behind."""
-    rest, scope = _with_rules(theory, place), place.scope
+    rest, scope = with_rules(theory, place), place.scope
     home = theory[scope][place.block]
     for number, block in enumerate(rest[scope]):
         for first in (len(block.rules), 0) if block.turns == home.turns else ():
-            yield _with_rules(rest, Place(scope, number, first), rule, replacing=0)
+            yield with_rules(rest, Place(scope, number, first), rule, replacing=0)
     for gap in (place.block, place.block + 1) if len(home.rules) > 1 else ():
-        yield _with_blocks(rest, scope, gap, gap, home._replace(rules=(rule,)))
+        yield with_blocks(rest, scope, gap, gap, home._replace(rules=(rule,)))
 
 
 def simplifications(theory: Theory, scopes: Sequence[str]) -> Iterator[Theory]:
     """With a rule, a condition or a symbol left out, or with two rules made one."""
     listed = list(places(theory, scopes))
     for scope in scopes:
-        yield from (_with_blocks(theory, scope, n, n + 1) for n in range(len(theory[scope])))
-    yield from (_with_rules(theory, place) for place, _ in listed)
+        for number, block in enumerate(theory[scope]):
+            yield with_blocks(theory, scope, number, number + 1)
+            if block.guard:
+                yield with_blocks(theory, scope, number, number + 1, block._replace(guard=None))
+    yield from (with_rules(theory, place) for place, _ in listed)
     for (one, first), (other, second) in itertools.combinations(listed, 2):
         if one[:2] == other[:2] and (both := _joined(first, second)):
-            yield _with_rules(_with_rules(theory, other), one, both)
-            yield _with_rules(_with_rules(theory, other, both), one)
+            yield with_rules(with_rules(theory, other), one, both)
+            yield with_rules(with_rules(theory, other, both), one)
     for place, rule in listed:
-        yield _with_rules(theory, place, rule._replace(ways=WAYS))
+        yield with_rules(theory, place, rule._replace(ways=WAYS))
+        yield with_rules(theory, place, rule._replace(edges=()))
         for spot in rule.spots:
-            if not spot.becomes and len(rule.spots) > 1:
-                yield _with_rules(theory, place, _with_spot(rule, spot))
+            if not spot.becomes and len(rule.spots) > 1 and rule.run is None:
+                yield with_rules(theory, place, rule.having({*rule.spots} - {spot}))
             fewer = [spot.holds.replace(symbol, "") for symbol in spot.holds]
             for holds in dict.fromkeys(["", *fewer]):
-                narrower = _with_spot(rule, spot, spot._replace(holds=holds))
-                yield _with_rules(theory, place, narrower)
+                yield with_rules(theory, place, rule.with_spot(spot._replace(holds=holds)))
 
 
 def _joined(one: Rule, other: Rule) -> Rule | None:
     """A rule that does what both do, if they write the same."""
-    if [spot[::2] for spot in one.spots] != [spot[::2] for spot in other.spots]:
+    if [spot[::2] for spot in one.spots] != [spot[::2] for spot in other.spots] or (
+        one.edges,
+        one.run,
+    ) != (other.edges, other.run):
         return None
     pairs = zip(one.spots, other.spots, strict=True)
     spots = tuple(a._replace(holds=_either(a.holds, b.holds)) for a, b in pairs)
-    return Rule(spots, tuple(way for way in WAYS if way in one.ways or way in other.ways))
+    return Rule(
+        spots, tuple(way for way in WAYS if way in one.ways or way in other.ways), one.edges
+    )

@@ -1,14 +1,14 @@
 """Moves that were seen, and how well a theory explains them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
 
-from ...core.boards import Direction, Ints
+from ...core.boards import Bools, Direction, Ints
 from .directions import WAYS, Heading
-from .rules import AFTER, Block, Cells, Grid, Rewriter, Theory, cells_of
+from .rules import AFTER, Batch, Block, Cells, Grid, Guard, Theory, cells_of
 
 _CACHED_STAGES = 64
 _EAST = np.array([WAYS.index(Direction.east)])
@@ -21,69 +21,79 @@ class Trial(NamedTuple):
 
 
 class Evidence:
-    """Trials on grids of one size, ordered by family. Theories that begin alike share that work."""
+    """Trials on grids of one size. Theories that begin alike share that work."""
 
     def __init__(
-        self, trials: Sequence[Trial], headings: Mapping[str, Heading], rewrite: Rewriter
+        self,
+        trials: Sequence[Trial],
+        headings: Mapping[str, Heading],
+        batch: Callable[[Cells, bool], Batch],
+        wraps: bool,
     ) -> None:
-        self.trials = sorted(trials, key=lambda trial: headings[trial.action].family)
-        self.headings = [headings[trial.action] for trial in self.trials]
-        befores, _, afters = zip(*self.trials, strict=True)
-        self._before, self.after = np.split(cells_of([*befores, *afters]), 2)
-        self._ways = np.array([WAYS.index(way) for _, way in self.headings])
-        families = [family for family, _ in self.headings]
-        self.spans = {
-            family: slice(first := families.index(family), first + families.count(family))
-            for family in dict.fromkeys(families)
-        }
-        self._rewrite = rewrite
-        self._acted = lru_cache(_CACHED_STAGES + len(self.spans))(self._act)
+        self.trials, self.wraps = trials, wraps
+        self.headings = [headings[trial.action] for trial in trials]
+        befores, _, afters = zip(*trials, strict=True)
+        before, self.after = np.split(cells_of([*befores, *afters]), 2)
+        self._before, self._after = batch(before, wraps), batch(self.after, wraps)
+        self.ways = np.array([WAYS.index(way) for _, way in self.headings])
+        families = np.array([family for family, _ in self.headings])
+        self.families: list[str] = sorted({*families.tolist()})
+        self._own = {family: families == family for family in self.families}
+        self._own[AFTER] = np.ones(len(trials), np.bool_)
+        self._acted = lru_cache(_CACHED_STAGES + len(self.families))(self._act)
         self._followed = lru_cache(_CACHED_STAGES)(self._follow)
 
     def errors(self, theory: Theory) -> Ints:
         """For each trial, how many cells the theory gets wrong."""
-        wrong = self.foreseen(theory) != self.after
-        errors: Ints = np.einsum("ijk->i", wrong.view(np.uint8), dtype=np.int32)
-        return errors
+        return self.foreseen(theory).differences(self._after)
 
-    def foreseen(self, theory: Theory) -> Cells:
+    def foreseen(self, theory: Theory) -> Batch:
         return self.stage(theory, AFTER, len(theory[AFTER]))
 
-    def stage(self, theory: Theory, scope: str, place: int) -> Cells:
-        """The grids as a block in that place finds them: those of the scope's trials."""
+    def stage(self, theory: Theory, scope: str, place: int) -> Batch:
+        """The grids as a block in that place finds them. Only the scope's trials have changed."""
         if scope != AFTER:
-            return self._acted(scope, theory[scope][:place])
-        return self._followed(tuple(theory[each] for each in self.spans), theory[AFTER][:place])
+            return self._acted(scope, theory[scope][:place] if scope in self._own else ())
+        return self._followed(tuple(theory[each] for each in self.families), theory[AFTER][:place])
 
-    def span(self, scope: str) -> slice:
-        return self.spans.get(scope, slice(0, len(self.trials) * (scope == AFTER)))
+    def passes(self, guard: Guard, grids: Batch) -> Bools:
+        ways = self.ways if len(guard.row) > 1 else _EAST
+        found = grids.matches(guard.pattern, ways)
+        return found if guard.present else ~found
 
-    def _act(self, family: str, blocks: tuple[Block, ...]) -> Cells:
+    def _act(self, family: str, blocks: tuple[Block, ...]) -> Batch:
         if not blocks:
-            return self._before[self.spans[family]]
-        cells, block = self._acted(family, blocks[:-1]), blocks[-1]
-        ways = self._ways[self.spans[family]]
+            return self._before
+        grids, block = self._acted(family, blocks[:-1]), blocks[-1]
+        live = self._live(block, grids, family)
         if all(rule.ways == WAYS for rule in block.rules):
-            return self._run(block, cells, ways if block.turns else _EAST)
-        cells = cells.copy()
+            return _run(block, grids, self.ways if block.turns else _EAST, live)
         for number, way in enumerate(WAYS):
-            if (rows := ways == number).any():
-                along = np.array([number]) if block.turns else _EAST
-                cells[rows] = self._run(block.facing(way), cells[rows], along)
-        return cells
+            along = np.array([number]) if block.turns else _EAST
+            grids = _run(block.facing(way), grids, along, live & (self.ways == number))
+        return grids
 
-    def _follow(self, actions: tuple[tuple[Block, ...], ...], blocks: tuple[Block, ...]) -> Cells:
+    def _follow(self, actions: tuple[tuple[Block, ...], ...], blocks: tuple[Block, ...]) -> Batch:
         if not blocks:
-            return np.concatenate(list(map(self._acted, self.spans, actions)))
-        cells = self._followed(actions, blocks[:-1])
-        for along in np.arange(len(WAYS))[:, None] if blocks[-1].turns else [_EAST]:
-            cells = self._run(blocks[-1], cells, along)
-        return cells
+            grids = self._acted(self.families[0], actions[0])
+            for family, own in zip(self.families[1:], actions[1:], strict=True):
+                grids = self._acted(family, own).select(self._own[family], grids) if own else grids
+            return grids
+        grids, block = self._followed(actions, blocks[:-1]), blocks[-1]
+        live = self._live(block, grids, AFTER)
+        for along in np.arange(len(WAYS))[:, None] if block.turns else [_EAST]:
+            grids = _run(block, grids, along, live)
+        return grids
 
-    def _run(self, block: Block, cells: Cells, ways: Ints) -> Cells:
-        turns = sum(cells.shape[1:]) if block.mode == "repeat" else 1
-        for _ in range(turns if block.rules else 0):
-            old, cells = cells, self._rewrite(cells, ways, block.rules, block.mode != "first")
-            if turns > 1 and np.array_equal(old, cells):
-                break
-        return cells
+    def _live(self, block: Block, grids: Batch, scope: str) -> Bools:
+        own: Bools = self._own[scope]
+        return own & self.passes(block.guard, grids) if block.guard else own
+
+
+def _run(block: Block, grids: Batch, ways: Ints, live: Bools) -> Batch:
+    turns = sum(grids.shape) if block.mode == "repeat" else 1
+    for _ in range(turns if block.rules else 0):
+        old, grids = grids, grids.rewritten(block.rules, block.mode != "first", ways, live)
+        if turns > 1 and not grids.differences(old).any():
+            break
+    return grids

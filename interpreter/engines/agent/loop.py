@@ -22,7 +22,7 @@ from .directions import headings
 from .evidence import Trial
 from .memory import Memory
 from .rule_learning import RuleLearner
-from .rules import Cells, Grid, Rewriter, Stops, Theory, actors, cells_of
+from .rules import Batch, Cells, Grid, Stops, Theory, actors, cells_of
 from .stop_learning import Outcome, induce_stops
 
 Guide = Literal["teacher", "planner", "chance"]
@@ -30,6 +30,7 @@ Guide = Literal["teacher", "planner", "chance"]
 _MOST_COLUMNS = 20
 _MOST_PLANS = 10  # in one episode
 _GROWTH = 1.5  # a search that failed would fail again, until it has this much more to go on
+_LEAST_RECENT = 100  # moves that must go as foreseen, or else the last quarter of them
 _CURIOUS_STATES = 600  # that it imagines, in search of something new
 
 
@@ -79,9 +80,9 @@ class Rules(Protocol):
     actions: Sequence[str]
     theory: Theory
     stops: Stops
+    wraps: bool
 
-    @property
-    def rewrite(self) -> Rewriter: ...
+    def batch(self, cells: Cells, wraps: bool, /) -> Batch: ...
 
     def imagine(self, grid: Grid, /) -> Imagined: ...
 
@@ -122,10 +123,11 @@ class Agent(Generic[Induced]):
         self.cut_short = False  # the goal ended the last episode, so the next must wander first
         self._memory, self._induce = memory, induce
         self._headings = headings(rules.actions)
-        self._learner = RuleLearner(self._headings, rules.rewrite)
+        self._learner = RuleLearner(self._headings, rules.batch)
         self._curiosity = Curiosity(self._headings)
         self._effects: Counter[str] = Counter()  # how often each action changed the grid
         self._erratic: set[str] = set()  # actions that had two results on one grid
+        self._surprises: list[int] = []  # the moves that it did not foresee, counted from 1
         self._unsettled = False  # the rules were mended since they were last learned afresh
         self._outcomes: dict[Outcome, None] = {}  # a set that keeps its order
         self._unclear_stops: set[str] = set()
@@ -165,7 +167,15 @@ class Agent(Generic[Induced]):
             failures.append(f"no local rules fit all that it saw of {', '.join(unclear)}")
         if unclear := [action for action in self.rules.actions if action in self._unclear_stops]:
             failures.append(f"it cannot always tell when {', '.join(unclear)} will stop")
+        if not (unexplained or self._unclear_stops) and (late := self._late_surprises()):
+            failures.append(f"its rules may still be wrong, as {late}; raise `episodes`")
         return "; ".join(failures)
+
+    def _late_surprises(self) -> str:
+        """Rules that fit every move only because they were just mended say little of the next."""
+        recent = min(self.moves, max(self.moves // 4, _LEAST_RECENT))
+        count = sum(move > self.moves - recent for move in self._surprises)
+        return f"they did not foresee {count:,} of its last {recent:,} moves" * bool(count)
 
     def plan(self, grid: Grid, budget: Budget, progress: Progress = silent) -> breadth_first.Route:
         """The fewest moves to a goal, if its rules and its concept are right."""
@@ -240,11 +250,13 @@ class Agent(Generic[Induced]):
         self._outcomes[Outcome(before.grid, action, after.ended, after.grid)] = None
         if not stop_foreseen or (after.ended and not foreseen):
             self._learn_stops()
+        if not (foreseen and stop_foreseen):
+            self._surprises.append(self.moves)
         return foreseen and stop_foreseen
 
     def _learn_stops(self) -> None:
         self.rules.stops, self._unclear_stops = induce_stops(
-            list(self._outcomes), self._headings, actors(self.rules.theory)
+            list(self._outcomes), self._headings, actors(self.rules.theory), self.rules.wraps
         )
 
     def _learn_change(self, trial: Trial) -> bool:
@@ -272,7 +284,8 @@ class Agent(Generic[Induced]):
 
     def _revise(self, afresh: bool) -> None:
         self._learner.revise(afresh, self.heed)
-        self.rules.theory, self._unsettled = self._learner.theory, not afresh
+        self.rules.theory, self.rules.wraps = self._learner.theory, self._learner.wraps
+        self._unsettled = not afresh
         self._trials_at_failure = len(self._learner.trials) if self._learner.unexplained else 0
 
 

@@ -5,6 +5,7 @@ unexplained. Rules err towards boldness, and a planner that relies on one soon m
 corrects it.
 """
 
+import itertools
 import math
 import random
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -17,7 +18,8 @@ from ...core.boards import Ints
 from . import edits
 from .directions import WAYS, Heading
 from .evidence import Evidence, Trial
-from .rules import AFTER, Block, Rewriter, Theory
+from .narrowing import narrowings
+from .rules import AFTER, Batch, Block, Cells, Theory
 
 MOST_RULES = 16  # in one scope; past this, rules would only memorise
 
@@ -39,8 +41,10 @@ def _length(block: Block, after: bool) -> float:
     usual = "first" if block.turns and not after else "all"
     length = 1 + 0.1 * (block.mode != usual) + 0.4 * (block.mode == "repeat")
     length += (0.2 if after else 0.6) * (not block.turns) + 0.3 * after
+    length += 2 + 1.3 * len(block.guard.row) if block.guard else 0
     for rule in block.rules:
         length += 0.3 * (after and block.turns and len(rule.spots) == 1)  # it has no direction
+        length += 1.3 * len(rule.edges) + 0.5 * (rule.run is not None)
         length += 2 + 0.4 * (math.prod(rule.shape) - len(rule.spots))
         length += (len(rule.ways) < len(WAYS)) * (2 - 0.1 * len(rule.ways))
         # To write over anything is bold, so it must wait until three symbols were overwritten.
@@ -91,7 +95,7 @@ class _Search:
                 best, draws = self._simplified(mended, _changed(best.theory, mended.theory)), _DRAWS
             else:
                 draws -= 1
-        return self._simplified(best, list(self._evidence.spans))
+        return self._simplified(best, self._evidence.families)
 
     @staticmethod
     def best(candidates: Iterable[_Judged], default: _Judged) -> _Judged:
@@ -125,10 +129,9 @@ class _Search:
     def _narrowed(self, now: _Judged, place: edits.Place, allowed: Ints) -> Iterator[_Judged]:
         """One rule gains conditions, while it makes more errors than those allowed."""
         for _ in range(_CONDITIONS):
-            worse = np.flatnonzero(now.errors > allowed)
-            if not len(worse):
+            if not (worse := now.errors > allowed).any():
                 return
-            options = edits.narrowings(now.theory, place, self._evidence, now.errors, worse)
+            options = narrowings(now.theory, place, self._evidence, worse)
             judged = [(self.judge(theory), moved) for theory, moved in options]
             if not judged:
                 return
@@ -156,10 +159,13 @@ def _changed(old: Theory, new: Theory) -> list[str]:
 class RuleLearner:
     """Keeps every trial, and a theory of them."""
 
-    def __init__(self, headings: Mapping[str, Heading], rewrite: Rewriter) -> None:
-        self._headings, self._rewrite, self._rng = headings, rewrite, random.Random(0)
+    def __init__(
+        self, headings: Mapping[str, Heading], batch: Callable[[Cells, bool], Batch]
+    ) -> None:
+        self._headings, self._batch, self._rng = headings, batch, random.Random(0)
         self._blank: Theory = {each.family: () for each in headings.values()} | {AFTER: ()}
         self.theory: Theory = self._blank
+        self.wraps = False  # whether it takes the grid for a torus
         self.trials: dict[tuple[object, str], Trial] = {}
         self.unexplained: set[str] = set()  # actions
         self._telling: dict[Trial, None] = {}  # those that some theory got wrong
@@ -169,7 +175,24 @@ class RuleLearner:
 
         `heed` is called often, and may raise to cut this short.
         """
-        everything = Evidence([*self.trials.values()], self._headings, self._rewrite)
+        trials = [*self.trials.values()]
+        flat, torus = (Evidence(trials, self._headings, self._batch, w) for w in (False, True))
+        found = {
+            each.wraps: self._revised(each, afresh, heed) for each in self._likely(flat, torus)
+        }
+        self.wraps = min(found, key=lambda wraps: found[wraps].cost + wraps)
+        _, self.theory, errors = found[self.wraps]
+        self.unexplained = {trial.action for trial in itertools.compress(trials, errors)}
+
+    def _likely(self, flat: Evidence, torus: Evidence) -> list[Evidence]:
+        """The other shape too, if the rules do better on it or some rule spans the grid."""
+        own, other = (torus, flat) if self.wraps else (flat, torus)
+        rules = (rule for _, rule in edits.places(self.theory, [*self.theory]))
+        spanning = any(max(rule.shape) in flat.after.shape[1:] for rule in rules)
+        better = other.errors(self.theory).sum() < own.errors(self.theory).sum() + spanning
+        return [own, other] if better else [own]
+
+    def _revised(self, everything: Evidence, afresh: bool, heed: Callable[[], None]) -> _Judged:
         judge = _Search(everything, self._rng, heed).judge
         best = judge(self.theory)
         for attempt in range(_RESTARTS if afresh else 1):
@@ -178,8 +201,9 @@ class RuleLearner:
             best = _Search.best([found], best)
             if best.cost < _SHORT or np.mean(found.errors > 0) > _HOPELESS:
                 break
-        self.theory = best.theory
-        self.unexplained = {everything.trials[n].action for n in np.flatnonzero(best.errors)}
+        for start in edits.sharings(best.theory) if afresh else ():
+            best = _Search.best([self._searched(start, everything, judge, heed, 0)], best)
+        return best
 
     def _searched(
         self,
@@ -193,12 +217,12 @@ class RuleLearner:
         best = now = judge(self.theory)
         longest = _FREE + _PER_TRIAL * len(self.trials)
         for done in range(_ROUNDS):
-            failing = [everything.trials[n] for n in np.flatnonzero(now.errors)]
+            failing = itertools.compress(everything.trials, now.errors)
             fresh = [trial for trial in failing if trial not in self._telling]
             if done and not fresh:
                 break
             self._telling |= dict.fromkeys(self._rng.sample(fresh, min(len(fresh), _ADDED)))
-            search = _Search(self._working_set(), self._rng, heed)
+            search = _Search(self._working_set(everything.wraps), self._rng, heed)
             found = search.climb(start, attempt == 0, bool(attempt), longest)
             now, start = judge(found.theory), found.theory
             best = _Search.best([now], best)
@@ -206,9 +230,9 @@ class RuleLearner:
                 break
         return best
 
-    def _working_set(self) -> Evidence:
+    def _working_set(self, wraps: bool) -> Evidence:
         trials = list(self.trials.values())
         room = max(_WORKING_CELLS // len("".join(trials[0].before)), 2 * _ADDED)
         some = self._rng.sample(trials, min(len(trials), room))
         chosen = dict.fromkeys([*[*self._telling][-room:], *some])
-        return Evidence(list(chosen), self._headings, self._rewrite)
+        return Evidence(list(chosen), self._headings, self._batch, wraps)

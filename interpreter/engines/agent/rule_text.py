@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ...core.boards import Cell, Direction
 from .directions import WAYS, headings
-from .rules import AFTER, Block, Rule, Spot, Stops, Theory
+from .rules import AFTER, Block, Guard, Rule, Spot, Stops, Theory
 
 INDENT = "    "
 
@@ -75,7 +75,8 @@ class Wording(NamedTuple):
             d = None if along is None else names[along]
             body = sorted(self._stop(each, way, d) for each in stops.before.get(action, ()))
             for block in theory[family]:
-                body += self._block(block.facing(way), (d or way) if block.turns else None)
+                lines = self._block(block.facing(way), (d or way) if block.turns else None)
+                body += self._guarded(block.guard, d or way, lines)
             branches.setdefault(tuple(body), []).append(action)
         kinds = [_type(column, f"{name.title()}{n + 1}") for n, column in enumerate(columns)]
         types = [f"type {kind} = {members}" for kind, members in kinds if members]
@@ -101,9 +102,18 @@ class Wording(NamedTuple):
         return f"if any({f'[{tests} for {c} in {actor}]' if tests else actor}): stop"
 
     def _after(self, block: Block) -> list[str]:
-        if not block.turns:
-            return self._block(block, None)
-        return _under(f"for {self._fresh('d')} in Dir", self._block(block, self._fresh("d")))
+        d = self._fresh("d")
+        lines = self._block(block, d if block.turns else None)
+        return self._guarded(
+            block.guard, d, _under(f"for {d} in Dir", lines) if block.turns else lines
+        )
+
+    def _guarded(self, guard: Guard | None, along: str, lines: list[str]) -> list[str]:
+        if not (guard and lines):
+            return lines
+        *behind, cells = map(self._cells, guard.row)
+        cells = f"shift({behind[0]}, {along}) & {cells}" if behind else cells
+        return _under(f"if {'not ' * (not guard.present)}any({cells})", lines)
 
     def _block(self, block: Block, along: str | None) -> list[str]:
         rules = block.rules
@@ -124,19 +134,24 @@ class Wording(NamedTuple):
         table = [[spots.get((r, c), Spot((r, c), "")) for c in range(cols)] for r in range(rows)]
 
         def side(after: bool) -> str:
-            return " / ".join(" ".join(self._spot(spot, after) for spot in row) for row in table)
+            words = [[self._spot(spot, after) for spot in row] for row in table]
+            for way in WAYS:
+                words = [["none"] * len(words[0])] * (way in rule.edges) + words
+                words = [list(column) for column in zip(*words, strict=True)][::-1]
+            return " / ".join(map(" ".join, words))
 
         return f"{side(False)} -> {side(True)}"
 
     def _spot(self, spot: Spot, after: bool) -> str:
         words = [self._word(symbol) for symbol in (after and spot.becomes) or spot.holds]
         if len(words) > 1 and not after:
-            return f"({' | '.join(words)})"
-        return words[0] if len(words) == 1 else "_"
+            words = [f"({' | '.join(words)})"]
+        return (words[0] if len(words) == 1 else "_") + "*" * spot.many
 
 
 def _rows(block: Block, way: Direction) -> int:
-    return sum(rule.turned(way, Direction.east).shape[0] for rule in block.rules)
+    rules = [rule.turned(way, Direction.east) for rule in block.rules]
+    return sum(rule.shape[0] + len({*rule.edges} & {*WAYS[::2]}) for rule in rules)
 
 
 def _type(values: Sequence[str], name: str) -> tuple[str, str]:

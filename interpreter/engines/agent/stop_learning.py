@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 from ...core.boards import Bools, Direction, Ints
 from .directions import Heading, turned
 from .rule_learning import MOST_RULES
-from .rules import REACH, Cells, Grid, Pattern, Stops, cells_of
+from .rules import OFF_GRID, REACH, Cells, Grid, Pattern, Stops, cells_of, padded
 
 _SPAN = range(-REACH, REACH + 1)
 _OFFSETS = [(down, right) for down in _SPAN for right in _SPAN]
@@ -24,7 +24,6 @@ _ACTOR = _OFFSETS.index((0, 0))
 _DISTANCES = np.abs(_OFFSETS).sum(axis=1)
 # Of the patterns on two places; on the diagonal they are one. Fewer cells, then nearer ones.
 _COSTS = np.triu(np.add.outer(_DISTANCES, _DISTANCES) + 4 * REACH, 1) + np.diag(_DISTANCES)
-_OFF_GRID = 0
 
 
 class Outcome(NamedTuple):
@@ -35,13 +34,13 @@ class Outcome(NamedTuple):
 
 
 def induce_stops(
-    outcomes: Sequence[Outcome], headings: Mapping[str, Heading], actors: set[str]
+    outcomes: Sequence[Outcome], headings: Mapping[str, Heading], actors: set[str], wraps: bool
 ) -> tuple[Stops, set[str]]:
     """The simplest account of the stops, and the actions that it does not explain."""
     grids, names, ends, lefts = zip(*outcomes, strict=True)
     before, after = cells_of(grids), cells_of(lefts)
-    views, actions, stopped = _views(before, after, actors), np.array(names), np.array(ends)
-    signs = {sign: seen for sign, seen in _signs(after, stopped) if not seen[~stopped].any()}
+    views, actions, stopped = _views(before, after, actors, wraps), np.array(names), np.array(ends)
+    signs = {sign: seen for sign, seen in _signs(after, stopped, wraps) if not seen[~stopped].any()}
     stops, left = Stops(), np.ones(len(outcomes), np.bool_)
     best = _by_action(views, actions, stopped, headings)
     for sign in sorted(signs, key=lambda sign: (-signs[sign].sum(), len(sign))):
@@ -56,9 +55,10 @@ def induce_stops(
     return stops._replace(before=best.patterns), best.unclear
 
 
-def _signs(after: Cells, stopped: Bools) -> Iterator[tuple[str, Bools]]:
+def _signs(after: Cells, stopped: Bools, wraps: bool) -> Iterator[tuple[str, Bools]]:
     """Where each symbol is missing, and where each pair touches."""
-    planes = {chr(code): after == code for code in np.unique(after).tolist()}
+    wide = padded(after, int(wraps), wraps)
+    planes = {chr(code): wide == code for code in np.unique(after).tolist()}
     for symbol, plane in planes.items():
         if (missing := ~plane.any(axis=(1, 2))).any():
             yield symbol, missing
@@ -107,14 +107,13 @@ def _facing(direction: Direction) -> list[int]:
     return [places[at] for at in _OFFSETS]
 
 
-def _views(cells: Cells, after: Cells, actors: set[str]) -> Ints:
+def _views(cells: Cells, after: Cells, actors: set[str], wraps: bool) -> Ints:
     """The code points round each grid's actor: of those symbols, the likeliest to change."""
     codes, index, counts = np.unique(cells, return_inverse=True, return_counts=True)
     rates = np.bincount(index[cells != after], minlength=len(codes)) / counts
     rates += np.isin(codes, list(map(ord, actors))) * (rates >= rates.max() / 4)
     rows, cols = np.divmod(rates[index].reshape(len(cells), -1).argmax(axis=1), cells.shape[2])
-    padded = np.pad(cells, [(0, 0), (REACH, REACH), (REACH, REACH)], constant_values=_OFF_GRID)
-    windows = sliding_window_view(padded, (1, len(_SPAN), len(_SPAN)))
+    windows = sliding_window_view(padded(cells, REACH, wraps), (1, len(_SPAN), len(_SPAN)))
     return windows[np.arange(len(cells)), rows, cols].reshape(len(cells), -1).astype(np.int64)
 
 
@@ -136,7 +135,7 @@ def _cover(views: Ints, stopped: Bools) -> _Cover:
         covered, _, cells = max(found, key=lambda each: each[:2])
         if covered < max(len(cells) - 1, 1):  # three cells would single out nearly any one move
             break
-        symbols = {at: None if code == _OFF_GRID else chr(code) for at, code in cells.items()}
+        symbols = {at: None if code == OFF_GRID else chr(code) for at, code in cells.items()}
         patterns.append({_OFFSETS[at]: symbol for at, symbol in symbols.items()})
         left = left[(left[:, list(cells)] != list(cells.values())).any(axis=1)]
     return _Cover(patterns, len(left))

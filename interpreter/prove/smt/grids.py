@@ -133,7 +133,7 @@ def _matches(
 ) -> Iterator[tuple[Scalar, tuple[int, ...], list[tuple[int, Value]]]]:
     """For each rule and place in turn: whether it fits, its cells, and what it would write."""
     for rule in rules.rules:
-        for at in filter(None, grid.places(rule.offsets(way))):
+        for at in filter(None, grid.places(rule, way)):
             operands = (*values, *(board[cell] for cell in reversed(at)))
             fits = terms.every(
                 terms.some(shapes.equal(operands[each], board[at[cell]]) for each in options)

@@ -68,6 +68,14 @@ def kept(lists: Lists, keep: Bools) -> Lists:
     return places
 
 
+def only_in(lists: Lists, live: Bools) -> Lists:
+    """Empty in the other lanes, if those are most."""
+    if 2 * np.count_nonzero(live) > len(live):
+        return lists
+    lengths = lists.lengths * live
+    return Lists(lengths, columns.take(lists.items, columns.runs(lists.offsets[:-1], lengths)))
+
+
 def flatten(lists: Lists) -> Lists:
     return Lists(np.diff(lists.items.offsets[lists.offsets]), lists.items.items)
 

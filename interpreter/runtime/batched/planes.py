@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from functools import cache, cached_property
+from collections.abc import Callable, Iterable
+from functools import cache, cached_property, partial
 from itertools import zip_longest
 from typing import Any
 
@@ -15,6 +15,7 @@ from ...core.columns import Column, Lists
 
 # A set of cells in each lane, by word and lane as in `Boards`. A small grid has a small word.
 Bits = Column
+Slide = Callable[[Bits], Bits]
 
 
 class Layout:
@@ -52,27 +53,28 @@ class Layout:
     def _stored(self) -> np.dtype[Any]:
         return self.word.newbyteorder("<")
 
-    def slid(self, bits: Bits, by: int) -> Bits:
-        """Cell `i` goes to `i + by`."""
-        if self.words == 1:
-            return bits << by if by > 0 else bits >> -by if by else bits
-        whole, part = divmod(by, self.width)
-        moved = np.zeros_like(bits)
-        for skip, shift, count in (
-            (whole, np.left_shift, part),
-            (whole + 1, np.right_shift, 64 - part),
-        ):
-            if count < 64 and (kept := self.words - abs(skip)) > 0:
+    def slide(self, by: int) -> Slide:
+        """Takes cell `i` to `i + by`."""
+        if self.words > 1:
+            return partial(self._slid, *divmod(by, self.width))
+        count = np.array(min(abs(by), self.width), self.word)
+        return (lambda bits: bits << count) if by > 0 else lambda bits: bits >> count
+
+    def _slid(self, whole: int, part: int, bits: Bits) -> Bits:
+        moved, spills = np.zeros_like(bits), (whole + 1, np.right_shift, self.width - part)
+        for skip, shift, count in [(whole, np.left_shift, part), *[spills] * (part > 0)]:
+            if (kept := self.words - abs(skip)) > 0:
                 moved[max(skip, 0) :][:kept] |= shift(bits[max(-skip, 0) :][:kept], count)
         return moved
 
     def first(self, bits: Bits) -> Bits:
         """Each lane's first cell alone."""
         lowest: Bits = bits & -bits
-        waiting = bits[0] == 0 if self.words > 1 else True
-        for word in lowest[1:]:
-            word *= waiting
-            waiting &= word == 0
+        if self.words > 1:
+            waiting = bits[0] == 0
+            for word in lowest[1:]:
+                word *= waiting
+                waiting &= word == 0
         return lowest
 
 

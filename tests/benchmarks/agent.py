@@ -21,6 +21,8 @@ FEWEST_MOVES = [23, 44, 21, 30, 28, 49, 29, 31, 32, 22]
 MOVERS = [(name, 10) for name in ("Patrol", "Gravity", "Ice", "KeyDoor")]
 MOVERS += [("KeyDoor", 0), ("OneBox", 0)]
 MOVERS += [(name, 10) for name in ("Crossing", "Balloons", "Bouncer")]
+OTHERS = ["Sinker", "Blinker", "Conveyor", "Chain", "Switch", "Wildfire", "Weather", "Wrap", "Twin"]
+OTHERS += ["Curling", "Teleport", "Chaser", "Quake"]
 FIRST_SEED = 2000
 LAYOUTS = 50
 POLICY_MOVES = 30
@@ -236,6 +238,31 @@ def movers(data, seeds):
         yield name, taught, *shares, max(lines), max(wrong), f"{statistics.mean(seconds):.1f}"
 
 
+def others(data, seeds):
+    yield from _learned_or_doubted("movers.dsl", OTHERS, seeds)
+
+
+def unseen(data, seeds):
+    yield from _learned_or_doubted("unseen.dsl", None, seeds)
+
+
+def _learned_or_doubted(file, names, seeds):
+    """A run is exact if no move of 10,000 differs, half of them on 9 x 9."""
+    program = worldsdsl.load(Path(reference.__file__).with_name(file))
+    yield "World", "Exact", "Wrong, with a note", "Wrong, with none", "Most wrong then", "CPU s"
+    for name in names or program.worlds:
+        worlds, runs = [program.world(name, n=n) for n in (6, 9)], []
+        for seed in seeds[:5]:
+            options = {"seed": seed, "taught": 0 if worlds[0].stochastic else 10}
+            agent, seconds = timed(worldsdsl.train, worlds[0], timeout=PATIENCE, **options)
+            wrong = sum(disagreements(agent, each, 5000) for each in worlds)
+            runs.append((wrong, agent.note, seconds))
+        exact = sum(not wrong for wrong, _, _ in runs)
+        silent = [wrong for wrong, note, _ in runs if wrong and not note]
+        counts = exact, len(runs) - exact - len(silent), len(silent), max(silent, default=0)
+        yield name, *counts, f"{statistics.mean(run[2] for run in runs):.1f}"
+
+
 def disagreements(agent, world, moves):
     """Moves after which the two differ, in runs of at most 100."""
     program = worldsdsl.Program("learned.dsl", {"learned.dsl": agent.program()})
@@ -245,7 +272,8 @@ def disagreements(agent, world, moves):
         state = world.initial(rng.choice)
         twin = (state[0], *learned.start().state[1:])
         for action in rng.choices(world.actions, k=100):
-            state, twin, moves = world.step(state, action), learned.step(twin, action), moves - 1
+            state, _ = world.transition(state, action, rng.choice)
+            twin, moves = learned.step(twin, action), moves - 1
             differ = (state[0], world.stopped(state)) != (twin[0], learned.stopped(twin))
             wrong += differ
             if differ or world.stopped(state):
@@ -277,6 +305,10 @@ def policies(data, seeds):
     for subject, options in [
         (worldsdsl.load("std.worlds.frozen_lake").world("FrozenLake"), {}),
         (worldsdsl.load("std.worlds.taxi").world("Taxi"), {"maximise": "reward"}),
+        (world("Blackjack"), {"maximise": "reward"}),
+        (world("Ruin", n=100_000, purse=25_000), {}),
+        (world("Corridor", n=200_000), {"maximise": "reward"}),
+        (world("Queues", n=100), {"maximise": "reward", "discount": 0.9999}),
         (world("Field", n=200), {"maximise": "reward"}),
         (world("Field", n=1000), {}),
         (world("Race"), {}),
@@ -316,6 +348,8 @@ PARTS = {
     "agent": agents,
     "deadly": deadly,
     "movers": movers,
+    "others": others,
+    "unseen": unseen,
     "deep": deep,
     "policies": policies,
     "scaling": scaling,

@@ -158,7 +158,7 @@ def _stretchings(rule: Rule) -> Iterator[list[Rule]]:
     if rule.run is not None:
         yield from (rule.lengths(len(rule.spots) + more) for more in (-1, 0, 1))
     elif max(rule.shape) > 1 == min(rule.shape):
-        line = list(itertools.product(*map(range, rule.shape)))
+        line = [divmod(place, rule.shape[1]) for place in range(max(rule.shape))]
         rule = rule.having(
             ({at: Spot(at, "") for at in line} | {spot.at: spot for spot in rule.spots}).values()
         )
@@ -171,7 +171,7 @@ def _stretchings(rule: Rule) -> Iterator[list[Rule]]:
 
 
 def _moves(theory: Theory, place: Place, rule: Rule) -> Iterator[Theory]:
-    """To either end of a block, or to a block of its own just before or behind."""
+    """To either end of a block, or to a block of its own: just before, behind, or after all."""
     rest, scope = with_rules(theory, place), place.scope
     home = theory[scope][place.block]
     for number, block in enumerate(rest[scope]):
@@ -179,6 +179,8 @@ def _moves(theory: Theory, place: Place, rule: Rule) -> Iterator[Theory]:
             yield with_rules(rest, Place(scope, number, first), rule, replacing=0)
     for gap in (place.block, place.block + 1) if len(home.rules) > 1 else ():
         yield with_blocks(rest, scope, gap, gap, home._replace(rules=(rule,)))
+    if scope != AFTER and rule.ways == WAYS:
+        yield with_blocks(rest, AFTER, 0, 0, Block((rule,), "all", home.turns))
 
 
 def simplifications(theory: Theory, scopes: Sequence[str]) -> Iterator[Theory]:

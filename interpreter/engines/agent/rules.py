@@ -37,7 +37,7 @@ class Rule(NamedTuple):
         """With other spots, moved to the top left corner."""
         spots = sorted(spots)
         top, left = spots[0].at[0], min(spot.at[1] for spot in spots)
-        moved = (Spot((row - top, col - left), *rest) for (row, col), *rest in spots)
+        moved = (Spot((spot.at[0] - top, spot.at[1] - left), *spot[1:]) for spot in spots)
         return Rule(tuple(moved), self.ways, self.edges)
 
     @property

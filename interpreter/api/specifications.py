@@ -11,6 +11,7 @@ from ..core.dynamics import State
 from ..core.environment import Environment, Resettable
 from ..core.errors import InputError
 from ..engines.automata.compare import SENSOR, output_text, placed
+from ..engines.automata.graph import UpdateGraph
 from ..engines.automata.machine import unfolded
 from ..engines.automata.protocol import Machine, Output
 from ..interop.dot.reading import DotBox, DotMachine
@@ -58,6 +59,8 @@ def as_specification(model: object, box: Any) -> tuple[object, Any]:
     """The model as a machine, and the box as that machine should see it."""
     if isinstance(model, World):
         return _machine_of(model), box
+    if isinstance(model, UpdateGraph):
+        return model.canonical_form(), box
     if not isinstance(model, DotMachine):
         return model, box
     is_black = hasattr(box, "sense") and type(box) not in (Box, DotBox)

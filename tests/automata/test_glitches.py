@@ -82,6 +82,15 @@ def test_rare_wrong_readings_without_a_reset(stays):
     assert worlds.is_exact(model, world)
 
 
+@pytest.mark.parametrize(
+    ("make", "method"), [(lambda: mealy.random_mealy(40), "states"), (worlds.CarRadio, "diversity")]
+)
+def test_a_learner_gets_through_many_wrong_readings_that_stay(make, method):
+    box = Flaky(world := make(), wrong=0.004, reset=False)
+    model = worldsdsl.learn(box, method=method, check=5_000, max_moves=120_000)
+    assert model.stop == "converged" and worlds.is_exact(model, world)
+
+
 def test_verify_bears_glitches_and_still_sees_a_change():
     world = mealy.random_mealy(12, seed=3)
     model = worldsdsl.learn(world, use_reset=True, check=0)

@@ -1,10 +1,9 @@
 """Angluin's loop: a hypothesis, an equivalence query, and again with the counterexample."""
 
-import itertools
 import math
 import random
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 
 from ...core.budget import BudgetSpentError, Progress, Status
 from ...core.stops import Limit, Stop
@@ -21,9 +20,8 @@ ITEM_BYTES = 600  # for a move, a distinct value or a transition, with all that 
 READING_BYTES = 60
 QUERY_BYTES = 100  # for a move where there is a reset, since less is kept of it
 
-# With no reset, a wrong reading that stays cannot be outvoted, so the learner begins again.
-ATTEMPT = 4_000  # moves; at one wrong reading in 1,000 the paper's worlds fit between two
-MOST_ATTEMPTS = 40
+# With no reset and wrong readings, a learner that has gone astray begins again, for twice as long.
+ATTEMPT, ATTEMPTS = 20_000, 5  # moves; an MQTT broker takes about half as many
 STALLED = 16_000  # moves of the graph learner; twice what a world of diversity 100 takes
 
 
@@ -60,17 +58,11 @@ class Loop:
         return "converged", ""
 
     def _converge_despite_glitches(self) -> None:
-        """With no reset, first read twice; if the wrong readings stay, learn between them."""
+        """With no reset, a wrong reading is outvoted by reading again, or else set aside."""
         try:
-            return self._converge()
-        except RareBreaksError:
-            self._probe.reread()
-        try:
-            assert self._watch
-            self._watch.look(LONG_RUN // 2)
-            self._begin_again()
             self._converge()
         except RareBreaksError as evidence:
+            self._probe.reread()
             self._converge_between_glitches(evidence)
 
     def _converge(self) -> None:
@@ -86,10 +78,10 @@ class Loop:
         self._require_no_trap()
 
     def _converge_between_glitches(self, evidence: RareBreaksError) -> None:
-        self._probe.glitchy, self._watch = True, None
-        for length in itertools.islice(_luby(), MOST_ATTEMPTS):
+        self._probe.trace.glitchy, self._watch = True, None
+        for attempt in range(ATTEMPTS):
             self._begin_again()
-            end = self._probe.kept + ATTEMPT * length
+            end = self._probe.kept + (ATTEMPT << attempt)
             while self._probe.kept < end:
                 if self._step():
                     return self._require_no_trap()
@@ -136,9 +128,3 @@ class Loop:
         trace, move_bytes = self._probe.trace, QUERY_BYTES if self._probe.resets else ITEM_BYTES
         items = len(trace.values) + self.learner.size * len(trace.actions)
         return items * ITEM_BYTES + trace.now * move_bytes + trace.senses * READING_BYTES
-
-
-def _luby() -> Iterator[int]:
-    """1, 1, 2, 1, 1, 2, 4, ...: restarts for a task of unknown length (Luby and others, 1993)."""
-    for count in itertools.count(1):
-        yield from (1 << power for power in range((count & -count).bit_length()))

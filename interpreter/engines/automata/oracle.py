@@ -100,7 +100,7 @@ class Oracle:
 
         Once the box has glitched, learners leave their short check to the tester, which can vote.
         """
-        glitchy = self._probe.glitchy
+        glitchy = self._probe.trace.glitchy
         if self._use_reset and isinstance(machine, UpdateGraph):
             machine = self._with_start(machine)
         self._hypothesis, self._tester = machine, None

@@ -25,7 +25,6 @@ class Probe:
         self.trace = trace or Trace(tuple(box.actions), tuple(box.sensors))
         self.moves, self.senses = self.trace.now, self.trace.senses
         self.resets = self.trace.moves.count(RESET)
-        self.glitchy = False  # whether the box has been seen to glitch
         self.outvoted: Callable[[], Iterable[Glitch]] = list  # what the learner found to be so
         self.rereading: Rereading | None = None
         self._passed = 0  # moves of the tester

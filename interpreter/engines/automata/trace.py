@@ -22,6 +22,7 @@ class Trace:
     readings: list[dict[int, int]] = field(default_factory=lambda: [{}])  # [time][sensor]
     values: list[Hashable] = field(default_factory=list)  # what each reading's number stands for
     senses: int = 0
+    glitchy: bool = False  # whether the box has been seen to glitch, so that readings may be wrong
     outputs: list[tuple[int, ...]] = field(default_factory=list)  # distinct readings of all sensors
     _outputs: dict[tuple[int, ...], int] = field(default_factory=dict)
     _numbers: dict[tuple[type, Hashable], int] = field(default_factory=dict)
@@ -72,6 +73,10 @@ class Trace:
     def extend(self, other: "Trace", since: int, until: int | None = None) -> None:
         self.moves += (moves := other.moves[since:until])
         self.readings += other.readings[since + 1 : since + 1 + len(moves)]
+
+    def erase(self, time: int, sensor: int) -> None:
+        """Forget a reading that may be wrong. Moments may share their readings, hence the copy."""
+        self.readings[time] = {s: n for s, n in self.readings[time].items() if s != sensor}
 
     def output(self, readings: tuple[int, ...]) -> int:
         """The number of a reading of all sensors."""

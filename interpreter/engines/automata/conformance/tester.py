@@ -54,6 +54,7 @@ class Tester:
         self.most_moves: float = math.inf  # past either limit, BudgetSpentError is raised
         self.deadline = math.inf  # by time.monotonic
         self._history: Word = []  # the moves since the last reset
+        self._surprises: dict[int, Output] = {}  # by their place in it
         origin = machine.state if self._start is None else self._start
         self._control = control = control_of(machine, origin)
         # Where one row stands for all states, only a long walk gets to see many of them.
@@ -182,16 +183,19 @@ class Tester:
             history.append(move)
             actual, expected = tuple(map(sense, sensors)), output(self.state)
             if expected != actual and not (move == RESET and _may_be(expected, actual)):
+                self._surprises[len(history) - 1] = actual
                 return Counterexample(history.copy(), expected, actual, len(word))
         return None
 
     def observed(self, found: Counterexample) -> Iterator[tuple[int, Output]]:
         """Each move of a counterexample, with what the box showed after it near the end."""
         machine, state = self._machine, self._machine.state
+        surprises = self._surprises if self._start is None else {}  # else they were outvoted
         first = len(found.moves) - found.test - LEAD_UP
         for number, move in enumerate(found.moves[:-1]):
             state = self._start if move == RESET else machine.step(state, machine.actions[move])
-            yield move, machine.output(state) if number >= first else ()
+            shown = surprises.get(number) or machine.output(state)
+            yield move, shown if number >= first else ()
         yield found.moves[-1], found.actual
 
     def _reset(self) -> None:
@@ -199,6 +203,7 @@ class Tester:
         self.state = self._start
         self.resets += 1
         self._history.clear()
+        self._surprises.clear()
 
 
 def _may_be(expected: Output, actual: Output) -> bool:

@@ -50,6 +50,7 @@ class Folding:
         self._longest_test = len(root)
         self._efforts: Counter[tuple[int, int]] = Counter()
         self._mistakes = 0
+        self._doubted: set[tuple[Edge | int, ...]] = set()  # an edge, some moves and an output
 
     @property
     def state(self) -> State | None:
@@ -167,6 +168,8 @@ class Folding:
         self.timeline.touched[conflict.edge] = None
         if not {conflict.first, conflict.second} <= conflict.edge.times:
             return
+        if self._record.probe.trace.glitchy and self._erase_lone(conflict):
+            return
         self._efforts[conflict.first, conflict.second] += 1
         if (
             self._efforts[conflict.first, conflict.second] > tuning.PATIENCE
@@ -189,6 +192,23 @@ class Folding:
                 self._split(state, time, length)
             case Question() as question:
                 self.question = question
+
+    def _erase_lone(self, conflict: Conflict) -> bool:
+        """Where readings may be wrong, one counts against another only once it has come again."""
+        record, (edge, *sides, length) = self._record, conflict
+        word = record.word(sides[0], length)
+        seen = Counter(
+            record.outputs[t + length] for t in edge.times if record.word(t, length) == word
+        )
+        erased = False
+        for time in sides:
+            sign = edge, *word, (output := record.outputs[time + length])
+            if seen[output] == 1 and sign not in self._doubted:
+                self._doubted.add(sign)
+                record.erase(time + length)
+                self.timeline.erase(time + length, self._longest_test)
+                erased = True
+        return erased
 
     def _shelve(self, conflict: Conflict) -> None:
         """Give up on a conflict. Its cause will show again, and the final check reads it all."""

@@ -98,7 +98,7 @@ class StateLearner:
         record = self._record
         if self._use_reset:
             self._votes = self._votes or VotedObservations(record)
-            record.probe.glitchy, record.probe.outvoted = True, self._votes.outvoted
+            record.probe.trace.glitchy, record.probe.outvoted = True, self._votes.outvoted
             return self._sifting()
         if anchor := next(self._anchors, None):
             return Sifting(record, self._rng, anchor)
@@ -116,7 +116,7 @@ class StateLearner:
         self.converged = check.finished
 
     def _short_check(self, check: ShortCheck) -> Tests:
-        if self._record.probe.glitchy:  # the oracle's tester knows how to vote
+        if self._record.probe.trace.glitchy:  # the oracle's tester knows how to vote
             return
         caution = tuning.CAUTION * self._longest_failure
         if not self._use_reset:  # then surprises come while it builds, too

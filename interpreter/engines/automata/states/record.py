@@ -46,6 +46,10 @@ class Record:
         self.moves += word
         return tuple(outputs)
 
+    def erase(self, time: int) -> None:
+        """Forget a reading that may be wrong."""
+        self.moves[time - 1] = self.outputs[time] = BLIND
+
     def word(self, time: int, length: int) -> Word:
         return self.moves[time : time + length]
 

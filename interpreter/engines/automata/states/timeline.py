@@ -53,6 +53,12 @@ class Timeline:
         self._cuts.add(time)
         self.follow(time - 1)
 
+    def erase(self, time: int, longest_test: int) -> None:
+        """The record has lost the reading at this moment, and so the tests that went through it."""
+        for before in range(max(0, time - longest_test), time + 1):
+            self.touched.update(dict.fromkeys(self.edges(before)))
+        self.follow(time - 1)
+
     def follow(self, time: int, until: int = 0) -> None:
         """Carry the states at `time` forward: to `until`, and then for as long as that is news."""
         moves, steps, marks, spare = self._record.moves, self._steps, self._marks, self._spare

@@ -10,7 +10,7 @@ from ..diagnostics.diagnostic import error
 from ..diagnostics.source import Span
 from ..syntax import tree
 from . import calls, expressions, forms, loops, maps, operations, painting, types
-from .convert import as_map, convert, mismatch, unify, unwrap
+from .convert import as_map, common, convert, mismatch, unify, unwrap
 from .forms import cast, op, quoted, share
 from .ir import Cond, Const, Expr, Op
 from .scope import Scope, value_mistake
@@ -48,6 +48,13 @@ class Argument(NamedTuple):
         return loops.items(self.node, self.scope)
 
     def list_of(self, item: Type, items: Expr) -> Expr:
+        given = types.plain(forms.item_type(items.type))
+        if not common(given, item):
+            tests = f"test each, as in `x > 0 for x in {self.span.text}`" if item == BOOL else None
+            title = (
+                f"expected {'tests' if tests else 'numbers'}, but {quoted(self.span)} holds {given}"
+            )
+            raise error(title, self.span, tests)
         return convert(items, List(item), self.span, self.scope)
 
     def numbers(self, items: Expr | None = None) -> Expr:

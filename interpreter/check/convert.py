@@ -82,7 +82,13 @@ def mismatch(given: Type, wanted: Type | str, span: Span) -> DslError:
         hint = "`any(...)` asks whether a mask has a cell"
     elif wanted == BOOL and types.is_integer(given):
         hint = "compare it, as in `!= 0`"
-    elif given == FLOAT and not isinstance(wanted, str) and types.is_integer(wanted):
+    elif wanted == BOOL and isinstance(given, List):
+        hint = f"write `len({span.text}) > 0`"
+    elif wanted == types.DIR and isinstance(given, Cell):
+        hint = "two cells are subtracted by their `.row` and `.col`"
+    elif given == FLOAT and (
+        "whole" in wanted if isinstance(wanted, str) else types.is_integer(wanted)
+    ):
         hint = "`//` divides to a whole number"
     elif given == BOOL and not isinstance(wanted, str) and types.is_number(wanted):
         hint = "`int(...)` gives 0 or 1"

@@ -29,6 +29,13 @@ from .scope import (
 from .types import BOOL, INT, Cell, Enum, List, Table, Type
 
 _PAST_ANY_LIST = 2**30 - 1
+_LIST_HABITS = {
+    "append": "a list grows with `xs += [x]`",
+    "pop": "read `xs[-1]`, and then write `xs = xs[:-1]`",
+    "remove": "write `xs = [x for x in xs if x != item]`",
+    "count": "write `count(x == item for x in xs)`",
+    "index": "write `position(xs, item)`",
+}
 
 
 def expect(node: tree.Expr, wanted: Type, scope: Scope) -> Expr:
@@ -266,7 +273,7 @@ def _field(node: tree.Field, scope: Scope) -> Expr:
     fields += ["rows", "cols"] if types.is_board(owner.type) else []
     if name not in fields or grid is None:
         hint = did_you_mean(name, fields) or (f"it has {' and '.join(fields)}" if fields else None)
-        hint = "a list grows with `xs += [x]`" if name == "append" else hint
+        hint = _LIST_HABITS.get(name, hint)
         raise error(f"{owner.type} has no field `{name}`", node.name.span, hint)
     if name in ("rows", "cols") and grid != types.ANY_CELL:
         return forms.integer(getattr(grid, name))

@@ -22,7 +22,7 @@ _PYTHON_HABITS = {
     "enumerate": "`enumerate` stands only after `for ... in`",
     "random": "`random` stands alone after the `=` of a variable with a type; or use `choose`",
     "reward": "write `reward NUMBER`, which adds to this step's reward",
-    "round": "`//` divides to a whole number",
+    **dict.fromkeys(["round", "floor", "ceil"], "`//` divides whole numbers, and rounds down"),
 }
 
 

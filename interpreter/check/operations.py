@@ -74,6 +74,8 @@ def _advice(sign: str, left: Type, right: Type) -> str | None:
         return f"`{sign}` is for masks; for true and false write `{_SPELT_OUT[sign]}`"
     if sign == "+" and isinstance(left, List) != isinstance(right, List):
         return "`+` joins two lists; put a single item in brackets, as in `[x]`"
+    if sign == "-" and isinstance(left, List):
+        return "write `[x for x in xs if x != item]`"
     if isinstance(left, types.Enum) and sign in "+-":
         return "step through members with `next(...)` and `prev(...)`"
     return "take cells away with `a & ~b`" if types.is_mask(left) and sign == "-" else None
@@ -214,6 +216,8 @@ def unary(sign: str, operand: Operand, scope: Scope) -> Expr:
             hint = "for true and false write `not`" if value.type == BOOL else None
             raise error(f"`~` is for masks, but {quoted(span)} is {value.type}", span, hint)
         return op(value.type, "complement", value)
+    if value.type == DIR:
+        return turned(value, 2)
     if not types.is_number(value.type):
         raise mismatch(value.type, "a number", span)
     if isinstance(value, Const) and value.type in (INT, FLOAT):

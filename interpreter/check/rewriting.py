@@ -120,12 +120,12 @@ def _lengths(node: tree.Rule, longest: int) -> Iterator[tree.Rule]:
     if not (sides[0][at].many and sides[1][at].many):
         hint = "as in `me box box* air -> air me _* box`"
         raise error("a `*` stands at the same place on both sides of the arrow", run.span, hint)
-    if len(runs) > 1 or len(sides[0]) == 1 or not (across or len(node.before.rows[0]) == 1):
-        raise error("a `*` stands once, in one row or column of several cells", run.span)
+    if len(runs) > 1 or not (across or len(node.before.rows[0]) == 1):
+        raise error("a `*` stands once, in a pattern of one row or one column", run.span)
     if run.name:
         raise error("a name carries one cell, so it takes no `*`", run.span)
-    fixed = sum(not _is_none(spot) for spot in sides[0]) - 1
-    for count in range(max(longest - fixed, 0), -1, -1):
+    fixed = sum(not (_is_none(spot) or spot.many) for spot in sides[0])
+    for count in range(max(longest - fixed, 0), -1 if fixed else 0, -1):
         lines = [(*side[:at], *[side[at]] * count, *side[at + 1 :]) for side in sides]
         before, after = ((line,) if across else tuple(zip(line)) for line in lines)
         yield _with_rows(node, before, after)

@@ -27,6 +27,7 @@ _FOREIGN_WORDS = {
     "while": "there is no `while`, so that every step ends; use `for i in 1..n`",
     "import": 'write `from std.NAME import A` or `from "file.dsl" import A`',
     "class": "declare a `world`",
+    "del": "write `xs = xs[:i] + xs[i + 1:]`",
     "lambda": "declare a `def`",
     "is": "compare with `==` or `!=`",
     "then": "write `if TEST: STATEMENT`",
@@ -233,11 +234,6 @@ def _missing_part(stuck: Stuck) -> Diagnostic | None:
         return stuck.say(
             "`rewrite` needs a direction", "`along east` reads a pattern as it is drawn"
         )
-    if words[-1] == "|" and "/" in stuck.expected and "+" not in stuck.expected:
-        return stuck.say("alternatives stand in brackets", "write `(a | b)`")
-    if at_end and "->" in stuck.expected and "/" in stuck.expected and "+" not in stuck.expected:
-        hint = "a block of rules holds only rules and an `else`"
-        return stuck.say("a rule needs an arrow, as in `a b -> b a`", hint)
     if words == ["else", "if"]:
         return stuck.say("`else if` is written `elif`")
     if ":" in stuck.expected and (
@@ -245,6 +241,19 @@ def _missing_part(stuck: Stuck) -> Diagnostic | None:
         or (words[0] in ("if", "elif", "else", "for", "action") and stuck.token.type == "NAME")
     ):
         return stuck.say("a `:` is missing here")
+    return None
+
+
+def _pattern(stuck: Stuck) -> Diagnostic | None:
+    if "/" in stuck.expected and "+" not in stuck.expected and stuck.token.type not in _LAYOUT:
+        if stuck.token.value == "|":
+            return stuck.say("alternatives stand in brackets", "write `(a | b)`")
+        hint = "a pattern holds names, numbers, glyphs, `_`, `(a | b)`, `a*` and `/`"
+        return stuck.say(f"`{stuck.token}` cannot stand in a pattern", hint)
+    declares = stuck.line[0].value in ("op", "terminal")
+    if stuck.token.type == "_NEWLINE" and stuck.expected == {"->"} and not declares:
+        hint = "a block of rules holds only rules and an `else`"
+        return stuck.say("a rule needs an arrow, as in `a b -> b a`", hint)
     return None
 
 
@@ -280,5 +289,6 @@ _RULES: list[Callable[[Stuck], Diagnostic | None]] = [
     _misplaced,
     _misspelt_keyword,
     _missing_part,
+    _pattern,
     _wrong_equals,
 ]

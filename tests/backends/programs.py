@@ -35,7 +35,7 @@ COMMON = {
     ],
     "float": ["<int> / 4", "<float> + <float>", "<float> * 0.5", "max(<float>, <int>)",
               "<float> ** 3"],
-    "dir": ["next(<dir>)", "prev(<dir>)", "[north, west, south][<int> % 3]"],
+    "dir": ["-<dir>", "next(<dir>)", "prev(<dir>)", "[north, west, south][<int> % 3]"],
     "spot": [
         "<spot> + <dir>", "<spot> - <dir>", "<spot> + (<int>, <int>)", "first(<mask>)",
         "<spot> if <bool> else none", "<spot> + <int> * <dir>", "<spot> - <dir> * 2",

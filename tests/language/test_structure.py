@@ -142,6 +142,11 @@ def test_a_rule_that_cannot_fit_the_defaults_still_serves_other_arguments(progra
     assert made.step(made.start().state, "go") == ((0, 1, 0),)
 
 
+def test_minus_turns_a_direction_round(world):
+    made = world("action go: pass\nsensor back = [-d for d in Dir]\n")
+    assert made.start().sense("back") == ("south", "west", "north", "east")
+
+
 def test_lists_are_repeated_and_reversed(world):
     made = world("""
         state n: -1..2 = 0

@@ -7,6 +7,7 @@ world W:
             sand air -> air sand
             reward 1
 
-#> rule_block_statement.dsl:8:21: error: expected `->`, but found the end of the line
+#> rule_block_statement.dsl:8:21: error: a rule needs an arrow, as in `a b -> b a`
 #>               reward 1
 #>                       ^
+#>   hint: a block of rules holds only rules and an `else`

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from functools import cache
 
 from ..core.errors import InputError
-from ..core.examples import Examples, Percept, frame_of
+from ..core.examples import Examples, Percept, is_table
 from ..core.files import FilePath
 from ..core.operators import BOOL, GRIDS, OperatorTable, is_list, sort_of
 from ..engines.induce.concept import Concept
@@ -51,18 +51,13 @@ def table_or_default(operators: object, examples: Examples | None = None) -> Ope
     return operators
 
 
-def is_table(examples: Examples) -> bool:
-    """Whether no reading is a grid. A name is held as a grid of one cell."""
-    return frame_of(examples.inputs) == (1, 1)
-
-
 def _suited_to(examples: Examples) -> str:
     if examples.sort in GRIDS:
         return "Transforms"
     sorts = {examples.sort, *map(sort_of, examples.inputs.values())}
-    if is_table(examples) and any(map(is_list, sorts)):
+    if is_table(examples.inputs) and any(map(is_list, sorts)):
         return "Objects"
-    return "Arithmetic" if is_table(examples) and sorts != {BOOL} else "Induce2010"
+    return "Arithmetic" if is_table(examples.inputs) and sorts != {BOOL} else "Induce2010"
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date
 from math import isqrt
 from typing import Any, Literal
 
@@ -14,7 +15,7 @@ from .columns import Column, Lists, Maps, framed, grid_of, take, to_values
 from .drawable import Drawable
 from .errors import InputError
 from .objects import Objects
-from .operators import Sort, sort_of
+from .operators import TEXT, Sort, sort_of
 
 GRID = "P"  # the name of the input when it is one grid, as in the 2010 paper
 OBJECTS = "objects"  # and when it is one list of records
@@ -22,7 +23,7 @@ MAX_SYMBOLS = 256
 MAX_CELLS = 128 * 128
 
 # A grid (equal-length strings, rows of symbols or a 2-D array), or a mapping from each sensor's
-# name to a bool, a number, a grid, a mask (rows of bool) or a list of records (dicts).
+# name to a bool, a number, a date, a grid, a mask (rows of bool) or a list of records (dicts).
 # A lone string is a grid of one cell. None and NaN are missing readings.
 Percept = Any
 Inputs = Mapping[str, Column]
@@ -30,6 +31,7 @@ Rows = Literal["strings", "numbers", "lists"]  # how the rows of a grid are writ
 MISSING = "?"  # the name that stands for a missing one
 
 _RECORDS = "a list of records"
+_NUMBERS = (int, float, np.integer, np.floating, type(None))
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +103,11 @@ def take_inputs(inputs: Inputs, index: Index) -> Inputs:
     return {name: take(column, index) for name, column in inputs.items()}
 
 
+def is_table(inputs: Inputs) -> bool:
+    """Whether no reading is a grid of more than one cell."""
+    return frame_of(inputs) == (1, 1)
+
+
 def board_words(inputs: Inputs) -> int:
     """How many words one board takes; 0 if there are no grids."""
     grids = [c.blank if isinstance(c, Maps) else c for c in inputs.values()]
@@ -117,8 +124,8 @@ def read_inputs(percepts: Iterable[Percept]) -> Inputs:
         raise InputError("there are no examples")
     if _kind(next((p for p in given if not isinstance(p, list) or p), None)) == _RECORDS:
         given = [{OBJECTS: percept} for percept in given]
-    if all(isinstance(p, np.ndarray) and p.ndim == 1 and p.dtype.kind in "if" for p in given):
-        given = [{f"x{n}": x for n, x in enumerate(row.tolist(), 1)} for row in given]
+    if all(map(_is_row, given)):
+        given = [{f"x{n}": x for n, x in enumerate(row, 1)} for row in given]
     if not isinstance(given[0], Mapping):
         return _columns({GRID: [_grid(grid, f"example {n}") for n, grid in enumerate(given, 1)]})
     names = list(given[0])
@@ -129,18 +136,44 @@ def read_inputs(percepts: Iterable[Percept]) -> Inputs:
     for number, percept in enumerate(given, 1):
         if not isinstance(percept, Mapping) or percept.keys() != given[0].keys():
             raise InputError(f"example {number} does not have the sensors of example 1: {names}")
-    inputs = _columns({str(name): _readings(name, [p[name] for p in given]) for name in names})
+    readings = {str(name): _readings(name, [p[name] for p in given]) for name in names}
+    inputs = _columns(readings)
+    texts = {name: column for name, column in inputs.items() if sort_of(column) == TEXT}
+    inputs |= {
+        name: as_names(column, frame_of(inputs))
+        for name, column in texts.items()
+        if len(np.unique(column)) <= MAX_SYMBOLS
+    }
     first = next(iter(inputs.values()))
     return {GRID: first} if len(inputs) == 1 and isinstance(first, Maps) else inputs
 
 
+def as_names(texts: NDArray[np.str_], frame: Frame) -> Maps:
+    """A name is held as a grid of one cell. Text with too many different names stays text."""
+    cell = Boards.from_cells(*[np.ones((1, 1, 1), np.bool_)] * 2).framed(frame)
+    names, numbers = np.unique(texts, return_inverse=True)
+    return Maps({name: cell.only_if(numbers == n) for n, name in enumerate(names.tolist())})
+
+
+def _is_row(percept: Percept) -> bool:
+    """Of a matrix of numbers."""
+    if isinstance(percept, np.ndarray):
+        return percept.ndim == 1 and percept.dtype.kind in "iuf"
+    plain = isinstance(percept, list | tuple) and len(percept) > 0
+    return plain and all(_kind(cell) in ("a number", "missing") for cell in percept)
+
+
 def _listed(items: Iterable[Any], what: str) -> list[Any]:
+    if hasattr(items, "columns") and hasattr(items, "to_dict"):  # a pandas DataFrame
+        return list(items.to_dict("records"))
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):
         raise InputError(f"the {what} must be a list, not {type(items).__name__}")
     return list(items)
 
 
 def _labels(labels: list[Any]) -> Column:
+    if set(map(type, labels)) <= {bool, np.bool_}:
+        return np.array(labels, np.bool_)
     kinds = [_kind(label).replace("a bool", "a number") for label in labels]
     for number, (label, kind) in enumerate(zip(labels, kinds, strict=True), 1):
         if not _is_label(label, kind):
@@ -187,18 +220,20 @@ def _readings(name: object, values: list[Any]) -> Column | list[_Grid]:
             raise InputError(
                 f"{name} is {wanted} in example {first + 1} but {kind} in example {number}"
             )
-    if wanted not in ("a bool", "a number", "a name", "a grid"):
+    if wanted not in ("a bool", "a number", "a date", "a name", "a grid"):
         raise InputError(
             f"{name} is {values[first]!r} in example {first + 1}; a sensor is a number, a bool, "
-            "a name or a grid"
+            "a date, a name or a grid"
         )
     if wanted == "a bool" and "missing" not in kinds:
         return np.array(values, np.bool_)
-    if wanted in ("a number", "a bool"):
-        return _numbers(name, values)
-    values = [MISSING if k == "missing" else v for v, k in zip(values, kinds, strict=True)]
-    grids = ([[value]] if isinstance(value, str) else value for value in values)
-    return [_grid(g, f"{name} in example {n}", masks=True) for n, g in enumerate(grids, 1)]
+    if wanted == "a grid":
+        return [_grid(g, f"{name} in example {n}", masks=True) for n, g in enumerate(values, 1)]
+    gap = MISSING if wanted == "a name" else None
+    values = [gap if k == "missing" else v for v, k in zip(values, kinds, strict=True)]
+    if wanted == "a date":  # 9 March 2024 is 20240309
+        values = [day and 10_000 * day.year + 100 * day.month + day.day for day in values]
+    return np.array(values, np.str_) if wanted == "a name" else _numbers(name, values)
 
 
 def _objects(name: object, lists: list[Any], kinds: list[str]) -> Lists:
@@ -211,9 +246,7 @@ def _objects(name: object, lists: list[Any], kinds: list[str]) -> Lists:
     for field in names:
         values = [record.get(field) for record in records]
         held = set(map(_kind, values)) - {"missing"}
-        if held == {"a name"}:
-            fields.append(np.array([v if isinstance(v, str) else MISSING for v in values]))
-        elif held in (set(), {"a bool"}, {"a number"}):
+        if len(held) < 2 and held <= {"a bool", "a number", "a date", "a name"}:
             fields.append(_readings(field, values))
         else:
             raise InputError(
@@ -241,8 +274,10 @@ def _numbers(name: object, values: list[Any]) -> NDArray[Any]:
 def _kind(value: object) -> str:
     if isinstance(value, bool | np.bool_):
         return "a bool"
-    if isinstance(value, int | float | np.integer | np.floating | None):
+    if isinstance(value, _NUMBERS):
         return "missing" if value is None or value != value else "a number"
+    if isinstance(value, date):
+        return "a date" if value == value else "missing"
     if isinstance(value, str):
         return "a name"
     if isinstance(value, list | tuple) and all(isinstance(item, Mapping) for item in value):

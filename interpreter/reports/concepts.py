@@ -50,7 +50,15 @@ def meaning(part: Term) -> Meaning:
 
 
 def key(concept: Concept) -> list[Meaning]:
-    return list(dict.fromkeys(meaning(part) for part in concept.term.parts() if part.operator))
+    """Each declared operator once, with every choice of constants that the concept makes."""
+    uses: dict[str, list[Meaning]] = {}
+    for each in dict.fromkeys(map(meaning, concept.term.parts())):
+        uses.setdefault(each.declaration, []).append(each)
+    return [
+        Meaning(", ".join(m.label for m in each), each[0].constants * (len(each) == 1), declaration)
+        for declaration, each in uses.items()
+        if declaration
+    ]
 
 
 def operator_graph(concept: Concept, percepts: Sequence[Any] = ()) -> Picture:

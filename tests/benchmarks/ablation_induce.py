@@ -28,6 +28,7 @@ from worldsdsl.engines.induce import cegis, combiner, decision_lists
 from worldsdsl.engines.induce.deep_search import Shortlist
 from worldsdsl.engines.induce.enumeration import Bank
 from worldsdsl.engines.induce.local_search import LocalSearch
+from worldsdsl.engines.induce.vocabulary import Vocabulary
 
 
 def nothing(*_):
@@ -37,8 +38,7 @@ def nothing(*_):
 # What to patch, and what stands in for it.
 PARTS = {
     "climb": (LocalSearch, "climb", nothing),
-    "early_climb": (cegis.Cegis, "_patched", nothing),
-    "sweeps": (LocalSearch, "_sweep", nothing),
+    "chains": (Vocabulary, "chains", lambda vocabulary: vocabulary.without(*vocabulary.operators)),
     "pruning": (LocalSearch, "prune", nothing),
     "shortening": (combiner.Combiner, "_shortened", nothing),
     "shortlist": (Shortlist, "promote", nothing),

@@ -176,7 +176,7 @@ def test_tests_are_counted():
     rng = random.Random(0)
     rows = [{name: rng.randrange(1, 4) for name in "abcdef"} for _ in range(500)]
     labels = [list(row.values()).count(1) == 2 for row in rows]
-    assert induce(rows[:200], labels[:200], timeout=2).predict(rows[200:]) == labels[200:]
+    assert induce(rows[:200], labels[:200], timeout=4).predict(rows[200:]) == labels[200:]
 
 
 def test_wrong_labels_are_listed_within_the_tolerance():

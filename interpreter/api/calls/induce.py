@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from random import Random
 from typing import TYPE_CHECKING, Any
@@ -22,13 +23,14 @@ if TYPE_CHECKING:
     from ..context import Context
 
 TIMEOUT = 20.0
+_WIDTH = 100
 
 
 def account_of(concept: Concept) -> list[str]:
     proof = "proved smallest" if concept.smallest else "the smallest found"
     how = proof if answered(concept) else f"unfinished: {why_unanswered(concept)}"
     return [
-        *str(concept).splitlines(),
+        *_laid_out(str(concept)),
         f"size {concept.size}, {how}",
         *concept.account.splitlines(),
         *(
@@ -39,9 +41,20 @@ def account_of(concept: Concept) -> list[str]:
     ]
 
 
+def _laid_out(text: str) -> list[str]:
+    """A long choice has a line for each branch, in brackets so that it can still be pasted."""
+    pieces = re.sub(r"""("[^"]*"|'[^']*')| (?=else )""", lambda found: found[1] or "\n ", text)
+    return f"({pieces})".splitlines() if len(text) > _WIDTH and pieces != text else [text]
+
+
 CONCEPT = result(
     "Concept",
-    {**ending("solved", "unsure", "exhausted"), "size": INT, "smallest": BOOL, "synonyms": NAMES},
+    {
+        **ending("solved", "unsure", "approximate", "exhausted"),
+        "size": INT,
+        "smallest": BOOL,
+        "synonyms": NAMES,
+    },
     figures=["size"],
     lines=lambda concept: account_of(concept) + [f"warning: {it}" for it in concept.warnings],
     more=lambda concept: {
@@ -61,7 +74,7 @@ CONCEPT = result(
     tolerance=number(
         "a share of the labels, from 0 to under 0.5",
         lambda n: 0 <= n < 0.5,
-        "Of labels that may be wrong.",
+        "Of labels that may be wrong. [default: none, but a table may end approximate]",
         "SHARE",
     ),
     method=one_of("default", "paper", help="`paper` is the search of 2010."),
@@ -77,7 +90,7 @@ def induce(
     rewards: Iterable[object] | None = None,
     operators: OperatorTable | None = None,
     timeout: float | None = None,
-    tolerance: float = 0.0,
+    tolerance: float | None = None,
     *,
     seed: int = 0,
     method: str = "default",

@@ -41,6 +41,7 @@ def classify(
     from ...interop.examples.reading import load_unlabelled
 
     concept = load_concept(saved, targets.operators(operators) if operators else None)
+    layout["sensors"] |= concept.reads_sensors
     if unlabelled:
         percepts = load_unlabelled(file, layout["label"], layout["shape"], layout["sensors"])
         inputs, line, values = read_inputs(percepts), None, {"size": len(percepts)}

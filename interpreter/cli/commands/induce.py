@@ -45,9 +45,9 @@ def induce(
 
     EXAMPLES is a .jsonl, .json, .csv or .npz file, or FILE:NAME for grids drawn in a program.
     A label is a truth value, a class, a whole number or a grid.
-    The exit status is 1 if nothing fits, or if the fit is unsure because it may be luck.
+    The exit status is 1 if nothing fits, or if the concept is unsure or approximate.
     """
-    from ...api.concepts import is_table
+    from ...core.examples import is_table
     from ...interop.examples.reading import questions_of
 
     outputs.check(out, outputs.CONCEPT_FORMATS, [file, test])
@@ -62,7 +62,7 @@ def induce(
         sets["test"] = read(file, "test")
     table = targets.operators(operators) if operators else None
     train = sets["train"]
-    options["hold_back"] |= test is None and is_table(train)
+    options["hold_back"] |= test is None and is_table(train.inputs)
     with Meter() as meter:
         concept = call.induce(train, operators=table, progress=meter, **options)
     for warning in concept.warnings:

@@ -11,7 +11,8 @@ of the last:
    predicate, kept as one bit for each example.
 3. Combine tests into decision lists (Rivest, 1987) and equivalences, then shorten the result.
 4. Run each fit on all the examples. Those that it gets wrong join the working set.
-5. In later rounds, enumerate deeper on a few dozen examples, and edit the nearest misses.
+5. In later rounds, enumerate deeper on a few dozen examples; deeper still among chains, which
+   merge no two terms; and vary the nearest misses, part by part.
 6. Spend a small share on trying every concept in order of size. This gives the proofs, and means
    that given time and memory a concept is found whenever one exists.
 
@@ -32,7 +33,8 @@ which are connectives, so a user's library is searched as the standard ones are.
     relations, predicates                step 2
     decision_lists, combiner             step 3
     cegis, working_set, findings         the rounds, and step 4
-    deep_search, local_search, sweeps    step 5
+    deep_search, local_search            step 5
+    variations, edits                    the tests near a given one
     cuts, tallies                        tests fitted to the labels; counts of tests
     rules, covering, pieces              other labels: the rounds, the beam, what it works with
     natives, fields                      what the language says itself: choices, lists of records

@@ -24,21 +24,22 @@ def repeats_of(examples: Examples) -> Repeats:
     return repeats
 
 
-def check_labels(examples: Examples, repeats: Repeats, spare: int) -> None:
-    """Refuse labels that no concept could fit, or that any would."""
+def check_labels(examples: Examples, repeats: Repeats, spare: int, lenient: bool) -> bool:
+    """Whether no concept could fit, which only `lenient` allows. Refuses labels that any would."""
     if examples.sort not in GRIDS:
         _require_variety(examples, spare)
     labels = distinct_rows(examples.labels)
     copies = [rows for rows in repeats.values() if len(rows) > 1]
     clashes = [rows for rows in copies if len({labels[row] for row in rows}) > 1]
     forced = sum(len(rows) - max(Counter(labels[r] for r in rows).values()) for rows in clashes)
-    if forced > spare:
+    if forced > spare and not lenient:
         first = clashes[0][0] + 1
         second = next(row + 1 for row in clashes[0] if labels[row] != labels[first - 1])
         raise InputError(
             f"examples {first} and {second} are the same but have different labels; "
             f"mend the labels, or allow {forced} of {len(labels)} wrong with a tolerance"
         )
+    return forced > spare
 
 
 def _require_variety(examples: Examples, spare: int) -> None:
@@ -63,6 +64,11 @@ def account_of(stop: Stop, findings: Findings, work: Work) -> tuple[Cause | None
     errors = f"{len(wrong):,} of {total:,} examples: {_numbered(wrong)}"
     if stop in FITTING:
         return None, f"It disagrees with {errors}." if wrong else ""
+    if stop == "approximate":
+        return "examples", (
+            f"It is approximate: it disagrees with {errors}.\nNo closer concept that was found "
+            "pays for its length. To insist on one, give a tolerance, such as 0."
+        )
     if stop == "exhausted":
         limit = "" if findings.max_depth is None else f" of depth up to {findings.max_depth}"
         reach = f"Every concept{limit} that these operators can express was tried."

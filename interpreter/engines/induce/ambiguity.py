@@ -10,13 +10,13 @@ from random import Random
 
 import numpy as np
 
-from ...core.boards import Boards, Bools, Frame
+from ...core.boards import Boards, Bools, Frame, pack
 from ...core.columns import Column, Maps, differences, where
-from ...core.examples import Inputs, board_words, take_inputs
+from ...core.examples import Inputs, board_words, frame_of, take_inputs
 from ...core.operators import BOOL, GRIDS
 from . import tuning
+from .edits import neighbours
 from .findings import Findings
-from .local_search import neighbours
 from .terms import Evaluator, Term, TooLargeError
 from .vocabulary import Vocabulary
 from .work import Work
@@ -68,12 +68,13 @@ def _recombined(inputs: Inputs, rng: Random) -> Inputs:
     height = len(next(iter(inputs.values())))
     first, second = (take_inputs(inputs, rows) for rows in chance.integers(height, size=(2, count)))
     cuts = chance.random((2, count, 1, 1))  # shared, as several grids may be layers of one
+    sides = pack(_side(frame_of(inputs), *cuts))
     children: dict[str, Column] = {}
     plausible = np.ones(count, np.bool_)
 
     def spliced(a: Boards, b: Boards, seen: Boards) -> Boards:
         """Plausible if some example has as many cells: one agent stays one agent."""
-        side = a.holding(Boards.from_cells(*[_side(a.frame, *cuts)] * 2).words)
+        side = a.holding(sides)
         child = (a & side) | (b - side)
         plausible[:] &= (a.area == b.area).all(axis=0) & np.isin(child.count(), seen.count())
         return child

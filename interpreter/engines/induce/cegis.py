@@ -1,12 +1,13 @@
 """The default search: rounds of banking, joining and combining, each with more work allowed."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from math import inf, sqrt
 from random import Random
 
 import numpy as np
 
-from ...core.boards import Bools, Ints
+from ...core.boards import Ints
 from ...core.budget import BudgetSpentError
 from ...core.examples import board_words, take_inputs
 from . import tuning
@@ -18,9 +19,13 @@ from .enumeration import Bank, Shortcuts
 from .exhaustive import ExhaustiveSearch
 from .findings import Findings
 from .local_search import LocalSearch
-from .predicates import Predicates
+from .pieces import truth_pieces
+from .predicates import Predicates, gathered
 from .relations import Joiner, joins, relations_of
+from .rules import Rules
+from .tables import balanced
 from .tallies import tallies
+from .terms import Evaluator
 from .vocabulary import Vocabulary
 from .work import Work
 from .working_set import WorkingSet
@@ -38,8 +43,9 @@ class Cegis:
         self._scale = max(board_words(findings.examples.inputs), 1)
         self._exhaustive = ExhaustiveSearch(vocabulary, findings, work, _SMALL_SHARE)
         self._chosen = 0
-        self._fitted_large = False
-        self._seat(_balanced(findings.examples.labels, tuning.WORKING_SET, rng))
+        self._fitted_large = self._covered = False
+        self._seat(balanced(findings.examples.labels, tuning.WORKING_SET, rng))
+        self._sample = balanced(findings.examples.labels, tuning.MOST_ROWS, copy(rng))
 
     def run(self) -> None:
         """Search until there is no reason to go on, or no concept can fit."""
@@ -55,13 +61,15 @@ class Cegis:
     def _run(self) -> None:
         self._exhaust(inf, largest=0)  # Boolean inputs are tests as they stand
         if any(operator.supervised for operator in self._vocabulary.operators):
-            examples = self._findings.examples
-            self._cuts = [cuts(self._vocabulary, examples.inputs, examples.labels, self._work)]
-            self._pool(self._cuts)
+            self._fit_cuts()
+        if self._findings.rough or len(self._sample) < len(self._findings.examples):
+            self._cover()
         number = 0
         while number < _LAST_ROUND:
             allowance = tuning.FIRST_ALLOWANCE * tuning.GROWTH**number * self._scale
             self._round(number, allowance)
+            if self._findings.will_do and number >= tuning.ROUGH_ROUNDS - 1:
+                return
             if self._working.refutations and self._working.doubt():
                 self._widen(self._working.refutations)
                 number = min(number, tuning.SHALLOW_ROUNDS - 1)
@@ -70,6 +78,21 @@ class Cegis:
             else:
                 number += 1
         raise BudgetSpentError("memory")  # only full banks let so many rounds pass
+
+    def _fit_cuts(self) -> None:
+        findings, labels = self._findings, self._findings.examples.labels
+        self._cuts = [cuts(self._vocabulary, findings.evaluator, labels, self._sample, self._work)]
+        self._pool(self._cuts)
+
+    def _cover(self) -> None:
+        """Once, on a table: rules over the simplest tests, which stand up to noise and to size."""
+        findings, labels, rows = self._findings, self._findings.examples.labels, self._sample
+        if findings.tabular and not self._covered:
+            self._covered = True
+            self._exhaust(inf, largest=1)
+            tests = gathered([*self._exhaustive.levels[:2], *self._cuts]).on_rows(rows, len(labels))
+            pieces = truth_pieces(tests, labels[rows], self._gates)
+            Rules(self._vocabulary, findings, self._work).cover(pieces, tuning.ROW_BEAM)
 
     def _done(self, number: int) -> bool:
         return self._convinced(number) and self._small_sizes_done(number)
@@ -103,11 +126,10 @@ class Cegis:
     def _seat(self, rows: Ints) -> None:
         self._rows = rows
         self._working = WorkingSet(self._findings, rows, self._chosen, self._gates, self._work)
-        facts = self._vocabulary.facts
-        shortcuts = Shortcuts(facts.commutative, facts.aligned, {})
-        self._bank = self._new_bank(np.arange(len(rows)), _SMALL_SHARE, shortcuts)
+        shortcuts = Shortcuts.of(self._vocabulary)
+        self._bank = self._new_bank(self._vocabulary, np.arange(len(rows)), _SMALL_SHARE, shortcuts)
         self._joiner = Joiner(self._bank, self._work)
-        self._local = LocalSearch(self._working, self._bank, self._work, self._rng)
+        self._local = LocalSearch(self._working, self._vocabulary, self._work)
         self._combiner = Combiner(self._working, self._findings, self._gates, self._work)
         self._pool([*self._exhaustive.levels, *self._cuts])
 
@@ -124,20 +146,22 @@ class Cegis:
             self._chosen += tuning.COUNTEREXAMPLES
         else:  # terminals fit the working set differently, or the labels are noisy
             labels = self._findings.examples.labels
-            extra = _balanced(labels, 2 * len(self._rows), self._rng).tolist()
+            extra = balanced(labels, 2 * len(self._rows), self._rng).tolist()
         if self._working.whole:
             refutations.clear()
         else:
             self._seat(np.union1d(self._rows, extra))
 
-    def _new_bank(self, rows: Ints, share: float, shortcuts: Shortcuts) -> Bank:
+    def _new_bank(
+        self, vocabulary: Vocabulary, rows: Ints, share: float, shortcuts: Shortcuts
+    ) -> Bank:
         """On some rows of the working set."""
         inputs, labels = take_inputs(self._working.inputs, rows), self._working.labels[rows]
-        depth = self._findings.max_depth
-        return Bank(self._vocabulary, inputs, self._work, depth, share, shortcuts, labels)
+        evaluator, depth = Evaluator(inputs, labels=labels), self._findings.max_depth
+        return Bank(vocabulary, evaluator, self._work, depth, share, shortcuts)
 
     def _round(self, number: int, allowance: float) -> None:
-        working = self._working
+        working, findings = self._working, self._findings
         working.spell_rivals()
         if number < tuning.SHALLOW_ROUNDS:
             for tests in self._joins(self._bank, self._joiner, allowance):
@@ -145,36 +169,30 @@ class Cegis:
             if number == tuning.TALLY_ROUND and working.doubt() and working.pool:
                 simplest = working.pool.tests.up_to(1)
                 working.promote(tallies(self._vocabulary, simplest, working.labels, self._work))
-        else:
-            if number >= tuning.FIRST_CLIMB:
-                self._local.climb(int(allowance / self._scale / tuning.CLIMB_WORK))
-                self._combine(allowance)
-            if working.doubt() or len(self._findings.best.wrong) or not self._findings.enough:
-                self._search_deep(allowance)
+        elif working.doubt() or len(findings.best.wrong) or not findings.enough:
+            self._search_deep(self._vocabulary, self._bank.shortcuts(), allowance)
         self._combine(allowance)
-        if self._patched():
-            self._local.climb(1)
+        if number == tuning.TALLY_ROUND and working.doubt():
+            self._cover()
+        if number >= tuning.FIRST_CLIMB and working.doubt() and not self._convinced(number):
+            # Chains are so few that no operator need wait its turn.
+            self._search_deep(self._vocabulary.chains(), Shortcuts.of(self._vocabulary), allowance)
+            self._local.climb(allowance)
+            self._combine(allowance)
+        self._shrink(varying=number >= tuning.SHALLOW_ROUNDS)
         small = self._findings.bound <= tuning.EASILY_PROVED
         least = tuning.PROOF_ALLOWANCE * self._scale * small
         share = tuning.EXHAUSTIVE_SHARE if self._findings.max_depth is None else 1
         self._exhaust(max(allowance * share, least), self._findings.bound - 1)
 
-    def _patched(self) -> bool:
-        """A combination fits, but one test nearly does, so an edit of that may fit better."""
-        working = self._working
-        if working.doubt() or not working.pool or self._findings.best.size <= tuning.LONE_TEST:
-            return False
-        errors = int(working.target.errors(working.pool.tests.bits).min())
-        return working.target.spare < errors <= tuning.NEAR_MISS * len(working.labels)
-
     def _joins(self, bank: Bank, joiner: Joiner, allowance: float) -> Iterator[Predicates]:
         return joins(bank, joiner, self._relations, allowance, lambda: self._findings.bound)
 
-    def _search_deep(self, allowance: float) -> None:
+    def _search_deep(self, vocabulary: Vocabulary, shortcuts: Shortcuts, allowance: float) -> None:
         working = self._working
         wanted = tuning.DEEP_EXAMPLES + tuning.EXAMPLES_PER_ERROR * working.target.spare
-        rows = _balanced(working.labels, wanted, self._rng)
-        bank = self._new_bank(rows, _DEEP_SHARE, self._bank.shortcuts())
+        rows = balanced(working.labels, wanted, self._rng)
+        bank = self._new_bank(vocabulary, rows, _DEEP_SHARE, shortcuts)
         shortlist = Shortlist(
             working, rows, quota=int(sqrt(allowance / self._scale) / tuning.QUOTA_ROOT)
         )
@@ -187,26 +205,17 @@ class Cegis:
         working = self._working
         if working.pool and (working.doubt() or self._findings.bound > tuning.LONE_TEST):
             self._combiner.combine(allowance / self._scale, self._rng)
-            self._prune()
 
-    def _prune(self) -> None:
-        findings, pruned = self._findings, None
-        while (
-            findings.fits
-            and findings.best.size > tuning.EASILY_PROVED
-            and findings.best is not pruned
-        ):
-            pruned = findings.best
-            self._local.prune(pruned.term)
+    def _shrink(self, varying: bool) -> None:
+        """Try the best fit without each of its parts, and varied if some may be a patch."""
+        findings, tried = self._findings, None
+        while findings.fits and findings.best is not tried:
+            tried = findings.best
+            if tuning.EASILY_PROVED < tried.size <= tuning.LARGEST_SHORTENED:
+                self._local.prune(tried.term)
+            middling = tuning.LONE_TEST < tried.size <= tuning.LARGEST_EDITED
+            if varying and middling and findings.best is tried and self._working.doubt(free=0):
+                self._local.vary(tried.term)
 
     def _exhaust(self, allowance: float, largest: int) -> None:
         self._pool(self._exhaustive.advance(allowance, largest))
-
-
-def _balanced(labels: Bools, most: int, rng: Random) -> Ints:
-    """Up to `most` rows at random, as many of each label as can be."""
-    if len(labels) <= tuning.NEARLY_ALL * most:
-        return np.arange(len(labels))
-    rare, common = sorted((np.flatnonzero(labels == x).tolist() for x in (0, 1)), key=len)
-    rows = rng.sample(rare, min(len(rare), most // 2))
-    return np.sort(rows + rng.sample(common, most - len(rows)))

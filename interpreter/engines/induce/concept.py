@@ -10,17 +10,19 @@ import numpy as np
 
 from ...core.arguments import require, require_fit_for_json
 from ...core.boards import Bools, Frame
-from ...core.columns import Column, Lists, framed, to_values
+from ...core.columns import Column, Lists, to_values
 from ...core.drawable import Drawable
 from ...core.errors import InputError
 from ...core.examples import (
     GRID,
     MAX_CELLS,
+    MAX_SYMBOLS,
     MISSING,
     Examples,
     Inputs,
     Percept,
     Rows,
+    as_names,
     board_words,
     frame_of,
     in_frame,
@@ -30,7 +32,7 @@ from ...core.examples import (
 )
 from ...core.files import FilePath
 from ...core.objects import Declared
-from ...core.operators import BOOL, FLOAT, INT, MAP, is_list, list_of, sort_of
+from ...core.operators import BOOL, FLOAT, INT, MAP, TEXT, is_list, list_of, sort_of
 from ...core.stops import Limit, Stop
 from .terms import Evaluator, Term
 
@@ -84,6 +86,13 @@ class Concept(Drawable):
     def synonyms(self) -> list[str]:
         return [str(term) for term in self.alternatives]
 
+    @property
+    def reads_sensors(self) -> bool:
+        """Rather than one grid."""
+        return any(
+            not p.operator and not p.is_literal and p.name != GRID for p in self.term.parts()
+        )
+
     def predict(self, percepts: Iterable[Percept] | Examples) -> list[Any]:
         """The label of each percept, a grid as a list of rows.
 
@@ -96,7 +105,7 @@ class Concept(Drawable):
     def answers(self, inputs: Inputs) -> list[Any]:
         if self.term.sort == BOOL:
             return list(self.holds(inputs).tolist())
-        return [label for part in _batches(inputs) for label in self._labels(part)]
+        return [label for part in self._batches(inputs) for label in self._labels(part)]
 
     def _labels(self, inputs: Inputs) -> list[Any]:
         value = self._roomy(inputs).value(self.term)
@@ -112,7 +121,8 @@ class Concept(Drawable):
     def holds(self, inputs: Inputs) -> Bools:
         if self.term.sort != BOOL:
             raise InputError(f"the concept gives {self.term.sort}, where a truth value is needed")
-        return np.concatenate([self._evaluator(part).holds(self.term) for part in _batches(inputs)])
+        parts = self._batches(inputs)
+        return np.concatenate([self._evaluator(part).holds(self.term) for part in parts])
 
     def agrees(self, examples: Examples) -> Bools:
         """Whether it gives each label, in every cell."""
@@ -142,6 +152,14 @@ class Concept(Drawable):
         require_fit_for_json(path)
         save_concept(self, path)
 
+    def _batches(self, inputs: Inputs) -> Iterator[Inputs]:
+        rows = len(next(iter(inputs.values())))
+        step = max(_SPLIT_WORDS // max(board_words(inputs), 1) ** 2, 1)
+        names = (inputs.get(part.name) for part in self.term.parts() if part.sort == MAP)
+        if any(isinstance(column, np.ndarray) for column in names):
+            step = MAX_SYMBOLS  # each different name will take a plane
+        return (take_inputs(inputs, slice(row, row + step)) for row in range(0, rows, step))
+
     def _evaluator(self, inputs: Inputs) -> Evaluator:
         parts = self.term.parts()
         records = {list_of(r.name): r for p in parts if p.operator for r in p.operator.records}
@@ -165,30 +183,29 @@ class Concept(Drawable):
 
 
 def _column(part: Term, inputs: Inputs, record: Declared | None) -> Column:
-    """A few rows may show less than a whole table did: only whole numbers, or only gaps."""
+    """Other rows may show less than the examples did, or more: no fraction, no word, or a gap."""
     column = inputs.get(part.name)
-    sort = column is not None and sort_of(column)
-    if sort == part.sort:
+    if column is not None and sort_of(column) == part.sort:
         return column
     if isinstance(column, Lists) and is_list(part.sort):
         return column.holding(column.items.read_as(record)) if record else column
-    if part.sort == FLOAT and sort in (INT, BOOL):
-        return np.asarray(column, float)
-    if sort == FLOAT:
-        numbers = np.asarray(column)
-        if part.sort == INT:  # gaps and fractions compare as they would among floats
-            return numbers.astype(np.int64) if (numbers == np.floor(numbers)).all() else numbers
-        if part.sort == MAP and np.isnan(numbers).all():
-            unknown = read_inputs([{part.name: MISSING}] * len(numbers))[GRID]
-            return framed(unknown, frame_of(inputs))
+    if isinstance(column, np.ndarray) and part.sort == MAP:
+        return as_names(np.array(list(map(_name, column.tolist()))), frame_of(inputs))
+    if isinstance(column, np.ndarray) and sort_of(column) != TEXT:
+        if part.sort == FLOAT:
+            return column.astype(float)
+        if part.sort == INT and sort_of(column) == FLOAT:  # gaps and fractions compare as floats
+            return column.astype(np.int64) if (column == np.floor(column)).all() else column
+        if part.sort == BOOL and sort_of(column) == FLOAT and not (column * (column - 1) > 0).any():
+            return column == 1
     shown = ", ".join(f"{name}: {sort_of(column)}" for name, column in inputs.items())
     raise InputError(f"the concept reads {part.name}: {part.sort}, but the examples have {shown}")
 
 
-def _batches(inputs: Inputs) -> Iterator[Inputs]:
-    rows = len(next(iter(inputs.values())))
-    step = max(_SPLIT_WORDS // max(board_words(inputs), 1) ** 2, 1)
-    return (take_inputs(inputs, slice(row, row + step)) for row in range(0, rows, step))
+def _name(reading: str | float) -> str:
+    if isinstance(reading, float):
+        return MISSING if np.isnan(reading) else f"{reading:.15g}"
+    return str(reading)
 
 
 def _inputs(percepts: Iterable[Percept] | Examples) -> Inputs:

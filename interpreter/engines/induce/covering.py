@@ -57,8 +57,10 @@ class Covering:
         self._tests, self._sources, self._units = tests, sources, units
         self._conjuncts, self._work = conjuncts, work
 
-    def covers(self, bases: Predicates, width: int, price: float, bound: int) -> Iterator[Cover]:
-        """Those of each length in turn. An operator is worth `price` units."""
+    def covers(
+        self, bases: Predicates, width: int, price: float, bound: int, rules: int
+    ) -> Iterator[Cover]:
+        """Those of each length in turn, up to so many rules. An operator is worth `price` units."""
 
         def cost(cover: Cover) -> float:
             return cover.errors + tuning.SPOILING * cover.spoiled + price * cover.size
@@ -70,7 +72,7 @@ class Covering:
             Cover(n, (), bases.bits[:, n, None], int(errors[n]), int(bases.sizes[n]))
             for n in sorted(chosen)
         ]
-        for _ in range(tuning.MAX_RULES + 1):
+        for _ in range(rules + 1):
             beam = [cover if cover.errors else self._plainest(cover, bases) for cover in beam]
             yield from beam
             bound = min([bound, *(cover.size for cover in beam if not cover.errors)])

@@ -8,39 +8,55 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ...core.boards import Bools, Ints, pack_rows
-from ...core.columns import concatenate, take
+from ...core.boards import Bools, Ints
+from ...core.columns import Column, concatenate, take
 from ...core.examples import Inputs
 from ...core.operators import BOOL
 from . import tuning
-from .predicates import Predicates
-from .terms import Evaluator, Term, Value, call
+from .enumeration import defined_blocks
+from .predicates import Predicates, packed
+from .terms import FALSE, TRUE, Evaluator, Term, Value, call
 from .vocabulary import Vocabulary
 from .work import Work
 
 
-def cuts(vocabulary: Vocabulary, inputs: Inputs, truths: Bools, work: Work) -> Predicates:
-    """Frozen tests of single inputs, with their verdicts on all the examples."""
-    evaluator, verdicts = Evaluator(inputs), dict[Term, Bools]()
-    parts = [np.arange(len(truths))]
+def cuts(
+    vocabulary: Vocabulary, evaluator: Evaluator, truths: Bools, sample: Ints, work: Work
+) -> Predicates:
+    """Tests of single inputs, fitted to a sample, with their verdicts on all the examples."""
+    found, parts = dict[Term, None](), [sample]
     for depth in range(tuning.CUT_DEPTH):
         sides: dict[bytes, Ints] = {}
         for rows in parts:
-            tests = list(_fitted(vocabulary, inputs, rows, truths[rows]))
+            tests = dict(_fitted(vocabulary, evaluator.inputs, rows, truths[rows]))
             work.tick(len(tests), 1)
-            verdicts |= {test: evaluator.holds(test) for test in tests if test not in verdicts}
-            held = np.array([verdicts[test][rows] for test in tests], np.bool_).reshape(
-                -1, len(rows)
-            )
+            found |= dict.fromkeys(tests)
+            held = np.array(list(tests.values()), np.bool_).reshape(-1, len(rows))
             for split in _purest(held, truths[rows], max(tuning.CUT_BRANCHES - depth, 1)):
                 sides |= {side.tobytes(): side for side in (rows[split], rows[~split])}
         parts = [rows for rows in sides.values() if 0 < truths[rows].sum() < len(rows)]
         parts = sorted(parts, key=len, reverse=True)[: tuning.CUT_PARTS]
-    bits = pack_rows(np.array(list(verdicts.values()), np.bool_).reshape(-1, len(truths))).T
-    return Predicates.listed(list(verdicts), bits)
+    bits = [packed(evaluator.holds(test)) for test in found]
+    return Predicates.listed(list(found), np.hstack([packed(truths)[:, :0], *bits]))
 
 
-def _fitted(vocabulary: Vocabulary, inputs: Inputs, rows: Ints, truths: Bools) -> Iterator[Term]:
+def refitted(term: Term, cut: Term, evaluator: Evaluator, labels: Column) -> Term:
+    """With one cut fitted afresh, to the examples on which it decides if the term is right."""
+    yes, no = (evaluator.value(term.replace({cut: t})).column == labels for t in (TRUE, FALSE))
+    rows = np.flatnonzero(yes != no)
+    if not 0 < yes[rows].sum() < len(rows):
+        return term
+    arguments = [Value(take(evaluator.value(each).column, rows)) for each in cut.arguments]
+    value = call(cut.frozen_at(None), arguments, len(rows), labels=yes[rows])
+    if value.defined is not None and not value.defined.all():
+        return term
+    return term.replace({cut: cut.frozen_at(value.constants(0))})
+
+
+def _fitted(
+    vocabulary: Vocabulary, inputs: Inputs, rows: Ints, truths: Bools
+) -> Iterator[tuple[Term, Bools]]:
+    """Each test of one input, with its verdicts on the rows."""
     for operator, members in vocabulary.members.items():
         given = [t for t in vocabulary.inputs if (t.sort,) == operator.inputs and not t.is_literal]
         if not (operator.supervised and operator.output == BOOL and given):
@@ -48,9 +64,9 @@ def _fitted(vocabulary: Vocabulary, inputs: Inputs, rows: Ints, truths: Bools) -
         stacked = Value(concatenate([take(inputs[term.name], rows) for term in given]))
         for member in members:
             value = call(member, [stacked], len(rows), labels=truths)
-            for place, term in enumerate(given):
-                if value.defined is None or value.defined[place * len(rows)]:
-                    yield member.on(term)._replace(fitted=value.constants(place))
+            verdicts = value.column.reshape(len(given), -1)
+            for place in defined_blocks(value, len(rows)).tolist():
+                yield member.on(given[place]).frozen_at(value.constants(place)), verdicts[place]
 
 
 def _purest(held: Bools, truths: Bools, most: int) -> list[Bools]:

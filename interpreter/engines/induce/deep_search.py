@@ -39,8 +39,9 @@ class Shortlist:
         target = self._target
         right, wrong = target.rules(tests.bits)
         sound = (wrong <= target.spare) & (right > 2 * wrong + 2)
-        rules = tests.take(np.flatnonzero(sound.any(axis=(0, 1))))
-        errors = target.errors(rules.bits).min(axis=0)
+        errors = np.minimum(wrong[0, 0] + wrong[1, 1], wrong[0, 1] + wrong[1, 0])
+        kept = np.flatnonzero(sound.any(axis=(0, 1)) | (errors <= tuning.NEAR_MISS * target.height))
+        rules, errors = tests.take(kept), errors[kept]
         fitting = np.flatnonzero(errors <= target.spare)
         scores = (rules.sizes + tuning.ERROR_WEIGHT * errors)[fitting]
         self._working.promote(map(rules.term, fitting[least(scores, self._quota // 2)].tolist()))

@@ -5,7 +5,7 @@ found by luck with odds of at most 2^(b - s), however it was searched for (Blume
 A fit is weighed in this way against guessing, and against each smaller concept that the search met:
 a patchwork may be far better than guessing, and its patches still be luck.
 
-Only `bits_to_guess` and `bits_to_mend` know what a label is; `weigh` sees nothing but bits.
+Only the `bits_to` functions know what a label is; `weigh` sees nothing but bits.
 """
 
 from collections import Counter
@@ -51,9 +51,9 @@ CERTAIN = Evidence(inf, 0)
 
 
 def weigh(
-    fit: Description, guessing: float, rivals: Iterable[Description], examples: int
+    fit: Description, guessing: float, rivals: Iterable[Description], examples: int, gain: float
 ) -> Evidence:
-    """`guessing` is the bits that the labels take with no concept."""
+    """The labels take `guessing` bits with no concept. A fit must save `gain` times its own."""
     free = min(tuning.FREE_SHARE * guessing, tuning.MOST_FREE)
     contests = [_Contest(fit.concept, guessing - fit.labels, None)]
     for number, rival in enumerate(rivals):
@@ -62,7 +62,7 @@ def weigh(
             contests.append(contest)
     closest = min(contests, key=lambda each: each.saved - each.spent)
     more = max(
-        _more_examples(tuning.LEAST_RETURN * fit.concept, contests[0].saved, examples),
+        _more_examples(gain * fit.concept, contests[0].saved, examples),
         *(
             _more_examples(each.spent + tuning.LEAST_MARGIN, each.saved, examples)
             for each in contests
@@ -92,9 +92,14 @@ def bits_to_mend(labels: Column, slips: Ints) -> float:
     wrong = slips > 0
     if labels.dtype == np.bool_:
         return label_bits(labels, labels ^ wrong)
-    others = log2(max(len(np.unique(labels)) - 1, 1))
-    mending = _shuffles([wrong.sum(), (~wrong).sum()]) + others * int(wrong.sum())
+    mending = bits_to_correct(int(wrong.sum()), len(labels), len(np.unique(labels)))
     return min(mending, bits_to_guess(labels))
+
+
+def bits_to_correct(wrong: int, examples: int, classes: int) -> float:
+    """To say which examples a concept gets wrong, and their labels."""
+    wrong = min(wrong, examples - examples // classes)  # to be worse than a guess is no help
+    return _shuffles([wrong, examples - wrong]) + wrong * log2(max(classes - 1, 1))
 
 
 def label_bits(labels: NDArray[Any], predictions: NDArray[Any]) -> float:

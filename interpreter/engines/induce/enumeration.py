@@ -1,6 +1,6 @@
 """A lazy bottom-up enumeration of terms by sort and size, on a fixed set of examples."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from math import log
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from ...core.boards import Bools, Ints, pack_rows
 from ...core.columns import Column, nbytes, take_blocks
-from ...core.examples import Inputs, board_words
+from ...core.examples import board_words
 from ...core.operators import Operator, Sort, is_list
 from . import tuning
 from .choices import Choices, by_total_size, from_one_split
@@ -33,6 +33,10 @@ class Shortcuts(NamedTuple):
     aligned: frozenset[Operator]  # applied only to lists from one split
     delays: Mapping[Operator, int]  # counted as this many more operators
 
+    @classmethod
+    def of(cls, vocabulary: Vocabulary) -> "Shortcuts":
+        return cls(vocabulary.facts.commutative, vocabulary.facts.aligned, {})
+
 
 class Bank:
     """With no `shortcuts`, what a bank lacks does not exist."""
@@ -40,19 +44,17 @@ class Bank:
     def __init__(
         self,
         vocabulary: Vocabulary,
-        inputs: Inputs,
+        evaluator: Evaluator,
         work: Work,
         max_depth: int | None,
         share: float,
         shortcuts: Shortcuts | None = None,
-        labels: Bools | None = None,
     ) -> None:
-        """`share` is its part of the memory budget. Terminals may be fitted to `labels`."""
-        self.vocabulary, self.labels = vocabulary, labels
-        self.height = len(next(iter(inputs.values())))
+        """On the evaluator's examples. `share` is its part of the memory budget."""
+        self.vocabulary, self.labels, self.height = vocabulary, evaluator.labels, evaluator.height
         self.full = False  # so it grows no more
         self.lossy = False  # it has left out some term that was too large by itself
-        self._inputs, self._work, self._max_depth = inputs, work, max_depth
+        self._evaluator, self._work, self._max_depth = evaluator, work, max_depth
         self._shortcuts = shortcuts or Shortcuts(frozenset(), frozenset(), {})
         self._delays = self._shortcuts.delays
         self._memory = work.memory * share
@@ -66,9 +68,12 @@ class Bank:
             sort: TermStore(self.height, max_depth is not None, shortcuts is None, 1 + self._arity)
             for sort in vocabulary.least_size
         }
-        self._beyond_split = _least_beyond_split(vocabulary.operators)
-        self._split_sizes = np.zeros(0, np.int64)
-        self._split_work = self.height * 16 * board_words(inputs) ** 2  # a board for every 4 cells
+        self._beyond_split = _least_beyond_split(vocabulary)
+        lists = (term for term in vocabulary.inputs if is_list(term.sort))
+        self._given_splits = list(dict.fromkeys(term.split for term in lists))
+        self._split_sizes = np.zeros(len(self._given_splits), np.int64)
+        # A split gives about a board for every four cells.
+        self._split_work = self.height * 16 * board_words(evaluator.inputs) ** 2
         # Growing the goal grows each other sort too, but to a smaller size.
         step = (
             1
@@ -86,7 +91,9 @@ class Bank:
     def term(self, sort: Sort, place: int) -> Term:
         maker, *places = self.stores[sort].terms.recipes[place].tolist()
         term = self._makers[int(maker)]
-        return term.on(*map(self.term, term.operator.inputs, places)) if term.operator else term
+        if term.arguments or not term.operator:  # it was given
+            return term
+        return term.on(*map(self.term, term.operator.inputs, places))
 
     def values(self, sort: Sort, places: Ints) -> Column:
         return take_blocks(self.stores[sort].terms.column, places, self.height)
@@ -190,8 +197,9 @@ class Bank:
         for maker, term in enumerate(self.vocabulary.inputs):
             if term.sort == sort:
                 recipe = np.full((1, 1 + self._arity), maker)
-                column = Evaluator(self._inputs).value(term).column
-                yield Batch(column, recipe, np.array([0]), np.array([NO_SPLIT]))
+                split = self._given_splits.index(term.split) if is_list(sort) else NO_SPLIT
+                column = self._evaluator.value(term).column
+                yield Batch(column, recipe, np.array([0]), np.array([split]))
 
     def _apply(self, operator: Operator, choices: Choices, size: int) -> Iterator[Batch]:
         for places in choices.batches(max(int(tuning.BATCH_WORK / self._cost(operator)), 1)):
@@ -236,7 +244,8 @@ class Bank:
 
 
 def defined_blocks(value: Value, height: int) -> Ints:
-    assert value.defined is not None
+    if value.defined is None:
+        return np.arange(len(value.column) // height)
     return np.flatnonzero(value.defined.reshape(-1, height).all(axis=1))
 
 
@@ -253,7 +262,7 @@ def _coalesced(batches: Iterator[Batch]) -> Iterator[Batch]:
         yield joined(waiting)
 
 
-def _least_beyond_split(operators: Sequence[Operator]) -> dict[Sort, int]:
+def _least_beyond_split(vocabulary: Vocabulary) -> dict[Sort, int]:
     """A lower bound on how much larger than its split a list of each sort is."""
-    roots = {o.output for o in operators if splits_up(o)}
-    return {sort: int(sort not in roots) for o in operators for sort in o.inputs}
+    roots = {o.output for o in vocabulary.operators if splits_up(o)}
+    return {s: min(size, int(s not in roots)) for s, size in vocabulary.least_size.items()}

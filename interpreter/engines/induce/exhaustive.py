@@ -24,11 +24,9 @@ class ExhaustiveSearch:
         """`share` is its part of the memory budget."""
         self.levels: list[Predicates] = []  # by size
         self._findings = findings
-        inputs, labels = findings.examples.inputs, findings.examples.labels
+        labels = findings.examples.labels
         self._goal = vocabulary.goal
-        self._bank = Bank(
-            vocabulary, inputs, work, findings.max_depth, share, None, findings.truths
-        )
+        self._bank = Bank(vocabulary, findings.evaluator, work, findings.max_depth, share)
         wanted = labels if self._goal == BOOL else np.ones(len(labels), np.bool_)
         self._target = Target.of(wanted, findings.spare)
         self._unbeaten = True

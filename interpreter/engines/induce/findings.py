@@ -1,6 +1,6 @@
 """What a search has found. Nothing counts until it has been run on every example."""
 
-from collections.abc import Container, Hashable
+from collections.abc import Hashable
 from contextlib import suppress
 from typing import NamedTuple
 
@@ -9,9 +9,12 @@ import numpy as np
 from ...core.boards import Bools, Ints
 from ...core.columns import differences
 from ...core.examples import Examples
-from ...core.operators import BOOL, GRIDS, Operator
+from ...core.operators import BOOL, GRIDS
 from . import tuning
+from .description_length import Code, bits_to_correct
+from .tables import is_large_table
 from .terms import Evaluator, Term, TooLargeError, literal
+from .vocabulary import Vocabulary
 
 NO_BOUND = 10**6
 
@@ -32,24 +35,27 @@ class Findings:
     def __init__(
         self,
         examples: Examples,
-        simplest: Term,
+        vocabulary: Vocabulary,
         spare: int,
         max_depth: int | None,
         synonyms: int,
-        commutative: Container[Operator],
         memory: int,
     ) -> None:
         self.examples, self.spare, self.max_depth = examples, spare, max_depth
-        guess, self.truths = _first_guess(examples, simplest)
+        guess, self.truths = _first_guess(examples, vocabulary.simplest())
         self.rarer = int(min(self.truths.sum(), (~self.truths).sum()))  # of one label
         self.fits: list[Trial] = []  # best first; of equals, the first found
         self.floor = 0  # no concept of fewer operators fits, within the depth limit
         self.covered = ""  # which concepts were all tried, in words
         self.hasty = False  # the best fit is large, and the small sizes were cut short
-        self._wanted, self._commutative = synonyms + 1, commutative
-        self._evaluator = Evaluator(examples.inputs, memory=memory, labels=self.truths)
+        self.tabular = is_large_table(examples)
+        self.rough = False  # no exact concept is to be expected, so a near one may end the search
+        self.evaluator = Evaluator(examples.inputs, memory=memory, labels=self.truths)
+        self._wanted, self._commutative = synonyms + 1, vocabulary.facts.commutative
+        self._code = Code(vocabulary, len(examples))
+        self.classes = len(np.unique(examples.labels)) if examples.sort not in GRIDS else 2
         self._trials: dict[Term, Trial] = {}
-        self.nearest = self.run(guess)
+        self._guess = self.nearest = self.run(guess)
 
     @property
     def best(self) -> Trial:
@@ -79,6 +85,17 @@ class Findings:
         """Proved even against concepts past the depth limit, none of which is that small."""
         return self.proved and (self.max_depth is None or self.best.size <= self.max_depth + 1)
 
+    @property
+    def approximates(self) -> bool:
+        """On a table, the nearest concept does not fit, but says far more than luck could."""
+        if not self.tabular or self.accepts(self.nearest):
+            return False
+        return self._bits(self.nearest, 1) + tuning.LEAST_MARGIN < self._bits(self._guess, 1)
+
+    @property
+    def will_do(self) -> bool:
+        return self.rough and self.approximates
+
     def propose(self, term: Term) -> Trial | None:
         """Try a term on every example, unless it is too deep or too large."""
         if self.max_depth is not None and term.depth > self.max_depth:
@@ -94,9 +111,19 @@ class Findings:
 
     def _record(self, trial: Trial) -> None:
         if trial.total:
-            self.nearest = min(self.nearest, trial, key=_distance)
+            self.nearest = min(self.nearest, trial, key=self._distance)
         if self.accepts(trial) and not self._repeats_a_fit(trial):
             self.fits = sorted([*self.fits, trial], key=lambda fit: fit.score)
+
+    def _distance(self, trial: Trial) -> float:
+        if self.tabular:
+            return self._bits(trial, tuning.CONCEPT_SHARE)
+        return trial.size + tuning.ERROR_WEIGHT * int(trial.slips.sum())
+
+    def _bits(self, trial: Trial, share: float) -> float:
+        """To state the labels with its help, where only that share of its own bits counts."""
+        mending = bits_to_correct(len(trial.wrong), len(self.examples), self.classes)
+        return share * self._code.bits(trial.term) + mending
 
     def _repeats_a_fit(self, trial: Trial) -> bool:
         keys = set(map(self._key, trial.term.parts()))
@@ -109,24 +136,18 @@ class Findings:
 
     def as_good(self, term: Term) -> Term | None:
         """The term frozen, if it is wrong no more often than the best."""
-        value = self._evaluator.value(term)
+        value = self.evaluator.value(term)
         wrong = np.count_nonzero(differences(value.column, self.examples.labels))
         if wrong > len(self.best.wrong) or (value.defined is not None and not value.defined.all()):
             return None
-        return self._evaluator.frozen(term)
+        return self.evaluator.frozen(term)
 
     def run(self, term: Term) -> Trial:
-        value = self._evaluator.value(term)
+        value = self.evaluator.value(term)
         lacking = np.False_ if value.defined is None else ~value.defined
         slips = differences(value.column, self.examples.labels) + lacking
         wrong = np.flatnonzero(slips)
-        return Trial(
-            self._evaluator.frozen(term), term.size, wrong, not lacking.any(), slips[wrong]
-        )
-
-
-def _distance(miss: Trial) -> int:
-    return miss.size + tuning.ERROR_WEIGHT * int(miss.slips.sum())
+        return Trial(self.evaluator.frozen(term), term.size, wrong, not lacking.any(), slips[wrong])
 
 
 def _first_guess(examples: Examples, simplest: Term) -> tuple[Term, Bools]:

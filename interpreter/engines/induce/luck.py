@@ -86,7 +86,10 @@ def _weighed(findings: Findings, vocabulary: Vocabulary, rows: Ints) -> Evidence
 
     best = described(fit)
     best = best._replace(labels=best.labels + log2(1 + len(fit.wrong)))  # to say how many are wrong
-    return weigh(best, bits_to_guess(labels), map(described, findings.rivals), len(rows))
+    gain = tuning.LEAST_RETURN
+    if examples.sort == BOOL and any(map(_is_grid, examples.inputs.values())):
+        gain += tuning.RARE_CASES * max(1 - len(rows) / tuning.MANY_BOARDS, 0)
+    return weigh(best, bits_to_guess(labels), map(described, findings.rivals), len(rows), gain)
 
 
 def _odds(margin: float) -> str:

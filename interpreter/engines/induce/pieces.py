@@ -8,16 +8,17 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...core.boards import Boards, Ints, Words, pack_rows
+from ...core.boards import Boards, Bools, Ints, Words, pack_rows
 from ...core.columns import Column, Maps, grid_of
-from ...core.examples import Inputs
-from ...core.operators import BOOL, MAP, MASK, Operator, Sort
+from ...core.examples import Inputs, take_inputs
+from ...core.operators import BOOL, INT, MAP, MASK, Operator, Sort
 from . import tuning
 from .choices import Choices, by_total_size
 from .cuts import cuts
 from .decision_lists import Gates
 from .enumeration import Bank, Shortcuts
 from .findings import Findings
+from .formulas import formulas
 from .natives import choice
 from .predicates import Pool, Predicates, gathered, least, ones, packed
 from .probes import cellwise_of
@@ -40,30 +41,51 @@ class Pieces(NamedTuple):
     overrule: Callable[[Term, Term, Term], Term | None]  # (test, source, otherwise)
 
 
-class RowPieces:
-    """For classes and numbers. The tests are those that a Boolean search would pool."""
+def truth_pieces(tests: Predicates, labels: Bools, gates: Gates) -> Pieces:
+    units, pool = packed(np.ones(len(labels), np.bool_)), Pool()
+    pool.add(tests)
+    sources = Predicates.listed([FALSE, TRUE], np.hstack([packed(~labels), packed(labels)]))
+    tests = _signed(pool.tests if pool else tests, units, gates)
+    return Pieces(tests, sources, sources, units, gates, partial(_decided, gates))
 
-    def __init__(self, vocabulary: Vocabulary, findings: Findings, work: Work) -> None:
+
+def _decided(gates: Gates, test: Term, source: Term, otherwise: Term) -> Term | None:
+    """Of truths or of masks: the source where the test holds."""
+    if otherwise.is_literal and otherwise != source:
+        return gates.signed(test, source == FALSE)
+    return gates.apply(lambda x, y: source == TRUE if y else x, otherwise, test)
+
+
+class RowPieces:
+    """For classes and numbers, on some rows. The tests are those of a Boolean search."""
+
+    def __init__(self, vocabulary: Vocabulary, findings: Findings, work: Work, rows: Ints) -> None:
         self._findings, self._work, self._goal = findings, work, vocabulary.goal
-        self._pool, examples = Pool(), findings.examples
-        self._gates = Gates(vocabulary.facts.gates)
+        inputs, self._labels = (
+            take_inputs(findings.examples.inputs, rows),
+            findings.examples.labels[rows],
+        )
+        self._evaluator = Evaluator(inputs, memory=work.memory, labels=findings.truths[rows])
+        self._pool, self._gates = Pool(), Gates(vocabulary.facts.gates)
         self._values = self._bank(vocabulary.without(choice(self._goal)))
         self._tests = None
         if BOOL in vocabulary.least_size:
-            testing = Vocabulary(vocabulary.table, examples.inputs)
-            self._tests, self._relations = self._bank(testing), relations_of(testing)
-            self._joiner = Joiner(self._tests, work)
-            self._tests.grow(BOOL, 0, np.inf)
-            self._pool.add(self._tests.verdicts(0))
-            classes, counts = np.unique(examples.labels, return_counts=True)
-            for label in classes[least(-counts, tuning.MOST_CLASSES)]:
-                self._pool.add(cuts(testing, examples.inputs, examples.labels == label, work))
+            self._start_tests(Vocabulary(vocabulary.table, inputs))
+
+    def _start_tests(self, testing: Vocabulary) -> None:
+        self._tests, self._relations = self._bank(testing), relations_of(testing)
+        self._joiner = Joiner(self._tests, self._work)
+        for size in 0, 1:
+            if self._tests.grow(BOOL, size, np.inf):
+                self._pool.add(self._tests.verdicts(size))
+        classes, counts = np.unique(self._labels, return_counts=True)
+        rows, most = np.arange(len(self._labels)), tuning.MOST_CLASSES
+        for label in classes[least(-counts, most if self._goal == INT else tuning.MOST_NAMES)]:
+            self._pool.add(cuts(testing, self._evaluator, self._labels == label, rows, self._work))
 
     def _bank(self, vocabulary: Vocabulary) -> Bank:
-        findings, facts = self._findings, vocabulary.facts
-        shortcuts = Shortcuts(facts.commutative, facts.aligned, {})
-        inputs, depth = findings.examples.inputs, findings.max_depth
-        return Bank(vocabulary, inputs, self._work, depth, _SHARE, shortcuts, findings.truths)
+        depth, shortcuts = self._findings.max_depth, Shortcuts.of(vocabulary)
+        return Bank(vocabulary, self._evaluator, self._work, depth, _SHARE, shortcuts)
 
     def pieces(self, allowance: float) -> Iterator[Pieces]:
         if self._tests:
@@ -71,8 +93,7 @@ class RowPieces:
                 self._tests, self._joiner, self._relations, allowance, lambda: self._findings.bound
             ):
                 self._pool.add(tests)
-        labels, sources = self._findings.examples.labels, self._sources(allowance)
-        units = packed(np.ones(len(labels), np.bool_))
+        sources, units = self._sources(allowance), packed(np.ones(len(self._labels), np.bool_))
         tests = self._pool.tests if self._pool else Predicates.listed([], units[:, :0])
         tests = tests.take(np.arange(min(len(tests.sizes), tuning.MOST_TESTS)))
         overrule = unapplied(choice(self._goal)).on
@@ -81,18 +102,17 @@ class RowPieces:
         )
 
     def _sources(self, allowance: float) -> Predicates:
-        bank, labels = self._values, self._findings.examples.labels
+        bank, labels = self._values, self._labels
         for size in count():
             if size > min(self._findings.bound, bank.horizon):
                 break
             if not bank.grow(self._goal, size, allowance * tuning.SOURCE_SHARE):
                 break
-        values = np.unique(labels)
-        found = [
-            Predicates.listed(
-                [*map(literal, values.tolist())], pack_rows(labels == values[:, None]).T
-            )
-        ]
+        terms = list(map(literal, np.unique(labels).tolist()))
+        if self._goal == INT:
+            terms += formulas(bank, labels)
+        right = np.array([self._evaluator.value(term).column == labels for term in terms])
+        found = [Predicates.listed(terms, pack_rows(right).T)]
         if len(store := bank.stores[self._goal]):
             right = store.terms.column.reshape(len(store), -1) == labels
             found.append(_listed(bank, self._goal, np.arange(len(store)), pack_rows(right).T))
@@ -160,7 +180,7 @@ class CellPieces:
             return Pieces(tests, bases, bases, units, self._gates, self._paint)
         held = self._blocks(self._labels.words)
         sources = Predicates.listed([FALSE, TRUE], np.hstack([units & ~held, held]))
-        return Pieces(tests, sources, bases, units, self._gates, self._mark)
+        return Pieces(tests, sources, bases, units, self._gates, partial(_decided, self._gates))
 
     def _on_cells(
         self, bank: Bank, sort: Sort, given: dict[Term, Term], bits: Callable[[Column], Words]
@@ -199,9 +219,6 @@ class CellPieces:
     def _paint(self, test: Term, source: Term, otherwise: Term) -> Term | None:
         return unapplied(self._painter).on(otherwise, test, source) if self._painter else None
 
-    def _mark(self, test: Term, source: Term, otherwise: Term) -> Term | None:
-        return self._gates.apply(lambda x, y: source == TRUE if y else x, otherwise, test)
-
 
 class ThriftyBank(Bank):
     """Each operator takes as many of its first choices as the allowance pays for.
@@ -212,8 +229,8 @@ class ThriftyBank(Bank):
     def __init__(
         self, vocabulary: Vocabulary, inputs: Inputs, work: Work, allowance: float
     ) -> None:
-        shortcuts = Shortcuts(vocabulary.facts.commutative, vocabulary.facts.aligned, {})
-        super().__init__(vocabulary, inputs, work, None, _SHARE, shortcuts)
+        shortcuts = Shortcuts.of(vocabulary)
+        super().__init__(vocabulary, Evaluator(inputs), work, None, _SHARE, shortcuts)
         self._allowance = allowance
 
     def _choices(self, operator: Operator, total: int) -> Iterator[Choices]:

@@ -84,7 +84,8 @@ def narrowed(bits: Words, rows: Ints, height: int) -> Words:
 
 
 def ones(bits: Words) -> Ints:
-    counts: Ints = np.bitwise_count(bits).sum(axis=0, dtype=np.int64)
+    narrow = np.uint16 if len(bits) < 1024 else np.int64  # summing is then much quicker
+    counts: Ints = np.add.reduce(np.bitwise_count(bits), 0, narrow).astype(np.int64)
     return counts
 
 
@@ -123,6 +124,12 @@ class Target(NamedTuple):
             right[1, label] = ones(bits & examples)
             right[0, label] = ones(examples) - right[1, label]
         return right, right[:, ::-1]
+
+    def label_bits(self, bits: Words) -> NDArray[np.float64]:
+        """That the labels take, for someone who knows each test's verdicts: their entropy."""
+        counts = self.rules(bits)[0]
+        shares = counts.clip(1) / counts.sum(axis=1, keepdims=True).clip(1)
+        return np.asarray(-(counts * np.log2(shares)).sum(axis=(0, 1)))
 
     def after(self, bits: Words, verdict: int, label: int) -> "Target":
         """What is left once the rule of one test has had its say."""

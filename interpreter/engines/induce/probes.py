@@ -36,18 +36,23 @@ class Facts:
     commutative: frozenset[Operator]
     aligned: frozenset[Operator]  # defined just on lists of equal lengths
     gates: dict[Truths, Term]  # the smallest spelling of each connective, over X and Y
-    counter: tuple[Operator, Operator] | None  # one makes 0 or 1 of a truth, and one adds
+    indicator: Operator | None  # makes 0 or 1 of a truth
+    add: Operator | None
+    multiply: Operator | None
 
 
 @lru_cache(maxsize=16)
 def facts_of(table: OperatorTable) -> Facts:
     plain = [o for o in table.operators if not o.family and not o.fit]
     binary = [o for o in plain if len(o.inputs) == 2 and all(map(can_probe, o.inputs))]
+    (truths, _), (x, y) = _pair(BOOL), _pair(INT)
     return Facts(
         frozenset(filter(_commutes, binary)),
         frozenset(filter(_needs_equal_lengths, binary)),
         _gates([o for o in plain if is_connective(o) and len(o.inputs) <= 2]),
-        _counter(plain),
+        _giving(plain, truths, truths),
+        _giving(plain, x + y, x, y),
+        _giving(plain, x * y, x, y),
     )
 
 
@@ -75,18 +80,14 @@ def _paints(operator: Operator) -> bool:
     return value.defined is None and bool(equal(value.column, wanted).all())
 
 
-def _counter(operators: list[Operator]) -> tuple[Operator, Operator] | None:
-    def giving(wanted: Column, *columns: Column) -> Operator | None:
-        for operator in operators:
-            if (*operator.inputs, operator.output) == (*map(sort_of, columns), INT):
-                value = call(unapplied(operator), list(map(Value, columns)), _ROWS)
-                if value.defined is None and np.array_equal(value.column, wanted):
-                    return operator
-        return None
-
-    (truths, _), (x, y) = _pair(BOOL), _pair(INT)
-    indicator, add = giving(truths, truths), giving(x + y, x, y)
-    return (indicator, add) if indicator and add else None
+def _giving(operators: list[Operator], wanted: Column, *columns: Column) -> Operator | None:
+    """The first that makes those whole numbers of the columns."""
+    for operator in operators:
+        if (*operator.inputs, operator.output) == (*map(sort_of, columns), INT):
+            value = call(unapplied(operator), list(map(Value, columns)), _ROWS)
+            if value.defined is None and np.array_equal(value.column, wanted):
+                return operator
+    return None
 
 
 def is_connective(operator: Operator) -> bool:

@@ -150,11 +150,7 @@ class Joiner:
             inputs = {h.name: bank.values(h.sort, p) for h, p in zip(holes, some, strict=True)}
             value = Evaluator(inputs, bank.height, labels=bank.labels).value(relation.template)
             rows.append(pack_rows(value.column.reshape(-1, bank.height)))
-            whole = value.defined is None
-            kept.append(
-                start + (np.arange(len(some[0])) if whole else defined_blocks(value, bank.height))
-            )
-
+            kept.append(start + defined_blocks(value, bank.height))
         tests = Predicates.of(
             np.concatenate(rows).T, sizes, partial(self._spell, relation), *places
         )

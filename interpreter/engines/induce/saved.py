@@ -148,7 +148,7 @@ def _applied(part: _Part, arguments: tuple[Term, ...], table: OperatorTable) -> 
     given = None if part.fitted is None else list(map(type, part.fitted))
     wanted = fitted_types(member) if operator.fit else None
     _require(given == wanted, f"{part.name} has wrong fitted constants")
-    return member.on(*arguments)._replace(fitted=part.fitted)
+    return member.on(*arguments).frozen_at(part.fitted)
 
 
 def _find(part: _Part, inputs: tuple[str, ...], table: OperatorTable) -> Operator:

@@ -23,8 +23,9 @@ from .concept import Concept
 from .exhaustive import ExhaustiveSearch
 from .fields import as_declared
 from .findings import Findings
-from .luck import evidence_for, is_borne_out
+from .luck import Repeats, evidence_for, is_borne_out
 from .rules import RuleSearch
+from .tables import has_measurements, is_large_table, without_identifiers
 from .vocabulary import Vocabulary
 from .work import LEAST_MEGABYTES, Work
 
@@ -42,7 +43,7 @@ def induce(
     budget: Budget,
     rng: Random,
     progress: Progress = silent,
-    tolerance: float = 0.0,
+    tolerance: float | None = None,
     method: str = "default",
     max_depth: int | None = None,
     prove: bool = False,
@@ -50,50 +51,29 @@ def induce(
 ) -> Concept:
     """Find a small expression over the table's operators that gives the examples' labels.
 
-    `tolerance` is the share of labels that it may disagree with. With `prove`, the search goes on
-    until no smaller concept can fit, and with `synonyms`, until it has that many more that do.
+    `tolerance` is the share of labels that it may disagree with. With none, a large table that
+    bears out no exact concept gets an approximate one. With `prove`, the search goes on until no
+    smaller concept can fit, and with `synonyms`, until it has that many more that do.
     """
-    _check_options(budget, tolerance, method, max_depth, synonyms)
-    examples = replace(examples, inputs=as_declared(examples.inputs, table))
+    _check_options(budget, tolerance or 0, method, max_depth, synonyms)
     work = Work(budget, progress)
-    spare = floor(tolerance * len(examples) + 1e-9)
+    examples, left_out = without_identifiers(examples)
+    examples = replace(examples, inputs=as_declared(examples.inputs, table))
+    spare = floor((tolerance or 0) * len(examples) + 1e-9)
+    lenient = tolerance is None and is_large_table(examples)
     repeats = repeats_of(examples)
-    check_labels(examples, repeats, spare)
+    clashing = check_labels(examples, repeats, spare, lenient)
     vocabulary = Vocabulary(table, examples.inputs, examples.labels)
-    findings = Findings(
-        examples,
-        vocabulary.simplest(),
-        spare,
-        max_depth,
-        synonyms,
-        vocabulary.facts.commutative,
-        work.memory,
-    )
-    stop: Stop
-    limit: Limit | None = None
-    try:
-        search: BreadthFirst | Cegis | RuleSearch
-        if method == "paper":
-            search = BreadthFirst(vocabulary, findings, work)
-        elif examples.sort == BOOL:
-            search = Cegis(vocabulary, findings, work, rng)
-        else:
-            search = RuleSearch(
-                vocabulary, findings, work, partial(is_borne_out, findings, vocabulary, repeats)
-            )
-        search.run()
-        stop = "exhausted"  # unless something fits
-        del search  # a proof may use the memory that it held
-        if prove and findings.fits and not findings.proved:
-            ExhaustiveSearch(vocabulary, findings, work, _PROOF_SHARE).prove()
-    except BudgetSpentError as spent:
-        stop, limit = "budget", spent.limit
-    except KeyboardInterrupt:
-        stop = "interrupted"
+    findings = Findings(examples, vocabulary, spare, max_depth, synonyms, work.memory)
+    findings.rough = lenient and (clashing or has_measurements(examples))
+    stop, limit = _search(method, prove, vocabulary, findings, repeats, work, rng)
     evidence, doubts = None, ""
     if findings.fits and stop != "interrupted":
         evidence, doubts = evidence_for(findings, vocabulary, repeats, work, rng)
         stop = "unsure" if doubts else "solved"
+    inexact = stop == "unsure" or (findings.rough and stop in ("budget", "exhausted"))
+    if lenient and inexact and findings.approximates:
+        stop, evidence, doubts, findings.fits = "approximate", None, "", []
     cause, account = account_of(stop, findings, work)
     return Concept(
         term=findings.best.term,
@@ -102,7 +82,7 @@ def induce(
         smallest=findings.smallest,
         disagreements=tuple(findings.best.wrong.tolist()),
         alternatives=tuple(fit.term for fit in findings.fits[1 : 1 + (synonyms or _SYNONYMS)]),
-        warnings=vocabulary.warnings,
+        warnings=left_out + vocabulary.warnings,
         account="\n".join(filter(None, [doubts, account])),
         cause=cause,
         candidates=work.candidates,
@@ -111,6 +91,33 @@ def induce(
         limit=None if stop == "solved" else limit,
         rows=examples.rows,
     )
+
+
+def _search(
+    method: str,
+    prove: bool,
+    vocabulary: Vocabulary,
+    findings: Findings,
+    repeats: Repeats,
+    work: Work,
+    rng: Random,
+) -> tuple[Stop, Limit | None]:
+    """How it ended, if nothing fits."""
+    try:
+        if method == "paper":
+            BreadthFirst(vocabulary, findings, work).run()
+        elif vocabulary.goal == BOOL:
+            Cegis(vocabulary, findings, work, rng).run()
+        else:
+            convinced = partial(is_borne_out, findings, vocabulary, repeats)
+            RuleSearch(vocabulary, findings, work, rng, convinced).run()
+        if prove and findings.fits and not findings.proved:
+            ExhaustiveSearch(vocabulary, findings, work, _PROOF_SHARE).prove()
+    except BudgetSpentError as spent:
+        return "budget", spent.limit
+    except KeyboardInterrupt:
+        return "interrupted", None
+    return "exhausted", None
 
 
 def induce_holding_back(

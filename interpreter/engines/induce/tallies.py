@@ -20,9 +20,10 @@ from .work import Work
 
 def tallies(vocabulary: Vocabulary, tests: Predicates, labels: Bools, work: Work) -> Iterator[Term]:
     """Each test of the best count, if the table can count. Those counted read one input."""
-    if not vocabulary.facts.counter or not len(tests.sizes):
+    facts = vocabulary.facts
+    if not (facts.indicator and facts.add and len(tests.sizes)):
         return
-    indicator, add = map(unapplied, vocabulary.facts.counter)
+    indicator, add = unapplied(facts.indicator), unapplied(facts.add)
     first = range(min(len(tests.sizes), tuning.TALLIED_TESTS))
     tests = tests.take(np.flatnonzero([len(tests.term(n).arguments) < 2 for n in first]))
     verdicts = unpacked(tests.bits, len(labels)).astype(np.int64)

@@ -23,15 +23,51 @@ _SAMPLE = 4
 _WORKSPACE = 16  # the memory that making a value takes, as a multiple of its own
 
 
-class Term(NamedTuple):
-    """An input, named as its sensor, or a literal, or an operator applied to other terms."""
+class Term:
+    """An input, named as its sensor, or a literal, or an operator applied to other terms.
 
-    name: str
-    sort: Sort
-    operator: Operator | None = None
-    parameters: tuple[Constant, ...] = ()
-    arguments: tuple["Term", ...] = ()
-    fitted: tuple[float, ...] | None = None  # a terminal's constants, once they are frozen
+    It is never changed. Searches ask for its hash and size so often that both are kept.
+    """
+
+    __slots__ = (
+        "_hash",
+        "_key",
+        "arguments",
+        "fitted",
+        "name",
+        "operator",
+        "parameters",
+        "size",
+        "sort",
+    )
+
+    def __init__(
+        self,
+        name: str,
+        sort: Sort,
+        operator: Operator | None = None,
+        parameters: tuple[Constant, ...] = (),
+        arguments: tuple["Term", ...] = (),
+        fitted: tuple[float, ...] | None = None,  # a terminal's constants, once they are frozen
+    ) -> None:
+        self._key = name, sort, operator, parameters, arguments, fitted
+        self.name, self.sort, self.operator, self.parameters, self.arguments, self.fitted = (
+            self._key
+        )
+        self._hash = hash(self._key)
+        self.size: int = _size(operator, arguments) if operator else 0
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Term) and self._hash == other._hash and self._key == other._key
+
+    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
+        return Term, self._key
+
+    def __repr__(self) -> str:
+        return f"<Term {self}>"
 
     def __str__(self) -> str:
         return _text(self)
@@ -47,19 +83,9 @@ class Term(NamedTuple):
         return self.operator is None and bool(self.parameters)
 
     @property
-    def size(self) -> int:
-        """The operators used. Two lists that an operator takes from one split count it once."""
-        if self.operator is None:
-            return 0
-        if len(self.arguments) < 2:
-            return 1 + self.arguments[0].size if self.arguments else 1
-        size = 1
-        for argument in self.arguments:  # quicker than `sum`, and searches ask this often
-            size += argument.size
-        first, last = self.arguments[0], self.arguments[-1]
-        if is_list(last.sort) and pairs_lists(self.operator) and first.split == last.split:
-            size -= first.split.size
-        return size
+    def is_cut(self) -> bool:
+        """Whether its constants are fitted to the labels."""
+        return self.operator is not None and self.operator.supervised
 
     @property
     def depth(self) -> int:
@@ -72,19 +98,45 @@ class Term(NamedTuple):
 
     def parts(self) -> list["Term"]:
         """Each distinct subterm once, arguments before their users, and itself last."""
-        below = (part for argument in self.arguments for part in argument.parts())
-        return [*dict.fromkeys(below), self]
+        found: dict[Term, None] = {}
+
+        def visit(term: Term) -> None:
+            for argument in term.arguments:
+                if argument not in found:
+                    visit(argument)
+            found[term] = None
+
+        visit(self)
+        return list(found)
 
     def on(self, *arguments: "Term") -> "Term":
         return Term(self.name, self.sort, self.operator, self.parameters, arguments, self.fitted)
 
+    def frozen_at(self, fitted: tuple[float, ...] | None) -> "Term":
+        return Term(self.name, self.sort, self.operator, self.parameters, self.arguments, fitted)
+
     def replace(self, terms: Mapping["Term", "Term"]) -> "Term":
-        return terms.get(self) or self.on(*(a.replace(terms) for a in self.arguments))
+        return terms.get(self) or self.each(lambda argument: argument.replace(terms))
+
+    def each(self, change: Callable[["Term"], "Term"]) -> "Term":
+        """With each argument changed."""
+        arguments = tuple(map(change, self.arguments))
+        return self if arguments == self.arguments else self.on(*arguments)
 
     def thawed(self) -> "Term":
         """With terminals to be fitted afresh, but for cuts, which suit some examples only."""
-        fitted = self.fitted if self.operator and self.operator.supervised else None
-        return self.on(*(a.thawed() for a in self.arguments))._replace(fitted=fitted)
+        term = self.each(Term.thawed)
+        return term.frozen_at(None) if self.fitted and not self.is_cut else term
+
+
+def _size(operator: Operator, arguments: tuple[Term, ...]) -> int:
+    """The operators used. Two lists that an operator takes from one split count it once."""
+    size = 1
+    for argument in arguments:
+        size += argument.size
+    if len(arguments) == 2 and pairs_lists(operator) and arguments[0].split == arguments[1].split:
+        size -= arguments[0].split.size
+    return size
 
 
 def unapplied(operator: Operator, parameters: tuple[Constant, ...] = ()) -> Term:
@@ -231,19 +283,19 @@ class Evaluator:
         memory: float = inf,
         labels: Bools | None = None,
     ) -> None:
-        self._inputs, self._memory, self._labels = inputs, memory, labels
-        self._height = height or len(next(iter(inputs.values())))
+        self.inputs, self.labels, self._memory = inputs, labels, memory
+        self.height = height or len(next(iter(inputs.values())))
         self._values: dict[Term, Value] = {}
         self._held = 0
 
     def value(self, term: Term) -> Value:
         if term.operator is None:
             written = term.parameters
-            return Value(np.full(self._height, written[0]) if written else self._inputs[term.name])
+            return Value(np.full(self.height, written[0]) if written else self.inputs[term.name])
         known = self._values.get(term)
         if known is None:
             arguments = [self.value(argument) for argument in term.arguments]
-            known = call(term, arguments, self._height, self._memory, self._labels)
+            known = call(term, arguments, self.height, self._memory, self.labels)
             if self._held > min(_REMEMBERED_BYTES, self._memory / 16):
                 self._values, self._held = {}, 0
             self._values[term] = known
@@ -258,7 +310,7 @@ class Evaluator:
 
     def frozen(self, term: Term) -> Term:
         """The term with the constants that its terminals take from these inputs."""
-        rebuilt = term.on(*map(self.frozen, term.arguments))
+        rebuilt = term.each(self.frozen)
         if term.operator is None or term.operator.fit is None:
             return rebuilt
-        return rebuilt._replace(fitted=self.value(term).constants(0))
+        return rebuilt.frozen_at(self.value(term).constants(0))

@@ -51,16 +51,19 @@ DEEP_EXAMPLES = 48  # verdicts fit one word, and few tests agree with so many la
 EXAMPLES_PER_ERROR = 10  # more for each label that may be wrong, to keep that so
 QUOTA_ROOT = 200  # the tests promoted grow as the work's root: each is then run by itself
 PARTNERS = 4096  # the smallest pooled tests, which a deep one may be equivalent to
+NEAR_MISS = 0.15  # a test wrong on this share of them is better than luck, so worth a climb
 TWINS = 3  # tests that agree on these examples mostly agree on the rest
 
 # Local search
-FIRST_CLIMB, CLIMB_WORK = 5, 2_500_000  # the round, and a step's work: edits are run one by one
-NEAR_MISS = 0.1  # a test wrong on this share is edited sooner, if a large combination fits
-EDITS = 150  # of one term at one time, so that a large family cannot fill a step
+FIRST_CLIMB = 4  # the round: most concepts are enumerated sooner than a climb would reach them
+STEP_WORK = 1_000_000  # for each part of a test: enough for every term of two operators there
+STEP_USE, WIDEST_STEP = 0.15, 2  # of that, as a rule; further visits, each wider than the last
+RADIUS = 5  # operators in one part's place: enough to split a mask and pick some pieces
+OPERATOR_BITS = 3.5  # to write one, as a choice among a dozen
+EDITS = 150  # of one term at one time, since each is run by itself
 LARGEST_EDITED, CONTENDERS = 24, 4000  # larger or worse tests never come to be chosen
-FILLERS, LIST_FILLERS = 160, 24  # the smallest terms for a hole, in about one batch of work
-CLIMB_WEIGHT = 4 / 3  # of an error: under ERROR_WEIGHT, as a small test has room to be mended
 CROWDING = 4  # operators added for each earlier parent that errs alike, to leave a local optimum
+REVISITING = 2  # and for each visit to the test itself, as the next costs more
 
 # The likely cause of a failure: rules of thumb, as shares of the examples of the rarer label
 FEW_ERRORS, MANY_ERRORS = 0.12, 0.3  # as mislabelling leaves; little better than guessing
@@ -74,7 +77,10 @@ CONSTANT_BITS = 3  # a terminal's constant is typically one of a few counts that
 FREE_SHARE, MOST_FREE = 1 / 8, 25
 # Luck is ruled out sooner than concepts that are nearly right are, so a concept must also save
 # this many bits for each of its own.
-LEAST_RETURN = 2
+LEAST_RETURN = 2.0
+# A few boards lack the rare cases that would show up a concept that is nearly right. So it must
+# save up to so many more, falling to none at so many boards.
+RARE_CASES, MANY_BOARDS = 1.25, 200
 DIFFERENT = 0.01  # two fits that differ on more of the likely inputs cannot both be 99.5% right
 UNAMBIGUOUS = 300  # examples would have shown such a difference 19 times in 20
 GRID_EDITS = 40  # of a concept that makes grids, each of which is dear to run
@@ -84,12 +90,21 @@ CROSSINGS, EQUAL_FITS = 3000, 12  # enough to measure 1%, and few enough to take
 CUT_DEPTH = 6  # of the splits: a list of rules seldom needs a cut from further down
 CUT_BRANCHES, CUT_PARTS = 3, 12  # the best splits at the root, and the largest parts of a level
 
+# Tables
+LEAST_ROWS = 50  # to tell a rule from noise
+MOST_ROWS = 3000  # from which rules are made; their cuts are then moved to suit all the rows
+CONCEPT_SHARE = 0.5  # of its bits that count, as so many concepts are alike (Quinlan, 1993)
+ROUGH_ROUNDS = 2  # before a near concept is accepted for measurements: later tests fit the noise
+ROW_PRICE = 1.5  # of an operator: its share of a cut's bits, against those of a wrong row
+
 # Labels that are not truth values
+MOST_NAMES = 60  # of classes that get cuts and a rule of their own; a list is a term as deep
 MOST_CLASSES = 12  # more whole numbers than this are quantities
 SMALL_NUMBERS = (1, 2, 3)  # that a formula may use
 SOURCE_SHARE = 4  # a formula is found whole or not at all, while tests can be combined
 MOST_TESTS = 30_000  # the smallest; each step of covering scans them
 ROW_BEAM = 6  # at first: enough for every order of three classes
+BEAM_RULES = 24  # shared among the classes, since each makes the list a rule longer
 CONJUNCTS = 3  # in one rule
 STEMS, PARTNERS_PER_WIDTH = 4, 150  # conditions that are grown, and tests that they may gain
 SOURCES = 3  # more of the smallest sources are tried, since constants are among them

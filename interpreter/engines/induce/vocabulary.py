@@ -65,10 +65,30 @@ class Vocabulary:
         }
         self.facts = facts_of(table)
 
-    def without(self, operator: Operator | None) -> "Vocabulary":
+    def without(self, *operators: Operator | None) -> "Vocabulary":
         rest = copy(self)
-        rest.operators = [o for o in self.operators if o is not operator]
+        rest.operators = [o for o in self.operators if o not in operators]
         return rest
+
+    def chains(self) -> "Vocabulary":
+        """Without the operators that merge a term with another, and so make most of the terms."""
+        merging = (o for o in self.operators if len(o.inputs) > 1 and o.output in o.inputs)
+        return self.without(*merging)
+
+    def starting_from(self, terms: Iterable[Term]) -> "Vocabulary":
+        """With these terms as its inputs."""
+        other = copy(self)
+        other.inputs = list(dict.fromkeys(terms))
+        other.least_size = _least_sizes(self.operators, [term.sort for term in other.inputs])
+        other.operators = [o for o in self.operators if other.least_size.keys() >= set(o.inputs)]
+        return other
+
+    def can_pair(self, term: Term) -> bool:
+        """Whether all the lists in a term that must be equally long come from one split."""
+        aligned = term.operator in self.facts.aligned
+        if aligned and term.arguments[0].split != term.arguments[1].split:
+            return False
+        return all(map(self.can_pair, term.arguments))
 
     def simplest(self) -> Term:
         """Some term of the sort sought, to stand as the guess until there is a better."""

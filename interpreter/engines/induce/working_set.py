@@ -120,7 +120,7 @@ class WorkingSet:
     def _fewest_up_to(self, size: int) -> int:
         return min(errors for each, errors in self._fewest_errors.items() if each <= size)
 
-    def doubt(self) -> float:
+    def doubt(self, free: int = tuning.FREE_OPERATORS) -> float:
         """How many more examples the best fit would have to explain to earn its size.
 
         A term that patches a smaller one's few errors with many operators is likely to be luck.
@@ -131,7 +131,7 @@ class WorkingSet:
         scale = len(self._findings.examples) / len(self.labels)
         gains = {size: n * scale - len(best.wrong) for size, n in self._fewest_errors.items()}
         shortfalls = (
-            tuning.EXAMPLES_PER_OPERATOR * (best.size - size - tuning.FREE_OPERATORS) - gain
+            tuning.EXAMPLES_PER_OPERATOR * (best.size - size - free) - gain
             for size, gain in gains.items()
             if gain > 0
         )

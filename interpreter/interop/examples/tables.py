@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from datetime import date
 
 from ...core.errors import InputError
 from ...core.examples import Percept
 from .columns import (
     ROW_NAMES,
+    SAMPLE,
     has_header,
     header_names,
     is_series,
@@ -17,9 +19,12 @@ from .columns import (
 from .lines import Line, table_lines
 from .rows import NO_LABEL, PERCEPT_NAMES, WHOLE, Layout, Row, drawn, folded, named, whole
 
-Reading = bool | int | float | str | None
+Reading = bool | int | float | date | str | None
 
-_MOST_NAMES = 20
+_MOST_FRACTIONS = 12  # that could be symbols on a board
+_DATE = re.compile(
+    r"[0-9]{4}[-/][0-9]{2}[-/][0-9]{2}([T ][0-9][0-9:.+Z-]*)?"
+)  # the time is dropped
 _OTHERS = ("true", "false", "inf", "-inf", "infinity")
 _NUMERIC = re.compile(r"\W{0,2}[0-9][0-9.,' ]*(\W|[eE][-+]?[0-9]+)?")  # with any sign of a unit
 # 1,250 may be a thousand and more, so it is not read as a fraction.
@@ -50,6 +55,7 @@ def read_csv(text: str, layout: Layout) -> list[Row]:
     elif len(columns) == 1:
         percepts = _drawn_boards(lines, columns[0], layout)
     else:
+        _require_symbols(lines, columns)
         percepts = [_percept(line, columns, layout) for line in lines]
     return [
         Row(line.place, percept, None if at is None else line.fields[at])
@@ -83,6 +89,13 @@ def _require_reading_order(names: list[str], place: str) -> None:
                 f"{place} has {names[at - 1]} before {names[at]}, but cells are "
                 "taken in reading order; put the columns in order, or rename them"
             )
+
+
+def _require_symbols(lines: Sequence[Line], columns: list[int]) -> None:
+    """Four or nine measurements would pass for the cells of a board."""
+    cells = {whole(line.fields[n]) for line in lines[:SAMPLE] for n in columns}
+    if sum(map(bool, map(_FRACTION.fullmatch, cells))) > _MOST_FRACTIONS:
+        raise InputError("the columns hold measurements, not the cells of a board; give --sensors")
 
 
 def _percept(line: Line, columns: list[int], layout: Layout) -> Percept:
@@ -122,24 +135,40 @@ def _rectangles(lines: Sequence[Line], boards: list[str], layout: Layout) -> lis
 
 
 def _readings(lines: Sequence[Line], column: int, name: str) -> list[Reading]:
-    """A column that often holds names is all names, as in 2, 3, 4, 5more."""
-    texts = [whole(line.fields[column]) for line in lines]
-    given = [text for text in texts if text.lower() not in NO_LABEL]
-    words = [text for text in given if not _NUMERIC.fullmatch(text) and text.lower() not in _OTHERS]
-    if len(words) > max(len(given) / 10, 1) and len(set(given)) <= _MOST_NAMES:
-        return [None if text.lower() in NO_LABEL else text for text in texts]
-    return [_reading(t, f"{name} on {line.place}") for t, line in zip(texts, lines, strict=True)]
+    """A column of dates, of names or of numbers. One that often holds words is all names."""
+    texts = [line.fields[column] for line in lines]
+    counts = Counter(text for text in texts if text.lower() not in NO_LABEL)
+    words = sum(n for text, n in counts.items() if not _is_numeric(text))
+    if counts and all(map(_DATE.fullmatch, counts)):
+        read: Callable[[str], Reading] = _date
+    elif words > max(counts.total() / 10, 1) or words == counts.total():
+        read = whole
+    else:
+        read = _number
+    values: dict[str, Reading] = {}
+    for text in counts:
+        try:
+            values[text] = read(text)
+        except ValueError as error:
+            place = lines[texts.index(text)].place
+            raise InputError(f"{name} on {place} is {text!r}; {error}") from None
+    return list(map(values.get, texts))
 
 
-def _reading(text: str, place: str) -> Reading:
-    if text.lower() in NO_LABEL:
-        return None
-    if text.lower() in ("true", "false"):
-        return text.lower() == "true"
+def _is_numeric(text: str) -> bool:
+    return bool(_NUMERIC.fullmatch(text)) or text.lower() in _OTHERS
+
+
+def _date(text: str) -> date:
+    return date.fromisoformat(text[:10].replace("/", "-"))
+
+
+def _number(text: str) -> Reading:
+    text = whole(text)
     if WHOLE.fullmatch(text):
         return int(text)
     if _FRACTION.fullmatch(text):
         return float(text.replace(",", "."))
-    if not re.fullmatch(r"[^\W\d].*|\W", text) or text.lower() in _OTHERS:
-        raise InputError(f"{place} is {text!r}; write a number in plain digits, or a name")
-    return text
+    if text.lower() in ("true", "false"):
+        return text.lower() == "true"
+    raise ValueError("the column holds numbers, so write one in plain digits, or leave it empty")

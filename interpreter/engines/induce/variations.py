@@ -1,0 +1,131 @@
+"""The variations of a test: each part in turn gives way to the small terms that can be built on it.
+
+This is a large neighbourhood search (Shaw, 1998). Banks that start from the part supply the terms,
+so one step may drop, exchange or add several operators. The rest of the test is then run on all of
+them together.
+
+A terminal that is fitted without the labels may cut a number in the wrong place, which would hide
+a step in the right direction. So a test also has leanings: its verdicts if the cut were the best.
+"""
+
+from collections.abc import Iterator
+from contextlib import suppress
+
+import numpy as np
+
+from ...core.boards import Bools, Ints, Words, pack_rows
+from ...core.columns import take_blocks
+from ...core.operators import BOOL, INT, Sort, is_list
+from . import tuning
+from .edits import hole_for, holed
+from .enumeration import Bank, Shortcuts, defined_blocks
+from .equivalence import weight
+from .predicates import Predicates, least
+from .terms import Evaluator, Term, TooLargeError, splits_up
+from .vocabulary import Vocabulary
+from .work import Work
+from .working_set import WorkingSet
+
+_SHARE = 0.1  # of the memory budget, for one bank
+
+
+class Variations:
+    def __init__(self, working: WorkingSet, vocabulary: Vocabulary, work: Work) -> None:
+        self._working, self._vocabulary, self._work = working, vocabulary, work
+
+    def best(self, test: Term, allowance: float) -> Iterator[tuple[Predicates, Predicates]]:
+        """A few for each part, with their verdicts and their leanings. Each has the allowance."""
+        for part, template in holed(test):
+            for vocabulary in self._vocabularies(part, template):
+                with suppress(TooLargeError):
+                    yield self._filled(template, part, vocabulary, allowance)
+
+    def _vocabularies(self, part: Term, template: Term) -> Iterator[Vocabulary]:
+        """One mixes the part with the inputs and with what lies below it. One only wraps it."""
+        whole, stranger = self._vocabulary, {hole_for(part): Term("other", part.sort)}
+        if not whole.can_pair(template):
+            return
+        if not whole.can_pair(template.replace(stranger)):
+            whole = whole.without(*filter(splits_up, whole.operators))
+        below = [a for argument in part.arguments for a in (*argument.arguments, argument)]
+        yield whole.starting_from([*whole.inputs, *below, part])
+        if part.sort != BOOL and not is_list(part.sort):
+            yield whole.chains().starting_from([part])
+
+    def _filled(
+        self, template: Term, part: Term, vocabulary: Vocabulary, allowance: float
+    ) -> tuple[Predicates, Predicates]:
+        hole = hole_for(part)
+        varying = _varying(template, hole)
+        cost = sum(self._cost(each.replace({hole: part})) for each in varying)
+        most = 1 + int(allowance / cost)
+        bank = self._bank(vocabulary, part.sort, allowance, most)
+        places = np.arange(min(len(bank.stores[part.sort]), most))
+        fixed = (a for each in varying[1:] for a in each.arguments if a not in varying)
+        names = {each: Term(f"?{number}", each.sort) for number, each in enumerate(fixed)}
+        rest, step = template.replace(names), 1 + int(tuning.BATCH_WORK * len(varying) / cost)
+        batches = np.split(places, range(step, len(places), step))
+        runs = [self._run(rest, names, bank, part.sort, batch) for batch in batches]
+        bits, leanings, places = (np.concatenate(each, axis=-1) for each in zip(*runs, strict=True))
+        sizes = bank.stores[part.sort].sizes[places]
+        best = np.union1d(self._hopeful(bits, sizes), self._hopeful(leanings, sizes))
+        terms = [template.replace({hole: bank.term(part.sort, n)}) for n in places[best].tolist()]
+        return Predicates.listed(terms, bits[:, best]), Predicates.listed(terms, leanings[:, best])
+
+    def _cost(self, part: Term) -> float:
+        dear = part.operator and (part.operator.fit or splits_up(part.operator))
+        return weight(self._working.evaluator.value(part).column) * (tuning.FIT_COST if dear else 1)
+
+    def _bank(self, vocabulary: Vocabulary, sort: Sort, allowance: float, most: int) -> Bank:
+        shortcuts = Shortcuts.of(vocabulary)
+        bank = Bank(vocabulary, self._working.evaluator, self._work, None, _SHARE, shortcuts)
+        bank.grow(sort, 0, np.inf)
+        for size in range(1, tuning.RADIUS + 1):
+            if len(bank.stores[sort]) > most or not bank.grow(sort, size, allowance):
+                break
+        return bank
+
+    def _run(
+        self, rest: Term, names: dict[Term, Term], bank: Bank, sort: Sort, places: Ints
+    ) -> tuple[Words, Words, Ints]:
+        """The verdicts and leanings with each term in the hole, and the terms that give any."""
+        working, height = self._working, bank.height
+        self._work.tick(len(places))
+        inputs = {"?": bank.values(sort, places)} | {
+            name.name: take_blocks(working.evaluator.value(part).column, 0 * places, height)
+            for part, name in names.items()
+        }
+        evaluator = Evaluator(inputs, height, working.memory, working.labels)
+        value = evaluator.value(rest)
+        kept = defined_blocks(value, height)
+        leanings = verdicts = value.column.reshape(-1, height)[kept]
+        if rest.operator and rest.operator.fit and rest.arguments[0].sort == INT:
+            numbers = evaluator.value(rest.arguments[0]).column.reshape(-1, height)
+            leanings = _best_cuts(numbers[kept], working.labels)
+        return pack_rows(verdicts).T, pack_rows(leanings).T, places[kept]
+
+    def _hopeful(self, bits: Words, sizes: Ints) -> Ints:
+        """Those that say most of the labels, and different ones that say most for their size."""
+        left = self._working.target.label_bits(bits)
+        distinct = np.unique(left, return_index=True)[1]
+        scores = (left / tuning.OPERATOR_BITS + sizes)[distinct]
+        return np.union1d(least(left, tuning.PROPOSALS), distinct[least(scores, tuning.PROPOSALS)])
+
+
+def _best_cuts(numbers: Ints, labels: Bools) -> Bools:
+    """For each row, the numbers above the cut that leaves the least Gini impurity."""
+    order = np.argsort(numbers, axis=1)
+    rising, below = np.take_along_axis(numbers, order, 1), np.arange(1, len(labels))
+    gaps = labels[order[:, :-1]].cumsum(axis=1) - below * labels.mean()
+    scores = gaps**2 / (below * below[::-1]) * (rising[:, 1:] > rising[:, :-1])
+    above: Bools = numbers > np.take_along_axis(rising, scores.argmax(axis=1)[:, None], 1)
+    return above
+
+
+def _varying(template: Term, hole: Term) -> list[Term]:
+    """The hole, and then the parts whose values depend on it."""
+    varying = [hole]
+    for part in template.parts():
+        if any(a in varying for a in part.arguments):
+            varying.append(part)
+    return varying

@@ -68,9 +68,11 @@ class RowPieces:
         self._evaluator = Evaluator(inputs, memory=work.memory, labels=findings.truths[rows])
         self._pool, self._gates = Pool(), Gates(vocabulary.facts.gates)
         self._values = self._bank(vocabulary.without(choice(self._goal)))
-        self._tests = None
+        self._tests: Bank | None = None
         if BOOL in vocabulary.least_size:
-            self._start_tests(Vocabulary(vocabulary.table, inputs))
+            # Rules join tests themselves, and more plainly than by counting them.
+            testing = Vocabulary(vocabulary.table, inputs).without(vocabulary.facts.indicator)
+            self._start_tests(testing)
 
     def _start_tests(self, testing: Vocabulary) -> None:
         self._tests, self._relations = self._bank(testing), relations_of(testing)

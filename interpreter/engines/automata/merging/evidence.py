@@ -109,7 +109,10 @@ class Judge:
                     return fit, inf
             return fit, odds
 
-        return walk(node, state, depth)
+        try:
+            return walk(node, state, depth)
+        finally:
+            del walk  # it refers to itself, and would keep the whole tree until a collection
 
     def folds(self, node: Node, places: list[int], state: Node) -> bool:
         """Whether no row would have two outputs, if the node's places went on from the state."""

@@ -48,13 +48,13 @@ class Fitter:
         return self._counted(self.steps.like(sessions), graph)
 
     def _staged(self, sessions: list[Session]) -> Graph:
-        """On more and more of the log."""
-        size = tuning.FIRST_STEPS
-        graph = self._again(_some(sessions, size), None)
-        while graph.whole and size < sum(map(len, sessions)):
-            size *= tuning.GROWTH
-            graph = self._again(_some(sessions, size), graph)
-        return graph
+        """On more and more of the log. A part that is too small for the machine is given up."""
+        size, graph, most = tuning.FIRST_STEPS, None, self._most
+        while size < sum(map(len, sessions)) and (not graph or self.noisy or self.long):
+            self._most = min(most, size / tuning.STEPS_A_STATE)
+            found, self._most = self._again(_some(sessions, size), graph), most
+            size, graph = size * tuning.GROWTH, found if found.whole else graph
+        return self._again(sessions, graph)
 
     def _again(self, sessions: list[Session], earlier: Graph | None) -> Graph:
         steps = self.steps.like(sessions)
@@ -67,7 +67,7 @@ class Fitter:
             graph = self._merged(steps, trusted(earlier) if earlier else {}, tuning.LOOSE)
             graph = self._explained(graph)
         else:
-            graph = self._mended(steps, earlier) if earlier else self._consistent(steps, {})
+            graph = self._mended(steps, earlier) if earlier else self._consistent(steps)
         return earlier if earlier and not graph.whole else graph
 
     def _explained(self, graph: Graph) -> Graph:
@@ -87,32 +87,44 @@ class Fitter:
         return Graph(steps, Judge(steps, concentration), graph.targets, self._go_on)
 
     def _mended(self, steps: Steps, graph: Graph) -> Graph:
-        """Only sessions that the graph gets wrong are added to those that it was made from."""
-        sessions, columns, searched = [*steps.sessions()], steps.columns(), len(graph.states)
-        while wrong := [sessions[number] for number in Walks(graph, columns).wrong()]:
-            part = steps.like([*graph.steps.sessions(), *_some(wrong, len(graph.steps))])
-            better = Graph(part, Judge(part, tuning.STRICT), graph.targets, self._go_on)
-            if better.whole and len(better.states) > searched * tuning.SWOLLEN:
-                better = _likeliest(better, self._consistent(part, trusted(better)))
-                searched = len(better.states)
-            if not better.whole:
-                break
-            graph = better
-        return graph
+        """Only sessions that the graph gets wrong are added to those that it was made from.
 
-    def _consistent(self, steps: Steps, given: Targets) -> Graph:
+        That is quick but adds needless states, so the search is run again when they are many.
+        """
+        sessions, columns = [*steps.sessions()], steps.columns()
+        searches, searched = tuning.SEARCHES, len(graph.states)
+        while True:
+            wrong = [sessions[number] for number in Walks(graph, columns).wrong()]
+            if searches and len(graph.states) > searched * (
+                tuning.SWOLLEN if wrong else tuning.GROWN
+            ):
+                graph = _likeliest(graph, self._by_way_of_mild(graph.steps, trusted(graph)))
+                searches, searched = searches - 1, len(graph.states)
+            elif wrong:
+                part = steps.like([*graph.steps.sessions(), *_some(wrong, len(graph.steps))])
+                better = Graph(part, Judge(part, tuning.STRICT), graph.targets, self._go_on)
+                if not better.whole:
+                    return graph
+                graph = better
+            else:
+                return graph
+
+    def _consistent(self, steps: Steps) -> Graph:
         """The better of two ways to a graph that replays the steps.
 
         If no contradiction is ever borne, one wrong merge breeds copies of states. But where few
         steps follow each edge, only such strictness gives enough evidence.
         """
-        graph = self._merged(steps, given, tuning.MILD, tuning.SMALL)
-        if graph.whole and not graph.mixed:
+        graph = self._by_way_of_mild(steps, {})
+        if graph.whole and not graph.judge.exact:
             return graph
-        if graph.whole:
-            graph = self._merged(steps, graph.targets, tuning.STRICT)
         most = len(graph.states) if graph.whole else inf
-        return _likeliest(self._merged(steps, given, tuning.STRICT, most), graph)
+        return _likeliest(self._merged(steps, {}, tuning.STRICT, most), graph)
+
+    def _by_way_of_mild(self, steps: Steps, given: Targets) -> Graph:
+        graph = self._merged(steps, given, tuning.MILD, tuning.SMALL)
+        contradicted = graph.whole and graph.mixed
+        return self._merged(steps, graph.targets, tuning.STRICT) if contradicted else graph
 
     def _merged(
         self, steps: Steps, given: Targets, concentration: float, most: float = inf

@@ -1,7 +1,9 @@
 """Red-blue merging: the busiest undecided edge gets an old state, or a new one."""
 
+import gc
 from collections import Counter, defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from math import inf, log
 
@@ -73,8 +75,9 @@ class Graph:
         self._habits = Habits(steps)
         self._follow(self._new_state(0), steps.starts)
         self._put_off: dict[Edge, tuple[int, float]] = {}  # its places then, and the margin
-        while self._blue and go_on(len(self.states)):
-            self._decide(max(self._blue, key=self._urgency))
+        with _uncollected():
+            while self._blue and go_on(len(self.states)):
+                self._decide(max(self._blue, key=self._urgency))
 
     @property
     def whole(self) -> bool:
@@ -189,3 +192,15 @@ class Graph:
             if doubt < tuning.DOUBT:
                 ranked.append((fit + prior(state.number), state))
         return sorted(ranked, key=lambda each: -each[0])
+
+
+@contextmanager
+def _uncollected() -> Iterator[None]:
+    """The trees of futures have no cycles, and looking for some takes an eighth of the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

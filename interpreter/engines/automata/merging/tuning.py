@@ -36,15 +36,17 @@ HORIZON = 200  # steps of a session that are put in arrays; past them few sessio
 
 # Cloning
 SMALL = 80  # states; a larger graph that contradicts its log is mostly a fit to too little
-CLONES, ROUNDS = 3, 30  # two clones find one bit, and often the wrong one
-STICKY = 6  # the first weight on keeping one's clone, against about 1 on leaving it
-ALIKE = 2  # uses that an edge borrows from all those with its symbol
+CLONES, ROUNDS = 3, 40  # two clones find one bit, and often the wrong one
+STICKY = 15  # the first weight on keeping one's clone, against about 1 on leaving it
+ALIKE = 0.3  # uses that an edge borrows from all those with its symbol
 SMOOTH = 0.1  # uses that keep a weight from 0
 MOMENTUM = 0.9  # each round goes so much further, which about halves their number
 
 # Logs
 FIRST_STEPS, GROWTH = 30_000, 5  # most edges are settled on a part of a large log
-SWOLLEN = 1.1  # the growth in states, by mending, after which the search is run again
+STEPS_A_STATE = 400  # with fewer, a larger part is quicker to learn from
+SEARCHES = 2  # while a graph is mended: once its states have grown so many times,
+SWOLLEN, GROWN = 2.5, 1.1  # with more to mend, or with none
 MOST_HELD = 2_000  # sessions
 REPEATED = 1_000  # steps that repeat another's past and agree: enough to rule out noise
 SPRAWL = 300  # states, past which an exact fit is taken to be a fit to noise

@@ -81,8 +81,11 @@ def make_plan(
     if box is not None and set(system.actions) - set(box.actions):
         raise InputError("the box lacks some of the actions that the plan may use")
     machine = None if isinstance(subject, World) else subject.machine
-    if machine:
-        machine.require_deterministic()
+    if machine and not machine.deterministic:
+        raise InputError(
+            "the model has chance, so no fixed sequence of moves is sure to reach a goal; "
+            "`dsl plan --never` finds a run that may, and `solve` a policy for its exported world"
+        )
     aim = Aim(goal, system, world, machine)
     judge = _Judge(goal, truth, box, machine) if box is not None else None
     moves = _moves_for(aim, system)

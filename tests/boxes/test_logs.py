@@ -226,3 +226,12 @@ def test_the_command_and_the_call(tmp_path, monkeypatch):
         assert result.exit_code == 0, result.output
     assert worldsdsl.load_model("log.json").accuracy == 1
     assert "is for a box" in CliRunner().invoke(dsl, ["learn", "log.csv", "--reset"]).output
+
+
+def test_a_model_from_a_log_is_asked_about_the_past_and_exported(tmp_path):
+    model = learn_log(sessions_of(parse_dot(TURNSTILE).start(), 400))
+    first, second = (output for _, output in sessions_of(parse_dot(TURNSTILE).start(), 2, 2)[0])
+    found = worldsdsl.plan(model, f'output == "{second}" and before(output == "{first}")')
+    assert len(found.actions) == 2
+    worldsdsl.save_world(model, tmp_path / "gate.dsl")
+    assert worldsdsl.verify(model, worldsdsl.load(tmp_path / "gate.dsl").world("Gate")).proved

@@ -131,7 +131,7 @@ def distance(model: Side, truth: Side, tick: Callable[[], Any] = lambda: None) -
                 following[each] += weight * chance
         pairs = following
     found = Distance(max(0.0, round(1 - agreed / WALK, 10)))
-    if not found:  # which must not pass for "the same" if they part on rare or longer runs
+    if exact and not found:  # which is not "the same" if they part on rare or longer runs
         every = Search([(model.start, truth.start)], lambda pair: enumerate(expanded(pair)[1]))
         if any(expanded(pair)[0] < 1 - 1e-9 for pair in islice(every, _MOST_PAIRS)):
             found = Distance(_LEAST)

@@ -10,6 +10,7 @@ from ...core.errors import InputError
 from ...core.files import FilePath, read_foreign_text
 from ...core.stamped import decode
 from ...engines.automata.merging.logs import Log
+from ...engines.automata.protocol import UNKNOWN
 from ...engines.automata.trace import RESET, Trace
 from ..traces.files import load_trace
 from .sessions import Sessions
@@ -117,6 +118,5 @@ def log_of_trace(trace: Trace) -> Log:
                 firsts.add(output)
             else:
                 found.add(session, trace.actions[move], output, time)
-    return found.log(
-        lambda session, time: f"move {time}", firsts.pop() if len(firsts) == 1 else None
-    )
+    first = firsts.pop() if len(firsts) == 1 else (UNKNOWN,) * len(trace.sensors)
+    return found.log(lambda session, time: f"move {time}", first)

@@ -12,7 +12,7 @@ from ...engines.automata.compare import SENSOR
 from ...engines.automata.merging.logs import Log
 from ...engines.automata.merging.machines import Names
 from ...engines.automata.merging.steps import Steps
-from ...engines.automata.protocol import UNKNOWN, Output
+from ...engines.automata.protocol import Output
 
 MAX_STEPS = 5_000_000
 MAX_PAIRS = 10_000  # distinct inputs with their outputs
@@ -61,8 +61,8 @@ class Sessions:
             )
         return self._symbols.setdefault((action, output), len(self._symbols))
 
-    def log(self, unit: Unit, first: Output | None = None) -> Log:
-        """`first` is what the sensors show before any move."""
+    def log(self, unit: Unit, first: Output = (None,)) -> Log:
+        """`first` is what the sensors show before any move: a Mealy machine has no output yet."""
         actions = self._actions or sorted({a for a, _ in self._symbols if isinstance(a, str)})
         if not self._count or not actions:
             raise InputError("the log has no steps")
@@ -84,7 +84,6 @@ class Sessions:
             name, session = sessions[number]
             return unit(name, int(session[1::3][place - steps.starts[number]]))
 
-        first = first or (UNKNOWN,) * len(self._sensors)
         return Log(
             steps, Names(tuple(actions), self._sensors, [each for each, _ in outputs], first), where
         )

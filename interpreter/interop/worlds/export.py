@@ -28,7 +28,10 @@ def to_world(model: Standing, name: str = "Learned") -> str:
     """It starts at the model's start, or else where the model stands."""
     machine = placed(model)
     if not machine.complete:
-        raise InputError("the model does not know the result of every move, so it makes no world")
+        raise InputError(
+            "the model does not know the result of every move, so it makes no world; finish it "
+            "with `start_from`, or save it as DOT and load that with `missing_output`"
+        )
     origin = "where a reset leads" if machine.start else "where the model stood"
     lines = [f"{HEADING} It starts {origin}."]
     if not answered(model):

@@ -112,7 +112,7 @@ class Judge:
         try:
             return walk(node, state, depth)
         finally:
-            del walk  # it refers to itself, and would keep the whole tree until a collection
+            node = state  # `walk` refers to itself, and would keep the tree until a collection
 
     def folds(self, node: Node, places: list[int], state: Node) -> bool:
         """Whether no row would have two outputs, if the node's places went on from the state."""

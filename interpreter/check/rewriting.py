@@ -53,6 +53,7 @@ class _Reader:
     def __init__(self, item: Type, scope: Scope) -> None:
         self._item, self._scope = item, scope
         self._carried: dict[str, int] = {}  # the cell that each name of the rule at hand stands for
+        self._operands: dict[str, int] = {}  # by how they are written
         self.values: list[Expr] = []
 
     def rule(self, node: tree.Rule) -> Rule:
@@ -94,8 +95,11 @@ class _Reader:
             if uses > 1 and self._is_new(node) and not did_you_mean(node.text, self._members):
                 hint = f"to carry whatever stands here, write `({node.text}: _)`"
                 raise error(f"`{node.text}` is not declared", node.span, hint)
-        self.values.append(expressions.expect(node, self._item, self._scope))
-        return len(self.values) - 1
+        value = expressions.expect(node, self._item, self._scope)
+        if node.span.text not in self._operands:
+            self._operands[node.span.text] = len(self.values)
+            self.values.append(value)
+        return self._operands[node.span.text]
 
 
 def _is_any(node: tree.Expr) -> bool:

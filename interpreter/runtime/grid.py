@@ -86,16 +86,24 @@ class Grid:
             mask ^= parts[-1]
         return tuple(parts)
 
-    def places(self, rule: Rule, direction: int) -> list[tuple[int, ...]]:
-        """For each first cell, those that the pattern covers; or none, if it cannot lie there."""
-        offsets, beyond = rule.offsets(direction), [turned(at, direction) for at in rule.beyond]
 
-        def covered(row: int, col: int) -> tuple[Any, ...]:
-            cells = tuple([self.cell(row + down, col + right) for down, right in offsets])
-            ends = all(self.cell(row + down, col + right) is None for down, right in beyond)
-            return cells if ends and None not in cells else ()
+class Places(dict[int, tuple[int, ...]]):
+    """For a first cell, those that a pattern covers; or none, if it cannot lie there."""
 
-        return [covered(row, col) for row in range(self.rows) for col in range(self.cols)]
+    def __init__(self, grid: Grid, rule: Rule, direction: int) -> None:
+        self._grid, self._offsets = grid, rule.offsets(direction)
+        self._beyond = [turned(offset, direction) for offset in rule.beyond]
+
+    def __missing__(self, start: int) -> tuple[int, ...]:
+        (row, col), cell = divmod(start, self._grid.cols), self._grid.cell
+        cells: Board = tuple([cell(row + down, col + right) for down, right in self._offsets])
+        ends = all(cell(row + down, col + right) is None for down, right in self._beyond)
+        self[start] = cells if ends and None not in cells else ()
+        return self[start]
+
+    @cached_property
+    def every(self) -> list[tuple[int, ...]]:
+        return [self[start] for start in range(self._grid.size) if self[start]]
 
 
 grid = cache(Grid)

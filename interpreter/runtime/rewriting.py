@@ -1,11 +1,14 @@
 """Rewrite rules on one board. Each set of rules becomes a function of its own, for speed."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
 from ..core.rewriting import Rule, Rules
-from .grid import Grid
+from .grid import Board, Grid, Places
+
+_FEW_SEARCHES = 2  # for one anchor; more are quicker to do once, before any rule
 
 Applier = Callable[..., Any]  # takes the arguments of its primitive
 
@@ -32,26 +35,43 @@ def _function(
     grid: Grid, rules: Rules, before: list[str], on_match: Callable[[Rule], list[str]], result: str
 ) -> Applier:
     lines = ["def run(rules, board, direction, *values):", *before]
-    namespace: dict[str, Any] = {}
+    namespace: dict[str, Any] = {"where": _where}
+    anchors = Counter(map(_anchor, rules.rules))
+    shared = [each for each, uses in anchors.items() if each is not None and uses > _FEW_SEARCHES]
+    lines += [f"starts{each} = where(board, {_operand(each)})" for each in shared]
     for number, rule in enumerate(rules.rules):
-        namespace[f"places{number}"] = [grid.places(rule, way) for way in range(4)]
-        lines += _search(rule, f"places{number}[direction]")
+        namespace[f"places{number}"] = [Places(grid, rule, way) for way in range(4)]
+        lines += _search(rule, f"places{number}[direction]", _anchor(rule) in shared)
         lines += [f"  {line}" for line in on_match(rule)]
     exec("\n ".join([*lines, f"return {result}"]), namespace)
     function: Applier = namespace["run"]
     return function
 
 
-def _search(rule: Rule, places: str) -> Iterator[str]:
+def _anchor(rule: Rule) -> int | None:
+    """What its first cell must hold, if that is one value. `index` finds such cells quickly."""
+    operands = rule.tests.get(0, ())
+    return operands[0] if len(operands) == 1 else None
+
+
+def _where(board: Board, value: Any) -> list[int]:
+    start = -1
+    return [start := board.index(value, start + 1) for _ in range(board.count(value))]
+
+
+def _search(rule: Rule, places: str, shared: bool) -> Iterator[str]:
     """A loop and a test, under which `at` holds the cells of a match."""
-    tests = dict(rule.tests)
-    if len(tests.get(0, ())) == 1:  # `index` skips the other cells many times as fast as a loop
-        yield f"anchor, start = {_operand(tests.pop(0)[0])}, -1"
+    anchor = _anchor(rule)
+    tests = {cell: each for cell, each in rule.tests.items() if cell or anchor is None}
+    if anchor is None:
+        yield f"for at in {places}.every:"
+    elif shared:
+        yield f"for at in map({places}.__getitem__, starts{anchor}):"
+    else:
+        yield f"anchor, start = {_operand(anchor)}, -1"
         yield "for _ in range(board.count(anchor)):"
         yield " start = board.index(anchor, start + 1)"
         yield f" at = {places}[start]"
-    else:
-        yield f"for at in {places}:"
     fits = (
         " or ".join(f"board[at[{cell}]] == {_operand(each)}" for each in operands)
         for cell, operands in tests.items()

@@ -4,12 +4,15 @@ Usage: python -m tests.benchmarks.structure
 """
 
 import random
+from pathlib import Path
 
 import numpy as np
 
+import worldsdsl
 from tests.backends.programs import load_text
 from tests.benchmarks.stepping import LEVEL, load, rates
 
+MOVERS = Path(__file__).parents[1] / "agent/movers.dsl"
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 WORLDS = """\
 world Patrol(n = 8):
@@ -193,10 +196,10 @@ def rewrite_all(world, step, shape, lanes=4096, count=10):
     return f"{lanes:,} x {world.title}, `rewrite all`", ours, "hand-written numpy", peer
 
 
-def beside_sokoban(name, lanes=4096, count=30):
-    worlds = load(name), load("Sokoban", level=LEVEL)
+def beside_sokoban(world, lanes=4096, count=30):
+    worlds = world, load("Sokoban", level=LEVEL)
     ours, peer = rates(lanes * count, *(batch_of(world, lanes, count)[2] for world in worlds))
-    return f"{lanes:,} x {name}", ours, "Sokoban", peer
+    return f"{lanes:,} x {world.name}", ours, "Sokoban", peer
 
 
 def rows():
@@ -206,7 +209,10 @@ def rows():
     for name, step, n in (("Sand", sand, 8), ("Sand", sand, 20), ("Tilt", tilt, 8)):
         yield rewrite_all(program.world(name, n=n), step, (n, n))
     yield rewrite_all(program.world("Traffic"), traffic, (4, 30))
-    yield from map(beside_sokoban, ("Boxes", "DoorAndKey", "SlidingPuzzle", "BoulderDash"))
+    for name in ("Boxes", "DoorAndKey", "SlidingPuzzle", "BoulderDash"):
+        yield beside_sokoban(load(name))
+    for name in ("Balloons", "Conveyor", "Blinker", "Sand", "Wrap"):
+        yield beside_sokoban(worldsdsl.load(MOVERS).world(name))
 
 
 def main():

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 
 from ...core.rewriting import Rules
-from ...runtime.grid import EAST, NORTH, SOUTH, WEST, Grid
+from ...runtime.grid import EAST, NORTH, SOUTH, WEST, Grid, Places
 from . import shapes, terms
 from .shapes import Items, Maybe, Value
 from .terms import Scalar
@@ -133,7 +133,7 @@ def _matches(
 ) -> Iterator[tuple[Scalar, tuple[int, ...], list[tuple[int, Value]]]]:
     """For each rule and place in turn: whether it fits, its cells, and what it would write."""
     for rule in rules.rules:
-        for at in filter(None, grid.places(rule, way)):
+        for at in Places(grid, rule, way).every:
             operands = (*values, *(board[cell] for cell in reversed(at)))
             fits = terms.every(
                 terms.some(shapes.equal(operands[each], board[at[cell]]) for each in options)

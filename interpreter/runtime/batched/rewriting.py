@@ -18,6 +18,7 @@ from .lists import resized
 from .planes import Bits, Layout, Planes, Slide, differing, layout
 
 _WAYS = range(4)
+_LONG = 4  # cells; a longer pattern seldom fits, so it pays to ask whether any lane is left
 
 Change = Callable[[Bits, Bits], Bits]
 
@@ -141,7 +142,8 @@ class Rewriting:
         return Planes.of(Lists(table.lengths, columns[0]), self._layout), tuple(columns[1:])
 
     def matches(self) -> Bools:
-        return _any(reduce(or_, self._fits))
+        found = [fits for _, fits in self._fits] or [np.zeros_like(self._board.digits[0])]
+        return _any(reduce(or_, found))
 
     def rewritten(self, live: Bools) -> Lists:
         """Only the live lanes change."""
@@ -154,8 +156,9 @@ class Rewriting:
         return new if self._palette is None else new.holding(self._palette[new.items])
 
     @cached_property
-    def _fits(self) -> list[Bits]:
-        return list(map(self._fitting, self._rules.rules))
+    def _fits(self) -> list[tuple[Rule, Bits]]:
+        found = [(rule, self._fitting(rule)) for rule in self._rules.rules]
+        return [(r, fits) for r, fits in found if r.rows * r.cols <= _LONG or fits.any()]
 
     def _fitting(self, rule: Rule) -> Bits:
         facing, cols = self._facing, rule.cols
@@ -163,6 +166,8 @@ class Rewriting:
         for offset in rule.beyond if rule.edges else ():
             fits = fits & ~facing.room(offset)
         for cell, operands in rule.tests.items():
+            if cell >= _LONG and not np.count_nonzero(fits):
+                break
             holds = reduce(or_, [self._equal(rule, cell, operand) for operand in operands])
             fits = fits & (
                 facing.moved(holds, (-(cell // cols), -(cell % cols))) if cell else holds
@@ -185,22 +190,23 @@ class Rewriting:
 
     def _first(self, live: Bits) -> Iterator[tuple[Rule, dict[int, Bits]]]:
         starts = None
-        for rule, fits in zip(self._rules.rules, self._fits, strict=True):
+        for rule, fits in self._fits:
             live = live if starts is None else live & self._layout.lanes(~_any(starts))
             starts = self._layout.first(fits & live)
             yield rule, self._covers(rule, starts, rule.writes)
 
     def _all_apart(self, live: Bits) -> Iterator[tuple[Rule, dict[int, Bits]]]:
-        free, rules = live, self._rules.rules
-        for rule, fits in zip(rules, self._fits, strict=True):
+        free = live
+        for rule, fits in self._fits:
+            last = rule is self._fits[-1][0]
             cells, starts = range(rule.rows * rule.cols), fits & free
             for cell in cells[1:] if free is not live else ():
                 starts &= self._facing.moved(free, _gap(rule.cols, 0, cell))
             if gaps := _gaps(rule.cols, tuple([self._known(rule, cell) for cell in cells])):
                 starts = self._apart(starts, gaps)
-            covers = self._covers(rule, starts, rule.writes if rule is rules[-1] else cells)
+            covers = self._covers(rule, starts, rule.writes if last else cells)
             yield rule, covers
-            if rule is not rules[-1]:
+            if not last:
                 free = free & ~reduce(or_, covers.values())
 
     def _apart(self, starts: Bits, gaps: Iterable[Cell]) -> Bits:

@@ -7,7 +7,7 @@ that lie under that part of the pattern.
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, reduce
 from itertools import permutations, product, zip_longest
-from operator import or_, xor
+from operator import and_, or_, xor
 
 import numpy as np
 
@@ -48,7 +48,7 @@ class _Scattered:
 
     def __init__(self, layout: Layout, wraps: bool, ways: Ints) -> None:
         self._layout, self._wraps, self._ways = layout, wraps, ways
-        self._shifts: dict[Cell, tuple[Bits, Bits]] = {}
+        self._shifts: dict[Cell, list[list[Bits]]] = {}
 
     @cached_property
     def _facings(self) -> list[tuple[_Facing, Bits]]:
@@ -59,15 +59,16 @@ class _Scattered:
         return _rooms(self._layout, self._wraps, offset).take(self._ways, axis=1, mode="clip")
 
     def moved(self, bits: Bits, offset: Cell, forwards: bool = False) -> Bits:
-        if self._layout.words > 1 or self._wraps or forwards:
+        if self._layout.words > 1 or forwards:
             return reduce(or_, (f.moved(bits & own, offset, forwards) for f, own in self._facings))
         if back := self._shifts.get((-offset[0], -offset[1])):
-            return bits << back[1] >> back[0]
+            pieces = [reduce(and_, part, bits << down >> up) for up, down, *part in back]
+            return reduce(or_, pieces)
         if offset not in self._shifts:
-            up, down = _shifts(self._layout, offset).take(self._ways, axis=2, mode="clip")
-            self._shifts[offset] = up, down
-        up, down = self._shifts[offset]
-        return bits << up >> down
+            taken = _shifts(self._layout, self._wraps, offset).take(self._ways, -1, mode="clip")
+            self._shifts[offset] = [[*each] for each in taken]
+        shifts = self._shifts[offset]
+        return reduce(or_, [reduce(and_, part, bits) << up >> down for up, down, *part in shifts])
 
 
 def _room(layout: Layout, wraps: bool, offset: Cell) -> Bits:
@@ -101,10 +102,18 @@ def _rooms(layout: Layout, wraps: bool, offset: Cell) -> Bits:
 
 
 @cache
-def _shifts(layout: Layout, offset: Cell) -> Bits:
-    """How far a lone word is shifted up, and then down, for each direction."""
-    by = np.array([turned(offset, way) for way in _WAYS]) @ (layout.frame.cols, 1)
-    return np.array([[by], [-by]]).clip(0, layout.width).astype(layout.word)
+def _shifts(layout: Layout, wraps: bool, offset: Cell) -> Bits:
+    """For each part of a lone word: how far it is shifted up, then down, and on a torus its cells.
+
+    The last axis is for the directions.
+    """
+    ways = [_parts(layout, wraps, turned(offset, way)) for way in _WAYS]
+    table = np.zeros((max(map(len, ways)), 2 + wraps, 1, len(ways)), layout.word)
+    for way, parts in enumerate(ways):
+        for number, (by, _, cells) in enumerate(parts):
+            table[number, :2, 0, way] = np.clip([by, -by], 0, layout.width)
+            table[number, 2:, 0, way] = cells if wraps else 0
+    return table
 
 
 class Rewriting:

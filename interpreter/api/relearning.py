@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..core.budget import Allowance, Budget
 from ..core.environment import Environment
-from ..engines.automata.machine import unfolded
+from ..engines.automata.machine import StateMachine, unfolded
 from ..engines.automata.model import Model
 from ..engines.automata.protocol import MOST_STATES, Machine
 from ..prove.conformance import Limits, Trial
@@ -21,13 +21,15 @@ def relearn(
     budget: Budget,
     check: int | None,
     seed: int,
-    guides: bool,
+    by_states: bool,
+    use_reset: bool,
 ) -> Model:
-    """With a reset the old model `guides` the state learner. Otherwise it stands or falls whole."""
+    """The state learner mends the old model. With no reset, a graph stands or falls whole."""
     old.require_deterministic()
-    if guides and old.nodes(old.start or old.state).within(MOST_STATES):
-        return learn(budget=budget, prior=unfolded(old))
     same_names = ({*old.actions}, {*old.sensors}) == ({*box.actions}, {*box.sensors})
+    mendable = use_reset or (isinstance(old, StateMachine) and old.complete and same_names)
+    if by_states and mendable and old.nodes(old.start or old.state).within(MOST_STATES):
+        return learn(budget=budget, prior=unfolded(old))
     if not (old.complete and same_names) or getattr(box, "history", None):
         return learn(budget=budget)
     if check is None and budget.moves < _AMPLE:

@@ -71,10 +71,23 @@ def test_with_no_reset_the_old_model_is_tested_first():
     model = worldsdsl.learn(radio, start_from=graph, check=2_000)
     assert (model.experiments, model.check_moves) == (0, model.moves)
     assert worlds.is_exact(model, radio)
-    box = changed(mealy.random_mealy(6), 1, 0)
-    machine = worldsdsl.learn(mealy.random_mealy(6), method="states", use_reset=False, check=0)
-    model = worldsdsl.learn(box, method="states", use_reset=False, start_from=machine, check=0)
-    assert model.experiments and worlds.is_exact(model, box)
+
+
+def test_with_no_reset_a_machine_is_mended(old):
+    def until_right(seed, **options):
+        box = changed(mealy.random_mealy(25), seed, seed)
+        model = worldsdsl.learn(box, seed, "states", use_reset=False, check=2_000, **options)
+        assert model.stop == "converged" and worlds.is_exact(model, box)
+        return model.moves - model.check_moves
+
+    mended = [until_right(seed, start_from=old) for seed in range(4)]
+    assert mended[0] == 0 and 2 * sum(mended) < sum(map(until_right, range(4)))
+
+
+@pytest.mark.parametrize("states", [12, 40])
+def test_with_no_reset_a_model_of_another_box_does_no_harm(old, states):
+    box = mealy.random_mealy(states, seed=9)
+    assert worlds.is_exact(worldsdsl.learn(box, use_reset=False, start_from=old, check=0), box)
 
 
 class Turnstile:

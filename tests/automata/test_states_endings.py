@@ -7,6 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 import worldsdsl
+from tests.benchmarks import timeouts
 from worldsdsl.cli.main import dsl
 from worldsdsl.core.budget import Budget
 from worldsdsl.engines.automata.chance import ChanceWatch
@@ -15,6 +16,7 @@ from worldsdsl.engines.automata.learn import learn
 from worldsdsl.engines.automata.probe import Probe
 
 from . import appliances, devices, mealy, worlds
+from .clock import overshoot
 
 
 class Odometer(worlds.World):
@@ -171,3 +173,10 @@ def test_only_numbers_that_keep_growing_are_called_so(show, grows):
     probe = Probe(Odometer(show), Budget())
     probe.run([0] * 600)
     assert bool(growing_sensor(probe.trace)) == grows
+
+
+@pytest.mark.parametrize("name", timeouts.RUNS)
+def test_every_method_and_phase_keeps_to_its_time(name):
+    make, options = timeouts.RUNS[name]
+    model, late = overshoot(make(), 0.05, **{"use_reset": False} | options)
+    assert (model.stop, model.limit) == ("budget", "time") and late < 1

@@ -182,8 +182,8 @@ def learn(
         else:
             from ..relearning import relearn
 
-            guides = bool(use_reset) and method in ("auto", "states")
-            model = relearn(run, old, box, budget, check, seed, guides)
+            by_states = method in ("auto", "states")
+            model = relearn(run, old, box, budget, check, seed, by_states, bool(use_reset))
         if not model.resets and (note := _sign_of_trap(given, model, use_reset)):
             model.stop, model.limit, model.note = "trapped", None, note
         return model

@@ -8,6 +8,7 @@ where it suits the box it needs far fewer. So neither equal moves nor equal work
 
 import random
 from collections import Counter
+from functools import cached_property
 from itertools import takewhile
 
 from .convert import has_fewer_states, smaller_graph
@@ -30,68 +31,79 @@ WITH_RESET = 30  # times the share for the state learner, which alone can use on
 
 class AutoLearner(TakingTurns):
     def __init__(self, probe: Probe, rng: random.Random, use_reset: bool) -> None:
-        self._probe, self._use_reset = probe, use_reset
+        self._probe, self._rng, self._use_reset = probe, rng, use_reset
         self._digest = _Digest(probe)
-        with probe.keeping(self._digest.trace):
-            self.graph = DiversityLearner(probe, rng)
         self.states = StateLearner(probe, rng, use_reset)
-        self._turn: StateLearner | DiversityLearner = self.states if use_reset else self.graph
-        self.moves = {self.graph: 0, self.states: 0}
+        self._turn: StateLearner | DiversityLearner = self.states if use_reset else self._graph
+        self.graph_moves = self.state_moves = 0
         self._closure = 0.0  # of the state learner, lately
-        self._turn_ends = TURN
+        self._left = TURN  # of this turn
         self._decided = False  # for states
         self._refuted: object = None  # the edges of the last graph that failed its test
 
+    @cached_property
+    def _graph(self) -> DiversityLearner:
+        with self._probe.keeping(self._digest.trace):
+            return DiversityLearner(self._probe, self._rng)
+
+    @property
+    def graph(self) -> DiversityLearner | None:
+        """Once it has had a turn. With a reset, most runs end before."""
+        return self._graph if self.graph_moves else None
+
     @property
     def experiments(self) -> int:
-        return self.graph.experiments + self.states.experiments
+        return self.states.experiments + (self.graph.experiments if self.graph else 0)
 
     def step(self) -> None:
         if self.converged:
             self._take_refutation()
-        kept = self._decided or self.states.checking
-        if self.moves[self._turn] >= self._turn_ends and not kept:
+        if self._left <= 0 and not (self._decided or self.states.checking):
             self._next_turn()
-        learner, began = self._turn, self._probe.moves
-        if learner is self.states:
-            learner.step()
+        began = self._probe.moves
+        if self._turn is self.states:
+            self.states.step()
+            self.state_moves += (made := self._probe.moves - began)
         else:
-            self._digest.step(self.graph)
-            if self.converged and has_fewer_states(self.graph.machine()):
+            self._digest.step(self._graph)
+            self.graph_moves += (made := max(1, self._probe.moves - began))
+            if self.converged and has_fewer_states(self._graph.machine()):
                 self._turn, self._decided = self.states, True
-        self.moves[learner] += max(1, self._probe.moves - began)
+        self._left -= made
 
     def machine(self) -> Machine:
         """Once learned, the smaller form, whoever found it; with a reset, the one found."""
-        if not (self.converged or self._decided):
-            ahead = self.states.closure >= self.graph.closure or not self.moves[self.graph]
-            self._turn = self.states if ahead and self.moves[self.states] else self.graph
-        if self._turn is self.graph:
+        if self.graph and not (self.converged or self._decided):
+            ahead = self.state_moves and self.states.closure >= self.graph.closure
+            self._turn = self.states if ahead else self.graph
+        if self._turn is not self.states:
             self._digest.catch_up()
-            return self.graph.machine()
+            return self._turn.machine()
         machine = self.states.machine()
         either = self.converged and not (self._use_reset or self.misfits)
         return (either and smaller_graph(machine)) or machine
 
     def _next_turn(self) -> None:
-        moves, graph, states = self.moves, self.graph, self.states
-        if self._turn is states:
-            self._closure += TRUST * (states.closure - self._closure)
-        elif not moves[states] and self._states_look_few():
+        if self._turn is self.states:
+            self._closure += TRUST * (self.states.closure - self._closure)
+        elif not self.state_moves and self._states_look_few():
             self._closure = 1
-        share = EVEN * ((self._closure + FLOOR) / (graph.closure + FLOOR)) ** STEEPNESS
-        due = EDGE * max(1, graph.size) * len(self._probe.trace.actions)
-        share *= max(1, moves[graph] / due) ** STEEPNESS
-        share = min(max(share, 1 / MOST), MOST) * (WITH_RESET if self._use_reset else 1)
-        behind = max(TURN, moves[states]) <= share * max(TURN, moves[graph])
-        self._turn = states if behind else graph
-        self._turn_ends = moves[self._turn] + max(TURN, moves[self._turn] // 8)
+        behind = max(TURN, self.state_moves) <= self._share() * max(TURN, self.graph_moves)
+        self._turn = self.states if behind else self._graph
+        self._left = max(TURN, (self.state_moves if behind else self.graph_moves) // 8)
+
+    def _share(self) -> float:
+        """The state learner's moves for each of the graph learner's."""
+        closure, size = (self.graph.closure, self.graph.size) if self.graph else (0, 1)
+        overdue = max(1, self.graph_moves / (EDGE * size * len(self._probe.trace.actions)))
+        share = EVEN * (overdue * (self._closure + FLOOR) / (closure + FLOOR)) ** STEEPNESS
+        return min(max(share, 1 / MOST), MOST) * (WITH_RESET if self._use_reset else 1)
 
     def _states_look_few(self) -> bool:
         """What the graph learner's first moves say of the other's prospects."""
-        if self.moves[self.graph] > FIRST:
+        if self.graph_moves > FIRST:
             return False
-        whole = self.graph.checking and has_fewer_states(self.graph.machine())
+        whole = self._graph.checking and has_fewer_states(self._graph.machine())
         return whole or _readings_are_states(self._probe.trace)
 
     def _take_refutation(self) -> None:
@@ -99,7 +111,7 @@ class AutoLearner(TakingTurns):
 
         The graph learner takes no two resets to be alike, so it may not see what is wrong.
         """
-        edges = self.graph.machine().edges if self._turn is self.graph else None
+        edges = None if self._turn is self.states else self._graph.machine().edges
         if edges is None or (self._use_reset and edges == self._refuted):
             self._turn, self._decided = self.states, True
         self._refuted = edges

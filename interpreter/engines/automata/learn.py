@@ -49,7 +49,7 @@ def learn(
 ) -> Model:
     """Learn a model of the box. `trace` holds earlier observations; the box stands at its end.
 
-    `prior` is an earlier model of the box from its reset.
+    `prior` is an earlier model of the box.
     """
     last_reset = use_reset and budget.moves > (trace.now if trace else 0)
     probe = Probe(box, replace(budget, moves=budget.moves - last_reset), trace)

@@ -1,12 +1,11 @@
 """A learner's only way to the box: every move and reading goes into the trace."""
 
-import itertools
 import math
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
 from time import monotonic
-from typing import cast
+from typing import Any, cast
 
 from ...core.budget import Allowance, Budget, BudgetSpentError
 from ...core.environment import Environment, Resettable
@@ -99,26 +98,34 @@ class Probe:
         """Make the moves and resets, and read every sensor after each. Gives the outputs."""
         trace, known, outputs = self.trace, self._outputs, []
         act, sense, actions, sensors = self.box.act, self.box.sense, trace.actions, trace.sensors
-        moves, readings, first = trace.moves, trace.readings, trace.now
-        began, deadline, left = monotonic(), self._deadline, self.moves_left
+        moves, readings, first = trace.moves, trace.readings, len(trace.moves)
+        began, budget, alone = monotonic(), self._allowance.budget, len(sensors) == 1
+        left, deadline = budget.moves - self.moves, budget.waits and self._allowance.deadline
+        reset: Any = getattr(self.box, "reset", None)
+        key: tuple[Hashable, ...]
         try:
             for move in word if len(word) <= left else word[: max(0, left)]:
-                if monotonic() >= deadline:
+                if deadline and monotonic() >= deadline:
                     raise BudgetSpentError("time")
                 if move == RESET:
-                    cast(Resettable, self.box).reset()
+                    reset()
                     self.resets += 1
                 else:
                     act(actions[move])
                 moves.append(move)
-                readings.append({})
-                values = (*map(sense, sensors),)
+                if alone:  # as in a protocol; it takes half the time
+                    key = (value := sense(sensors[0])), type(value)
+                else:
+                    key = (*(values := [*map(sense, sensors)]), *map(type, values))
                 try:
-                    output, readings[-1] = known[(*values, *map(type, values))]
+                    output, seen = known[key]
                 except (KeyError, TypeError):
-                    output = self._new_output(values)
+                    output, seen = self._new_output(key)
+                readings.append(seen)
                 outputs.append(output)
         finally:
+            if len(readings) == len(moves):  # it was cut short after a move
+                readings.append({})
             self.moves += len(moves) - first
             self.senses += len(outputs) * len(sensors)
             self._allowance.waited(monotonic() - began)
@@ -131,11 +138,12 @@ class Probe:
         """For a stretch of time that is nearly all the box's."""
         return self._allowance.deadline if self._allowance.budget.waits else math.inf
 
-    def _new_output(self, values: tuple[Hashable, ...]) -> int:
+    def _new_output(self, key: tuple[Hashable, ...]) -> tuple[int, dict[int, int]]:
         trace = self.trace
-        output = trace.output(tuple(itertools.starmap(trace.add_reading, enumerate(values))))
-        self._outputs[values + tuple(map(type, values))] = output, trace.readings[-1]
-        return output
+        seen = {sensor: trace.number(sensor, key[sensor]) for sensor in range(len(trace.sensors))}
+        trace.senses += len(seen)
+        self._outputs[key] = trace.output(tuple(seen.values())), seen
+        return self._outputs[key]
 
     def test(
         self, tester: Tester, run: Callable[[], Counterexample | None]

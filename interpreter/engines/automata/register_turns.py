@@ -56,22 +56,30 @@ class WithRegisters(TakingTurns):
     def _are_due(self) -> bool:
         if not self._groups or self.checking or self.converged:
             return False
-        first, graph = not self._moves, self._others.graph
-        patience = SWITCH_PATIENCE if first and graph.has_switch else 1
+        first = not self._moves
+        patience = SWITCH_PATIENCE if first and self._has_switch else 1
         moves, work = self._rest_ends
-        if self._probe.moves > moves * patience or graph.work > work * patience:
+        if self._probe.moves > moves * patience or self._work > work * patience:
             return True
         if not (first and self._probe.moves >= self._next_look and self._others_are_slow()):
             return False
         self._next_look = self._probe.moves * 3 // 2
         return seem_to_write(self._probe.trace, self._groups)
 
+    @property
+    def _work(self) -> int:
+        return self._others.graph.work if self._others.graph else 0
+
+    @property
+    def _has_switch(self) -> bool:
+        return bool(self._others.graph and self._others.graph.has_switch)
+
     def _others_are_slow(self) -> bool:
-        graph, states = self._others.graph, self._others.states
+        others = self._others
         if self._use_reset:
-            return self._others.moves[states] > EARLY_WITH_RESET
-        listing = self._others.moves[states] > EARLY and states.closure > EARLY_CLOSURE
-        return not graph.has_switch and (listing or graph.work > EARLY_WORK)
+            return others.state_moves > EARLY_WITH_RESET
+        listing = others.state_moves > EARLY and others.states.closure > EARLY_CLOSURE
+        return not self._has_switch and (listing or self._work > EARLY_WORK)
 
     def _step_registers(self) -> None:
         began = self._probe.moves
@@ -84,7 +92,7 @@ class WithRegisters(TakingTurns):
             self._groups = []
         if not self._groups or (self._probe.moves > self._turn_ends and not self.checking):
             rest = self._moves * (REST if self._registers.anchored else 1)
-            self._rest_ends = self._probe.moves + rest, self._others.graph.work + rest * REST_WORK
+            self._rest_ends = self._probe.moves + rest, self._work + rest * REST_WORK
             self._turn = self._others
 
     def _is_plain(self) -> bool:

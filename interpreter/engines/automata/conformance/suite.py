@@ -253,6 +253,21 @@ class Suite:
         """Each transition, followed by each action."""
         return self._from_each_state(self._words(2, overlap=True))
 
+    def detours(self) -> Tests:
+        """Into a state by each way, then every move that seems idle there, and out by each way."""
+
+        def ways(state: int) -> list[tuple[int, int]]:
+            exits = ((action, self._targets[state][action]) for action in self._onward[state])
+            return [(action, target) for action, target in exits if self._onward[target]]
+
+        def tests(state: int) -> Tests:
+            for entry, middle in ways(state):
+                for action, target in ways(middle) if self._idle[middle] else ():
+                    idle = self._shuffled(self._idle[middle])
+                    yield [entry, *idle, action, *self._identifiers[target][-1]]
+
+        return self._from_each_state(tests)
+
     def bounded(self, extra: int) -> Tests:
         """The W-method: each word of so many moves from each state, and then each identifier."""
 

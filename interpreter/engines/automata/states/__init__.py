@@ -28,6 +28,8 @@ votes.py            the same for a box that glitches
 prior.py            an earlier model, as a guide
 anchors.py          the reset, or the move that stands in for one
 
+mending.py          the builder with no reset but an earlier model
+
 walker.py           the builder with no reset: its choice of experiments
 folding.py          its hypothesis
 discrimination.py   states, edges and the discrimination tree

@@ -15,6 +15,7 @@ from . import tuning
 from .anchors import Anchor, LostAnchorError, Reset, anchors
 from .folding import DeepError
 from .hypothesis import Builder, Hypothesis
+from .mending import BeyondMendingError, Mending
 from .prior import Prior
 from .record import Record
 from .replay import Transitions, replay
@@ -46,6 +47,8 @@ class StateLearner:
         self._builder: Builder
         if use_reset:
             self._builder = self._sifting()
+        elif self._prior:
+            self._builder = Mending(self._record, rng, self._prior)
         else:
             self._builder = Walker(self._record, rng, tuning.DEEP)
         self._anchors: Iterator[Anchor] = iter(())  # still to be tried
@@ -87,7 +90,7 @@ class StateLearner:
             self._deep *= tuning.DEEPER
             self._anchors = anchors(self._record, deep.word, self._tried)
             self._builder = self._next_builder()
-        except (LostAnchorError, OverturnedError):
+        except (LostAnchorError, OverturnedError, BeyondMendingError):
             self._builder = self._next_builder()
 
     def _sifting(self) -> Sifting:

@@ -31,23 +31,24 @@ class ShortCheck:
 
     @property
     def moves(self) -> int:
-        return self._record.now - self._began
+        return len(self._record.moves) - self._began
 
     def passes(self, tests: Tests) -> bool:
         """Run the next few tests."""
         record, (targets, outputs, _) = self._record, self.table
-        end = record.now + _STEP
+        moves, start = record.moves, self.start or 0
+        end = len(moves) + _STEP
         for test in tests:
             state = self.state
             for move, output in zip(test, record.run(test), strict=True):
                 if move == RESET:
-                    state = self.start or 0
+                    state = start
                 elif output == outputs[state][move]:
                     state = targets[state][move]
                 else:
                     return False
             self.state = state
-            if record.now >= end:
+            if len(moves) >= end:
                 return True
         self.finished = True
         return True
@@ -81,3 +82,4 @@ def short_tests(suite: Suite, moves: Callable[[], int], caution: int) -> Tests:
     walks = max(least, usual + min(caution, tuning.MOST_CAUTION))
     yield from within(walks, suite.random_walks(bursts=0))
     yield from within(tuning.LARGE, suite.pairs())
+    yield from within(walks, suite.detours())

@@ -9,7 +9,7 @@ from itertools import takewhile
 
 from ..trace import Word
 from . import tuning
-from .anchors import Anchor, Reset
+from .anchors import Anchor, LostAnchorError, Reset
 from .hypothesis import Draft, Hypothesis
 from .observations import Observations
 from .prior import Prior
@@ -131,12 +131,16 @@ class Sifting(Tree):
         # After a failed check, the last run is enough to go on with.
         since, self._offered = self._tree.latest * self._offered, False
         starts, here = self._anchor.starts(since), None
+        misfits = []
         for began, ended in zip(starts, [*starts[1:], self._record.now], strict=True):
             here, time = self._follow(began, ended)
             if here is None and self._record.moves[time] >= 0:
-                self._counterexamples.append(self._record.moves[began : time + 1])
-        if self._counterexamples:
-            self._counterexamples.sort(key=len, reverse=True)
+                misfits.append((self._record.moves[began : time + 1], time + 1))
+        if misfits:
+            misfits.sort(key=lambda misfit: len(misfit[0]), reverse=True)
+            self._counterexamples, (word, time) = [word for word, _ in misfits], misfits[-1]
+            if self._answer([], word)[-1] != self._record.outputs[time]:
+                raise LostAnchorError
         elif here is None:
             self._anchor.go()
         elif not since:
@@ -158,8 +162,7 @@ class Sifting(Tree):
         """The state at the end; or None, and the time of the first move that does not fit."""
         moves, seen = self._record.moves, self._record.outputs
         targets, outputs, state = self._targets, self._outputs, 0
-        for time in range(began, ended):
-            move = moves[time]
+        for time, move in enumerate(moves[began:ended], began):
             if move < 0 or outputs[state][move] != seen[time + 1]:
                 return None, time
             state = targets[state][move]

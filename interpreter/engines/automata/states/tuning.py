@@ -29,6 +29,10 @@ SEARCH_SHARE = 3  # and for each move of a query; a ring takes about one
 LEAD = 3  # served at every rate of glitches up to 5%, so the rate need not be known
 MOST_RUNS = 500  # of one query; at 5%, one of 80 moves comes through whole once in 60
 
+# Mending an earlier machine with no reset
+AFTERMATH = 20  # moves; a changed machine that fits so many is seldom wrong about where it stands
+MOST_CHANGES, MOST_MENDS = 12, 40  # transitions, and failed checks; past those, folding is quicker
+
 # Folding
 SHORT_ROOT = 4  # up to this length, starting over costs less than homing in stages
 GRACE = 100  # moves for which a state is kept with no edge into it, since one often comes back

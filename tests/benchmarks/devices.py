@@ -10,10 +10,11 @@ import time
 from collections import Counter
 
 import worldsdsl
+from tests.automata.clock import cpu_clock
 from tests.automata.mealy import is_exact_from_reset
 from tests.automata.worlds import is_exact
 
-SETS = "devices", "devices_aside", "appliances"
+SETS = "devices", "devices_aside", "appliances", "machinery"
 
 
 def main():
@@ -49,4 +50,5 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    with cpu_clock():
+        main()

@@ -17,7 +17,7 @@ RUNS = {
     "auto, reset": (LARGE, {"use_reset": True}),
     "folding": (partial(worlds.permutation_world, 60), {"method": "states"}),
     "folding a count": (partial(appliances.bicycle_lock, (3, 1, 4), 9), {"method": "states"}),
-    "sifting a count": (partial(devices.timer, 3_000), {"method": "states", "use_reset": True}),
+    "sifting a count": (partial(devices.ring, 3_000), {"method": "states", "use_reset": True}),
     "votes": (lambda: Flaky(LARGE(), wrong=0.01), {"use_reset": True}),
     "wrong readings": (lambda: Flaky(worlds.GridWorld(6, 7), wrong=0.005, reset=False), {}),
     "max_states": (mealy.Lock, {"max_states": 40, "use_reset": True}),

@@ -9,9 +9,9 @@ are not quiet do.
 import math
 from collections import Counter
 from collections.abc import Hashable
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from ...core.environment import Environment
+from ...core.environment import Environment, Resettable
 
 MOST_RATE = 0.1  # of glitches in a step; a box that fails more often is one of chance
 UNEVEN = 2.5  # wrong replies and lost inputs may both strike, and not quite evenly
@@ -109,6 +109,9 @@ class Rereading:
     def act(self, action: str, /) -> None:
         self._box.act(action)
         self._last = action
+
+    def reset(self) -> None:
+        cast(Resettable, self._box).reset()
 
     def sense(self, sensor: str, /) -> Hashable:
         seen = [self._box.sense(sensor)]

@@ -50,7 +50,7 @@ class Folding:
         self._longest_test = len(root)
         self._efforts: Counter[tuple[int, int]] = Counter()
         self._mistakes = 0
-        self._doubted: set[tuple[Edge | int, ...]] = set()  # an edge, some moves and an output
+        self._doubted: set[tuple[object, ...]] = set()  # an edge, some moves and an output
 
     @property
     def state(self) -> State | None:

@@ -91,6 +91,148 @@ class TextBuffer(DataBox):
         return state[0][-1:] or None
 
 
+class RingBuffer(DataBox):
+    """When it is full, a new value takes the place of the oldest. A lamp shows that."""
+
+    actions, sensors = (*family("put", "0123"), "get"), ("oldest", "full")
+
+    def __init__(self, size=4, seed=0):
+        self.size = size
+        super().__init__(())
+
+    def step(self, items, name, value):
+        return items[1:] if name == "get" else (*items, value)[-self.size :]
+
+    def read(self, items, sensor):
+        return len(items) == self.size if sensor == "full" else "".join(items[:1])
+
+
+class UndoHistory(DataBox):
+    actions, sensors = ("set_low", "set_mid", "set_high", "undo", "redo"), ("level",)
+
+    def __init__(self, size=4, seed=0):
+        self.size = size
+        super().__init__((("low",), ()))
+
+    def step(self, state, name, value):
+        past, future = state
+        if name == "undo":
+            return (past[:-1], past[-1:] + future) if past[1:] else state
+        if name == "redo":
+            return past + future[:1], future[1:]
+        return (*past, name.removeprefix("set_"))[-self.size :], ()
+
+    def read(self, state, sensor):
+        return state[0][-1]
+
+
+class Clipboard(DataBox):
+    """Fields in a ring, so that no word leads to one of them, though all look alike."""
+
+    actions, sensors = (*family("type", "xyz"), "tab", "cut", "copy", "paste"), ("field",)
+
+    def __init__(self, size=4, seed=0):
+        super().__init__((("",) * size, ""))
+
+    def step(self, state, name, value):
+        (here, *others), held = state
+        if name == "tab":
+            return (*others, here), held
+        now = {"type": value, "cut": "", "copy": here, "paste": held}[name]
+        return (now, *others), here if name in ("cut", "copy") else held
+
+    def read(self, state, sensor):
+        return state[0][0]
+
+
+class Deque(DataBox):
+    actions = (*family("append", "ab"), *family("prepend", "ab"), "pop", "shift")
+    sensors = ("first", "last")
+
+    def __init__(self, size=5, seed=0):
+        self.size = size
+        super().__init__("")
+
+    def step(self, items, name, value):
+        after = {"append": items + value, "prepend": value + items, "pop": items[:-1]}
+        return items if value and len(items) == self.size else after.get(name, items[1:])
+
+    def read(self, items, sensor):
+        return items[:1] if sensor == "first" else items[-1:]
+
+
+class TwoStacks(DataBox):
+    """They share their memory. `move` takes the top of one to the other."""
+
+    actions, sensors = (*family("push", "abc"), "pop", "move", "switch"), ("top",)
+
+    def __init__(self, size=3, seed=0):
+        self.size = size
+        super().__init__(("", ""))
+
+    def step(self, state, name, value):
+        one, other = state
+        return {
+            "push": (one + value if len(one + other) < self.size else one, other),
+            "pop": (one[:-1], other),
+            "move": (one[:-1], other + one[-1:]),
+            "switch": (other, one),
+        }[name]
+
+    def read(self, state, sensor):
+        return state[0][-1:]
+
+
+class Form(Stack):
+    """Once it is sealed it can only be read, round and round, until a reset."""
+
+    def __init__(self, size=4, seed=0):
+        super().__init__(size)
+        self.actions += ("seal",)
+        self.start = self.state = (), False
+
+    def step(self, state, name, value):
+        items, sealed = state
+        if sealed or name == "seal":
+            return items[-1:] + items[:-1] if name == "pop" else items, True
+        return super().step(items, name, value), False
+
+    def read(self, state, sensor):
+        return super().read(state[0], sensor)
+
+
+# These are outside the class: data steers their moves, or they compute.
+
+
+class Guarded(Stack):
+    def step(self, items, name, value):
+        return items if name == "pop" and items[-1:] == ("a",) else super().step(items, name, value)
+
+
+class NoRepeats(Stack):
+    def step(self, items, name, value):
+        return items if items[-1:] == (value,) else super().step(items, name, value)
+
+
+class Jackpot(Stack):
+    """A guard that is seldom met: a stack full of one value empties."""
+
+    def step(self, items, name, value):
+        items = super().step(items, name, value)
+        return () if items == ("c",) * self.size else items
+
+
+class Calculator(Stack):
+    def __init__(self, size=4, seed=0):
+        super().__init__(size, values="0123")
+        self.actions += ("add",)
+
+    def step(self, items, name, value):
+        if name != "add":
+            return super().step(items, name, value)
+        return (*items[:-2], str(sum(map(int, items[-2:])) % 4)) if items[1:] else items
+
+
 COLOURS = "red", "green", "blue"
 
 

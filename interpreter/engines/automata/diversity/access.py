@@ -29,6 +29,7 @@ class AccessWords:
         self._knowable = (graph.constant >= 0).repeat(self._states).tolist()
         self._rituals: dict[int, Word] = {}
         self.tips: dict[Edge, Word] = {}
+        self._tipped: set[int] = set()  # states; each has one at a time
         self._spread([*self._sensors])
         for place in self.words:
             if not self._knowable[place]:
@@ -109,7 +110,8 @@ class AccessWords:
             for transition in reversed(loop):
                 whole = (transition % control.actions, *whole)
                 if self.edges[node][transition] == OPEN:
-                    if not self.tips:
+                    if (start := transition // control.actions) not in self._tipped:
+                        self._tipped.add(start)
                         self.tips[node, transition] = whole
                     return
                 node = self.edges[node][transition]

@@ -108,9 +108,9 @@ class Hypothesis:
     def fold(self, state: int, node: int, into: int) -> None:
         """Take two nodes to be one test."""
         arriving = (self.edges == node) & (self.control.starts == state)
-        self.edges[arriving], self.support[arriving] = into, 0
-        gained = (self.edges[into] == OPEN) & (self.edges[node] != OPEN)
-        gained &= self.control.ends == state
+        self.edges = np.where(arriving, np.where(self.may_copy[:, into], into, OPEN), self.edges)
+        self.support[arriving] = 0
+        gained = self.is_leaf[into] & (self.edges[node] != OPEN) & (self.control.ends == state)
         self.edges[into, gained] = self.edges[node, gained]
         self.support[into, gained] = self.support[node, gained]
 

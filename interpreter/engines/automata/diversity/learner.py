@@ -54,6 +54,15 @@ class DiversityLearner:
         return found / (found + len(merger.leaves) + self._trace.now / tuning.DELAY + 1)
 
     @property
+    def contradictions(self) -> int:
+        return self._merger.contradictions
+
+    @property
+    def surprised(self) -> bool:
+        """Whether the last reading went against the graph."""
+        return self._merger.threads.contradicted
+
+    @property
     def has_switch(self) -> bool:
         return self._merger.graph.control.states > 1
 
@@ -107,7 +116,7 @@ class DiversityLearner:
     @property
     def stranded(self) -> bool:
         """Whether it needs the caller to lead the box back to the first control state."""
-        return not self._merger.threads.contradicted and self._explorer.stranded
+        return not self.surprised and self._explorer.stranded
 
     def _begin(self, control: Control, cycle: Cycle | None = None) -> None:
         self._merger = Merger(self._trace, control, cycle)

@@ -142,6 +142,8 @@ class Merger:
         doubt[tips] = self.live[tips].sum(1) + hopes[parents[tips]]
         doubt[self.graph.edges.take(self.leaves) != OPEN] = np.inf  # merged since it was weighed
         varies = evidence.apart[:, self.graph.constant >= 0].any(1)
+        # One that might just show the value written would be no test of the state before.
+        varies &= evidence.apart[:, : self.graph.control.inputs].all(1)
         (fresh,) = ((doubt <= tuning.SURELY_NEW) & varies).nonzero()
         if not len(fresh) or self.threads.contradicted or len(self.graph) >= self.graph.capacity:
             return False

@@ -42,12 +42,14 @@ class Planner:
         self._lengths = merger.access.depth[:, self._control.ends] + 1
 
     def stranded(self) -> bool:
-        """Whether a question that is drawn lies in a control state that only a reset leads to."""
+        """Whether to leave control states that only a reset leads out of.
+
+        Questions may lie elsewhere; and those here may need values that can be written only there.
+        """
         far = np.isinf(self._control.distance[self._merger.threads.state, self._control.starts])
-        if not far.any():
+        if not far.any() or not (edges := self._draw(self._hopes().ravel(), 1)):
             return False
-        edges = self._draw(self._hopes().ravel(), 1)
-        return bool(edges and far[edges[0][1]])
+        return bool(far[edges[0][1]]) or self._rng.random() < tuning.LEAVING
 
     def _hopes(self) -> Floats:
         """What each edge might pay."""

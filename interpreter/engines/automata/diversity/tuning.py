@@ -46,6 +46,7 @@ TIRING = 0.7  # interest left in a leaf after an experiment, whose result awaits
 REPEATING = 0.6  # worth left each time that an action recurs in a word: it asks the same again
 STUBBORN = 40  # comparisons, after which a leaf is tried in quite other circumstances
 DETOUR = 0.75  # the chance that such an experiment strays one move further
+LEAVING = 0.5  # the least chance of a reset after an experiment, where control has no way back
 RAMBLE = 0.1  # the chance of random moves after an experiment; plans alone fall into a rut
 RAMBLE_MOVES = 3
 RUNS = 0.25  # the share of final rambles that repeat one action, as counters need

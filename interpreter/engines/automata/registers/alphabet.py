@@ -27,6 +27,7 @@ class Alphabet:
         self.members = [[*family] for family in families]
         self.members += [[action] for action in range(actions) if action not in self.written]
         self.letter = {action: n for n, members in enumerate(self.members) for action in members}
+        self._quiet = range(min(len(families), len(self) - 1), len(self))
 
     def __len__(self) -> int:
         return len(self.members)
@@ -36,7 +37,10 @@ class Alphabet:
 
     def spelt(self, letters: Sequence[int]) -> Word:
         """With random values."""
-        return [RESET if n == RESET else self._rng.choice(self.members[n]) for n in letters]
+        return [self._rng.choice(self.members[n]) for n in letters]
+
+    def read(self, word: Word) -> Letters:
+        return tuple(self.letter[action] for action in word)
 
     def plain(self, letters: Sequence[int]) -> Word:
         """With the first value of each family."""
@@ -53,12 +57,17 @@ class Alphabet:
     def scatter(self, length: int) -> Letters:
         return tuple(self._rng.choices(range(len(self)), k=length))
 
+    def stroll(self, length: int) -> Letters:
+        """With no write if there are other letters, since a write may wipe out a difference."""
+        return tuple(self._rng.choices(self._quiet, k=length))
+
     def ramble(self, length: int) -> Letters:
-        """Letters that are often repeated, or not; with many writes between them, or not."""
+        """Random letters, with or without repeats, and with or without writes in between."""
         rng, word, letter = self._rng, list[int](), 0
         repeats, marks = rng.choice(tuning.REPEATS), rng.choice(tuning.MARKS)
         while len(word) < length:
-            letter = letter if word and rng.random() < repeats else rng.randrange(len(self))
+            if not word or rng.random() >= repeats:
+                letter = rng.randrange(len(self))
             if not self.writes(letter) and rng.random() < marks * (1 - len(word) / length):
                 word.append(rng.randrange(len(self.families)))
             word.append(letter)
@@ -67,8 +76,7 @@ class Alphabet:
     def fill_and_drain(self, length: int) -> Letters:
         """A run of writes, and a run of some other letter."""
         write = self._rng.randrange(len(self.families))
-        other = self._rng.randrange(min(len(self.families), len(self) - 1), len(self))
-        return (write,) * length + (other,) * length
+        return (write,) * length + self.stroll(1) * length
 
 
 def candidates(actions: Sequence[str]) -> list[Word]:
@@ -111,6 +119,9 @@ def find_families(
                     words.scatter(use_reset * (trial % 3 + trial // 6))
                 )
                 after = words.plain(words.bursts(min(trial, 1 + trial % 3), 2 + trial // 2))
+                if trial % 2 and trial > tuning.CONTEXTS // 3:
+                    after = words.plain(words.scatter(trial))
+                    after += [group[0], *after] * (not use_reset)  # twice undoes any switch
                 family = _echo(probe, rng, group, before, after)
                 taken.update(family or ())
                 yield family

@@ -11,7 +11,7 @@ from ..diversity.control import Control
 from ..diversity.learner import DiversityLearner
 from ..probe import Probe
 from ..register_machine import RegisterMachine
-from ..trace import RESET
+from ..trace import RESET, Word
 from . import tuning
 from .control import ControlLearner
 from .digest import Digest
@@ -29,6 +29,7 @@ class Attempt:
         self._digest = Digest(probe, self._alphabet, rng)
         self.control = ControlLearner(patterns, rng)
         self._new_graph()
+        self._surprises: list[int] = []  # times of readings that went against the graph
         self._unexplained = Counter[int]()
         self.checking = self.converged = False
         self.misfits: list[int] = []
@@ -42,7 +43,9 @@ class Attempt:
         self._patterns.answer((), self._alphabet.fill_and_drain(tuning.LONG_BURST))
         turn = 0
         while True:
-            yield from self._test_control(int(turn * tuning.CONTROL_SHARE))
+            share = tuning.CONTROL_SHARE + tuning.DOUBT * self._graph.contradictions
+            yield from self._test_control(int(turn * min(share, tuning.MOST_SHARE)))
+            self._test_copying()
             if self._outdated:
                 self._new_graph()
             turn = max(tuning.LEAST_TURN, self._digest.trace.now // 2)
@@ -64,6 +67,8 @@ class Attempt:
     def _test_control(self, moves: int) -> Iterator[None]:
         """For so many moves, and until enough tests in a row have passed since it last grew."""
         control, end = self.control, self._trace.now + moves
+        while self._surprises:
+            yield from self._examine(self._surprises.pop(), 4 * self._scale, 2 * self._scale)
         passes = 0 if self._outdated or not moves else math.inf
         while self._trace.now < end or (
             passes * control.span < tuning.PASSES * control.size * len(self._alphabet)
@@ -72,13 +77,23 @@ class Attempt:
             yield from control.test(self._scale)
             passes = passes + 1 if targets is control.targets else 0
 
-    def _examine(self, time: int) -> Iterator[None]:
-        """Tests control on the moves before a surprise."""
-        moves = self._trace.moves[self._last_anchor(time) : time]
-        word = tuple(map(self._alphabet.letter.__getitem__, moves))
-        for length, cut in product((3 * self._scale, tuning.LEAD_UP), (2, self._scale)):
-            if not self._outdated and cut < len(recent := self.control.shortened(word, length)):
-                yield from self.control.examine(recent[:-cut], recent[-cut:])
+    def _test_copying(self) -> None:
+        """Codes are too varied to set off a guard, so each value is also tried alone."""
+        alphabet = self._alphabet
+        word = alphabet.spelt(alphabet.ramble(self.control.span))
+        self._patterns.require_copying((), word)
+        letters = alphabet.fill_and_drain(self._scale)
+        for member in alphabet.members[letters[0]]:
+            word = [member if n == letters[0] else alphabet.members[n][0] for n in letters]
+            self._patterns.require_copying((), word)
+
+    def _examine(self, time: int, length: int, suffix: int) -> Iterator[None]:
+        """Tests control on so many moves before a surprise, of which the last are the suffix."""
+        word = self.control.shortened(self._alphabet.read(self._run_to(time)), length)
+        yield from self.control.examine(word[:-suffix], word[-suffix:])
+
+    def _run_to(self, time: int) -> Word:
+        return self._trace.moves[self._last_anchor(time) : time]
 
     def _last_anchor(self, time: int) -> int:
         if self._anchor.is_reset:  # the tester makes resets too
@@ -104,6 +119,8 @@ class Attempt:
             self._catch_up(self._trace.now)
         graph.step()
         self.checking = graph.checking
+        if graph.surprised:
+            self._surprises.append(self._trace.now)
         if not graph.converged:
             yield
         elif (time := self._misfit()) is None:
@@ -125,10 +142,16 @@ class Attempt:
         return time
 
     def _take_refutation(self, time: int) -> Iterator[None]:
-        """Either control or the graph is at fault, so both get to see it."""
+        """The graph may be at fault, or control, or else the values of the run steered it."""
         self.checking, self.converged, self.misfits = False, False, []
         self._catch_up(time)
-        yield from self._examine(time)
+        for length, suffix in product((3 * self._scale, tuning.LEAD_UP), (2, self._scale)):
+            yield from self._examine(time, length, suffix)
+            if self._outdated:
+                return
+        moves = self._run_to(time)
+        before = self.control.shortened(self._alphabet.read(moves[: -tuning.LONGEST]), 0)
+        self._patterns.require_copying(before, moves[-tuning.LONGEST :])
 
     def _catch_up(self, time: int) -> None:
         if self._anchor.times:

@@ -21,6 +21,7 @@ class ControlLearner(Tree):
         self.targets = [[0] * len(self._alphabet)]  # a new list whenever it has changed
         self._tracks = Tracks(self.targets, patterns)
         self._untested: list[tuple[int, int]] = []
+        self._telling: list[Letters] = []  # suffixes that have split states
         self._tests = self._false_alarms = 0
         for _ in self._close():
             pass
@@ -45,11 +46,21 @@ class ControlLearner(Tree):
         self._tests += 1
         if self._tests % tuning.DRAINING == 1:
             self._patterns.answer(prefix, alphabet.fill_and_drain(scale))
-        else:
+        elif self._tests % tuning.RETELLING or not self._telling:
             self._patterns.answer(prefix, alphabet.ramble(self.span))
+        else:
+            self._patterns.answer(prefix, self._retold())
         while clash := next(self._tracks.clashes(), None):
             yield from self._resolve(clash)
         yield
+
+    def _retold(self) -> Letters:
+        """Suffixes that have split states, for long tracks seldom meet by chance."""
+        word: Letters = ()
+        while len(word) < self.span:
+            word += self._alphabet.stroll(self._rng.randint(0, tuning.STROLL))
+            word += self._rng.choice(self._telling)
+        return word
 
     def examine(self, prefix: Letters, suffix: Letters) -> Iterator[None]:
         """Adds states until the prefix gives the suffix the pattern that its state does."""
@@ -61,6 +72,7 @@ class ControlLearner(Tree):
 
         while surprises(0):
             targets = self.targets
+            self._telling.append(suffix)
             self._blame([*prefix, *suffix], len(prefix), surprises)
             yield from self._close()
             if targets == self.targets:

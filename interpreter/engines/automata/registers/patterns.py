@@ -45,6 +45,34 @@ class Patterns:
                 self.answers[query] = _common(first, second, self._ask(*query))
         return self.answer(prefix, word)
 
+    def require_copying(self, prefix: Letters, word: Word) -> None:
+        """Holds a run with these very values against its pattern, and against one with others."""
+        alphabet, letters = self.alphabet, self.alphabet.read(word)
+        words = word, alphabet.spelt(letters)
+        # By step and sensor, while it is in doubt: what it should read, and did in either word.
+        doubts = {
+            (step, sensor): (self._due(sensor, item, word), set[int](), set[int]())
+            for step, row in enumerate(self.answer(prefix, letters))
+            for sensor, item in enumerate(row)
+        }
+        for turn in range(tuning.STEERING_BITS):
+            choice = turn if turn < 2 else self._rng.randrange(2)
+            readings = self._run(alphabet.plain(prefix), words[choice])
+            for (step, sensor), (due, *seen) in list(doubts.items()):
+                seen[choice].add(readings[step][sensor])
+                steady = len(seen[choice]) == 1 and seen[0] != seen[1]
+                if due in seen[0] or (due == OLD and not steady):
+                    del doubts[step, sensor]
+            if not doubts:
+                return
+        pattern = self.certain(prefix, letters)
+        for (step, sensor), (due, *_) in doubts.items():
+            if self._due(sensor, pattern[step][sensor], word) == due:
+                raise self._steered(sensor)
+
+    def _due(self, sensor: int, item: int, word: Word) -> int:
+        return self.alphabet.written[word[item]] if self.is_data[sensor] and item != OLD else item
+
     def find_anchor(self) -> Iterator[None]:
         """Guesses until patterns no longer depend on what came before the anchor."""
         self.answers.clear()
@@ -69,18 +97,23 @@ class Patterns:
     def _ask(self, prefix: Letters, suffix: Letters, stir: int = 0) -> Pattern:
         """Replays the suffix with other values, so that each of its writes spells a code."""
         probe, alphabet = self._probe, self.alphabet
-        (codes, replays), word, runs = self._codes(suffix), alphabet.plain(prefix + suffix), []
+        (codes, replays), word, runs = self._codes(suffix), alphabet.plain(suffix), []
         for replay in range(replays):
             if stir:
                 probe.run(alphabet.plain(alphabet.bursts(2, stir)))
             for place, members in codes.values():
-                word[len(prefix) + place] = members[replay]
-            self.anchor.go()
-            runs.append([probe.trace.outputs[output] for output in probe.run(word)[len(prefix) :]])
+                word[place] = members[replay]
+            runs.append(self._run(alphabet.plain(prefix), word))
         return tuple(
             tuple(self._decode(step, *each, codes) for each in enumerate(zip(*seen, strict=True)))
             for step, seen in enumerate(zip(*runs, strict=True))
         )
+
+    def _run(self, before: Word, word: Word) -> list[tuple[int, ...]]:
+        """From the anchor. The readings after each move of the word."""
+        self.anchor.go()
+        outputs = self._probe.run(before + word)[len(before) :]
+        return [self._probe.trace.outputs[output] for output in outputs]
 
     def _codes(self, suffix: Letters) -> tuple[_Codes, int]:
         """And their length.
@@ -115,14 +148,16 @@ class Patterns:
             self.is_data[sensor], self.anchor.guesses = True, 0
             raise NewDataSensorError
         if len({*code}) > 1 and self.anchor.is_reset:
-            raise OutsideError(
-                f"when only the values written were changed, {self._probe.trace.sensors[sensor]} "
-                "changed too, yet showed none of them. So data steers its moves, or it computes "
-                "with data"
-            )
+            raise self._steered(sensor)
         if len({*code}) > 1 and not is_data:
             raise AdriftError
         return OLD if is_data else code[0]
+
+    def _steered(self, sensor: int) -> OutsideError:
+        return OutsideError(
+            f"when only the values written were changed, {self._probe.trace.sensors[sensor]} did "
+            "not just show the same writes. So data steers its moves, or it computes with data"
+        )
 
 
 def _common(*patterns: Pattern) -> Pattern:

@@ -21,11 +21,14 @@ SHORTEST, LONGEST = 20, 64  # letters; a long test costs few more replays, and m
 REPEATS = 0, 0.5  # the chances, one for a whole test, that a letter comes again,
 MARKS = 0, 0.5  # and that a write comes before it, which shows whether it went anywhere
 DRAINING = 6  # one test in so many fills the box and drains it
+RETELLING, STROLL = 2, 12  # one in so many repeats telling suffixes, with so many letters between
 LONG_BURST = 22  # one such query finds how deep a stack is, far sooner than its registers do
 PASSES = 12  # letters for each transition that pass in a row; the last state takes up to 8
 LEAD_UP = 300  # moves before a surprise; enough for the conformance test's longest usual repeat
+STEERING_BITS = 30  # runs in which a reading goes by the values, before the box is given up
 
 # Turns
 LEAST_TURN = 1_500  # moves for the registers, between two rounds of tests
 CONTROL_SHARE = 0.3  # moves for each of those; they cost a twentieth of the time
+DOUBT, MOST_SHARE = 0.05, 8  # more for each merge that was refuted, as wrong control makes them
 MOST_MISFITS = 3  # whole machines that fail on one old reading

@@ -73,6 +73,9 @@ class DiversityLearner:
             # On a long trace each repair is slow, so there is one to a step.
             self.checking = self.converged = False
             self._next_review = 0
+            if self._trace.glitchy:  # a wrong reading stays until the next move
+                self._probe.act(self._rng.randrange(len(self._trace.actions)))
+                merger.threads.catch_up()
             merger.repair()
         if not merger.threads.contradicted:
             self._advance()

@@ -184,11 +184,21 @@ class Merger:
         return bool(gone)
 
     def repair(self) -> None:
-        """Cut the edge that is likeliest to have caused a contradiction."""
-        self.contradictions += 1
+        """Cut the edge that is likeliest to have caused a contradiction.
+
+        If readings may be wrong, those that clash are erased, and a well-tried edge is spared.
+        """
         edges = suspects(self.graph, self.threads)
         for edge in edges:
             self.graph.support[edge] /= 2
+        if self._trace.glitchy:
+            self.threads.erase_clash()
+            if self.graph.support[edges[0]] >= tuning.SPARED:
+                self.graph.support[edges[0]] /= 2
+                self.threads.rebuild()
+                self._evidence = Evidence(self.graph, self.threads)
+                return
+        self.contradictions += 1
         self.graph.cut(edges[0])
         self._next_fold = 0
         self._rethread()

@@ -162,6 +162,13 @@ class Propagation:
         )
         return cells[late], cells[early], values[late] != values[early]
 
+    def erase_clash(self) -> None:
+        """Take the latest two readings that contradict each other out of the trace."""
+        late, early, failed = self.checks()
+        pair = np.where(failed, late, -1).argmax()
+        for row, node in (divmod(cells.item(pair), self.width) for cells in (late, early)):
+            self._trace.erase(self.start + row, node)
+
     def paths(self, late: Ints, early: Ints) -> tuple[Ints, Ints, Ints]:
         """Each use of an edge on the way between two cells of a thread: pair, edge and row.
 

@@ -31,6 +31,7 @@ LEAST_ALIBI = 0.2  # right uses, so that edges with none are still ranked by the
 GUILT = 1.5  # above 1, since the wrong edge lies on every failed path and others on few
 STRIKE_FACTOR = 3.0  # an edge that was cut and came back is this much less suspect
 DISTRUST = 0.25  # bits for each contradiction; where moves copy values, many tests are near twins
+SPARED = 3  # readings for an edge, after halving, that make a wrong reading the likelier cause
 MUDDLED = 8  # contradictions, and one for so many nodes, before a fresh start: wrong merges breed
 FRESH_GROWTH = 1.5  # of the trace between fresh starts, or the same mistakes are made again
 

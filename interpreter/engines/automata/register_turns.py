@@ -7,6 +7,7 @@ double in length. It stops by itself on a box that writes no values.
 import random
 
 from .auto import AutoLearner
+from .convert import plainest
 from .learner import DeadEndError, TakingTurns
 from .model import Machine
 from .probe import Probe
@@ -17,9 +18,8 @@ from .registers.learner import RegisterLearner
 EARLY_WITH_RESET, EARLY = 5_000, 12_000  # moves of the state learner; protocols take fewer
 EARLY_CLOSURE = 0.3  # a grid, which the graph learner suits, stays below that
 EARLY_WORK = 3_000_000  # or so much of the graph learner's; a grid has shown its switch by then
-LATE, LATE_WORK = 60_000, 10_000_000
+LATE, LATE_WORK = 60_000, 4_000_000
 SWITCH_PATIENCE = 20  # times as late for a graph with a switch, which is large but sure
-FEW_STATES = 100  # a Mealy machine that has no more is the plainer model, and is tested better
 TURN = 30_000  # moves; most boxes that hold data are whole by then
 REST, REST_WORK = 0.25, 20  # the others' moves, or else work, for each of its moves
 
@@ -51,6 +51,8 @@ class WithRegisters(TakingTurns):
     def machine(self) -> Machine:
         if not self._registers.anchored:
             self._turn = self._others
+        elif self._turn is self._registers and self.converged:
+            return plainest(self._registers.machine())
         return self._turn.machine()
 
     def _are_due(self) -> bool:
@@ -88,15 +90,7 @@ class WithRegisters(TakingTurns):
         except DeadEndError:
             self._groups = []
         self._moves += self._probe.moves - began
-        if self.converged and self._is_plain():
-            self._groups = []
         if not self._groups or (self._probe.moves > self._turn_ends and not self.checking):
             rest = self._moves * (REST if self._registers.anchored else 1)
             self._rest_ends = self._probe.moves + rest, self._work + rest * REST_WORK
             self._turn = self._others
-
-    def _is_plain(self) -> bool:
-        """Whether one of the others will soon have a model of the same size."""
-        machine = self._registers.machine()
-        few = machine.nodes(machine.start or machine.state).within(FEW_STATES)
-        return few or (len(machine.transitions) == 1 and machine.size["registers"] <= FEW_STATES)

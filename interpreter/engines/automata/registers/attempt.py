@@ -90,7 +90,8 @@ class Attempt:
     def _examine(self, time: int, length: int, suffix: int) -> Iterator[None]:
         """Tests control on so many moves before a surprise, of which the last are the suffix."""
         word = self.control.shortened(self._alphabet.read(self._run_to(time)), length)
-        yield from self.control.examine(word[:-suffix], word[-suffix:])
+        onward = self._alphabet.ramble(self._scale)  # old contents may be all that differed so far
+        yield from self.control.examine(word[:-suffix], word[-suffix:] + onward)
 
     def _run_to(self, time: int) -> Word:
         return self._trace.moves[self._last_anchor(time) : time]

@@ -1,6 +1,7 @@
 """What every learner must do, through the public `learn`."""
 
 import random
+from functools import partial
 
 import pytest
 
@@ -10,13 +11,18 @@ from worldsdsl.engines.automata.graph import UNKNOWN
 from worldsdsl.engines.automata.learn import METHODS
 
 from .mealy import Mealy
-from .worlds import Cells, Counting, LittlePrince, is_exact
+from .worlds import CalculatorStack, Cells, Counting, LittlePrince, is_exact
 
 
-# These boxes hold no data; test_registers.py has its own.
-@pytest.fixture(params=[method for method in METHODS if method != "registers"])
+@pytest.fixture(params=METHODS)
 def method(request):
     return request.param
+
+
+@pytest.fixture
+def make(method):
+    """A small world that suits the method."""
+    return partial(CalculatorStack, 2) if method == "registers" else LittlePrince
 
 
 class Failing(Counting):
@@ -47,18 +53,18 @@ def dial(*faces):
     return Cells({"turn": [*range(1, len(faces)), 0]}, {"face": 0}, faces)
 
 
-def test_the_model_is_exact_and_its_counts_are_true(method):
-    world = LittlePrince(seed=1)
+def test_the_model_is_exact_and_its_counts_are_true(method, make):
+    world = make(seed=1)
     box = Counting(world)
     model = worldsdsl.learn(box, seed=1, method=method)
     assert (model.stop, model.note) == ("converged", "")
     assert (model.moves, model.senses) == (box.moves, box.senses)
-    assert {model.diversity, model.states} == {4, None}
+    assert [*model.machine.size.values()] == ([1, 2] if method == "registers" else [4])
     assert is_exact(model, world)
 
 
-def test_a_saved_model_stands_where_the_box_stands(method, tmp_path):
-    world = LittlePrince()
+def test_a_saved_model_stands_where_the_box_stands(method, make, tmp_path):
+    world = make()
     worldsdsl.learn(world, method=method).save(tmp_path / "model.json")
     model = worldsdsl.load_model(tmp_path / "model.json")
     for action in random.Random(0).choices(world.actions, k=50):
@@ -67,8 +73,8 @@ def test_a_saved_model_stands_where_the_box_stands(method, tmp_path):
         world.act(action)
 
 
-def test_the_seed_fixes_the_moves_and_no_reset_is_made_unasked(method):
-    boxes = [Logging(LittlePrince()) for _ in range(2)]
+def test_the_seed_fixes_the_moves_and_no_reset_is_made_unasked(method, make):
+    boxes = [Logging(make()) for _ in range(2)]
     shared_generator = random.getstate()
     for box in boxes:
         worldsdsl.learn(box, seed=5, method=method, max_moves=100)
@@ -77,6 +83,7 @@ def test_the_seed_fixes_the_moves_and_no_reset_is_made_unasked(method):
     assert random.getstate() == shared_generator
 
 
+@pytest.mark.parametrize("method", [each for each in METHODS if each != "registers"])
 def test_one_action_and_readings_of_any_kind(method):
     world = dial(None, ("a", 1), "")
     model = worldsdsl.learn(world, method=method)
@@ -85,45 +92,45 @@ def test_one_action_and_readings_of_any_kind(method):
 
 
 @pytest.mark.parametrize("moves", [0, 1, 25])
-def test_a_spent_budget_gives_a_usable_model_that_says_so(method, moves, tmp_path):
-    box = Counting(LittlePrince())
+def test_a_spent_budget_gives_a_usable_model_that_says_so(method, make, moves, tmp_path):
+    box = Counting(make())
     model = worldsdsl.learn(box, method=method, max_moves=moves)
     assert (model.stop, box.moves) == ("budget", moves)
     assert "moves ran out" in model.note
     model.save(tmp_path / "model.json")
-    model.act("turn")
-    assert model.sense("rose") in (True, False, UNKNOWN)
+    model.act(box.actions[-1])
+    assert model.sense(box.sensors[-1]) in (True, False, UNKNOWN)
 
 
-def test_time_is_a_budget_too(method):
-    model = worldsdsl.learn(LittlePrince(), method=method, timeout=1e-9)
+def test_time_is_a_budget_too(method, make):
+    model = worldsdsl.learn(make(), method=method, timeout=1e-9)
     assert model.stop == "budget"
     assert "time ran out" in model.note
 
 
-def test_ctrl_c_gives_the_model_so_far(method):
-    model = worldsdsl.learn(Failing(LittlePrince(), 30, KeyboardInterrupt), method=method)
+def test_ctrl_c_gives_the_model_so_far(method, make):
+    model = worldsdsl.learn(Failing(make(), 30, KeyboardInterrupt), method=method)
     assert (model.stop, model.moves) == ("interrupted", 30)
 
 
-def test_an_error_of_the_box_is_not_swallowed(method):
+def test_an_error_of_the_box_is_not_swallowed(method, make):
     with pytest.raises(OSError, match="unplugged"):
-        worldsdsl.learn(Failing(LittlePrince(), 30, OSError("unplugged")), method=method)
+        worldsdsl.learn(Failing(make(), 30, OSError("unplugged")), method=method)
 
 
-def test_progress_is_reported(method):
+def test_progress_is_reported(method, make):
     statuses = []
-    worldsdsl.learn(LittlePrince(), method=method, progress=statuses.append)
+    worldsdsl.learn(make(), method=method, progress=statuses.append)
     assert len(statuses) > 1
     assert [status.work for status in statuses] == sorted({status.work for status in statuses})
 
 
 @pytest.mark.parametrize("resume", ["replay", "continue"])
-def test_a_recorded_run_resumes(method, resume, tmp_path):
-    world, options = LittlePrince(), {"method": method, "record": tmp_path / "trace.jsonl"}
+def test_a_recorded_run_resumes(method, make, resume, tmp_path):
+    world, options = make(), {"method": method, "record": tmp_path / "trace.jsonl"}
     worldsdsl.learn(world, max_moves=40, **options)
     earlier = options["record"].read_text()
-    world = LittlePrince() if resume == "replay" else world
+    world = make() if resume == "replay" else world
     box = Counting(world)
     model = worldsdsl.learn(box, resume=resume, **options)
     assert model.stop == "converged"

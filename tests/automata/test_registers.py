@@ -1,13 +1,19 @@
 """Register machines: learned, checked, saved, compared, exported and proved."""
 
+import random
 from dataclasses import replace
+from itertools import product
+from types import SimpleNamespace
 
 import pytest
 
 import worldsdsl
+from worldsdsl.engines.automata.convert import plainest
 from worldsdsl.engines.automata.register_machine import Transition
 
-from .data_boxes import Generated, PaintedRoom, Queue, Stack, Tape, TextBuffer, agrees
+from . import data_boxes as boxes
+from .data_boxes import Generated, Guarded, PaintedRoom, Queue, Stack, Tape, TextBuffer, agrees
+from .worlds import GridWorld, is_exact
 
 pytestmark = pytest.mark.filterwarnings("ignore:the box has a reset")
 
@@ -31,6 +37,9 @@ def library(name, **parameters):
         (lambda: Tape(4), (4, 4)),
         (lambda: TextBuffer(2), (6, 2)),
         (lambda: PaintedRoom(2, 2), (4, 4)),
+        (boxes.RingBuffer, (5, 4)),
+        (boxes.Clipboard, (1, 5)),
+        (boxes.Deque, (6, 5)),
     ],
 )
 def test_the_model_is_exact_and_minimal(make, size, use_reset):
@@ -39,20 +48,50 @@ def test_the_model_is_exact_and_minimal(make, size, use_reset):
     assert agrees(model, box, 3_000)
 
 
-def test_moves_that_copy_and_clear():
-    model = learned(box := Generated(5), check=20_000)
+@pytest.mark.parametrize("seed", [7, 8, 140, 141])
+def test_moves_that_copy_and_clear(seed):
+    model = learned(box := Generated(seed), use_reset=False, check=5_000)
     assert model.stop == "converged"
     assert agrees(model, box, 3_000)
+
+
+def test_control_that_a_write_hides():
+    model = learned(box := boxes.UndoHistory(3))
+    assert (model.stop, model.control_states, model.registers) == ("converged", 6, 3)
+    assert agrees(model, box, 3_000)
+
+
+def test_control_that_only_a_reset_leads_back_to():
+    model = learned(box := boxes.Form(2))
+    assert model.stop == "converged"
+    assert agrees(model, box, 3_000)
+
+
+def test_the_plainest_form_says_the_same():
+    small = plainest(learned(box := Stack(3)).machine)
+    assert small.states == 40
+    assert agrees(SimpleNamespace(machine=small, state=small.state), box, 3_000)
+    torus = plainest(learned(world := GridWorld(3, 3), use_reset=False).machine)
+    assert torus.diversity == 11
+    assert is_exact(torus, world)
+
+
+def test_wrong_readings_are_outvoted():
+    class Flickering(Stack):
+        chance = random.Random(0).random
+
+        def sense(self, sensor):
+            return "b" if self.chance() < 0.002 else super().sense(sensor)
+
+    model = learned(Flickering())
+    assert (model.stop, model.control_states, model.registers) == ("converged", 6, 5)
+    assert model.glitches
+    assert agrees(model, Stack(), 3_000)
 
 
 def test_auto_turns_to_registers_only_for_a_large_box():
     assert learned(Stack(5), method="auto").method == "registers"
     assert learned(Stack(3), method="auto").states == 40
-
-
-class Guarded(Stack):
-    def step(self, items, name, value):
-        return items if name == "pop" and items[-1:] == ("a",) else super().step(items, name, value)
 
 
 class Dial(Stack):
@@ -77,16 +116,27 @@ class Deep(Stack):
         self.state, self.pushes = (), 0
 
 
-def test_a_box_outside_the_class_ends_with_the_reason():
-    assert (model := learned(Guarded(3))).stop == "exhausted"
+@pytest.mark.parametrize(
+    ("make", "use_reset"),
+    [
+        (Guarded, True),
+        (boxes.NoRepeats, True),
+        *product([boxes.Jackpot, boxes.Calculator], [True, False]),
+    ],
+)
+def test_a_box_outside_the_class_ends_with_the_reason(make, use_reset):
+    assert (model := learned(make(), use_reset)).stop == "exhausted"
     assert "data steers its moves" in model.note
+
+
+def test_a_name_is_not_trusted():
     assert learned(Dial()).stop == "exhausted"
     assert (model := learned(Dial(), use_reset=False)).stop == "exhausted"
     assert "seen to write" in model.note
 
 
 def test_auto_learns_such_a_box_by_its_states():
-    model = learned(box := Guarded(5), method="auto")
+    model = learned(box := Guarded(5), method="auto", check=100_000)
     assert (model.stop, model.method) == ("converged", "states")
     assert agrees(model, box, 3_000)
 

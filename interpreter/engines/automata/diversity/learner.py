@@ -119,7 +119,7 @@ class DiversityLearner:
     @property
     def stranded(self) -> bool:
         """Whether it needs the caller to lead the box back to the first control state."""
-        return not self.surprised and self._explorer.stranded
+        return not self._merger.threads.contradicted and self._explorer.stranded
 
     def _begin(self, control: Control, cycle: Cycle | None = None) -> None:
         self._merger = Merger(self._trace, control, cycle)

@@ -3,10 +3,13 @@
 import random
 from collections.abc import Iterator
 
+from ..chance import RareBreaksError
 from ..learner import DeadEndError
 from ..probe import Probe
 from ..protocol import UNKNOWN
 from ..register_machine import Configuration, Constant, RegisterMachine, Transition
+from ..trace import RESET
+from . import tuning
 from .alphabet import Alphabet, Family, candidates, find_families
 from .attempt import Attempt
 from .errors import AdriftError, NewDataSensorError, OutsideError
@@ -75,6 +78,7 @@ class RegisterLearner:
                 yield from self._learn_with(families)
             except OutsideError as error:
                 reason, self._attempt = str(error), None
+                self._require_repeatable()
         raise DeadEndError(
             "exhausted",
             f"The box does not seem to be a control automaton with registers: {reason}. "
@@ -92,3 +96,18 @@ class RegisterLearner:
                 yield from self._attempt.run()
             except (AdriftError, NewDataSensorError):
                 yield
+
+    def _require_repeatable(self) -> None:
+        """A wrong reading looks like data at work. Going back tells them apart."""
+        trace, end = self._probe.trace, self._probe.trace.now
+        resets = [t for t in range(max(0, end - tuning.RETRIED), end) if trace.moves[t] == RESET]
+        first = min(resets, default=end)
+        self._probe.run(trace.moves[first:])
+        pairs = zip(trace.readings[first + 1 :], trace.readings[end + 1 :], strict=False)
+        for time, (old, new) in enumerate(pairs, first):
+            if not old.items() <= new.items():
+                raise RareBreaksError(
+                    "nondeterministic",
+                    f"Move {time + 1:,} gave other readings when all since the reset was repeated. "
+                    "The box acts by chance or glitches often, or its reset does not restore it.",
+                )

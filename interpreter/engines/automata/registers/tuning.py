@@ -26,6 +26,7 @@ LONG_BURST = 22  # one such query finds how deep a stack is, far sooner than its
 PASSES = 12  # letters for each transition that pass in a row; the last state takes up to 8
 LEAD_UP = 300  # moves before a surprise; enough for the conformance test's longest usual repeat
 STEERING_BITS = 30  # runs in which a reading goes by the values, before the box is given up
+RETRIED = 1_000  # moves that are made again before that, to rule out a glitch; more than a query
 
 # Turns
 LEAST_TURN = 1_500  # moves for the registers, between two rounds of tests

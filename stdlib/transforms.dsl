@@ -25,6 +25,8 @@ def alike(p: Map, q: Map) -> Mask = union(cells(p, s) & cells(q, s) for s in sym
 
 # Steps and rays. A slanted step goes along a direction and then to its right.
 
+type Course = straight | slanted
+
 def slant(m: Mask, d: Dir) -> Mask = shift(shift(m, d), next(d))
 def slant2(m: Mask, d: Dir) -> Mask = slant(slant(m, d), d)
 def slant4(m: Mask, d: Dir) -> Mask = slant2(slant2(m, d), d)
@@ -37,8 +39,14 @@ def ray(m: Mask, d: Dir) -> Mask:
     let sixteen = eight | slant4(slant4(eight, d), d)
     return sixteen | slant4(slant4(slant4(slant4(sixteen, d), d), d), d)
 def diagonals(m: Mask) -> Mask = m | ray(m, north) | ray(m, east) | ray(m, south) | ray(m, west)
+def aslant(m: Mask) -> Mask = (ray(m, north) & ray(m, south)) | (ray(m, east) & ray(m, west))
+def plus(m: Mask) -> Mask = rows_of(m) | columns_of(m)
 def across(m: Mask) -> Mask = flood(m, east) & flood(m, west)
 def down(m: Mask) -> Mask = flood(m, north) & flood(m, south)
+def towards(m: Mask, aim: Mask) -> Mask = (
+    (flood(m, east) & flood(aim, west)) | (flood(m, west) & flood(aim, east))
+    | (flood(m, south) & flood(aim, north)) | (flood(m, north) & flood(aim, south))
+)
 def box(m: Mask) -> Mask = across(columns_of(m)) & down(rows_of(m))
 def inside(m: Mask) -> Mask = m & ~rim(m) & ~dilate(~m, 8)
 def holes(m: Mask) -> Mask = ~m & ~spread(rim(m), ~m, 4)
@@ -72,6 +80,18 @@ def largest(ms: list[Mask], ns: list[int]) -> Mask:
     return union(m for m, n in zip(ms, ns) if n == max(ns, default = 0))
 def smallest(ms: list[Mask], ns: list[int]) -> Mask:
     return union(m for m, n in zip(ms, ns) if n == min(ns, default = 0))
+# A number that stands for an object's shape, wherever it lies.
+def shape(o: Mask) -> int:
+    let places = [131 * c.row + c.col for c in o]
+    return sum((n - places[0] + 7) ** 3 % 1000003 for n in places)
+# The cells whose neighbour that way holds the same symbol.
+def runs(p: Map, d: Dir) -> Mask = union(cells(p, s) & shift(cells(p, s), d) for s in symbols(p))
+def specks(p: Map) -> Mask = ~(runs(p, north) | runs(p, east) | runs(p, south) | runs(p, west))
+def full_lines(m: Mask) -> Mask = ~rows_of(~m) | ~columns_of(~m)
+# The lines of one symbol that rule a grid into panels.
+def rules(p: Map) -> Mask:
+    let ms = [cells(p, s) for s in symbols(p)]
+    return largest([full_lines(m) for m in ms], [100 * count(full_lines(m)) // count(m) for m in ms])
 
 # Rows and columns, by their numbers.
 
@@ -81,7 +101,8 @@ def rows_met(m: Mask) -> list[int] = [c.row for c in rows_of(m) & ~shift(whole(m
 def columns_met(m: Mask) -> list[int] = [c.col for c in columns_of(m) & ~shift(whole(m), south)]
 def picked(p: Map, m: Mask) -> Map = select(p, rows_met(m), columns_met(m))
 def backwards(n: int) -> list[int] = [n - i for i in 1..n]
-def there_and_back(n: int) -> list[int] = [min(i, 2 * n - 1 - i) for i in 0..2 * n - 1]
+def unfolded(n: int, before: bool) -> list[int]:
+    return backwards(n) + [i for i in 0..n - 1] if before else [i for i in 0..n - 1] + backwards(n)
 def tiled(p: Map, rows: int, cols: int) -> Map:
     return select(p, 0..rows * p.rows - 1, 0..cols * p.cols - 1)
 def scaled(p: Map, rows: int, cols: int) -> Map:
@@ -90,11 +111,16 @@ def scaled(p: Map, rows: int, cols: int) -> Map:
     )
 def slid(p: Map, rows: int, cols: int) -> Map:
     return select(p, [r - rows for r in row_list(p)], [c - cols for c in column_list(p)])
-def upside_down(p: Map) -> Map = select(p, backwards(p.rows), column_list(p))
-def reflected(p: Map) -> Map = select(p, row_list(p), backwards(p.cols))
-# The cells that differ from the one before them.
-def changes(p: Map, d: Dir) -> Mask:
-    return ~union(cells(p, s) & shift(cells(p, s), d) for s in symbols(p))
+def band(m: Mask, low: int, high: int) -> Mask:
+    return rows_of(union(mask(c) for c in ~shift(whole(m), east) if low <= c.row and c.row <= high))
+def stripe(m: Mask, low: int, high: int) -> Mask:
+    return columns_of(union(mask(c) for c in ~shift(whole(m), south) if low <= c.col and c.col <= high))
+# Twice the middle of some lines.
+def span(lines: list[int]) -> int = min(lines, default = 0) + max(lines, default = 0)
+def centre(m: Mask) -> Mask:
+    let r = span(rows_met(m))
+    let c = span(columns_met(m))
+    return band(m, r // 2, (r + 1) // 2) & stripe(m, c // 2, (c + 1) // 2) & box(m)
 
 # One of `parts` equal parts of `n` lines. Lines left over are taken to lie between the parts.
 def part(n: int, parts: int, which: int) -> list[int]:
@@ -105,24 +131,57 @@ def piece(p: Map, parts: int, which: int) -> Map:
     if p.rows > p.cols: return select(p, part(p.rows, parts, which), column_list(p))
     return select(p, row_list(p), part(p.cols, parts, which))
 
-
-# A pattern that repeats, with its gaps filled. Its period is the least step at which no two cells
-# outside the gaps differ.
-def onward(lines: list[int], step: int) -> list[int]:
-    return [i + step if i + step < len(lines) else i for i in lines]
+# A pattern that repeats. Its period is the least step at which no two known cells differ.
+def onward(n: int, step: int) -> list[int]:
+    return [i + step if i + step in 0..n - 1 else i for i in 0..n - 1]
+def ahead(p: Map, rows: int, cols: int) -> Map = select(p, onward(p.rows, rows), onward(p.cols, cols))
 def agrees(p: Map, q: Map, gap: Symbol) -> bool = all(alike(p, q) | cells(p, gap) | cells(q, gap))
-def phase(n: int, period: int, turn: int) -> list[int]:
-    return [i % period + turn * period if i % period + turn * period < n else i for i in 0..n - 1]
-def patched(p: Map, gap: Symbol, rows: int, cols: int, down: int, right: int) -> Map:
-    return paint(p, cells(p, gap), select(p, phase(p.rows, rows, down), phase(p.cols, cols, right)))
+def both_ways(p: Map, gap: Symbol, rows: int, cols: int) -> Map:
+    let q = paint(p, cells(p, gap), ahead(p, rows, cols))
+    return paint(q, cells(q, gap), ahead(p, -rows, -cols))
+def along(p: Map, gap: Symbol, rows: int, cols: int) -> Map:
+    let near = both_ways(p, gap, rows, cols)
+    return both_ways(near, gap, 3 * rows, 3 * cols)
 def repeated(p: Map, gap: Symbol) -> Map:
-    let rs = row_list(p)
-    let cs = column_list(p)
     let most = min(max(p.rows, p.cols) * 2 // 3, 12)
-    let r = min([k for k in 2..most if agrees(p, select(p, onward(rs, k), cs), gap)], default = p.rows)
-    let c = min([k for k in 2..most if agrees(p, select(p, rs, onward(cs, k)), gap)], default = p.cols)
-    let near = patched(patched(patched(p, gap, r, c, 1, 1), gap, r, c, 0, 1), gap, r, c, 1, 0)
-    return patched(patched(near, gap, r, c, 2, 2), gap, r, c, 0, 0)
+    let r = min([k for k in 2..most if agrees(p, ahead(p, k, 0), gap)], default = p.rows)
+    let c = min([k for k in 2..most if agrees(p, ahead(p, 0, k), gap)], default = p.cols)
+    return along(along(p, gap, r, 0), gap, 0, c)
+# The figure's rows, carried on up and down.
+def continued(p: Map) -> Map:
+    let rs = rows_met(box(figure(p)))
+    let q = select(p, rs, column_list(p))
+    let k = min([k for k in 1..min(q.rows - 1, 9) if q == ahead(q, k, 0)], default = q.rows)
+    return select(p, [rs[0] + (r - rs[0]) % k for r in row_list(p)], column_list(p))
+
+# A pattern with symmetries, whose axes may lie off its middle. An axis is held as twice its place.
+def folded(n: int, axis: int) -> list[int]:
+    return [axis - i if axis - i in 0..n - 1 else i for i in 0..n - 1]
+def axis(p: Map) -> int:
+    let near = span(rows_met(figure(p)))
+    let axes = [near + k for k in [0, 1, -1, 2, -2, 3, -3, 4, -4]]
+    let fits = [
+        count(alike(p, select(p, [a - r for r in row_list(p)], column_list(p))) & figure(p)) for a in axes
+    ]
+    return axes[position(fits, max(fits))]
+def if_agrees(p: Map, q: Map, gap: Symbol) -> Map:
+    return paint(p, cells(p, gap) if agrees(p, q, gap) else ~everywhere(p), q)
+def mended(p: Map, gap: Symbol, r: int, c: int) -> Map:
+    let offset = (r - c) // 2
+    let a = if_agrees(p, select(p, folded(p.rows, r), column_list(p)), gap)
+    let b = if_agrees(a, select(a, row_list(p), folded(p.cols, c)), gap)
+    let e = if_agrees(b, select(b, folded(p.rows, r), folded(p.cols, c)), gap)
+    let f = select(transpose(e), [i - offset for i in row_list(p)], [i + offset for i in column_list(p)])
+    return if_agrees(e, f, gap)
+# The symbol that breaks the symmetry most, for its amount.
+def blot(p: Map, r: int, c: int) -> Symbol:
+    let down = ~alike(p, select(p, folded(p.rows, r), column_list(p)))
+    let right = ~alike(p, select(p, row_list(p), folded(p.cols, c)))
+    let ns = [
+        let m = cells(p, s) in 100 * (count(m & down) + count(m & right)) // (count(m) + 2)
+        for s in symbols(p)
+    ]
+    return symbols(p)[position(ns, max(ns))]
 
 operators Transforms:
     op Paint(p: Map, m: Mask, source: Map) -> Map = paint(p, m, source)
@@ -134,9 +193,20 @@ operators Transforms:
     op Ground(p: Map) -> Mask = ~figure(p)
     op Commonest(p: Map) -> Mask = cells(p, commonest(p, figure(p)))
     op Rarest(p: Map) -> Mask = cells(p, rarest(p, everywhere(p)))
+    # The cells with no neighbour of their symbol.
+    op Specks(p: Map) -> Mask = specks(p)
+    op Rules(p: Map) -> Mask = rules(p)
+    # The largest object of one symbol.
+    op Patch(p: Map) -> Mask:
+        let ms = [let os = components(m, 4) in largest(os, sizes(os)) for m in layers(p)]
+        return largest(ms, sizes(ms))
+    # A half of the grid.
+    op Side{d: Dir}(p: Map) -> Mask:
+        let m = everywhere(p)
+        let upper = band(m, 0, p.rows // 2 - 1)
+        let left = stripe(m, 0, p.cols // 2 - 1)
+        return upper if d == north else left if d == west else mirror(upper if d == south else left, d)
     op Border(p: Map) -> Mask = rim(everywhere(p))
-    op EvenColumns(p: Map) -> Mask:
-        return columns_of(union(mask(c) for c in rim(everywhere(p)) if c.col % 2 == 0))
 
     # Sets.
     op Both(a: Mask, b: Mask) -> Mask = a & b
@@ -152,8 +222,16 @@ operators Transforms:
     op Boxes(m: Mask) -> Mask = union(box(o) for o in components(m, 8))
     op Touching(m: Mask, other: Mask) -> Mask = spread(dilate(other, 4), m, 4)
     op Richest(m: Mask, other: Mask) -> Mask:
-        let ms = components(m, 8)
+        let ms = components(m, 4)
         return largest(ms, [count(box(o) & other) for o in ms])
+    # The objects whose shape is rarest.
+    op Odd(m: Mask) -> Mask:
+        let ms = components(m, 8)
+        let ns = [shape(o) for o in ms]
+        return smallest(ms, [count(k == n for k in ns) for n in ns])
+    op Hollow(m: Mask) -> Mask = spread(dilate(holes(m), 4), m, 8)
+    op Oblong(m: Mask) -> Mask = union(o for o in components(m, 4) if o == box(o))
+    op Centre(m: Mask) -> Mask = centre(m)
     op Holes(m: Mask) -> Mask = holes(m)
     op Box(m: Mask) -> Mask = box(m)
     op Inside(m: Mask) -> Mask = inside(m)
@@ -172,34 +250,52 @@ operators Transforms:
     op Ray{d: Dir}(m: Mask) -> Mask = ray(m, d)
     op RowsOf(m: Mask) -> Mask = rows_of(m)
     op ColumnsOf(m: Mask) -> Mask = columns_of(m)
-    op Lines(m: Mask) -> Mask = ~rows_of(~m) | ~columns_of(~m)
+    op Lines(m: Mask) -> Mask = full_lines(m)
+    op Plus(m: Mask) -> Mask = plus(m)
     op Between(m: Mask) -> Mask = across(m) | down(m)
-    op Mirror{d: 0..1}(m: Mask) -> Mask = mirror(m, east) if d == 0 else mirror(m, north)
 
     # Changes of shape.
     op Crop(p: Map, m: Mask) -> Map = picked(p, box(m))
     op Trim(p: Map) -> Map = picked(p, box(figure(p)))
-    op Pick(p: Map, m: Mask) -> Map = picked(p, m)
-    op Squeeze(p: Map) -> Map = select(p, rows_met(changes(p, south)), columns_met(changes(p, east)))
+    # A cell for each panel between the rules.
+    op Panels(p: Map) -> Map:
+        let m = ~rules(p)
+        return picked(p, m & ~shift(m, east) & ~shift(m, south))
+    # The figure's symbols in a column, commonest first.
+    op Ranking(p: Map) -> Map:
+        let ns = [-count(m) for m in layers(p)]
+        let q = select(p, 0..len(ns) - 1, [0])
+        let order = ranking(ns)
+        return paint(q, [band(everywhere(q), i, i) for i, _ in enumerate(order)], [inks(p)[i] for i in order])
+    op Squeeze(p: Map) -> Map = select(p, rows_met(~runs(p, south)), columns_met(~runs(p, east)))
     op Half{k: 0..1}(p: Map) -> Map = piece(p, 2, k)
     op Third{k: 0..2}(p: Map) -> Map = piece(p, 3, k)
-    op Quarter{k: 0..3}(p: Map) -> Map = select(p, part(p.rows, 2, k // 2), part(p.cols, 2, k % 2))
+    op Quarter{k: 0..3}(p: Map) -> Map:
+        if 2 * max(p.rows, p.cols) > 5 * min(p.rows, p.cols): return piece(p, 4, k)
+        return select(p, part(p.rows, 2, k // 2), part(p.cols, 2, k % 2))
     op Corner{k: 1..3}(p: Map) -> Map = select(p, 0..k - 1, 0..k - 1)
-    op Scale{k: 2..3}(p: Map) -> Map = scaled(p, k, k)
+    op Scale{k: 2..4}(p: Map) -> Map = scaled(p, k, k)
+    # A copy of the grid for each cell of its figure.
+    op Nest(p: Map) -> Map:
+        return paint(tiled(p, p.rows, p.cols), ~figure(scaled(p, p.rows, p.cols)), ground(p))
+    op Pad{rows: 1..2, cols: 1..2}(p: Map) -> Map:
+        return paint(filled(tiled(p, rows, cols), ground(p)), everywhere(p), p)
     op Magnify(p: Map) -> Map = scaled(p, len(inks(p)), len(inks(p)))
-    op Shrink{k: 2..3}(p: Map) -> Map:
-        return select(p, [r for r in row_list(p) if r % k == k // 2], [c for c in column_list(p) if c % k == k // 2])
     op Tile{rows: 1..3, cols: 1..3}(p: Map) -> Map = tiled(p, rows, cols)
-    op UnfoldAcross(p: Map) -> Map = select(p, row_list(p), there_and_back(p.cols))
-    op UnfoldDown(p: Map) -> Map = select(p, there_and_back(p.rows), column_list(p))
+    # With its mirror image on that side.
+    op Unfold{d: Dir}(p: Map) -> Map:
+        let rows = unfolded(p.rows, d == north) if d == north or d == south else row_list(p)
+        return select(p, rows, unfolded(p.cols, d == west) if d == west or d == east else column_list(p))
 
     # Mirrors and moves.
-    op FlipLeftRight(p: Map) -> Map = reflected(p)
-    op FlipUpDown(p: Map) -> Map = upside_down(p)
+    op FlipLeftRight(p: Map) -> Map = select(p, row_list(p), backwards(p.cols))
+    op FlipUpDown(p: Map) -> Map = select(p, backwards(p.rows), column_list(p))
     op Transpose(p: Map) -> Map = transpose(p)
-    op HalfTurn(p: Map) -> Map = select(p, backwards(p.rows), backwards(p.cols))
-    op TurnLeft(p: Map) -> Map = upside_down(transpose(p))
-    op TurnRight(p: Map) -> Map = reflected(transpose(p))
+    # So many quarter turns to the right.
+    op Turn{k: 1..3}(p: Map) -> Map:
+        let q = p if k == 2 else transpose(p)
+        let rows = row_list(q) if k == 1 else backwards(q.rows)
+        return select(q, rows, column_list(q) if k == 3 else backwards(q.cols))
     op Slide{d: Dir}(p: Map) -> Map:
         return slid(p, int(d == south) - int(d == north), int(d == east) - int(d == west))
 
@@ -208,12 +304,28 @@ operators Transforms:
     op Spill(p: Map, m: Mask) -> Map:
         return paint(p, [spread(dilate(o & ~m, 8), m, 4) for o in layers(p)], inks(p))
     op Repeat(p: Map) -> Map = repeated(p, "0" if any(cells(p, "0")) else ground(p))
+    # The figure's pattern, carried on down (0) or across (1).
+    op Continue{k: 0..1}(p: Map) -> Map = continued(p) if k == 0 else transpose(continued(transpose(p)))
+    # A symmetric pattern without its blot; and what the blot hid.
+    op Restore(p: Map) -> Map = let r = axis(p), c = axis(transpose(p)) in mended(p, blot(p, r, c), r, c)
+    op Hidden(p: Map) -> Map:
+        let r = axis(p)
+        let c = axis(transpose(p))
+        return picked(mended(p, blot(p, r, c), r, c), box(cells(p, blot(p, r, c))))
+    # About the middle of a mask: left to right (0), top to bottom (1), or both.
+    op Reflect{k: 0..2}(p: Map, m: Mask) -> Map:
+        let rs = folded(p.rows, span(rows_met(m)))
+        let cs = folded(p.cols, span(columns_met(m)))
+        return select(p, row_list(p) if k == 0 else rs, column_list(p) if k == 1 else cs)
+    # Each symbol runs in a straight line to the mask.
+    op Aim(p: Map, m: Mask) -> Map:
+        return paint(p, [towards(o & ~m, m) & ~m for o in layers(p)], inks(p))
     op Smear{d: Dir}(p: Map) -> Map = paint(p, [flood(m, d) for m in layers(p)], inks(p))
     op Swell(p: Map) -> Map = paint(p, [dilate(m, 8) for m in layers(p)], inks(p))
-    op Join(p: Map) -> Map = paint(p, [across(m) | down(m) for m in layers(p)], inks(p))
-    op Cross(p: Map) -> Map = paint(p, [rows_of(m) | columns_of(m) for m in layers(p)], inks(p))
-    op Link(p: Map) -> Map:
-        let slants = [(ray(m, north) & ray(m, south)) | (ray(m, east) & ray(m, west)) for m in layers(p)]
-        return paint(p, slants, inks(p))
-    op Saltire(p: Map) -> Map = paint(p, [diagonals(m) for m in layers(p)], inks(p))
+    # Lines between the cells of each symbol; and lines through them.
+    op Join{c: Course}(p: Map) -> Map:
+        let ms = [across(m) | down(m) if c == straight else aslant(m) for m in layers(p)]
+        return paint(p, ms, inks(p))
+    op Beams{c: Course}(p: Map) -> Map:
+        return paint(p, [plus(m) if c == straight else diagonals(m) for m in layers(p)], inks(p))
     op Blocks(p: Map) -> Map = paint(p, [box(m) for m in layers(p)], inks(p))

@@ -24,12 +24,13 @@ def tasks(path, half):
         return sorted(map(json.loads, lines), key=lambda task: task["id"])[HALVES.index(half) :: 2]
 
 
+def pairs(task, part):
+    return [[pair[side] for pair in task[part]] for side in ("input", "output")]
+
+
 def attempt(task, limit):
     """The concept, and whether it gives every test output exactly."""
-    seen, unseen = (
-        [[pair[side] for pair in task[part]] for side in ("input", "output")]
-        for part in ("train", "test")
-    )
+    seen, unseen = pairs(task, "train"), pairs(task, "test")
     concept = worldsdsl.induce(*seen, timeout=limit)
     return concept, concept.predict(unseen[0]) == unseen[1]
 

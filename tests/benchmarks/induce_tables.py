@@ -59,7 +59,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+")
     parser.add_argument("--limit", type=float, default=2)
-    parser.add_argument("--tolerance", type=float, default=0)
+    parser.add_argument("--tolerance", type=float)
     parser.add_argument("--folds", type=int, default=5)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--show", action="store_true")

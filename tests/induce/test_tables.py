@@ -7,6 +7,8 @@ import json
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from worldsdsl import induce, load_concept, load_examples
 from worldsdsl.cli.main import dsl
@@ -116,3 +118,27 @@ def test_measurements_are_not_taken_for_boards_and_are_classified_as_sensors(tmp
     induce(load_examples(path, sensors=True), tolerance=0).save(tmp_path / "concept.json")
     run = CliRunner().invoke(dsl, ["classify", str(tmp_path / "concept.json"), path, "--json"])
     assert json.loads(run.stdout)["predictions"] == truths.tolist()
+
+
+COLUMNS = [
+    st.integers(-(10**12), 10**12),
+    st.floats(-1e6, 1e6).map(lambda x: round(x, 2) + 0.125),
+    st.dates(),
+    st.sampled_from(["red", "dark red", 'say "hi"', "a,b;c", "é"]),
+]
+
+
+@settings(max_examples=40, derandomize=True)
+@given(st.lists(st.tuples(*(st.none() | each for each in COLUMNS)), min_size=4, max_size=8))
+def test_a_table_is_read_as_it_was_written(tmp_path_factory, rows):
+    columns = dict(zip(["count", "size", "day", "hue"], zip(*rows, strict=True), strict=True))
+    path = tmp_path_factory.mktemp("tables") / "table.csv"
+    labels = [number % 2 for number in range(len(rows))]
+    examples = load_examples(written(path, **columns, label=labels), sensors=True)
+    assert [tuple(percept.values()) for percept in examples.percepts] == rows
+
+
+def test_a_huge_file_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr("worldsdsl.interop.examples.reading.MAX_BYTES", 10)
+    with pytest.raises(InputError, match="may take at most"):
+        load_examples(written(tmp_path / "table.csv", n=range(9), label=range(9)), sensors=True)

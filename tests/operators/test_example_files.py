@@ -5,9 +5,8 @@ import json
 import numpy as np
 import pytest
 
-from worldsdsl import InputError, load
+from worldsdsl import InputError, load, load_examples, load_unlabelled
 from worldsdsl.core.columns import to_values
-from worldsdsl.interop.examples.reading import load_examples, load_unlabelled
 
 GRIDS = [["xo", "bx"], ["oo", "xb"], ["bb", "bx"]]
 LABELS = [1, 0, 1]

@@ -30,6 +30,7 @@ def load_examples(
     sensors: bool = False,
 ) -> Examples:
     """Read a .jsonl, .json, .csv or .npz file. `shape` is that of a board written flat."""
-    from ...interop.examples import reading
+    from ...interop.examples.reading import read_examples
+    from ...interop.examples.rows import Layout
 
-    return reading.load_examples(path, label, positive, shape, sensors)
+    return read_examples(path, Layout(label, positive, shape, sensors))

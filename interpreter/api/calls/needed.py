@@ -53,7 +53,7 @@ def needed(
         require(task, Examples, "each task is Examples, from sample or load_examples")
     if not tasks:
         raise InputError("there are no tasks")
-    whole = table_or_default(operators)
+    whole = table_or_default(operators, tasks[0])
 
     def solve(task: Examples, table: OperatorTable) -> Solution | None:
         try:

@@ -21,7 +21,9 @@ exhaustive search, which trusts no hash and no probe, says that none is smaller 
 All else may guess. Choices depend on counted work and the seed; the clock only ends a run.
 
 Labels that are not truth values take the same banks and tests, and are covered by rules. The unit
-is an example for a class or a number, and a cell for a mask or a map, whose tests are masks.
+is an example for a class or a number, and a cell for a mask or a map, whose tests are masks. The
+truth values of a table are covered too, since that stands up to noise, and there the concept with
+the shortest description may be preferred to an exact one, as in RIPPER (Cohen, 1995).
 
 We depart from the paper in ordering by size and not depth, in steps 2 to 5, in allowing wrong
 labels, and in weighing a fit against luck. No operator is named: trials show which commute and
@@ -35,7 +37,7 @@ which are connectives, so a user's library is searched as the standard ones are.
     cegis, working_set, findings         the rounds, and step 4
     deep_search, local_search            step 5
     variations, edits                    the tests near a given one
-    cuts, tallies                        tests fitted to the labels; counts of tests
+    tables, cuts, formulas, tallies      tables: their columns; fitted constants; counts of tests
     rules, covering, pieces              other labels: the rounds, the beam, what it works with
     natives, fields                      what the language says itself: choices, lists of records
     exhaustive                           step 6

@@ -68,7 +68,7 @@ class Cegis:
         while number < _LAST_ROUND:
             allowance = tuning.FIRST_ALLOWANCE * tuning.GROWTH**number * self._scale
             self._round(number, allowance)
-            if self._findings.will_do and number >= tuning.ROUGH_ROUNDS - 1:
+            if self._findings.will_do(number + 1) and self._working.doubt():
                 return
             if self._working.refutations and self._working.doubt():
                 self._widen(self._working.refutations)

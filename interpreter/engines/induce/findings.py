@@ -47,7 +47,7 @@ class Findings:
         self.fits: list[Trial] = []  # best first; of equals, the first found
         self.floor = 0  # no concept of fewer operators fits, within the depth limit
         self.covered = ""  # which concepts were all tried, in words
-        self.hasty = False  # the best fit is large, and the small sizes were cut short
+        self.hasty = False  # time ran out before the best fit was set against smaller concepts
         self.tabular = is_large_table(examples)
         self.rough = False  # no exact concept is to be expected, so a near one may end the search
         self.evaluator = Evaluator(examples.inputs, memory=memory, labels=self.truths)
@@ -92,9 +92,9 @@ class Findings:
             return False
         return self._bits(self.nearest, 1) + tuning.LEAST_MARGIN < self._bits(self._guess, 1)
 
-    @property
-    def will_do(self) -> bool:
-        return self.rough and self.approximates
+    def will_do(self, rounds: int = tuning.ROUGH_ROUNDS) -> bool:
+        """Whether the nearest concept may end a search that has had so many rounds."""
+        return self.rough and rounds >= tuning.ROUGH_ROUNDS and self.approximates
 
     def propose(self, term: Term) -> Trial | None:
         """Try a term on every example, unless it is too deep or too large."""

@@ -15,6 +15,8 @@ from .vocabulary import Vocabulary
 from .work import Work
 from .working_set import WorkingSet
 
+_MEMORY_PER_STEP = 3_000_000  # of the budget; the terms that a step leaves take a fifth of that
+
 
 class LocalSearch:
     def __init__(self, working: WorkingSet, vocabulary: Vocabulary, work: Work) -> None:
@@ -29,7 +31,8 @@ class LocalSearch:
     def climb(self, allowance: float) -> None:
         """Vary the most hopeful tests of the pool, until a fit is beyond doubt."""
         while allowance > 0 and self._working.doubt() and (parent := self._next_parent()):
-            if self._visits[parent] > tuning.WIDEST_STEP:
+            full = len(self._parents) * _MEMORY_PER_STEP > self._working.memory
+            if full or self._visits[parent] > tuning.WIDEST_STEP:
                 return
             allowance -= self.vary(parent)
 

@@ -133,13 +133,14 @@ class CellPieces:
         self._vocabulary, self._findings, self._work = vocabulary, findings, work
         self._labels, self._goal = findings.examples.labels, vocabulary.goal
         gates, self._painter = cellwise_of(vocabulary.table)
-        self._gates = Gates(gates)
+        self._gates, self._round = Gates(gates), 0
         grid = grid_of(self._labels).filled()
         self._words = np.flatnonzero(grid.words)
         self._area, self._units = grid.words, grid.words.reshape(-1, 1)[self._words]
 
     def pieces(self, allowance: float) -> Iterator[Pieces]:
         given = {term: term for term in self._vocabulary.inputs}
+        self._round += 1  # each takes more images, since the banks soon stop growing
         if not (whole := self._stage(given, allowance)):
             return
         yield whole
@@ -147,12 +148,17 @@ class CellPieces:
             for images in self._images(whole.bases):
                 named = {Term(f"?{n}", MAP): image for n, image in enumerate(images)}
                 if staged := self._stage(named, allowance * tuning.STAGE_SHARE):
-                    yield staged
+                    tests = gathered([whole.tests, staged.tests])
+                    yield staged._replace(
+                        tests=tests, sources=gathered([whole.sources, staged.sources])
+                    )
 
     def _images(self, bases: Predicates) -> Iterator[list[Term]]:
         """If the shape changes, the smallest together; then the nearest to the labels, alone."""
         errors = ones(self._units & ~bases.bits)
-        nearest = least(errors * (1 + tuning.IMAGE_PRICE * bases.sizes), tuning.IMAGES)
+        nearest = least(
+            errors * (1 + tuning.IMAGE_PRICE * bases.sizes), tuning.IMAGES * self._round
+        )
         if smallest := bases.sizes.min():
             places = np.flatnonzero(bases.sizes == smallest)[: tuning.JOINT_IMAGES]
             if len(places) > 1 or places[0] not in nearest:
@@ -226,12 +232,15 @@ class ThriftyBank(Bank):
     """Each operator takes as many of its first choices as the allowance pays for.
 
     One that mixes maps with other sorts takes only the inputs as maps, for there are too many.
+    A large family of masks waits its turn, since some member is apt to fit by luck.
     """
 
     def __init__(
         self, vocabulary: Vocabulary, inputs: Inputs, work: Work, allowance: float
     ) -> None:
-        shortcuts = Shortcuts.of(vocabulary)
+        wide = (o for o in vocabulary.operators if o.output == MASK and MAP not in o.inputs)
+        delays = {o: 1 for o in wide if len(vocabulary.members[o]) > tuning.GROWTH}
+        shortcuts = Shortcuts.of(vocabulary)._replace(delays=delays)
         super().__init__(vocabulary, Evaluator(inputs), work, None, _SHARE, shortcuts)
         self._allowance = allowance
 

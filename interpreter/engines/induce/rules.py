@@ -54,7 +54,7 @@ class RuleSearch:
                 self._rules.cover(pieces, min(number + first, tuning.WIDEST_BEAM))
                 if self._settled():
                     break
-            if findings.will_do and number >= tuning.ROUGH_ROUNDS - 1:
+            if findings.will_do(number + 1):
                 return
             stood += findings.enough
             share = tuning.PROOF_ALLOWANCE if findings.bound <= tuning.EASILY_PROVED else 0
@@ -93,28 +93,29 @@ class Rules:
 
     def cover(self, pieces: Pieces, width: int) -> None:
         findings = self._findings
+        try:
+            for price in self._prices(pieces):
+                self._cover(pieces, width, price)
+                self._polish()
+        finally:
+            findings.hasty = bool(findings.fits) and findings.best.term not in self._polished
+
+    def _cover(self, pieces: Pieces, width: int, price: float) -> None:
+        findings, lowest, nearest = self._findings, inf, None
         conjuncts = tuning.CONJUNCTS if pieces.gates.joins else 1
         covering = Covering(pieces.tests, pieces.sources, pieces.units, conjuncts, self._work)
-        for price in self._prices(pieces):
-            lowest, nearest = inf, None
-            try:
-                for cover in covering.covers(
-                    pieces.bases, width, price, findings.bound, self._most_rules
-                ):
-                    if cover.errors <= findings.spare or (self._on_cells and findings.spare):
-                        self._propose(pieces, cover)
-                    if (cost := cover.errors + price * cover.size) < lowest:
-                        lowest, nearest = cost, cover
-                    elif findings.tabular and nearest and len(cover.rules) > len(nearest.rules) + 2:
-                        break  # further rules only fit the noise
-            finally:
-                if nearest:
-                    self._propose(pieces, nearest)
-            self._polish()
-
-    @property
-    def _most_rules(self) -> int:
-        return tuning.MAX_RULES + min(self._findings.classes, tuning.MOST_NAMES) - 2
+        rules = tuning.MAX_RULES + min(findings.classes, tuning.MOST_NAMES) - 2
+        try:
+            for cover in covering.covers(pieces.bases, width, price, findings.bound, rules):
+                if cover.errors <= findings.spare or (self._on_cells and findings.spare):
+                    self._propose(pieces, cover)
+                if (cost := cover.errors + price * cover.size) < lowest:
+                    lowest, nearest = cost, cover
+                elif findings.tabular and nearest and len(cover.rules) > len(nearest.rules) + 2:
+                    break  # further rules only fit the noise
+        finally:
+            if nearest:
+                self._propose(pieces, nearest)
 
     def _prices(self, pieces: Pieces) -> Iterator[float]:
         """Of an operator, in units. On a table, the first is too high for noise to pay."""
@@ -125,7 +126,9 @@ class Rules:
         if findings.tabular:
             yield tuning.ROW_PRICE
         wrong = len(findings.nearest.wrong)
-        if not findings.tabular or (wrong and not (findings.will_do and wrong > tuning.MAX_RULES)):
+        if not findings.tabular or (
+            wrong and not (findings.will_do() and wrong > tuning.MAX_RULES)
+        ):
             yield 1 / tuning.ERROR_WEIGHT
 
     def _propose(self, pieces: Pieces, cover: Cover) -> None:

@@ -71,7 +71,7 @@ def induce(
     if findings.fits and stop != "interrupted":
         evidence, doubts = evidence_for(findings, vocabulary, repeats, work, rng)
         stop = "unsure" if doubts else "solved"
-    inexact = stop == "unsure" or (findings.rough and stop in ("budget", "exhausted"))
+    inexact = stop == "unsure" or (findings.rough and stop == "budget")
     if lenient and inexact and findings.approximates:
         stop, evidence, doubts, findings.fits = "approximate", None, "", []
     cause, account = account_of(stop, findings, work)
@@ -117,7 +117,7 @@ def _search(
         return "budget", spent.limit
     except KeyboardInterrupt:
         return "interrupted", None
-    return "exhausted", None
+    return "budget" if findings.rough else "exhausted", None  # a rough search may end early
 
 
 def induce_holding_back(

@@ -33,7 +33,7 @@ def without_identifiers(examples: Examples) -> tuple[Examples, tuple[str, ...]]:
     inputs = {name: column for name, column in examples.inputs.items() if name not in names}
     if not inputs:
         return examples, ()
-    warnings = (f"{name} is left out, as an identifier or free text" for name in names)
+    warnings = (f"{name} is left out: it reads as an identifier or as free text" for name in names)
     return replace(examples, inputs=inputs), tuple(warnings)
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ...core.errors import InputError
 from ...core.examples import Examples, Percept, read_inputs
 from ...core.files import FilePath, read_foreign_text
-from .arrays import read_npz
+from .arrays import MAX_BYTES, read_npz
 from .records import is_task, read_json, read_json_lines
 from .rows import Layout, Row, labels
 from .tables import read_csv
@@ -26,18 +26,8 @@ TEXT_READERS = {
 }
 
 
-def load_examples(
-    path: FilePath,
-    label: str | None = None,
-    positive: str | None = None,
-    shape: tuple[int, int] | None = None,
-    sensors: bool = False,
-) -> Examples:
-    """The file's suffix tells its format. The options are those of `Layout`."""
-    return read_examples(path, Layout(label, positive, shape, sensors))
-
-
 def read_examples(path: FilePath, layout: Layout) -> Examples:
+    """The file's suffix tells its format."""
     with _rows(path, layout) as rows:
         return Examples.of([row.percept for row in rows], labels(rows, layout.positive))
 
@@ -72,6 +62,8 @@ def _rows(path: FilePath, layout: Layout) -> Iterator[list[Row]]:
         raise InputError(f"{path}: the name of a file of examples ends in {endings} or .npz")
     if layout.shape is not None and np.shape(layout.shape) != (2,):
         raise InputError(f"shape is rows and columns, as in (6, 7), not {layout.shape!r}")
+    if Path(path).is_file() and Path(path).stat().st_size > MAX_BYTES:
+        raise InputError(f"{path}: a file of examples may take at most {MAX_BYTES >> 30} GiB")
     text = "" if suffix == ".npz" else unicodedata.normalize("NFC", read_foreign_text(path))
     try:
         yield read_npz(path, layout) if suffix == ".npz" else TEXT_READERS[suffix](text, layout)

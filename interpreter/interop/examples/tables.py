@@ -156,7 +156,8 @@ def _readings(lines: Sequence[Line], column: int, name: str) -> list[Reading]:
 
 
 def _is_numeric(text: str) -> bool:
-    return bool(_NUMERIC.fullmatch(text)) or text.lower() in _OTHERS
+    is_date = re.fullmatch(r"[0-9]{1,2}\.[0-9]{1,2}\.[0-9]{2,4}", text)
+    return bool(_NUMERIC.fullmatch(text) and not is_date) or text.lower() in _OTHERS
 
 
 def _date(text: str) -> date:

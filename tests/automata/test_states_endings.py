@@ -15,7 +15,7 @@ from worldsdsl.engines.automata.growth import growing_sensor
 from worldsdsl.engines.automata.learn import learn
 from worldsdsl.engines.automata.probe import Probe
 
-from . import appliances, devices, mealy, worlds
+from . import appliances, devices, machinery, mealy, worlds
 from .clock import overshoot
 
 
@@ -149,10 +149,12 @@ def test_the_way_back_may_need_another_state():
     assert worldsdsl.learn(box, use_reset=False, check=0).stop == "converged"
 
 
-def test_two_delays_in_a_row_are_found():
-    box = appliances.burglar_alarm(4, 9)
+@pytest.mark.parametrize(
+    ("box", "seen"), [(appliances.burglar_alarm(20, 30), 1), (machinery.printer(100), 3)]
+)
+def test_delays_in_a_row_and_counts_of_whole_jobs_are_found(box, seen):
     machine = worldsdsl.learn(box, use_reset=True, check=0).machine
-    assert machine.states == 1 and worldsdsl.verify(machine, box).refuted
+    assert machine.states == seen and worldsdsl.verify(machine, box).refuted
 
 
 def test_waiting_stands_in_for_a_reset():

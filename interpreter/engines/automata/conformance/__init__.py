@@ -10,8 +10,8 @@ No finite test proves a model, so this one states its fault model. It covers:
 - every sequence of k moves from each state, for the largest k that the allowance pays for. This is
   Chow's W-method (1978), with one identifier for each sequence.
 
-What is left of the allowance goes to repeats that two idle moves set off, to codes on actions that
-look alike, to longer repeats and to random tests.
+What is left of the allowance goes to laps of the model's short cycles, to repeats that two idle
+moves set off, to codes on actions that look alike, to longer repeats and to random tests.
 
 `control.py` gives the states that tests start from, `suite.py` writes the tests, `allowance.py`
 shares out the moves, `tester.py` runs the tests on a box, `voting.py` repeats those that a glitch

@@ -15,6 +15,7 @@ REPEATS, PAIR_REPEATS = 128, 32
 LONGEST = 1000  # moves in a test of overlapping sequences, so that other tests get their turn
 CODE, FEWEST_KEYS = 3, 4  # codes on fewer keys are among the plain sequences
 MOST_IDLE = 12  # actions that are combined in one state; no allowance pays for more
+LONGEST_LAP, NEAR = 8, 300  # moves in a cycle that is repeated; states searched for one
 WANDER = 0.8  # the chance of one more move in a random test
 AFRESH = 0.3  # the share of random tests that begin with a reset, where there is one
 DAWDLE = 0.35  # the share that first make every move that seems to change nothing
@@ -76,6 +77,10 @@ class Suite:
         """From one state."""
         overlap = self._start is None and len(self.states) == 1
         return int(len(self._actions) ** length * (1.2 if overlap else length + self.overhead))
+
+    def cost_of_laps(self) -> int:
+        """If each transition lay on just one."""
+        return REPEATS * sum(len(self._onward[state]) for state in self.states)
 
     def cost_of_armed_repeats(self) -> int:
         count = sum(n * n * (n - 1) for n in (len(self._idle[state]) for state in self.states))
@@ -158,6 +163,22 @@ class Suite:
                     yield self._identified(state, [one] * times + [other])
                     if one < other:
                         yield self._identified(state, [one, other] * times)
+
+        return self._from_each_state(tests)
+
+    def laps(self) -> Tests:
+        """A box may count whole jobs: go round the shortest cycle through each transition."""
+        done: set[frozenset[tuple[int, int]]] = set()
+
+        def tests(state: int) -> Tests:
+            for action in self._shuffled(self._onward[state]):
+                near = itertools.islice(routes(self._targets[state][action], self._exits), NEAR)
+                back = next((route for there, route in near if there == state), None)
+                lap = [action, *back] if back and len(back) < LONGEST_LAP else []
+                steps = frozenset((self.after(state, lap[:n]), a) for n, a in enumerate(lap))
+                if lap and steps not in done:
+                    done.add(steps)
+                    yield self._identified(state, lap * REPEATS) + self._shuffled(self._actions)
 
         return self._from_each_state(tests)
 

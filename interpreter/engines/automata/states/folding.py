@@ -33,12 +33,15 @@ class DeepError(Exception):
 
 
 class Folding:
-    """`root` is both the first discriminator and the start of the homing sequence."""
+    """`root` is both the first discriminator and the start of the homing sequence.
 
-    def __init__(self, record: Record, root: Word, deep: float) -> None:
+    The trace before `since` is left out.
+    """
+
+    def __init__(self, record: Record, root: Word, deep: float, since: int) -> None:
         self._record, self._deep = record, deep
-        self.homing = Homing(record, root)
-        self.timeline = Timeline(record)
+        self.homing = Homing(record, root, since)
+        self.timeline = Timeline(record, since)
         self.states: dict[State, None] = {}
         self.question: Question | None = None  # its answer is needed to settle a conflict
         self.judge = Judge(record, self.timeline, self.states)

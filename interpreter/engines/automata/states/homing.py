@@ -25,10 +25,10 @@ class Landmark(Edge):
 class Homing:
     """An adaptive homing sequence, and every place where the trace happens to follow it."""
 
-    def __init__(self, record: Record, word: Word) -> None:
+    def __init__(self, record: Record, word: Word, since: int) -> None:
         self._record = record
         self._root = Landmark(word=word)
-        self._scanned = 0
+        self._scanned = since
         self._open: list[tuple[Landmark, int]] = []  # matches that the next moves may continue
 
     def run(self) -> None:

@@ -12,10 +12,10 @@ class Timeline:
     a moment away from another edge, and the edges cannot chase each other in circles.
     """
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, since: int) -> None:
         self._record = record
         self.touched: dict[Edge, None] = {}  # edges whose verdict may have changed
-        self._steps: list[list[Edge]] = [[]]
+        self._steps: list[list[Edge]] = [[]] * (since + 1)
         self._spare: dict[int, list[Edge]] = {}  # landmarks that were passed but not needed
         self._marks: dict[int, list[Edge]] = {}
         self._cuts: set[int] = set()

@@ -34,6 +34,7 @@ AFTERMATH = 20  # moves; a changed machine that fits so many is seldom wrong abo
 MOST_CHANGES, MOST_MENDS = 12, 40  # transitions, and failed checks; past those, folding is quicker
 
 # Folding
+LEAST_FOLDED, FOLDED_EACH = 3_000, 40  # moves that a fresh start reads; more for each transition
 SHORT_ROOT = 4  # up to this length, starting over costs less than homing in stages
 GRACE = 100  # moves for which a state is kept with no edge into it, since one often comes back
 MISTAKES = 30  # beyond one for each state; past that, the early guesses are not worth mending

@@ -4,6 +4,8 @@ import random
 from collections.abc import Iterable
 
 from ....core.graphs import routes
+from ..trace import Word
+from . import tuning
 from .counterexamples import Question
 from .discrimination import State
 from .folding import Folding, StartOverError
@@ -16,8 +18,13 @@ class Walker:
 
     def __init__(self, record: Record, rng: random.Random, deep: float) -> None:
         self._record, self._rng = record, rng
-        self._folding = Folding(record, [], deep)
         self._deep = deep
+        self._folding = self._begin([], 0)
+
+    def _begin(self, root: Word, states: int) -> Folding:
+        """Each change of mind goes through all that is folded, so a small machine folds less."""
+        kept = tuning.LEAST_FOLDED + tuning.FOLDED_EACH * states * self._record.width
+        return Folding(self._record, root, self._deep, max(0, self._record.now - kept))
 
     @property
     def size(self) -> int:
@@ -62,7 +69,7 @@ class Walker:
             except StartOverError as restart:
                 missing = max(0, restart.length - len(restart.word))
                 padding = self._rng.choices(range(self._record.width), k=missing)
-                self._folding = Folding(self._record, restart.word + padding, self._deep)
+                self._folding = self._begin(restart.word + padding, self.size)
 
     def _ask(self, question: Question) -> bool:
         self._folding.judge.attempted(question)

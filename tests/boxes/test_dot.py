@@ -1,11 +1,12 @@
 import random
 import re
+from contextlib import suppress
 from xml.etree import ElementTree
 
 import pygraphviz
 import pytest
 from aalpy.utils import generate_random_deterministic_automata, load_automaton_from_file
-from hypothesis import example, given
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.automata.worlds import Cells, RubiksCube
@@ -318,3 +319,23 @@ def test_a_model_agrees_with_its_own_export(values, sensors):
 
 def test_outside_dot_a_number_differs_from_its_text():
     assert compare(one_state("a", 1), one_state("a", "1")) == Difference((), "output", 1, "1")
+
+
+@settings(derandomize=True, deadline=None)
+@given(
+    st.lists(
+        st.tuples(
+            st.sampled_from(["a", "b1", "7", "Node", "nodes", "é"]),
+            st.sampled_from(["a", "7", "7a", "edge"]),
+            st.sampled_from([";", ";;", " ", "\n", " [label=z]", "; node [shape=box]", ""]),
+        ),
+        max_size=4,
+    )
+)
+def test_plain_edges_are_read_as_the_grammar_reads_them(statements):
+    def read(equals):
+        body = "".join(f'{s} -> {t} [label{equals}"{s}/x"]{end}' for s, t, end in statements)
+        with suppress(InputError):
+            return dot_syntax.graph_of(f"digraph {{ {body} }}")
+
+    assert read("=") == read(" = ")

@@ -22,6 +22,9 @@ _TOKEN = re.compile(
       | (?P<sign> -> | . | \Z ) )""",
     re.VERBOSE,
 )
+_NAME = rf"(?!(?i:{'|'.join(sorted(_KEYWORDS))})\b)([A-Za-z_][A-Za-z_0-9]*+|[0-9]++)"
+# Nearly all of a large file is such statements, and one match is far quicker than their tokens.
+_PLAIN_EDGE = re.compile(rf'{_NAME} *-> *{_NAME} *\[label="([^"\\]*+)"\](?: *;\s*|\s+(?=\w))')
 _ANGLE = re.compile("[<>]")
 _BACKSLASHED = re.compile(r"(?s)\\.")
 _IN_QUOTES = {'\\"': '"', "\\\n": ""}  # any other pair is left for the label's reader
@@ -61,8 +64,7 @@ def graph_of(text: str) -> Graph:
     return _Parser(text).graph()
 
 
-def _tokens(text: str) -> Iterator[_Token]:
-    at = 0
+def _tokens(text: str, at: int = 0) -> Iterator[_Token]:
     while match := _TOKEN.match(text, at):
         kind, at = str(match.lastgroup), match.end()
         word, start = match[kind], match.start(kind)
@@ -114,12 +116,27 @@ class _Parser:
         nodes: list[str] = []
         while not self._accept("}"):
             kind = self._next.kind
+            if kind == "word" and (mentioned := self._plain_edges(defaults)):
+                nodes += mentioned
+                continue
             if self._accept(*defaults):
                 defaults = defaults | {kind: defaults[kind] | self._attributes()}
             else:
                 nodes += self._chain(defaults, depth)
             self._accept(";")
         return list(dict.fromkeys(nodes))
+
+    def _plain_edges(self, defaults: _Defaults) -> list[str]:
+        at, nodes = self._next.offset, list[str]()
+        while len(self._edges) < MAX_EDGES and (match := _PLAIN_EDGE.match(self._text, at)):
+            (source, target, label), at = match.groups(), match.end()
+            self._edges.append(Edge(source, target, label, False))
+            nodes += source, target
+        if nodes:
+            self._known.update({n: defaults["node"] for n in nodes if n not in self._known})
+            self._tokens = _tokens(self._text, at)
+            self._next = next(self._tokens)
+        return nodes
 
     def _chain(self, defaults: _Defaults, depth: int) -> list[str]:
         """Nodes, with or without arrows between them; or else a setting of the graph."""

@@ -96,6 +96,12 @@ def test_a_model_is_saved_drawn_and_exported(link, tmp_path):
     assert "busy: 0." in section(link, {})
 
 
+def test_a_large_model_is_exported_as_tables(tmp_path):
+    dot = random_stochastic(61, inputs=2)
+    assert "const chance_2_by_i0" in (text := to_world(dot))
+    assert verify(dot, world_of(tmp_path, text, "Learned")).error < 1e-9
+
+
 def test_a_box_with_other_chances_refutes_the_model(link):
     other = parse_dot(LINK.replace("0.7", "0.4").replace("0.3", "0.6"))
     for box in other, Hidden(other.start(), "reset"):

@@ -22,6 +22,7 @@ from .spelling import Names, Readings, bracketed, comment, declared, indented
 HEADING = "# Written from a model."
 
 _MOST_CASES = 60  # states; past that, an action looks its move up in tables
+_MOST_RANKS = 6  # outcomes of one move; with more, such tables would be mostly gaps
 
 
 def to_world(model: Standing, name: str = "Learned") -> str:
@@ -67,12 +68,13 @@ class _Table:
             Readings(column, names, sensor * (len(machine.sensors) > 1))
             for sensor, column in zip(machine.sensors, zip(*outputs, strict=True), strict=True)
         ]
+        self._variables = [self._at, *self._held]
+        self._types = [self._type, *(readings.type for readings in self._readings)]
 
     def members(self) -> Iterator[str]:
         yield from spelling.enumeration(self._type, list(self._states.values()))
         yield from (line for readings in self._readings for line in readings.lines)
-        variables = [self._at, *self._held]
-        types = [self._type, *(readings.type for readings in self._readings)]
+        variables, types = self._variables, self._types
         for name, type, value in zip(variables, types, self._spelt(self._first), strict=True):
             yield f"state {name}: {type} = {value}"
         for sensor, name in zip(self._machine.sensors, self._held, strict=True):
@@ -82,17 +84,16 @@ class _Table:
         yield from bracketed(f"def {self._go}(", list(map("{}: {}".format, passed, types)), "):")
         yield from indented(map("{} = {}".format, variables, passed))
         for action in dict.fromkeys(self._machine.actions):
-            yield from ("", *self._action(action, variables, types))
+            yield from ("", *self._action(action))
 
-    def _action(self, action: str, variables: list[str], types: list[str]) -> Iterator[str]:
+    def _action(self, action: str) -> Iterator[str]:
         number = self._machine.actions.index(action)
         moves = {node: self._rows[node][number] for node in self._states}
         if len(moves) <= _MOST_CASES:
-            body = self._cases(moves)
+            body = list(self._cases(moves))
         else:
-            tables = [self._names.new(name, f"by {action}") for name in variables]
-            yield from self._tables(tables, types, moves)
-            body = bracketed(f"{self._go}(", [f"{each}[{self._at}]" for each in tables], ")")
+            tables, body = self._looked_up(f"by {action}", moves.values())
+            yield from tables
         yield from (f"action {declared(action)}:", *indented(body))
 
     def _spelt(self, arrival: Arrival) -> list[str]:
@@ -117,12 +118,16 @@ class _Table:
                 yield from bracketed(f"{test} in [", states, f"]: {call}")
         yield f"else: {usual}" if cases else usual
 
-    def _tables(
-        self, names: Sequence[str], types: Sequence[str], moves: Mapping[int, Arrival]
-    ) -> Iterator[str]:
-        columns = zip(*map(self._spelt, moves.values()), strict=True)
-        for name, type, column in zip(names, types, columns, strict=True):
-            yield from bracketed(f"const {name}: {type}[{self._type}] = [", column, "]")
+    def _looked_up(self, about: str, moves: Iterable[Arrival]) -> tuple[list[str], list[str]]:
+        """A table for each variable, with an entry for each state; and the call that uses them."""
+        names, lines = [self._names.new(name, about) for name in self._variables], list[str]()
+        columns = zip(*map(self._spelt, moves), strict=True)
+        for name, type, column in zip(names, self._types, columns, strict=True):
+            lines += self._table(name, type, column)
+        return lines, [*bracketed(f"{self._go}(", [f"{each}[{self._at}]" for each in names], ")")]
+
+    def _table(self, name: str, type: str, entries: Sequence[str]) -> Iterator[str]:
+        return bracketed(f"const {name}: {type}[{self._type}] = [", entries, "]")
 
 
 @own_members.register
@@ -138,27 +143,51 @@ class _ChanceTable(_Table):
         super().__init__(by_rank(self._chances)[0], given)
         self._was, self._luck = map(self._names.new, ("was", "luck"))
 
-    def _action(self, action: str, variables: list[str], types: list[str]) -> Iterator[str]:
-        number, cases = self._chances.actions.index(action), defaultdict(list)
-        for node in self._states:
-            cases[(*self._move(self._chances.transitions[node][number]),)].append(
-                self._states[node]
-            )
-        body = [f"let {self._was} = {self._at}"]
+    def _action(self, action: str) -> Iterator[str]:
+        number = self._chances.actions.index(action)
+        moves = [self._chances.transitions[node][number] for node in self._states]
+        if len(moves) > _MOST_CASES and max(map(len, moves)) <= _MOST_RANKS:
+            tables, body = self._by_rank(action, moves)
+        else:
+            tables, body = [], self._by_state(moves)
+        yield from (*tables, f"action {declared(action)}:", *indented(body))
+
+    def _by_state(self, moves: Sequence[Mapping[Arrival, float]]) -> list[str]:
+        cases, body = defaultdict(list), [f"let {self._was} = {self._at}"]
+        for state, chances in zip(self._states.values(), moves, strict=True):
+            calls = [[f"{self._go}({', '.join(self._spelt(arrival))})"] for arrival in chances]
+            cases[(*self._choice([*map(_number, chances.values())], calls),)].append(state)
         for lines, states in cases.items():
             body += [*bracketed(f"if {self._was} in [", states, "]:"), *indented(lines)]
-        yield from (f"action {declared(action)}:", *indented(body))
+        return body
 
-    def _move(self, chances: Mapping[Arrival, float]) -> Iterator[str]:
-        calls = [f"{self._go}({', '.join(self._spelt(arrival))})" for arrival in chances]
+    def _by_rank(
+        self, action: str, moves: Sequence[Mapping[Arrival, float]]
+    ) -> tuple[list[str], list[str]]:
+        """Tables for each state's first outcome, its second, and so on; chance 0 fills the gaps."""
+        width, tables, weights, calls = max(map(len, moves)), [], [], []
+        filled = ([*each.items(), *[(next(iter(each)), 0.0)] * width][:width] for each in moves)
+        for rank, outcomes in enumerate(zip(*filled, strict=True), 1):
+            (arrivals, chances), about = zip(*outcomes, strict=True), f"{rank} by {action}"
+            lines, call = self._looked_up(about, arrivals)
+            name = self._names.new("chance", about)
+            tables += [*lines, *self._table(name, "float", [*map(_number, chances)])]
+            weights.append(f"{name}[{self._at}]")
+            calls.append(call)
+        return tables, list(self._choice(weights, calls))
+
+    def _choice(self, weights: list[str], calls: list[list[str]]) -> Iterator[str]:
         if len(calls) == 1:
-            yield from calls
+            yield from calls[0]
             return
-        weights = [re.sub(r"(?<=\d)0+$", "", f"{chance:.12f}") for chance in chances.values()]
-        yield from bracketed(
-            f"choose {self._luck} in 0..{len(calls) - 1} by [", weights, f"][{self._luck}]"
-        )
-        yield from (f"if {self._luck} == {n}: {call}" for n, call in enumerate(calls))
+        luck = self._luck
+        yield from bracketed(f"choose {luck} in 0..{len(calls) - 1} by [", weights, f"][{luck}]")
+        for number, (first, *rest) in enumerate(calls):
+            yield from (f"if {luck} == {number}: {first}", *rest)
+
+
+def _number(chance: float) -> str:
+    return re.sub(r"(?<=\d)0+$", "", f"{chance:.12f}")
 
 
 def _state_names(nodes: Iterable[int], given: Sequence[str], names: Names) -> dict[int, str]:

@@ -8,6 +8,7 @@ import csv
 import random
 import resource
 import time
+from itertools import product
 from pathlib import Path
 from statistics import geometric_mean
 from tempfile import TemporaryDirectory
@@ -31,15 +32,14 @@ from .protocols import FOLDER, Counting, Sul
 from .table1 import heading, row
 
 FIRST_SEED = 7000  # the learners were developed on other seeds
-# The minimal states; and L*'s moves and error as measured once, with 30 s for each model.
-MODELS = {
-    "first_grid": (19, 314_000, 0.0050),
-    "second_grid": (42, 1_450_000, 0.024),
-    "bluetooth": (16, 159_000, 0.0045),
-    "mqtt": (17, 204_000, 0.0016),
-    "tcp": (57, 281_000, 0.0072),
-    "shared_coin": (272, 3_180_000, 0.273),
-    "slot_machine": (106, 1_580_000, 0.032),
+MODELS = {  # with their minimal states
+    "first_grid": 19,
+    "second_grid": 42,
+    "bluetooth": 16,
+    "mqtt": 17,
+    "tcp": 57,
+    "shared_coin": 272,
+    "slot_machine": 106,
 }
 LOG_STEPS = 3_000, 30_000
 FLOOR = 2e-4  # an error below this counts as this, in a mean of ratios
@@ -96,22 +96,21 @@ def share(rounds, errors, moves, error):
 def chance(folder, seed, cap):
     peers = "L*: moves", "states", "error", "CPU s"
     ours = "Ours: moves", "states", "error", "own estimate", "CPU s"
-    heading("Model (minimal states)", *peers, *ours, "Share of L*'s moves", "Of its recorded run")
+    heading("Model (minimal states)", *peers, *ours, "Share of L*'s moves")
     shares = []
-    for name, (states, *recorded) in MODELS.items():
+    for name, states in MODELS.items():
         dot = worldsdsl.load_dot(folder / "mdps" / f"{name}.dot")
         (peer, moves), seconds = timed(stochastic_lstar, dot, seed, cap)
         (model, rounds), own = timed(by_rounds, dot, seed)
         target, errors = distance(peer, dot.machine), [distance(m, dot.machine) for _, m in rounds]
-        shares.append([share(rounds, errors, *run) for run in ((moves, target), recorded)])
+        shares.append(share(rounds, errors, moves, target))
         row(
             f"{name} ({states})",
             *(f"{moves:,}", peer.states, f"{target:.4f}", f"{seconds:.0f}"),
             *(f"{model.moves:,}", model.states, f"{errors[-1]:.4f}", f"{model.error:.4f}"),
-            *(f"{own:.0f}", *(f"{each:.3f}" for each in shares[-1])),
+            *(f"{own:.0f}", f"{shares[-1]:.3f}"),
         )
-    means = (f"{geometric_mean(each):.3f}" for each in zip(*shares, strict=True))
-    row("Geometric mean", *[""] * 9, *means)
+    row("Geometric mean", *[""] * 9, f"{geometric_mean(shares):.3f}")
 
 
 def spin(folder, seed, cap):
@@ -163,10 +162,13 @@ def boxes(folder, seed):
 def logs(folder, seed, cap):
     errors = "RPNI: mean error", "Ours", "Ratio, geometric mean", "Worse on"
     heading("Steps", "Machines", *errors, "Most states / true, all seen", "RPNI: CPU s", "Ours")
-    for steps in LOG_STEPS:
+    every = [*boxes(folder, seed).values()]
+    halves = {"kept aside": every[::2], "tuned on": every[1::2]}
+    for steps, half in product(LOG_STEPS, halves):
         results, sizes = [], []
-        for box in boxes(folder, seed).values():
-            sessions, tests = sessions_of(box, steps, seed=seed), sessions_of(box, 5_000, seed=-1)
+        for box in halves[half]:
+            sessions = sessions_of(box, steps, seed=seed)
+            tests = sessions_of(box, 10_000, seed=seed + 1)
             peer, slow = timed(rpni, sessions, box.actions)
             model, quick = timed(worldsdsl.learn_log, sessions, seed)
             results.append((error_on(peer, tests), error_on(model, tests), slow, quick))
@@ -174,10 +176,10 @@ def logs(folder, seed, cap):
         theirs, mine, slow, quick = map(sum, zip(*results, strict=True))
         ratios = [max(b, FLOOR) / a for a, b, *_ in results if a > FLOOR]
         row(
-            *(f"{steps:,}", len(results), f"{theirs / len(results):.4f}"),
+            *(f"{steps:,}", f"{len(results)} {half}", f"{theirs / len(results):.4f}"),
             *(f"{mine / len(results):.4f}", f"{geometric_mean(ratios):.2f}"),
             sum(b > a for a, b, *_ in results),
-            *(f"{max(sizes):.2f} (of {len(sizes)})", f"{slow:.1f}", f"{quick:.1f}"),
+            *(f"{max(sizes, default=0):.2f} (of {len(sizes)})", f"{slow:.1f}", f"{quick:.1f}"),
         )
 
 

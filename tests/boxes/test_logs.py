@@ -127,6 +127,10 @@ def test_a_model_replays_a_consistent_log(states, count, seed):
     assert (error_on(model, sessions), model.stop, model.glitches) == (0, "finished", 0)
 
 
+def test_inputs_that_may_be_one_are_named():
+    assert "'Get' and 'get'" in learn_log([("get", 1), ("put", 1), ("Get", 1)]).note
+
+
 def test_the_model_is_silent_where_the_log_is():
     model = learn_log([[("a", 1), ("a", 2)], [("b", 3)]])
     assert outputs(model, "ab") == [1, UNKNOWN] and model.thin == 1

@@ -17,6 +17,7 @@ _Row = tuple[int, list[str]]
 
 
 def read_table(text: str, into: Sessions) -> None:
+    text = text.replace("\xa0", " ")
     sample = text[:20_000]
     separator = max(_SEPARATORS, key=lambda each: _fit(sample, each))
     head = list(islice(_rows(text, separator), _HEAD))

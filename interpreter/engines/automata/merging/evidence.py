@@ -1,6 +1,6 @@
 """Whether two sets of futures came from one state: Bayes factors under a Dirichlet prior."""
 
-from math import exp, inf, lgamma, log
+from math import expm1, inf, lgamma, log
 
 from . import tuning
 from .steps import END, Steps
@@ -74,45 +74,35 @@ class Judge:
         The fit is against futures that have nothing in common. The doubt is the odds on a near
         twin, which differs in a few rows; so agreement elsewhere cannot hide one clear difference.
         """
-        priors, alpha, open_ = self.priors, self.concentration, self.open
-        differs, same, hopeless = tuning.DIFFERS, 1 - tuning.DIFFERS, tuning.HOPELESS
-        met = set()
+        return self._walk(node, state, depth, node, state)
 
-        def walk(one: Node, other: Node, depth: int) -> tuple[float, float]:
-            if one.waiting:
-                open_(one)
-            if other.waiting:
-                open_(other)
-            self.work += 1
-            fit, odds, rows = 0.0, 1.0, other.rows
-            for action, mine in one.rows.items():
-                if theirs := rows.get(action):
-                    term = -_pooling(alpha, sum(mine.values()), sum(theirs.values()))
-                    for symbol, count in mine.items():
-                        if symbol in theirs:
-                            term += _pooling(priors[symbol], count, theirs[symbol])
-                    fit += term
-                    if term < _VETO or (odds := odds * (same + differs * exp(-term))) > hopeless:
-                        return fit, inf
-            for symbol, child in one.children.items() if depth else ():
-                if (twin := other.children.get(symbol)) is None:
-                    continue
-                twin = state if twin is node else twin
-                if child.number is not None:
-                    child = state if child is node else child
-                    if child is twin or (child, twin) in met:
-                        continue
-                    met.add((child, twin))
-                more, doubt = walk(child, twin, depth - 1)
-                fit += more
-                if (odds := odds * (same + differs * doubt)) > hopeless:
+    def _walk(
+        self, one: Node, other: Node, depth: int, node: Node, state: Node
+    ) -> tuple[float, float]:
+        if one.waiting:
+            self.open(one)
+        if other.waiting:
+            self.open(other)
+        self.work += 1
+        priors, differs, rows = self.priors, tuning.DIFFERS, other.rows
+        fit, odds = 0.0, 1.0
+        for action, mine in one.rows.items():
+            if theirs := rows.get(action):
+                term = -_pooling(self.concentration, sum(mine.values()), sum(theirs.values()))
+                for symbol, count in mine.items():
+                    if symbol in theirs:
+                        term += _pooling(priors[symbol], count, theirs[symbol])
+                fit += term
+                if term < _VETO or (odds := odds * (1 + differs * expm1(-term))) > tuning.HOPELESS:
                     return fit, inf
-            return fit, odds
-
-        try:
-            return walk(node, state, depth)
-        finally:
-            node = state  # `walk` refers to itself, and would keep the tree until a collection
+        for symbol, child in one.children.items() if depth else ():
+            if (twin := other.children.get(symbol)) is None:
+                continue
+            more, doubt = self._walk(child, state if twin is node else twin, depth - 1, node, state)
+            fit += more
+            if (odds := odds * (1 + differs * (doubt - 1))) > tuning.HOPELESS:
+                return fit, inf
+        return fit, odds
 
     def folds(self, node: Node, places: list[int], state: Node) -> bool:
         """Whether no row would have two outputs, if the node's places went on from the state."""

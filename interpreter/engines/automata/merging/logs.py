@@ -1,6 +1,7 @@
 """Learning a machine from what was recorded, and saying how far to trust it."""
 
 import random
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from math import floor
 from typing import NamedTuple
@@ -37,7 +38,7 @@ def learn_log(log: Log, rng: random.Random, allowance: Allowance) -> Model:
     wrong = [] if by_chance or not noise.minority(graph) else [*_misses(graph, steps)]
     machine = (machines.stochastic if by_chance else machines.voted)(graph, log.names)
     notes = [_trust_note(accuracy, noise.thin(graph)), _clash_note(log, clashes)]
-    notes += [_chance_note(by_chance, clashes), _miss_note(log, wrong)]
+    notes += [_chance_note(by_chance, clashes), _miss_note(log, wrong), _spelling_note(log)]
     return Model(
         *(machine, fitter.stop, "log", len(steps), len(steps)),
         note="\n".join(filter(None, notes)),
@@ -125,3 +126,14 @@ def _miss_note(log: Log, wrong: list[tuple[int, int]]) -> str:
         for place, guess in wrong[:_SHOWN]
     ]
     return f"Outvoted by the rest of the log: {_listed(examples, len(wrong))}" if wrong else ""
+
+
+def _spelling_note(log: Log) -> str:
+    """A box may well tell `GET` from `get`, so neither is corrected."""
+    first: dict[str, str] = {}
+    pairs = []
+    for name in log.names.actions:
+        other = first.setdefault(unicodedata.normalize("NFKC", name).casefold().strip(" ."), name)
+        pairs += [f"{other!r:.40} and {name!r:.40}"] * (other != name)
+    listed = _listed(pairs[:_SHOWN], len(pairs))
+    return f"These are taken for different inputs: {listed}" if pairs else ""

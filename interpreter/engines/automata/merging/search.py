@@ -47,10 +47,11 @@ class _Search:
         changes = [self._tidied, self._cloned]
         if self._judge.loose:
             changes[1:1] = self._regrown, self._parted
+        work = tuning.WORK + min(tuning.MOST_WORK, tuning.WORK_A_STEP * len(self._best.steps))
         for change in islice(cycle(changes), tuning.CHANGES):
             best = self._best
             patience = tuning.STUBBORN if best.mixed and not self._judge.loose else tuning.PATIENCE
-            spent = self._failures >= patience or self._judge.work > tuning.WORK
+            spent = self._failures >= patience or self._judge.work > work
             if spent or not (best.whole and best.targets and self._go_on(0)):
                 break
             self._failures += 1

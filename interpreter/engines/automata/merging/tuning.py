@@ -30,7 +30,8 @@ EDGE_COST = 3.0  # nats that a state must earn for each of its edges
 GAIN = 3  # nats, for a change to count as a success
 PATIENCE, STUBBORN = 4, 6  # changes without one; and while contradictions remain
 CHANGES = 24
-WORK = 500_000  # pairs of nodes compared, after which no change is begun
+WORK = 100_000  # pairs of nodes compared, after which no change is begun;
+WORK_A_STEP, MOST_WORK = 3, 400_000  # and so many more for each step, up to so many
 CELLS = 200  # of an array, that take as long as one such pair
 HORIZON = 200  # steps of a session that are put in arrays; past them few sessions go on
 

@@ -150,3 +150,15 @@ world Blackjack:
         stop
     sensor hand = player
     sensor showing = dealer
+
+# A long run of heads improves the odds, and it costs nothing to wait for one.
+world Streak(n = 60):
+    state run: 0..n = 0
+    state won: bool = false
+    action settle:
+        won = chance(0.9 if run == n else 0.5)
+        reward int(won)
+        stop
+    action toss when run < n: run = run + 1 if chance(0.5) else 0
+    sensor s = run
+    goal won

@@ -38,6 +38,8 @@ taxi = worldsdsl.load("std.worlds.taxi").world("Taxi")
         (world("Ruin"), {"goal": "money == 100"}, 50 / 100),
         (world("Ruin"), {"goal": "money == 50"}, 1),
         (world("Ruin", n=4000, purse=1000), {}, 1 / 4),
+        (world("Streak"), {}, 0.9),
+        (world("Streak", n=300), {"maximise": "reward"}, 0.9),
         (world("Corridor"), {"maximise": "reward"}, -1000 + 500),
         (world("Mint"), {"maximise": "reward", "discount": 0.999}, 500),
         (world("Mint", pay=-1), {"maximise": "reward", "discount": 0.5}, -1),

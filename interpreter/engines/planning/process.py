@@ -109,6 +109,14 @@ class Process:
         terms = values.take(self.targets[span]) * self.chances[span]
         return np.add.reduceat(terms, bounds[:-1] - bounds[0]).reshape(-1, self.actions)
 
+    def extremes(self, values: NDArray[Any], first: int, last: int) -> list[NDArray[Any]]:
+        """The least value and the greatest after each action, in rows like those of `expected`."""
+        bounds = self.bounds[first * self.actions : last * self.actions + 1]
+        ahead, starts = values.take(self.targets[bounds[0] : bounds[-1]]), bounds[:-1] - bounds[0]
+        return [
+            f.reduceat(ahead, starts).reshape(-1, self.actions) for f in (np.minimum, np.maximum)
+        ]
+
     def visited(self, policy: Ints) -> list[int]:
         """The states that the policy can lead to."""
         moves, bounds, targets = self.moves_of(policy).data, self.bounds.data, self.targets.data
@@ -200,14 +208,10 @@ class Process:
         policy = np.zeros(len(self), np.int64)
         for first in range(0, len(self), _BATCH):
             last = min(first + _BATCH, len(self))
-            moves = slice(first * self.actions, last * self.actions)
-            bounds = self.bounds[moves.start : moves.stop + 1]
-            ahead = distances[self.targets[bounds[0] : bounds[-1]]]
-            nearest = np.minimum.reduceat(ahead, bounds[:-1] - bounds[0])
-            fit = nearest < distances[first:last].repeat(self.actions)
-            fit &= usable is None or usable[moves]
+            fit = self.extremes(distances, first, last)[0] < distances[first:last, None]
+            fit &= usable is None or usable.reshape(-1, self.actions)[first:last]
             mean = self.expected(distances, first, last)
-            policy[first:last] = np.where(fit.reshape(mean.shape), mean, np.inf).argmin(axis=1)
+            policy[first:last] = np.where(fit, mean, np.inf).argmin(axis=1)
         return policy
 
 

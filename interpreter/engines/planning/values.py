@@ -24,6 +24,7 @@ _HOPELESS = -1e30  # times the largest reward: a value that any way to finish wi
 _BLOCKS, _LEAST_BLOCK = 512, 256  # states; each block of a sweep uses the values of those before
 _SURE_ROUNDS = 6  # knowing where the goal is sure only saves sweeps, so it may not cost more
 _FIRST_WAIT, _SHORT_WAIT = 24, 4  # sweeps before a shortcut is tried; and again, if it paid
+_LEVEL = 1e-10  # values that differ by less than this share are mostly on one level
 _BYTES_TO_EVALUATE = 250  # for each outcome of the policy
 _BLOCK_WORK, _PYTHON_WORK = 5000, 40  # in entries that numpy handles: a block, an outcome by itself
 
@@ -66,13 +67,15 @@ class Iteration:
         while True:
             before = self.values.copy()
             if (gain := self._improve()) <= wanted:
-                if self._bound_from_above(settled=not gain):
+                most = self._bound_from_above(settled=not gain)
+                if most is not None and not self._wait_for_luck():
+                    self.most = min(self.most, most)
                     return
                 wanted /= 16
             if self.sweeps >= due:  # shortcuts come often while they gain more than sweeps would
                 pace, before, self._work = self._progress(before), self.values.copy(), 0
                 self._walk()
-                self._evaluate()
+                self._evaluate(self.policy, 0)
                 sweeps = self._work / self._work_of_a_sweep
                 paid = self._progress(before) > pace * sweeps
                 patience = 0.25 if paid else 2 * patience
@@ -159,6 +162,7 @@ class Iteration:
         self._allowance.check()
         self._allowance.report(self.sweeps, "sweeps", size, "states")
 
+    @np.errstate(over="ignore")
     def _gain(self, old: Floats, new: Floats) -> Floats:
         gain: Floats = (new - old) / (np.abs(old) + (self._scale or 1e-300))
         return gain
@@ -190,7 +194,7 @@ class Iteration:
                         values[state], policy[state] = worth, move % count
             self._spend(_PYTHON_WORK * len(some) * len(targets) // len(process))
 
-    def _bound_from_above(self, settled: bool) -> bool:
+    def _bound_from_above(self, settled: bool) -> float | None:
         """Values that no sweep changes are all raised alike, and others each by its own size."""
         upper = self.values.copy()
         sizes = self._over_starts(upper) if settled else upper[self._open]
@@ -204,43 +208,69 @@ class Iteration:
                 lost = (
                     rise * np.abs(upper).max() / (1 - self._discount) if self._discount < 1 else 0
                 )
-                self.most = min(self.most, self._over_starts(upper) + max(lost, self._doubt))
-                return True
-        return False
+                return self._over_starts(upper) + max(lost, self._doubt)
+        return None
 
-    def _evaluate(self) -> None:
-        """Raises the values to what the policy is worth, if there is the memory to."""
-        process, states = self._process, self._leaving()
+    def _wait_for_luck(self) -> bool:
+        """Tries the moves that cost nothing, risk nothing, and may lead to a higher level.
+
+        To toss until sixty heads come in a row gains too little in one step for floats to show.
+        """
+        if self._discount < 1:
+            return False
+        process, sizes = self._process, np.abs(self.values) / (self._scale or 1e-300)
+        levels = np.sign(self.values) * np.floor(np.log1p(sizes) / _LEVEL + 1 / math.e)
+        safe, rising = (np.zeros(self._rewards.shape, np.bool_) for _ in range(2))
+        for block in self._blocks:
+            own = slice(block.start, block.stop)
+            low, high = process.extremes(levels, block.start, block.stop)
+            safe[own] = (low >= levels[own, None]) & (self._rewards[own] == 0)
+            rising[own] = safe[own] & (high > levels[own, None])
+        ends = self._open & rising.any(axis=1)
+        if not ends.any():
+            return False
+        distances = process.distances(ends, safe.ravel())
+        nearing = np.where(ends, rising.argmax(axis=1), process.nearing(distances, safe.ravel()))
+        trial = np.where(self._open & (distances < UNREACHED), nearing, self.policy)
+        return bool((trial != self.policy).any()) and self._evaluate(trial, self._precision)
+
+    def _evaluate(self, policy: Ints, least_gain: float) -> bool:
+        """Takes the policy where it is worth more than the values, if there is memory to tell."""
+        process, states = self._process, self._leaving(policy)
         needed = _BYTES_TO_EVALUATE * len(process.targets) // process.actions
         if process.memory + needed > self._allowance.budget.megabytes << 20:
-            return
-        guess = np.where(self.values < -math.sqrt(-_HOPELESS) * self._scale, 0, self.values)[states]
-        if found := totals(self._chain(states), guess, self._spend):
-            worth, doubt = found
-            if (worth > self.values[states]).any():
-                self.values[states], self._doubt = np.fmax(self.values[states], worth), doubt
-                if doubt and self._for_goal:  # the least values are now known no better than this
-                    self._scale = max(self._scale, self.values[states].max())
+            return False
+        old = self.values[states]
+        guess = np.where(old < -math.sqrt(-_HOPELESS) * self._scale, 0, old)
+        found = totals(self._chain(policy, states), guess, self._spend)
+        if found is None or not (self._gain(old, found[0]) > least_gain).any():
+            return False
+        worth, self._doubt = found
+        better = states[worth > old]
+        self.values[better], self.policy[better] = worth[worth > old], policy[better]
+        if self._doubt and self._for_goal:  # the least values are now known no better than this
+            self._scale = max(self._scale, self.values[states].max())
+        return True
 
-    def _leaving(self) -> Ints:
+    def _leaving(self, policy: Ints) -> Ints:
         """The open states that the policy leaves for good. A cycle that has gained is endless."""
         if self._discount < 1:
             return np.flatnonzero(self._open)
         process, unmoved = self._process, self.values == self._floor
         self._spend(_PYTHON_WORK * len(process))
         followed = np.zeros(self._rewards.size, np.bool_)
-        followed[process.moves_of(self.policy)] = True
+        followed[process.moves_of(policy)] = True
         ends = ~self._open | (not self._for_goal and unmoved & self._restful.any(axis=1))
         trapped = process.distances(ends, followed) == UNREACHED
-        cycles = not self._for_goal and trapped.any()
+        cycles = policy is self.policy and not self._for_goal and trapped.any()
         if cycles and (process.distances(unmoved, followed) == UNREACHED).any():
             raise _endless()
         return np.flatnonzero(~ends & ~trapped)
 
-    def _chain(self, states: Ints) -> Chain:
+    def _chain(self, policy: Ints, states: Ints) -> Chain:
         """The policy among those states. To step out of them gains the value that stands there."""
         process, count = self._process, len(states)
-        moves = process.moves_of(self.policy)[states]
+        moves = process.moves_of(policy)[states]
         outcomes = process.outcomes_of(moves)
         sources = np.repeat(np.arange(count), process.bounds[moves + 1] - process.bounds[moves])
         targets, chances = process.targets[outcomes], process.chances[outcomes] * self._discount

@@ -22,5 +22,6 @@ def save_world(model: Standing, path: FilePath) -> None:
         Program(path, {str(Path(path)): text}).world(name)
     except DslError as failure:
         cause = failure.diagnostics[0].title
-        raise InputError(f"this model is past the limits of a program: {cause}") from None
+        advice = "as DOT it can still be run, compared and verified"
+        raise InputError(f"this model is past the limits of a program: {cause}; {advice}") from None
     write_text(path, text)

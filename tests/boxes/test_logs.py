@@ -1,6 +1,7 @@
 """Learning from logs, and reading them."""
 
 import json
+import random
 from contextlib import suppress
 
 import numpy as np
@@ -194,6 +195,16 @@ def test_glitches_are_named_and_outvoted_and_chance_is_kept(tmp_path):
     assert compare(model, parse_dot(TURNSTILE)) is None and model.glitches == len(lines)
     assert "contradicts itself" in model.note and f"line {lines[0]} has 'timeout'" in model.note
     assert compare(learn_log(sessions_of(parse_dot(LINK).start(), 4000)), parse_dot(LINK)) < 0.03
+
+
+@pytest.mark.filterwarnings("error")
+def test_sparse_abbadingo_words_give_their_automaton(tmp_path):
+    rng = random.Random(1)
+    words = {"".join(rng.choices("01", k=rng.randint(5, 12))) for _ in range(400)}
+    lines = [f"{int(int(word, 2) % 5 == 0)} {len(word)} {' '.join(word)}" for word in sorted(words)]
+    (tmp_path / "train.txt").write_text("\n".join([f"{len(words)} 2", *lines]))
+    model = learn_log(tmp_path / "train.txt")
+    assert (model.states, model.accuracy) == (5, 1)
 
 
 def test_abbadingo_words_give_their_automaton(tmp_path):

@@ -22,6 +22,7 @@ from .spelling import Names, Readings, bracketed, comment, declared, indented
 HEADING = "# Written from a model."
 
 _MOST_CASES = 60  # states; past that, an action looks its move up in tables
+_MOST_QUOTED = 200  # names of states; the checker looks each use of one up among all the others
 _MOST_RANKS = 6  # outcomes of one move; with more, such tables would be mostly gaps
 
 
@@ -192,9 +193,9 @@ def _number(chance: float) -> str:
 
 def _state_names(nodes: Iterable[int], given: Sequence[str], names: Names) -> dict[int, str]:
     """A file's own names, or else numbers from the start."""
-    if not given or not all(map(spelling.is_plain, given)):
-        return {node: names.new(f"s{number}") for number, node in enumerate(nodes)}
     bare = {name for name in given if re.fullmatch("[a-z][0-9]+", name)} - names.taken
+    if not given or not all(map(spelling.is_plain, given)) or len(given) - len(bare) > _MOST_QUOTED:
+        return {node: names.new(f"s{number}") for number, node in enumerate(nodes)}
     nodes = sorted(nodes, key=lambda node: (len(given[node]), given[node]))
     return {n: given[n] if given[n] in bare else spelling.text(given[n]) for n in nodes}
 

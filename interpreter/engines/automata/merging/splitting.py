@@ -31,7 +31,7 @@ def split(walks: Walks, rounds: int, rng: np.random.Generator) -> Targets:
         better = _chances(
             walks, moves * (uses.sum(1, keepdims=True) + tuning.SMOOTH * walks.chances)
         )
-        weights = _chances(walks, better * (better / weights) ** tuning.MOMENTUM + 1e-9)
+        weights = _chances(walks, better * (better / weights) ** tuning.MOMENTUM)
     size = len(graph.states)
     return {
         (state + clone * size, symbol): target + size * to
@@ -81,5 +81,6 @@ def _shares(weights: Floats) -> Floats:
 
 
 def _chances(walks: Walks, weights: Floats) -> Floats:
-    """Scaled so that each row of each clone adds up to 1."""
+    """Scaled so that each row of each clone adds up to 1. None is 0, since they are divided by."""
+    weights = weights + 1e-9
     return weights / np.array([walks.by_row(each) for each in weights.sum(1)])[:, None]

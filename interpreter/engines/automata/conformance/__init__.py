@@ -11,7 +11,8 @@ No finite test proves a model, so this one states its fault model. It covers:
   Chow's W-method (1978), with one identifier for each sequence.
 
 What is left of the allowance goes to laps of the model's short cycles, to repeats that two idle
-moves set off, to codes on actions that look alike, to longer repeats and to random tests.
+moves set off, to codes on actions that look alike, to ways that work in one state tried in the
+others, to longer repeats and to random tests.
 
 `control.py` gives the states that tests start from, `suite.py` writes the tests, `allowance.py`
 shares out the moves, `tester.py` runs the tests on a box, `voting.py` repeats those that a glitch

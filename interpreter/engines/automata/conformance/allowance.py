@@ -14,6 +14,7 @@ FEWEST_SEQUENCES = 5_000
 SEQUENCES_IF_SILENT = 50_000  # a box whose readings never change is most likely a lock
 MOST_FOR_ARMED_REPEATS = 200_000
 MOST_FOR_LAPS = 100_000
+MOST_FOR_TRANSPLANTS = 150_000
 MOST_FOR_CODES = 300_000
 WALKS_PER_TRANSITION, FEWEST_WALKS, MOST_WALKS = 300, 8_000, 250_000  # moves
 LONGER_REPEATS = 5_000
@@ -27,6 +28,7 @@ class Needs(NamedTuple):
     repeats: float
     sequences: float
     laps: float
+    transplants: float
     armed_repeats: float
     codes: float
     random_walks: float
@@ -41,6 +43,7 @@ class Allowance:
             min(suite.cost_of_repeats(), MOST_FOR_REPEATS),
             max(_affordable_sequences(suite), _least_sequences(suite, unfolded)),
             min(2 * suite.cost_of_laps(), MOST_FOR_LAPS),
+            min(suite.cost_of_transplants(), MOST_FOR_TRANSPLANTS),
             min(suite.cost_of_armed_repeats(), MOST_FOR_ARMED_REPEATS) if unfolded else 0,
             min(suite.cost_of_codes(), MOST_FOR_CODES),
             min(max(WALKS_PER_TRANSITION * suite.transition_count, FEWEST_WALKS), MOST_WALKS),

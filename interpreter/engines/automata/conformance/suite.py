@@ -2,7 +2,7 @@
 
 import itertools
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import TypeVar
@@ -16,6 +16,7 @@ LONGEST = 1000  # moves in a test of overlapping sequences, so that other tests 
 CODE, FEWEST_KEYS = 3, 4  # codes on fewer keys are among the plain sequences
 MOST_IDLE = 12  # actions that are combined in one state; no allowance pays for more
 LONGEST_LAP, NEAR = 8, 300  # moves in a cycle that is repeated; states searched for one
+WAYS = 6  # the shortest that use several actions, which are tried from every state
 WANDER = 0.8  # the chance of one more move in a random test
 AFRESH = 0.3  # the share of random tests that begin with a reset, where there is one
 DAWDLE = 0.35  # the share that first make every move that seems to change nothing
@@ -81,6 +82,10 @@ class Suite:
     def cost_of_laps(self) -> int:
         """If each transition lay on just one."""
         return REPEATS * sum(len(self._onward[state]) for state in self.states)
+
+    def cost_of_transplants(self) -> int:
+        tests = sum(1 + len({*self._targets[state]}) for state in self.states)
+        return int(2 * WAYS * tests * (CODE + 2 + self.overhead)) * (len(self.states) > CODE)
 
     def cost_of_armed_repeats(self) -> int:
         count = sum(n * n * (n - 1) for n in (len(self._idle[state]) for state in self.states))
@@ -179,6 +184,21 @@ class Suite:
                 if lap and steps not in done:
                     done.add(steps)
                     yield self._identified(state, lap * REPEATS) + self._shuffled(self._actions)
+
+        return self._from_each_state(tests)
+
+    def transplants(self) -> Tests:
+        """A code that works in one state may work in others, or with a move before its last."""
+        entries = Counter(target for state in self.states for target in self._targets[state])
+        ((hub, _),) = entries.most_common(1)
+        long = (way for _, way in routes(hub, self._exits) if len({*way}) >= CODE)
+        ways = [*itertools.islice(long, WAYS)]
+
+        def tests(state: int) -> Tests:
+            unlike = {target: [action] for action, target in self._exits(state)}
+            for between, (*first, last) in itertools.product([[], *unlike.values()], ways):
+                word = [*first, *between, last]
+                yield from (word + test for test in self._identifiers[self.after(state, word)][-2:])
 
         return self._from_each_state(tests)
 

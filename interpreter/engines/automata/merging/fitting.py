@@ -45,7 +45,14 @@ class Fitter:
         graph = self._again(sessions, earlier)
         if self.long or self.noisy or not graph.whole:
             return graph
-        return self._counted(self.steps.like(sessions), graph)
+        steps, doubtful = (
+            self.steps.like(sessions),
+            graph.judge.exact and len(graph.states) <= tuning.SMALL,
+        )
+        graph = self._counted(steps, graph)
+        for _ in range(min(tuning.RESTARTS, tuning.RESTART_STEPS // len(steps)) * doubtful):
+            graph = _likeliest(graph, self._by_way_of_mild(steps, {}))
+        return graph
 
     def _staged(self, sessions: list[Session]) -> Graph:
         """On more and more of the log. A part that is too small for the machine is given up."""

@@ -48,6 +48,7 @@ FIRST_STEPS, GROWTH = 30_000, 5  # most edges are settled on a part of a large l
 STEPS_A_STATE = 400  # with fewer, a larger part is quicker to learn from
 SEARCHES = 2  # while a graph is mended: once its states have grown so many times,
 SWOLLEN, GROWN = 2.5, 1.1  # with more to mend, or with none
+RESTARTS, RESTART_STEPS = 2, 15_000  # in all; on a small log, the search is much a matter of luck
 MOST_HELD = 2_000  # sessions
 REPEATED = 1_000  # steps that repeat another's past and agree: enough to rule out noise
 SPRAWL = 300  # states, past which an exact fit is taken to be a fit to noise

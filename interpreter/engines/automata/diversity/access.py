@@ -105,17 +105,18 @@ class AccessWords:
         back = control.route(control.after(state, whole), state)
         loop = control.path(state, whole + back)
         seen = set() if control.ends[loop[-1]] == state else {node}
+        earlier: list[int] = []  # the moves that come before the word, backwards
         while node not in seen:
             seen.add(node)
             for transition in reversed(loop):
-                whole = (transition % control.actions, *whole)
+                earlier.append(transition % control.actions)
                 if self.edges[node][transition] == OPEN:
                     if (start := transition // control.actions) not in self._tipped:
                         self._tipped.add(start)
-                        self.tips[node, transition] = whole
+                        self.tips[node, transition] = (*reversed(earlier), *whole)
                     return
                 node = self.edges[node][transition]
-        self._rituals[place] = whole + back
+        self._rituals[place] = (*reversed(earlier), *whole, *back)
         self._spread([place])
 
     def _spread(self, places: list[int]) -> None:

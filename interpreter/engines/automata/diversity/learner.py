@@ -58,6 +58,11 @@ class DiversityLearner:
         return self._merger.contradictions
 
     @property
+    def depth(self) -> int:
+        """The moves in its longest test."""
+        return int(self._merger.access.depth.max())
+
+    @property
     def surprised(self) -> bool:
         """Whether the last reading went against the graph."""
         return self._merger.threads.contradicted
@@ -145,7 +150,7 @@ class DiversityLearner:
 
     def _look_for_cycles(self) -> None:
         merger, graph = self._merger, self._merger.graph
-        if 3 * len(merger.leaves) < len(graph) or merger.access.depth.max() < tuning.DEEP:
+        if 3 * len(merger.leaves) < len(graph) or self.depth < tuning.DEEP:
             return
         if cycle := self._cycles.longer_cycle(graph):
             self._begin(graph.control, cycle)

@@ -140,6 +140,8 @@ class Merger:
         # A node with a likely way back to known ground needs no repetition.
         hopes = np.bincount(parents, (self.odds * self.live).max(1) > tuning.LIKELY)
         doubt[tips] = self.live[tips].sum(1) + hopes[parents[tips]]
+        # A rival that is known only by way of this edge is never ruled out, but its merges fail.
+        doubt[self.graph.strikes.take(self.leaves) >= tuning.LAST_STRIKE] = 0
         doubt[self.graph.edges.take(self.leaves) != OPEN] = np.inf  # merged since it was weighed
         varies = evidence.apart[:, self.graph.constant >= 0].any(1)
         # One that might just show the value written would be no test of the state before.
@@ -173,7 +175,10 @@ class Merger:
         first, second = np.nonzero(np.triu(~known & exists & exists[:, None], 1))
         apart, bits = node_evidence(self.threads, moments, first, second)
         known[first, second] = known[second, first] = apart
-        alike = ~apart & (bits >= tuning.FOLD_BITS + 4 * self.caution)
+        # A fold would merge the edge that spells the node, and that may have failed before.
+        cuts = graph.strikes[self.access.parent[:, state], self.access.first_move[:, state]]
+        cuts = np.maximum(cuts[first], cuts[second])
+        alike = ~apart & (bits >= (tuning.FOLD_BITS + 4 * self.caution) * (1 + cuts) ** 2)
         rank = np.where(graph.constant >= 0, 0, self.access.depth[:, state])
         gone: set[int] = set()
         for pair in zip(first[alike].tolist(), second[alike].tolist(), strict=True):

@@ -14,15 +14,23 @@ class Anchor:
     def __init__(self, probe: Probe, alphabet: Alphabet, use_reset: bool) -> None:
         self._probe, self._alphabet, self.is_reset = probe, alphabet, use_reset
         self.times: list[int] = []  # at which the present word has led there
-        self.guesses = 0
         self.scale = tuning.LEAST_SCALE  # a burst that suits the word
         self._word: Letters = ()
         self._period = 1  # each letter's count is made a multiple of this before the word
         self._counts, self._counted = Counter[int](), 0  # of the actions, up to that time
-        # Nothing; a run to a wall; or that, an odd run of another letter, and the first again.
-        runs = [(letter,) * tuning.LEAST_SCALE for letter in reversed(range(len(alphabet)))]
+        self._begin(tuning.LEAST_SCALE)
+
+    def outgrow(self, depth: int) -> None:
+        """The word has failed for control of that depth, perhaps since its runs were too short."""
+        if self._run <= depth < tuning.LONGEST_RUN:
+            self._begin(2 * depth)
+
+    def _begin(self, run: int) -> None:
+        """With nothing; a run to a wall; or that, an odd run of another letter, and the first."""
+        runs = [(letter,) * run for letter in reversed(range(len(self._alphabet)))]
         corners = [one + other + other[:1] + one for one, other in permutations(runs, 2)]
         self._simple = [(), *runs, *corners[: tuning.MOST_CORNERS]]
+        self._run, self.guesses = run, 0
 
     def guess(self) -> None:
         """Another word; they grow ever longer."""
@@ -34,7 +42,7 @@ class Anchor:
             )
         if not late:
             self._word = self._simple[self.guesses]
-        self.scale = tuning.LEAST_SCALE + late // 2
+        self.scale = self._run + late // 2
         if late % 3:
             self._word = alphabet.bursts(2 + late, self.scale)[: 5 * (late + 3)]
         elif late:

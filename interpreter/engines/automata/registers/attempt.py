@@ -15,7 +15,7 @@ from ..trace import RESET, Word
 from . import tuning
 from .control import ControlLearner
 from .digest import Digest
-from .errors import OutsideError
+from .errors import AdriftError, OutsideError
 from .patterns import Patterns
 from .replay import misfits
 
@@ -30,7 +30,7 @@ class Attempt:
         self.control = ControlLearner(patterns, rng)
         self._new_graph()
         self._surprises: list[int] = []  # times of readings that went against the graph
-        self._unexplained = Counter[int]()
+        self._unexplained = Counter[tuple[int, int]]()
         self.checking = self.converged = False
         self.misfits: list[int] = []
 
@@ -40,9 +40,10 @@ class Attempt:
 
     def run(self) -> Iterator[None]:
         """Wrong control seldom contradicts the graph; it stalls it. So it is tested to the end."""
-        self._patterns.answer((), self._alphabet.fill_and_drain(tuning.LONG_BURST))
         turn = 0
         while True:
+            burst = max(tuning.LONG_BURST, 4 * self._graph.depth)
+            self._patterns.answer((), self._alphabet.fill_and_drain(burst))
             share = tuning.CONTROL_SHARE + tuning.DOUBT * self._graph.contradictions
             yield from self._test_control(int(turn * min(share, tuning.MOST_SHARE)))
             self._test_copying()
@@ -137,15 +138,17 @@ class Attempt:
         time = max(self.misfits, default=0)
         if not time or (not self._anchor.is_reset and time <= self._anchor.times[0]):
             return None
-        self._unexplained[time] += 1
-        if self._unexplained[time] > tuning.MOST_MISFITS:
+        self._unexplained[progress := (self.control.size, self._graph.contradictions)] += 1
+        if self._unexplained[progress] > tuning.MOST_MISFITS:
+            if not self._anchor.is_reset:
+                raise AdriftError
             raise OutsideError(f"no such model was found that explains move {time:,}")
         return time
 
     def _take_refutation(self, time: int) -> Iterator[None]:
         """The graph may be at fault, or control, or else the values of the run steered it."""
         self.checking, self.converged, self.misfits = False, False, []
-        self._catch_up(time)
+        self._catch_up(time, 0 if self._anchor.is_reset else tuning.LEAD_UP)
         for length, suffix in product((3 * self._scale, tuning.LEAD_UP), (2, self._scale)):
             yield from self._examine(time, length, suffix)
             if self._outdated:
@@ -154,6 +157,7 @@ class Attempt:
         before = self.control.shortened(self._alphabet.read(moves[: -tuning.LONGEST]), 0)
         self._patterns.require_copying(before, moves[-tuning.LONGEST :])
 
-    def _catch_up(self, time: int) -> None:
-        if self._anchor.times:
-            self._digest.take(self._last_anchor(time), time)
+    def _catch_up(self, time: int, lead: int = 0) -> None:
+        """With so many moves before it at least, as contents outlast an anchor that is no reset."""
+        if times := self._anchor.times:
+            self._digest.take(self._last_anchor(max(times[0], time - lead)), time)

@@ -95,6 +95,8 @@ class RegisterLearner:
                 self._attempt = Attempt(self._probe, patterns, self._rng)
                 yield from self._attempt.run()
             except (AdriftError, NewDataSensorError):
+                if self._attempt:
+                    patterns.anchor.outgrow(self._attempt.control.depth)
                 yield
 
     def _require_repeatable(self) -> None:

@@ -1,4 +1,4 @@
-"""Household and network devices, written after the check's defaults were settled."""
+"""Household and network devices. Delays in a row were added to the check for the alarm."""
 
 from functools import partial
 

@@ -1,4 +1,4 @@
-"""Office, workshop and network devices. Nothing was tuned on these."""
+"""Office, workshop and network devices. Laps and transplants were added for three of them."""
 
 from functools import partial
 

@@ -75,15 +75,19 @@ def no_inquiry(name):
 
 SIFTING = {
     "random moves in leaves": patch.object(sifting.Sifting, "_tail", lambda self: []),
+    "stretching runs": tuned(STRETCH=0),
     "rebuilding the tree": tuned(DEPTH_SLACK=math.inf),
 }
 SHORT_CHECK = {
     "pairs": no_tests("pairs"),
+    "detours": no_tests("detours"),
     "caution": tuned(CAUTION=0),
 }
 FOLDING = {
     "synchronising moves": tuned(DEEP=math.inf),
     "short roots afresh": tuned(SHORT_ROOT=0),
+    "long waits": tuned(WAITS=()),
+    "folding less": tuned(LEAST_FOLDED=10**9),
     "pruning": tuned(GRACE=math.inf),
     "blaming guesses": no_inquiry("_weak_link"),
     "comparing with proofs": no_inquiry("_against_proof"),

@@ -14,7 +14,7 @@ from tests.automata.clock import cpu_clock
 from tests.automata.mealy import is_exact_from_reset
 from tests.automata.worlds import is_exact
 
-SETS = "devices", "devices_aside", "appliances", "machinery"
+SETS = "devices", "devices_aside", "appliances", "machinery", "services"
 
 
 def main():

@@ -7,7 +7,7 @@ outvoted glitches. `glitches.py` tells glitches from chance where there is a res
 `chance.py` looks for chance where there is none.
 
 `diversity/` learns update graphs, `states/` Mealy machines, and `registers/` control states with
-registers; `auto.py` chooses among them. `merging/` learns from logs and from boxes with chance,
-and `paper/` has the procedures of Rivest and Schapire (1987) as published. `protocol.py` is what
-every kind of model does.
+registers; `auto.py` and `register_turns.py` choose among them. `merging/` learns from logs and from
+boxes with chance, and `paper/` has the procedures of Rivest and Schapire (1987) as published.
+`protocol.py` is what every kind of model does.
 """

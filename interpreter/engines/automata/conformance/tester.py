@@ -9,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple, cast
 
 from ....core.budget import BudgetSpentError
+from ....core.dynamics import State
 from ....core.environment import Environment, Resettable
 from ..graph import UNKNOWN
 from ..model import Machine
@@ -167,24 +168,37 @@ class Tester:
             yield Step(transition, expected, found.actual if found else expected)
 
     def _until_surprised(self, word: Word) -> Counterexample | None:
-        machine, history = self._machine, self._history
-        actions, sensors = machine.actions, machine.sensors
-        step, output = machine.step, machine.output
-        act, sense, now = self._box.act, self._box.sense, time.monotonic
-        for move in word:
-            if self.moves >= self.most_moves or now() >= self.deadline:
-                raise BudgetSpentError("moves" if self.moves >= self.most_moves else "time")
-            if move == RESET:
-                self._reset()
-            else:
-                act(actions[move])
-                self.state = step(self.state, actions[move])
-            self.moves += 1
-            history.append(move)
-            actual, expected = tuple(map(sense, sensors)), output(self.state)
-            if expected != actual and not (move == RESET and _may_be(expected, actual)):
-                self._surprises[len(history) - 1] = actual
-                return Counterexample(history.copy(), expected, actual, len(word))
+        machine, history, state = self._machine, self._history, self.state
+        actions, sensors, step, output = (
+            machine.actions,
+            machine.sensors,
+            machine.step,
+            machine.output,
+        )
+        act, sense, alone = self._box.act, self._box.sense, len(sensors) == 1
+        deadline, left = self.deadline < math.inf and self.deadline, self.most_moves - self.moves
+        began = self.moves - len(history)
+        try:
+            for move in word if len(word) <= left else word[: max(0, int(left))]:
+                if deadline and time.monotonic() >= deadline:
+                    raise BudgetSpentError("time")
+                if move == RESET:
+                    made, state = len(history), self._reset()
+                    began += made
+                else:
+                    act(action := actions[move])
+                    state = step(state, action)
+                history.append(move)
+                actual = (sense(sensors[0]),) if alone else (*map(sense, sensors),)
+                if output(state) != actual and not (
+                    move == RESET and _may_be(output(state), actual)
+                ):
+                    self._surprises[len(history) - 1] = actual
+                    return Counterexample(history.copy(), output(state), actual, len(word))
+        finally:
+            self.state, self.moves = state, began + len(history)
+        if len(word) > left:
+            raise BudgetSpentError("moves")
         return None
 
     def observed(self, found: Counterexample) -> Iterator[tuple[int, Output]]:
@@ -198,12 +212,12 @@ class Tester:
             yield move, shown if number >= first else ()
         yield found.moves[-1], found.actual
 
-    def _reset(self) -> None:
+    def _reset(self) -> State:
         cast(Resettable, self._box).reset()
-        self.state = self._start
         self.resets += 1
         self._history.clear()
         self._surprises.clear()
+        return self._start
 
 
 def _may_be(expected: Output, actual: Output) -> bool:

@@ -66,6 +66,7 @@ class Mending:
     def _place(self) -> tuple[int, int] | None:
         """An early time and a state from which the earlier machine fits well."""
         for time in range(min(self._record.now - tuning.AFTERMATH + 1, tuning.RECENT)):
+            self._record.probe.check_budget()
             state = max(range(self.size), key=lambda state: self._follow(time, state))
             if self._follow(time, state).end >= time + tuning.AFTERMATH:
                 return time, state
@@ -93,6 +94,8 @@ class Mending:
 
         def reach(change: tuple[tuple[int, int], int]) -> tuple[int, bool]:
             (source, move), target = change
+            if target == 0:
+                self._record.probe.check_budget()
             usual, self._targets[source][move] = self._targets[source][move], target
             end = self._follow(first[source, move], source).end
             self._targets[source][move] = usual

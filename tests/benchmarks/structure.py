@@ -12,7 +12,7 @@ import worldsdsl
 from tests.backends.programs import load_text
 from tests.benchmarks.stepping import LEVEL, load, rates
 
-MOVERS = Path(__file__).parents[1] / "agent/movers.dsl"
+UNSEEN = Path(__file__).parents[1] / "agent/unseen.dsl"
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 WORLDS = """\
 world Patrol(n = 8):
@@ -211,8 +211,8 @@ def rows():
     yield rewrite_all(program.world("Traffic"), traffic, (4, 30))
     for name in ("Boxes", "DoorAndKey", "SlidingPuzzle", "BoulderDash"):
         yield beside_sokoban(load(name))
-    for name in ("Balloons", "Conveyor", "Blinker", "Sand", "Wrap"):
-        yield beside_sokoban(worldsdsl.load(MOVERS).world(name))
+    for name in ("Escalator", "Frogger", "Painter", "Trailer", "Train", "Shy"):
+        yield beside_sokoban(worldsdsl.load(UNSEEN).world(name))
 
 
 def main():

@@ -138,15 +138,6 @@ def rearrangements(theory: Theory, family: str) -> Iterator[Theory]:
             yield with_rules(theory, place, rule._replace(ways=ways))
 
 
-def sharings(theory: Theory) -> Iterator[Theory]:
-    """Places to start from: an action's last block follows all, and the others know nothing."""
-    known = [scope for scope, blocks in theory.items() if blocks and scope != AFTER]
-    for family in known if len(known) > 1 else ():
-        *rest, last = theory[family]
-        if rest and _fits_after(last):
-            yield dict.fromkeys(theory, ()) | {family: tuple(rest), AFTER: (last, *theory[AFTER])}
-
-
 def _fits_after(block: Block) -> bool:
     """Whether it needs no action's direction."""
     plain = not block.guard or len(block.guard.row) == 1

@@ -201,8 +201,6 @@ class RuleLearner:
             best = _Search.best([found], best)
             if best.cost < _SHORT or np.mean(found.errors > 0) > _HOPELESS:
                 break
-        for start in edits.sharings(best.theory) if afresh else ():
-            best = _Search.best([self._searched(start, everything, judge, heed, 0)], best)
         return best
 
     def _searched(

@@ -218,13 +218,13 @@ def test_abbadingo_words_give_their_automaton(tmp_path):
 @pytest.mark.parametrize("use_reset", [True, False])
 def test_our_own_trace_is_a_log(tmp_path, use_reset):
     box = mealy.random_mealy(4, seed=2, inputs=2)
-    learn(box, 0, "states", use_reset=use_reset, record=tmp_path / "run.trace")
+    learn(box, 0, "states", use_reset=use_reset, check=2000, record=tmp_path / "run.trace")
     assert error_on(learn_log(tmp_path / "run.trace"), sessions_of(box, 1000)) == 0
 
 
 def test_active_learning_starts_from_a_log():
     box = mealy.random_mealy(10, seed=1)
-    model = learn(box, start_from=learn_log(sessions_of(box, 200)))
+    model = learn(box, start_from=learn_log(sessions_of(box, 200)), check=2000)
     assert model.stop == "converged" and mealy.is_exact_from_reset(model, box)
 
 

@@ -45,10 +45,8 @@ class Fitter:
         graph = self._again(sessions, earlier)
         if self.long or self.noisy or not graph.whole:
             return graph
-        steps, doubtful = (
-            self.steps.like(sessions),
-            graph.judge.exact and len(graph.states) <= tuning.SMALL,
-        )
+        steps = self.steps.like(sessions)
+        doubtful = graph.judge.exact and len(graph.states) <= tuning.SMALL
         graph = self._counted(steps, graph)
         for _ in range(min(tuning.RESTARTS, tuning.RESTART_STEPS // len(steps)) * doubtful):
             graph = _likeliest(graph, self._by_way_of_mild(steps, {}))
@@ -83,10 +81,9 @@ class Fitter:
             return graph
         clean = unglitched(graph)
         other = self._merged(clean, graph.targets, tuning.MILD, tuning.SMALL)
-        before, after = (self._counted(clean, each) for each in (graph, other))
-        if not other.whole or after.score <= before.score:
-            return graph
-        return self._counted(graph.steps, other)
+        if other.whole and self._counted(clean, other).score > self._counted(clean, graph).score:
+            return self._counted(graph.steps, other)
+        return graph
 
     def _counted(self, steps: Steps, graph: Graph) -> Graph:
         """Its edges, and others where the steps need them."""
@@ -102,9 +99,8 @@ class Fitter:
         searches, searched = tuning.SEARCHES, len(graph.states)
         while True:
             wrong = [sessions[number] for number in Walks(graph, columns).wrong()]
-            if searches and len(graph.states) > searched * (
-                tuning.SWOLLEN if wrong else tuning.GROWN
-            ):
+            most = searched * (tuning.SWOLLEN if wrong else tuning.GROWN)
+            if searches and len(graph.states) > most:
                 graph = _likeliest(graph, self._by_way_of_mild(graph.steps, trusted(graph)))
                 searches, searched = searches - 1, len(graph.states)
             elif wrong:
@@ -130,8 +126,10 @@ class Fitter:
 
     def _by_way_of_mild(self, steps: Steps, given: Targets) -> Graph:
         graph = self._merged(steps, given, tuning.MILD, tuning.SMALL)
-        contradicted = graph.whole and graph.mixed
-        return self._merged(steps, graph.targets, tuning.STRICT) if contradicted else graph
+        if not (graph.whole and graph.mixed):
+            return graph
+        exact = self._merged(steps, graph.targets, tuning.STRICT)
+        return graph if self.stop == "budget" and not exact.whole else exact
 
     def _merged(
         self, steps: Steps, given: Targets, concentration: float, most: float = inf

@@ -120,11 +120,11 @@ def test_blank_cells_sort_last_either_way(visit):
 
 def test_any_example_can_be_opened_and_so_can_one_that_is_wrong(visit):
     rng = random.Random(0)
-    grids = [["".join(rng.choices("<.", k=3)) for _ in range(2)] for _ in range(40)]
+    grids = [["".join(rng.choices("<.", k=5)) for _ in range(2)] for _ in range(40)]
     counts = ["".join(grid).count("<") for grid in grids]
     for name, flipped in ("train", ()), ("test", (29, 33)):
         lines = [
-            json.dumps({"grid": grid, "label": (counts[row] > 2) != (row in flipped)})
+            json.dumps({"grid": grid, "label": (counts[row] > 4) != (row in flipped)})
             for row, grid in enumerate(grids)
         ]
         saved(f"{name}.jsonl", "\n".join(lines))
@@ -137,7 +137,7 @@ def test_any_example_can_be_opened_and_so_can_one_that_is_wrong(visit):
         return parts.first.locator("text").all_text_contents(), page.locator("output").inner_text()
 
     def expected(row):
-        return list("".join(grids[row]).replace(".", "·")), f"answer: {counts[row] > 2}".lower()
+        return list("".join(grids[row]).replace(".", "·")), f"answer: {counts[row] > 4}".lower()
 
     assert page.locator("option").count() == 80
     page.get_by_label("Open").select_option(index=36)

@@ -215,7 +215,7 @@ class Cegis:
                 self._local.prune(tried.term)
             middling = tuning.LONE_TEST < tried.size <= tuning.LARGEST_EDITED
             if varying and middling and findings.best is tried and self._working.doubt(free=0):
-                self._local.vary(tried.term)
+                self._local.simplify(tried.term)
 
     def _exhaust(self, allowance: float, largest: int) -> None:
         self._pool(self._exhaustive.advance(allowance, largest))

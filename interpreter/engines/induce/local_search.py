@@ -29,21 +29,25 @@ class LocalSearch:
         self._pruned: set[Term] = set()
 
     def climb(self, allowance: float) -> None:
-        """Vary the most hopeful tests of the pool, until a fit is beyond doubt."""
+        """Vary the most hopeful tests, more widely at each visit, until a fit is beyond doubt."""
         while allowance > 0 and self._working.doubt() and (parent := self._next_parent()):
             full = len(self._parents) * _MEMORY_PER_STEP > self._working.memory
             if full or self._visits[parent] > tuning.WIDEST_STEP:
                 return
-            allowance -= self.vary(parent)
+            each = self._step * tuning.GROWTH ** self._visits[parent]
+            self._vary(parent, each, wrapping=True)
+            allowance -= each * parent.size * tuning.STEP_USE
 
-    def vary(self, test: Term) -> float:
-        """More widely at each visit. It gives the work done."""
-        allowance = self._step * tuning.GROWTH ** min(self._visits[test], tuning.WIDEST_STEP)
+    def simplify(self, fit: Term) -> None:
+        """Vary a fit once, in the ways that could make it smaller."""
+        if not self._visits[fit]:
+            self._vary(fit, self._step / 2, wrapping=False)
+
+    def _vary(self, test: Term, allowance: float, wrapping: bool) -> None:
         self._visits[test] += 1
-        for tests, leanings in self._variations.best(test, allowance):
+        for tests, leanings in self._variations.best(test, allowance, wrapping):
             self._working.add(tests)
             self._leanings.add(leanings)
-        return float(allowance * test.size * tuning.STEP_USE)
 
     def prune(self, fit: Term) -> None:
         """Try a fit without each of its parts."""

@@ -33,14 +33,16 @@ class Variations:
     def __init__(self, working: WorkingSet, vocabulary: Vocabulary, work: Work) -> None:
         self._working, self._vocabulary, self._work = working, vocabulary, work
 
-    def best(self, test: Term, allowance: float) -> Iterator[tuple[Predicates, Predicates]]:
+    def best(
+        self, test: Term, allowance: float, wrapping: bool
+    ) -> Iterator[tuple[Predicates, Predicates]]:
         """A few for each part, with their verdicts and their leanings. Each has the allowance."""
         for part, template in holed(test):
-            for vocabulary in self._vocabularies(part, template):
+            for vocabulary in self._vocabularies(part, template, wrapping):
                 with suppress(TooLargeError):
                     yield self._filled(template, part, vocabulary, allowance)
 
-    def _vocabularies(self, part: Term, template: Term) -> Iterator[Vocabulary]:
+    def _vocabularies(self, part: Term, template: Term, wrapping: bool) -> Iterator[Vocabulary]:
         """One mixes the part with the inputs and with what lies below it. One only wraps it."""
         whole, stranger = self._vocabulary, {hole_for(part): Term("other", part.sort)}
         if not whole.can_pair(template):
@@ -49,7 +51,7 @@ class Variations:
             whole = whole.without(*filter(splits_up, whole.operators))
         below = [a for argument in part.arguments for a in (*argument.arguments, argument)]
         yield whole.starting_from([*whole.inputs, *below, part])
-        if part.sort != BOOL and not is_list(part.sort):
+        if wrapping and part.sort != BOOL and not is_list(part.sort):
             yield whole.chains().starting_from([part])
 
     def _filled(

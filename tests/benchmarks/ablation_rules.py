@@ -30,9 +30,7 @@ from worldsdsl.engines.induce.work import Work
 NOTHING = {"GROWTH": tuning.GROWTH}
 FOR_TABLES = {
     "CUT_DEPTH": 1,
-    "CUT_BRANCHES": 1,
     "CONCEPT_SHARE": 1,
-    "ROW_PRICE": 0.5,
     "ROW_BEAM": 1,
 }
 FOR_GRIDS = {

@@ -7,6 +7,7 @@ aside. Limits are in CPU seconds, so that a busy machine gives the same score.
 import argparse
 import json
 import lzma
+import random
 import time
 from collections import Counter
 from pathlib import Path
@@ -40,15 +41,14 @@ def main():
     parser.add_argument("--tasks", type=Path, default=TASKS)
     parser.add_argument("--half", choices=HALVES, nargs="+", default=HALVES)
     parser.add_argument("--limit", type=float, default=5)
-    parser.add_argument("--every", type=int, default=1, help="take one task in so many")
+    parser.add_argument("--sample", type=int, help="so many tasks of each half, at random")
     options = parser.parse_args()
     budget.time = SimpleNamespace(monotonic=time.process_time)
     print("| Half | Tasks | Right | Of solved | Of unsure | Operators in right fits |")
     for half in options.half:
-        chosen, ends, right, uses = (
-            tasks(options.tasks, half)[:: options.every],
-            *(Counter() for _ in range(3)),
-        )
+        every = tasks(options.tasks, half)
+        chosen = random.Random(0).sample(every, len(every))[: options.sample]
+        ends, right, uses = Counter(), Counter(), Counter()
         for task in chosen:
             concept, correct = attempt(task, options.limit)
             ends[concept.stop] += 1

@@ -177,6 +177,7 @@ class Cegis:
         if number >= tuning.FIRST_CLIMB and working.doubt() and not self._convinced(number):
             # Chains are so few that no operator need wait its turn.
             self._search_deep(self._vocabulary.chains(), Shortcuts.of(self._vocabulary), allowance)
+            findings.unclimbed = findings.unclimbed or findings.best
             self._local.climb(allowance)
             self._combine(allowance)
         self._shrink(varying=number >= tuning.SHALLOW_ROUNDS)

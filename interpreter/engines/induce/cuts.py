@@ -25,16 +25,17 @@ def cuts(
 ) -> Predicates:
     """Tests of single inputs, fitted to a sample, with their verdicts on all the examples."""
     found, parts = dict[Term, None](), [sample]
-    for depth in range(tuning.CUT_DEPTH):
-        sides: dict[bytes, Ints] = {}
+    for _ in range(tuning.CUT_DEPTH):
+        sides: list[Ints] = []
         for rows in parts:
             tests = dict(_fitted(vocabulary, evaluator.inputs, rows, truths[rows]))
             work.tick(len(tests), 1)
             found |= dict.fromkeys(tests)
             held = np.array(list(tests.values()), np.bool_).reshape(-1, len(rows))
-            for split in _purest(held, truths[rows], max(tuning.CUT_BRANCHES - depth, 1)):
-                sides |= {side.tobytes(): side for side in (rows[split], rows[~split])}
-        parts = [rows for rows in sides.values() if 0 < truths[rows].sum() < len(rows)]
+            if len(held):
+                split = _purest(held, truths[rows])
+                sides += [rows[split], rows[~split]] if 0 < split.sum() < len(rows) else []
+        parts = [rows for rows in sides if 0 < truths[rows].sum() < len(rows)]
         parts = sorted(parts, key=len, reverse=True)[: tuning.CUT_PARTS]
     bits = [packed(evaluator.holds(test)) for test in found]
     return Predicates.listed(list(found), np.hstack([packed(truths)[:, :0], *bits]))
@@ -69,10 +70,9 @@ def _fitted(
                 yield member.on(given[place]).frozen_at(value.constants(place)), verdicts[place]
 
 
-def _purest(held: Bools, truths: Bools, most: int) -> list[Bools]:
-    """The different splits that leave the least Gini impurity."""
+def _purest(held: Bools, truths: Bools) -> Bools:
+    """The split that leaves the least Gini impurity."""
     inside, hits = held.sum(axis=1), (held & truths).sum(axis=1)
     outside, misses = len(truths) - inside, truths.sum() - hits
     purity = hits**2 / inside.clip(1) + misses**2 / outside.clip(1)
-    best = {(held[n] ^ held[n, 0]).tobytes(): held[n] for n in np.argsort(-purity)[: 2 * most]}
-    return [split for split in best.values() if 0 < split.sum() < len(split)][:most]
+    return np.asarray(held[purity.argmax()])

@@ -51,10 +51,15 @@ CERTAIN = Evidence(inf, 0)
 
 
 def weigh(
-    fit: Description, guessing: float, rivals: Iterable[Description], examples: int, gain: float
+    fit: Description,
+    guessing: float,
+    rivals: Iterable[Description],
+    examples: int,
+    gain: float,
+    most_free: float,
 ) -> Evidence:
     """The labels take `guessing` bits with no concept. A fit must save `gain` times its own."""
-    free = min(tuning.FREE_SHARE * guessing, tuning.MOST_FREE)
+    free = min(tuning.FREE_SHARE * guessing, most_free)
     contests = [_Contest(fit.concept, guessing - fit.labels, None)]
     for number, rival in enumerate(rivals):
         contest = _Contest(fit.concept - rival.concept - free, rival.labels - fit.labels, number)

@@ -48,6 +48,7 @@ class Findings:
         self.floor = 0  # no concept of fewer operators fits, within the depth limit
         self.covered = ""  # which concepts were all tried, in words
         self.hasty = False  # time ran out before the best fit was set against smaller concepts
+        self.unclimbed: Trial | None = None  # the best when local search began, if it has
         self.tabular = is_large_table(examples)
         self.rough = False  # no exact concept is to be expected, so a near one may end the search
         self.evaluator = Evaluator(examples.inputs, memory=memory, labels=self.truths)
@@ -92,7 +93,7 @@ class Findings:
             return False
         return self._bits(self.nearest, 1) + tuning.LEAST_MARGIN < self._bits(self._guess, 1)
 
-    def will_do(self, rounds: int = tuning.ROUGH_ROUNDS) -> bool:
+    def will_do(self, rounds: int) -> bool:
         """Whether the nearest concept may end a search that has had so many rounds."""
         return self.rough and rounds >= tuning.ROUGH_ROUNDS and self.approximates
 

@@ -89,7 +89,10 @@ def _weighed(findings: Findings, vocabulary: Vocabulary, rows: Ints) -> Evidence
     gain = tuning.LEAST_RETURN
     if examples.sort == BOOL and any(map(_is_grid, examples.inputs.values())):
         gain += tuning.RARE_CASES * max(1 - len(rows) / tuning.MANY_BOARDS, 0)
-    return weigh(best, bits_to_guess(labels), map(described, findings.rivals), len(rows), gain)
+    climbed = findings.unclimbed is not None and findings.unclimbed is not fit
+    free = tuning.FREE_AFTER_CLIMB if climbed else tuning.MOST_FREE
+    rivals = map(described, findings.rivals)
+    return weigh(best, bits_to_guess(labels), rivals, len(rows), gain, free)
 
 
 def _odds(margin: float) -> str:

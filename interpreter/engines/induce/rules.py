@@ -94,9 +94,8 @@ class Rules:
     def cover(self, pieces: Pieces, width: int) -> None:
         findings = self._findings
         try:
-            for price in self._prices(pieces):
-                self._cover(pieces, width, price)
-                self._polish()
+            self._cover(pieces, width, self._price(pieces))
+            self._polish()
         finally:
             findings.hasty = bool(findings.fits) and findings.best.term not in self._polished
 
@@ -117,19 +116,11 @@ class Rules:
             if nearest:
                 self._propose(pieces, nearest)
 
-    def _prices(self, pieces: Pieces) -> Iterator[float]:
-        """Of an operator, in units. On a table, the first is too high for noise to pay."""
+    def _price(self, pieces: Pieces) -> float:
+        """Of an operator, in units."""
         if self._on_cells:
-            yield tuning.CELL_PRICE * int(ones(pieces.units & ~pieces.bases.bits).min())
-            return
-        findings = self._findings
-        if findings.tabular:
-            yield tuning.ROW_PRICE
-        wrong = len(findings.nearest.wrong)
-        if not findings.tabular or (
-            wrong and not (findings.will_do() and wrong > tuning.MAX_RULES)
-        ):
-            yield 1 / tuning.ERROR_WEIGHT
+            return tuning.CELL_PRICE * int(ones(pieces.units & ~pieces.bases.bits).min())
+        return 1 / tuning.ERROR_WEIGHT
 
     def _propose(self, pieces: Pieces, cover: Cover) -> None:
         if term := _spelled(pieces, cover):

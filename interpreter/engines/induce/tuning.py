@@ -75,6 +75,7 @@ CONSTANT_BITS = 3  # a terminal's constant is typically one of a few counts that
 # A true concept too has smaller neighbours that are nearly right, so some bits that it adds to one
 # are free: a share of the labels' own bits, up to a limit.
 FREE_SHARE, MOST_FREE = 1 / 8, 25
+FREE_AFTER_CLIMB = 12  # local search is apt to mend a near miss by luck
 # Luck is ruled out sooner than concepts that are nearly right are, so a concept must also save
 # this many bits for each of its own.
 LEAST_RETURN = 2.0
@@ -88,14 +89,13 @@ CROSSINGS, EQUAL_FITS = 3000, 12  # enough to measure 1%, and few enough to take
 
 # Cuts fitted to the labels
 CUT_DEPTH = 6  # of the splits: a list of rules seldom needs a cut from further down
-CUT_BRANCHES, CUT_PARTS = 3, 12  # the best splits at the root, and the largest parts of a level
+CUT_PARTS = 12  # the largest of a level
 
 # Tables
 LEAST_ROWS = 50  # to tell a rule from noise
 MOST_ROWS = 3000  # from which rules are made; their cuts are then moved to suit all the rows
 CONCEPT_SHARE = 0.5  # of its bits that count, as so many concepts are alike (Quinlan, 1993)
 ROUGH_ROUNDS = 2  # before a near concept is accepted for measurements: later tests fit the noise
-ROW_PRICE = 1.5  # of an operator: its share of a cut's bits, against those of a wrong row
 
 # Labels that are not truth values
 MOST_NAMES = 60  # of classes that get cuts and a rule of their own; a list is a term as deep

@@ -98,8 +98,7 @@ def _step(
         first = "(start)" if start else "(now)"
         rows = [[step.action or first, *map(_text, step.readings.values())] for step in steps]
         say_table(["action", *machine.sensors], rows)
-    asked = steps[1:] or steps  # a log does not tell what is shown before the first move
-    return not any(UNKNOWN in chances for step in asked for chances in step.readings.values())
+    return not any(UNKNOWN in chances for step in steps for chances in step.readings.values())
 
 
 class _Step(NamedTuple):

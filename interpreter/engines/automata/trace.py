@@ -70,9 +70,9 @@ class Trace:
         """One that can go on differently, but numbers its values as this one does."""
         return replace(self, moves=self.moves.copy(), readings=self.readings.copy())
 
-    def extend(self, other: "Trace", since: int, until: int | None = None) -> None:
-        self.moves += (moves := other.moves[since:until])
-        self.readings += other.readings[since + 1 : since + 1 + len(moves)]
+    def extend(self, other: "Trace", since: int) -> None:
+        self.moves += other.moves[since:]
+        self.readings += other.readings[since + 1 :]
 
     def erase(self, time: int, sensor: int) -> None:
         """Forget a reading that may be wrong. Moments may share their readings, hence the copy."""

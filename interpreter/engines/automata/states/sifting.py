@@ -5,6 +5,7 @@ Each leaf of the tree holds a few random moves, which are made without going bac
 
 import math
 import random
+from collections.abc import Iterable
 from itertools import takewhile
 
 from ..trace import Word
@@ -106,11 +107,16 @@ class Sifting(Tree):
 
     def _discriminator(self, word: Word, leaf: Node) -> Word:
         """A run that only outdoes the last is a count, so a far longer one finds many states."""
-        run = len([*takewhile(word[-1].__eq__, reversed(word))])
-        above = (node.word for node in leaf.ancestors())
-        last = max((other.count(word[-1]) for other in above), default=0)
-        counts = run > 1 and last < run <= 2 * last + 1
-        return word + word[-1:] * (tuning.STRETCH * run * counts)
+
+        def run(moves: Iterable[int]) -> int:
+            return len([*takewhile(word[-1].__eq__, moves)])
+
+        length = run(reversed(word))
+        stem = word[: len(word) - length]
+        alike = (node.word for node in leaf.ancestors() if node.word[: len(stem)] == stem)
+        last = max((run(other[len(stem) :]) for other in alike), default=0)
+        counts = length > 2 and length <= 2 * last + 4
+        return word + word[-1:] * (tuning.STRETCH * length * counts)
 
     def _leaf_word(self, made: Word) -> Word:
         return made + self._tail()

@@ -23,13 +23,13 @@ experiment random_effects:
     expect model.stop == nondeterministic
     expect learn(SpinningGrid, method = chance, tolerance = 0.03).diversity == 9
 
-# A step or a paint does nothing against a wall. The paper's 5 x 5 takes a minute.
+# A step or a paint does nothing against a wall. This one takes some 20 seconds.
 
 experiment conditional_effects:
-    let walled = WalledGrid(rows = 3, cols = 3)
+    let walled = WalledGrid(rows = 5, cols = 5)
     let model = learn(walled, method = registers)
     show model.control_states, model.registers, model.moves
-    expect model.registers == 8
+    expect model.registers == 24
     expect verify(model, walled).proved
 
 # While the radio is off, no button works.

@@ -59,7 +59,9 @@ class WithRegisters(TakingTurns):
         if not self._groups or self.checking or self.converged:
             return False
         first = not self._moves
-        patience = SWITCH_PATIENCE if first and self._has_switch else 1
+        # A switch that leaves the state learner most of the moves was a false find.
+        graph_leads = self._has_switch and self._others.state_moves < LATE
+        patience = SWITCH_PATIENCE if first and graph_leads else 1
         moves, work = self._rest_ends
         if self._probe.moves > moves * patience or self._work > work * patience:
             return True

@@ -39,18 +39,18 @@ class Confirmation:
         if self.final:
             self._begin_final()
 
-    def worth(self, values: Ints, actions: int | slice = slice(None)) -> Floats:
-        """For each edge of these actions, how much it would tell to use it now and read it."""
-        source = values[self._graph.edges[:, actions]]
-        worth: Floats = (self.need[:, actions] & (source != UNREAD)).astype(float)
+    def worth(self, values: Ints, moves: int | slice = slice(None)) -> Floats:
+        """For each edge of these transitions, how much it would tell to use it now and read it."""
+        source = values[self._graph.edges[:, moves]]
+        worth: Floats = (self.need[:, moves] & (source != UNREAD)).astype(float)
         if self.final:
-            worth[values[self.weakest[:, actions]] == source] *= tuning.DULL
+            worth[values[self.weakest[:, moves]] == source] *= tuning.DULL
         return worth
 
     def credit(self, sensor: int, foretold: bool) -> None:
         """Count a reading for the edges that its thread has used since it was last read."""
         edges, moves = self._merger.access.edges, self._merger.threads.clock.transitions
-        actions = self._graph.transitions
+        count = self._graph.transitions
         time, node = self._trace.now, sensor
         since = max(self._since, self._merger.threads.start)
         used = {}
@@ -59,7 +59,7 @@ class Confirmation:
                 break
             self._credited.add((time, node))
             time -= 1
-            used[node * actions + moves[time]] = time
+            used[node * count + moves[time]] = time
             node = edges[node][moves[time]]
         if len(self._credited) > 1 << 18:
             self._credited, self._since = set(), self._trace.now

@@ -131,11 +131,11 @@ class Planner:
 
     def _draw(self, weights: Floats, count: int) -> list[Edge]:
         """No edges, if none has any weight."""
-        sums, chance, actions = weights.cumsum(), self._rng.random, self._graph.transitions
+        sums, chance = weights.cumsum(), self._rng.random
         if not sums[-1]:
             return []
         drawn = sums.searchsorted(np.array([chance() for _ in range(count)]) * sums[-1], "right")
-        return [divmod(edge, actions) for edge in drawn.tolist()]
+        return [divmod(edge, self._graph.transitions) for edge in drawn.tolist()]
 
     def _led_in(self, edges: list[Edge], known: Flags) -> list[Plan]:
         """Read each edge after a few random moves, or after making its likeliest equal known."""

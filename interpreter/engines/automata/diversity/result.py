@@ -97,11 +97,8 @@ class Result:
                 keys = np.vstack([sources[:, entries].T, *held[state]]).T.tolist()
                 first: dict[Hashable, int] = {}
                 for node in filter(graph.exists[:, state].item, order):
-                    key = (
-                        node
-                        if node < control.inputs or OPEN in keys[node]
-                        else (names.item(state, node), *keys[node])
-                    )
+                    alone = node < control.inputs or OPEN in keys[node]  # OPEN is UNREAD, too
+                    key = node if alone else (names.item(state, node), *keys[node])
                     finer[state, node] = first.setdefault(key, node)
             if np.array_equal(finer, names):
                 result: list[list[int]] = names.tolist()

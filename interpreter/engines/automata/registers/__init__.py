@@ -13,7 +13,7 @@ stack, a tape, or the Grid World with walls that Rivest and Schapire (1987) leav
 4. Do 2 and 3 in turns, until the graph is whole and confirmed.
 
 Invariant. Any two control states were seen to differ, and `converged` needs the machine to fit the
-whole trace. Control that is too coarse costs registers and time, but excuses no reading.
+whole trace. Control that is too coarse costs time, but excuses no reading.
 
 learner, attempt    the choice of families and anchor; the turns
 alphabet            step 1, and random words

@@ -47,7 +47,8 @@ class Attempt:
             share = tuning.CONTROL_SHARE + tuning.DOUBT * self._graph.contradictions
             yield from self._test_control(int(turn * min(share, tuning.MOST_SHARE)))
             self._test_copying()
-            if self._outdated:
+            # Tests that grow far longer than control is deep mostly chase a wrong merge.
+            if self._outdated or self._graph.depth > 2 * self._scale:
                 self._new_graph()
             turn = max(tuning.LEAST_TURN, self._digest.trace.now // 2)
             end = self._digest.trace.now + turn
@@ -148,6 +149,7 @@ class Attempt:
     def _take_refutation(self, time: int) -> Iterator[None]:
         """The graph may be at fault, or control, or else the values of the run steered it."""
         self.checking, self.converged, self.misfits = False, False, []
+        # Contents outlast an anchor that is no reset.
         self._catch_up(time, 0 if self._anchor.is_reset else tuning.LEAD_UP)
         for length, suffix in product((3 * self._scale, tuning.LEAD_UP), (2, self._scale)):
             yield from self._examine(time, length, suffix)
@@ -158,6 +160,6 @@ class Attempt:
         self._patterns.require_copying(before, moves[-tuning.LONGEST :])
 
     def _catch_up(self, time: int, lead: int = 0) -> None:
-        """With so many moves before it at least, as contents outlast an anchor that is no reset."""
+        """From the anchor before that time; or with a lead, from one so many moves earlier."""
         if times := self._anchor.times:
-            self._digest.take(self._last_anchor(max(times[0], time - lead)), time)
+            self._digest.take(self._last_anchor(max(time - lead, min(time, times[0]))), time)

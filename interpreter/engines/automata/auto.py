@@ -20,12 +20,13 @@ from .states.learner import StateLearner
 from .trace import RESET, Trace
 
 TURN = 40  # moves, or an eighth of all that the learner has had
-EVEN = 2  # the state learner's moves for each of the graph's, when both are equally near
+EVEN = 3  # the state learner's moves for each of the graph's, when both are equally near
 STEEPNESS, FLOOR = 5, 0.2  # that share goes with a power of (closure + FLOOR)
 TRUST = 0.1  # in each new closure of the state learner, whose early guesses are often undone
 EDGE = 60  # moves for each edge, after which a graph is overdue and its share falls
 MOST = 100  # times the other's moves, so that neither learner starves
 FIRST = 400  # moves of the graph learner that are searched for signs of few states
+FEW = 8  # readings or sensors; no more may decide what comes next by luck
 WITH_RESET = 30  # times the share for the state learner, which alone can use one
 
 
@@ -124,8 +125,9 @@ def _readings_are_states(trace: Trace) -> bool:
         for seen in trace.readings
     ]
     steps = [step for step in zip(whole, trace.moves, whole[1:], strict=False) if None not in step]
-    varied = len({*whole}) > 8 and len(steps) > len({*steps}) + 3
-    return varied and len({step[:2] for step in steps}) == len({*steps})
+    varied = max(len({*whole}), len(trace.sensors)) > FEW
+    recurring = len(steps) > 1.5 * len({*steps}) + 3
+    return varied and recurring and len({step[:2] for step in steps}) == len({*steps})
 
 
 class _Digest:

@@ -2,6 +2,7 @@
 
 import random
 import re
+from importlib.resources import files
 
 import pytest
 from click.testing import CliRunner
@@ -106,8 +107,12 @@ def test_a_reset_leads_out_of_the_trap():
     assert mealy.is_exact_from_reset(model, world)
 
 
-def test_the_open_problems_of_1987():
-    result = CliRunner().invoke(dsl, ["run", "std.experiments.open_problems"])
+def test_the_open_problems_of_1987(tmp_path):
+    """But on a smaller walled grid, for speed."""
+    text = (files("worldsdsl.stdlib") / "experiments/open_problems.dsl").read_text()
+    text = text.replace("rows = 5, cols = 5", "rows = 3, cols = 3").replace("== 24", "== 8")
+    (path := tmp_path / "open_problems.dsl").write_text(text)
+    result = CliRunner().invoke(dsl, ["run", str(path)])
     assert result.exit_code == 0, result.output
     assert "9 of 9 expectations held" in result.output
 

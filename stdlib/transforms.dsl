@@ -80,10 +80,6 @@ def largest(ms: list[Mask], ns: list[int]) -> Mask:
     return union(m for m, n in zip(ms, ns) if n == max(ns, default = 0))
 def smallest(ms: list[Mask], ns: list[int]) -> Mask:
     return union(m for m, n in zip(ms, ns) if n == min(ns, default = 0))
-# A number that stands for an object's shape, wherever it lies.
-def shape(o: Mask) -> int:
-    let places = [131 * c.row + c.col for c in o]
-    return sum((n - places[0] + 7) ** 3 % 1000003 for n in places)
 # The cells whose neighbour that way holds the same symbol.
 def runs(p: Map, d: Dir) -> Mask = union(cells(p, s) & shift(cells(p, s), d) for s in symbols(p))
 def specks(p: Map) -> Mask = ~(runs(p, north) | runs(p, east) | runs(p, south) | runs(p, west))
@@ -224,11 +220,6 @@ operators Transforms:
     op Richest(m: Mask, other: Mask) -> Mask:
         let ms = components(m, 4)
         return largest(ms, [count(box(o) & other) for o in ms])
-    # The objects whose shape is rarest.
-    op Odd(m: Mask) -> Mask:
-        let ms = components(m, 8)
-        let ns = [shape(o) for o in ms]
-        return smallest(ms, [count(k == n for k in ns) for n in ns])
     op Hollow(m: Mask) -> Mask = spread(dilate(holes(m), 4), m, 8)
     op Oblong(m: Mask) -> Mask = union(o for o in components(m, 4) if o == box(o))
     op Centre(m: Mask) -> Mask = centre(m)
@@ -278,8 +269,6 @@ operators Transforms:
     # A copy of the grid for each cell of its figure.
     op Nest(p: Map) -> Map:
         return paint(tiled(p, p.rows, p.cols), ~figure(scaled(p, p.rows, p.cols)), ground(p))
-    op Pad{rows: 1..2, cols: 1..2}(p: Map) -> Map:
-        return paint(filled(tiled(p, rows, cols), ground(p)), everywhere(p), p)
     op Magnify(p: Map) -> Map = scaled(p, len(inks(p)), len(inks(p)))
     op Tile{rows: 1..3, cols: 1..3}(p: Map) -> Map = tiled(p, rows, cols)
     # With its mirror image on that side.
@@ -312,11 +301,6 @@ operators Transforms:
         let r = axis(p)
         let c = axis(transpose(p))
         return picked(mended(p, blot(p, r, c), r, c), box(cells(p, blot(p, r, c))))
-    # About the middle of a mask: left to right (0), top to bottom (1), or both.
-    op Reflect{k: 0..2}(p: Map, m: Mask) -> Map:
-        let rs = folded(p.rows, span(rows_met(m)))
-        let cs = folded(p.cols, span(columns_met(m)))
-        return select(p, row_list(p) if k == 0 else rs, column_list(p) if k == 1 else cs)
     # Each symbol runs in a straight line to the mask.
     op Aim(p: Map, m: Mask) -> Map:
         return paint(p, [towards(o & ~m, m) & ~m for o in layers(p)], inks(p))

@@ -92,7 +92,6 @@ MAPS = [
     ("Unfold", ("east",), SMALL, np.hstack([SMALL, SMALL[:, ::-1]])),
     ("Quarter", (2,), WEAVE[:8, :2], WEAVE[4:6, :2]),
     ("Nest", (), SMALL, np.kron(SMALL > 0, SMALL)),
-    ("Pad", (2, 1), SMALL, np.vstack([SMALL, 0 * SMALL])),
     ("Panels", (), RULED, [[1, 2], [3, 4]]),
     ("Ranking", (), [[0, 0, 0, 5], [7, 7, 7, 2], [2, 0, 0, 0]], [[7], [2], [5]]),
     ("Restore", (), blotted(MOSAIC), MOSAIC),

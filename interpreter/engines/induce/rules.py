@@ -101,7 +101,7 @@ class Rules:
 
     def _cover(self, pieces: Pieces, width: int, price: float) -> None:
         findings, lowest, nearest = self._findings, inf, None
-        conjuncts = tuning.CONJUNCTS if pieces.gates.joins else 1
+        conjuncts = tuning.CONJUNCTS + findings.tabular if pieces.gates.joins else 1
         covering = Covering(pieces.tests, pieces.sources, pieces.units, conjuncts, self._work)
         rules = tuning.MAX_RULES + min(findings.classes, tuning.MOST_NAMES) - 2
         try:

@@ -9,9 +9,8 @@ MOST_WORK = 400_000  # in one review, in microseconds or so, so that the time li
 CELLS_PER_MOVE = 1000  # what each move earns towards comparing the whole trace again
 MOST_CHECKS = 4000  # foretold readings that are traced back after a counterexample,
 MOST_USES = 100_000  # and the edges on their paths
-MOST_RULES = (
-    500  # of one length in the prior, for each transition; there are actions cubed of the longest
-)
+MOST_REHEARSED = 2000  # moves of all the plans for one experiment
+MOST_RULES = 500  # of one length for each transition; there are actions cubed of the longest
 MOST_ACTION_SETS = 1000  # tried as those that flip a hidden switch,
 MOST_CLOSE_PAIRS = 100  # on so many pairs of nodes,
 MOST_SWITCH_ROWS = 20_000  # over so many moments

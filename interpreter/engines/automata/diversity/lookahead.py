@@ -107,7 +107,6 @@ def _ancestry(parents: Ints, marked: Flags) -> Flags:
 
 def _repeats(steps: Ints) -> Ints:
     """For each step of each word, how often its action has come before."""
-    same = steps[:, None] == steps
-    times = np.arange(len(steps))
-    repeats: Ints = same.cumsum(0)[times, times] - 1
+    same = steps[:, :, None] == np.arange(steps.max() + 1)
+    repeats: Ints = same.cumsum(0)[same].reshape(steps.shape) - 1
     return repeats

@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from . import tuning
+from . import limits, tuning
 from .confirmation import Confirmation
 from .hypothesis import OPEN, Edge, Flags, Floats, Ints, Word
 from .lookahead import Lookahead
@@ -127,7 +127,8 @@ class Planner:
             edge = divmod(int(best), graph.transitions)
             plans.insert(0, (edge, self._access.word(edge)))
         most = tuning.LONGER * (len(plans[0][1]) + tuning.LONGEST_PREFIX) if plans else 0
-        return [plan for plan in plans if len(plan[1]) <= most]
+        short = [plan for plan in plans if len(plan[1]) <= most]
+        return short[: 1 + int(limits.MOST_REHEARSED / (1 + most))]
 
     def _draw(self, weights: Floats, count: int) -> list[Edge]:
         """No edges, if none has any weight."""

@@ -14,6 +14,7 @@ from .explorer import Explorer
 from .hypothesis import OPEN
 from .merging import Merger
 from .prober import Prober
+from .propagation import Propagation
 from .result import Result, fits
 from .switches import find_switch
 
@@ -33,6 +34,7 @@ class DiversityLearner:
         self._begin(control or Control([[0] * len(probe.trace.actions)]))
         self._searching = control is None
         self._next_switch_search = float(tuning.FIRST_SWITCH_SEARCH)
+        self.switched = 0  # when it found a switch, and so began again
         self._cycles = CycleSearch(probe, rng)
         self.experiments = 0
         self.work = 0  # counted effort; a unit is about a microsecond
@@ -51,7 +53,9 @@ class DiversityLearner:
         graph, merger = self._merger.graph, self._merger
         merges = int((np.isfinite(graph.support) & (graph.edges != OPEN)).sum())
         found = merges + self.size / 4 + 2  # the first merges may be slow to come
-        return found / (found + len(merger.leaves) + self._trace.now / tuning.DELAY + 1)
+        return found / (
+            found + len(merger.leaves) + (self._trace.now - self.switched) / tuning.DELAY + 1
+        )
 
     @property
     def contradictions(self) -> int:
@@ -116,15 +120,21 @@ class DiversityLearner:
 
     def machine(self) -> UpdateGraph:
         """The best graph so far, standing where the box stands."""
-        return Result(self._settled, self._trace).update_graph()
+        return self._result().update_graph()
 
     def register_machine(self) -> RegisterMachine:
-        return Result(self._settled, self._trace).register_machine()
+        return self._result().register_machine()
 
     @property
     def stranded(self) -> bool:
         """Whether it needs the caller to lead the box back to the first control state."""
         return not self._merger.threads.contradicted and self._explorer.stranded
+
+    def _result(self) -> Result:
+        """New threads may have forgotten readings that a converged graph's values rest on."""
+        graph, trace = self._settled, self._trace
+        kept = self.converged and graph.version == self._merger.graph.version
+        return Result(graph, trace, self._merger.threads if kept else Propagation(graph, trace))
 
     def _begin(self, control: Control, cycle: Cycle | None = None) -> None:
         self._merger = Merger(self._trace, control, cycle)
@@ -162,5 +172,5 @@ class DiversityLearner:
         self._next_switch_search = self._trace.now * tuning.SWITCH_GROWTH
         wanted = merger.lossy and len(merger.leaves)
         if wanted and (control := find_switch(merger.graph, merger.threads)):
-            self._searching = False
+            self._searching, self.switched = False, self._trace.now
             self._begin(control)

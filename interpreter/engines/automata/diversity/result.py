@@ -17,9 +17,9 @@ INPUT = Constant(object())  # stands for the value that an action writes
 class Result:
     """Each node of each state is named by the first that is sure to agree with it from now on."""
 
-    def __init__(self, graph: Hypothesis, trace: Trace) -> None:
+    def __init__(self, graph: Hypothesis, trace: Trace, threads: Propagation) -> None:
         self._graph, self._control, self._trace = graph, graph.control, trace
-        threads = Propagation(graph, trace)
+        threads.catch_up()
         self._edges: list[list[int]] = graph.edges.tolist()
         self._here = threads.state, threads.value_of(threads.present()).tolist()
         self._start = (0, threads.start_values().tolist()) if graph.control.same_start else None

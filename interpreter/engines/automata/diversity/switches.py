@@ -20,12 +20,11 @@ def find_switch(graph: Hypothesis, threads: Propagation) -> Control | None:
     """Actions such that some two tests differ only after an odd, or only an even, count of them."""
     rows = np.arange(max(0, threads.rows - limits.MOST_SWITCH_ROWS), threads.rows - 1)
     moves = threads.moves_after(rows)
-    (resets,) = np.nonzero(moves == RESET)
-    if len(resets):
-        rows, moves = rows[resets[-1] + 1 :], moves[resets[-1] + 1 :]
     sets = _action_sets(graph.transitions)
     flips = sets.T[moves]
     odd = np.logical_xor.accumulate(flips) ^ flips  # by moment and set
+    firsts = np.where(np.roll(moves, 1) == RESET, np.arange(len(moves)), 0)
+    odd ^= odd[np.maximum.accumulate(firsts)]  # a reset turns it off
     roots = threads.roots(rows[:, None], np.arange(len(graph)))
     values = threads.value_of(roots)
     best, most = None, tuning.ALTERNATIONS

@@ -96,7 +96,8 @@ class AutoLearner(TakingTurns):
     def _share(self) -> float:
         """The state learner's moves for each of the graph learner's."""
         closure, size = (self.graph.closure, self.graph.size) if self.graph else (0, 1)
-        overdue = max(1, self.graph_moves / (EDGE * size * len(self._probe.trace.actions)))
+        spent = self.graph_moves - (self.graph.switched if self.graph else 0)
+        overdue = max(1, spent / (EDGE * size * len(self._probe.trace.actions)))
         share = EVEN * (overdue * (self._closure + FLOOR) / (closure + FLOOR)) ** STEEPNESS
         return min(max(share, 1 / MOST), MOST) * (WITH_RESET if self._use_reset else 1)
 

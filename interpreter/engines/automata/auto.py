@@ -38,6 +38,8 @@ class AutoLearner(TakingTurns):
         self._turn: StateLearner | DiversityLearner = self.states if use_reset else self._graph
         self.graph_moves = self.state_moves = 0
         self._closure = 0.0  # of the state learner, lately
+        self._mean_closure = self._mean_size = 0.0  # of the graph, over the moves counted
+        self._counted = 0
         self._left = TURN  # of this turn
         self._decided = False  # for states
         self._refuted: object = None  # the edges of the last graph that failed its test
@@ -87,15 +89,21 @@ class AutoLearner(TakingTurns):
     def _next_turn(self) -> None:
         if self._turn is self.states:
             self._closure += TRUST * (self.states.closure - self._closure)
-        elif not self.state_moves and self._states_look_few():
-            self._closure = 1
+        else:
+            weight, self._counted = 1 - self._counted / max(1, self.graph_moves), self.graph_moves
+            self._mean_closure += weight * (self._graph.closure - self._mean_closure)
+            self._mean_size += weight * (self._graph.size - self._mean_size)
+            if not self.state_moves and self._states_look_few():
+                self._closure = 1
         behind = max(TURN, self.state_moves) <= self._share() * max(TURN, self.graph_moves)
         self._turn = self.states if behind else self._graph
         self._left = max(TURN, (self.state_moves if behind else self.graph_moves) // 8)
 
     def _share(self) -> float:
         """The state learner's moves for each of the graph learner's."""
-        closure, size = (self.graph.closure, self.graph.size) if self.graph else (0, 1)
+        closure, size = (self.graph.closure, self.graph.size) if self.graph else (0, 1.0)
+        # A graph that undoes its merges soon regrows, so it counts as no less than its mean.
+        closure, size = max(closure, self._mean_closure), max(size, self._mean_size)
         spent = self.graph_moves - (self.graph.switched if self.graph else 0)
         overdue = max(1, spent / (EDGE * size * len(self._probe.trace.actions)))
         share = EVEN * (overdue * (self._closure + FLOOR) / (closure + FLOOR)) ** STEEPNESS

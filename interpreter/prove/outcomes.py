@@ -172,7 +172,9 @@ class Outcomes:
 
 
 def _scalars(system: System) -> list[Term]:
-    return [value for value in system.state.values() if isinstance(value, Term)]
+    """The plain variables, and those that make up the length of a list."""
+    parts = (v.guards if isinstance(v, shapes.Items) else [v] for v in system.state.values())
+    return [each for part in parts for each in part if isinstance(each, Term)]
 
 
 def _closed(system: System, chosen: list[Term]) -> list[Term]:

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+import worldsdsl
 from tests.prove import models
 from tests.prove.models import declared, library, wandered
 from worldsdsl import InputError, Model, learn, load_model, verify
@@ -292,3 +293,21 @@ def test_a_box_that_changes_what_its_world_does_is_a_black_box():
     sticky = Sticky(box.world, 0)
     sticky.state = box.state
     assert verify(graph, sticky).refuted
+
+
+TRAY = """
+world Tray(loses = false):
+    state sheets: list[0..2, 14] = []
+    action lay(sheet: 0..2) when len(sheets) < 14: sheets = [sheet] + sheets
+    action take: sheets = [] if loses and sheets == [2] * 14 else sheets[1:]
+    sensor upper = sheets[0] if len(sheets) > 0 else none
+"""
+
+
+def test_a_stack_that_is_written_as_a_list_is_proved_by_induction(tmp_path):
+    (path := tmp_path / "tray.dsl").write_text(TRAY, encoding="utf-8")
+    sound, faulty = (worldsdsl.load(path).world("Tray", loses=each) for each in (False, True))
+    model = worldsdsl.learn(sound.start(), method="registers", use_reset=True, check=0)
+    verdict = verify(model, sound, timeout=120)
+    assert verdict.proved and "induction" in str(verdict)
+    assert verify(model, faulty, timeout=120).refuted

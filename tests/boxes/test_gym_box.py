@@ -102,7 +102,7 @@ class Hurry(gymnasium.Env):
 def test_sensors_that_show_the_step_count_can_be_left_out():
     def ending(*sensors):
         box = pickle.loads(pickle.dumps(worldsdsl.GymBox(Hurry(), sensors=sensors)))
-        return worldsdsl.learn(box, max_moves=6000).stop
+        return worldsdsl.learn(box, max_moves=12_000).stop
 
     assert ending("place", "terminated") == "converged" != ending("place", "reward")
 

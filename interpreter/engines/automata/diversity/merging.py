@@ -60,7 +60,8 @@ class Merger:
     @property
     def caution(self) -> float:
         """Bits of distrust, in a world that has misled before."""
-        return math.log2(1 + self.contradictions) + self.contradictions * tuning.DISTRUST
+        each = tuning.DISTRUST if self.graph.control.states > 2 else 0  # more than a switch
+        return math.log2(1 + self.contradictions) + self.contradictions * each
 
     def leaf(self, index: int) -> Edge:
         return divmod(int(self.leaves[index]), self.graph.transitions)

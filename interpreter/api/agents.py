@@ -27,6 +27,8 @@ from .plans import Plan, moves_of, replay
 from .program import Program
 from .world import World
 
+HEADING = "# Learned from"
+
 _MOST_TRIES = 200  # starts in a row that may be of no use
 _TEACHER_TRIES = 5
 
@@ -49,7 +51,7 @@ class Agent(loop.Agent[Concept], Drawable):
         if not frames:
             raise InputError("the agent has seen no grid, so it has no world to write")
         level = next(filter(is_drawable, frames), frames[0])
-        lines = [f"# Learned from {self.moves:,} moves. It fits what was seen, and is not proved."]
+        lines = [f"{HEADING} {self.moves:,} moves. It fits what was seen, and is not proved."]
         lines += [f"# But {self.note}."] * bool(self.note)
         if self.concept is not None:
             lines += ["", import_line(self.library, Path(path))]

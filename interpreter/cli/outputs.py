@@ -13,7 +13,8 @@ from ..reports.summaries import summarise
 from .options import check_outputs
 from .terminal import note, say_json, say_lines
 
-MODEL_FORMATS = (".json", ".dot", ".svg", ".html", ".jsonl")
+EXPORT_FORMATS = (".dsl", ".jsonl", ".dot", ".svg", ".html")
+MODEL_FORMATS = (".json", *EXPORT_FORMATS)
 CONCEPT_FORMATS = (".json", ".svg", ".html")
 
 
@@ -29,6 +30,19 @@ def check(paths: Sequence[str], formats: Sequence[str], inputs: Sequence[str | N
     for path in paths:
         check_name(path, formats)
     check_outputs(paths, inputs)
+    for program in (path for path in map(Path, paths) if path.suffix.lower() == ".dsl"):
+        if program.is_file() and not _is_generated(program):
+            raise InputError(f"cannot write {program}: it is a program that was not exported")
+
+
+def _is_generated(program: Path) -> bool:
+    """`dsl verify MODEL world.dsl` is one word from `dsl export`, which would cost that world."""
+    from ..api import agents
+    from ..interop.worlds import export
+
+    with program.open(errors="replace") as file:
+        start = file.read(100)
+    return not start or start.startswith((export.HEADING, agents.HEADING))
 
 
 def check_name(path: str | None, formats: Sequence[str]) -> None:

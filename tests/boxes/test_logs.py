@@ -3,6 +3,7 @@
 import json
 import random
 from contextlib import suppress
+from datetime import datetime, timedelta
 
 import numpy as np
 import pytest
@@ -18,6 +19,7 @@ from worldsdsl.engines.automata.merging import tuning
 from worldsdsl.engines.automata.protocol import UNKNOWN
 from worldsdsl.interop.dot.reading import parse_dot
 from worldsdsl.interop.logs import sessions as numbering
+from worldsdsl.interop.logs.fields import Columns
 from worldsdsl.interop.logs.files import parse_log
 
 from .chancy import LINK, error_on, sessions_of
@@ -42,8 +44,8 @@ def as_records(sessions):
     return [{"session": n, "input": a, "output": o} for n, a, o in rows_of(sessions)]
 
 
-def read(text):
-    steps, names, _ = parse_log(text)
+def read(text, columns=""):
+    steps, names, _ = parse_log(text, Columns(columns))
     spelt = [(names.actions[a], *names.outputs[o]) for a, o in steps.pairs if a not in steps.looks]
     return [[spelt[symbol] for symbol in session] for session in steps.sessions()]
 
@@ -67,6 +69,40 @@ def test_rows_in_any_order_are_put_in_the_order_of_their_times(sessions, rng):
         assert sorted(read(json.dumps(records))) == sorted(sessions)
 
 
+@pytest.mark.parametrize(
+    "form",
+    [
+        "%m/%d/%Y %H:%M",
+        "%d/%m/%Y %H:%M:%S",
+        "%d.%m.%y %H:%M",
+        "%m/%d/%y %I:%M %p",
+        "%Y/%m/%d %H:%M",
+    ],
+)
+@pytest.mark.parametrize("turn", [1, -1])
+def test_times_as_a_spreadsheet_saves_them_give_the_order(form, turn):
+    times = [datetime(2026, 11, 25) + timedelta(hours=7 * n) for n in range(200)]
+    rows = [f"{time:{form}},a,{n}" for n, time in enumerate(times)]
+    text = "\n".join(["timestamp,input,output", *rows[::turn]])
+    assert read(text) == [[("a", str(n)) for n in range(200)]]
+
+
+def test_columns_of_any_name_can_be_chosen():
+    text = "seq,User ID,endpoint,status,result\n2,u,b,y,0\n1,u,a,x,0\n3,v,a,z,0"
+    parts = "input=endpoint, output=status, step=seq"
+    assert read(text, f"session=user id, {parts}") == [[("a", "x"), ("b", "y")], [("a", "z")]]
+    assert read(text, f"session=, {parts}") == [[("a", "x"), ("b", "y"), ("a", "z")]]
+    model = learn_log([{"call": "a", "code": 7}], columns="input=call,output=code")
+    assert outputs(model, "a") == [7]
+    for columns, cause in [
+        (parts, "'User ID' or 'result' tells the sessions apart"),
+        (f"session=who, {parts}", "nothing called 'who' among 'seq', 'User ID'"),
+        ("endpoint, status", "'endpoint' is none"),
+    ]:
+        with pytest.raises(InputError, match=cause):
+            read(text, columns)
+
+
 def test_a_time_that_is_a_number_may_be_a_latency():
     assert read("input,output,time\na,x,9\nb,y,3") == [[("a", "x"), ("b", "y")]]
 
@@ -85,7 +121,7 @@ def test_records_and_numbers_serve_in_python():
 )
 def test_damage_is_refused_or_learned(opening, rest):
     with suppress(InputError):
-        assert len(parse_log(opening + rest).steps) > 0
+        assert len(parse_log(opening + rest, Columns()).steps) > 0
 
 
 @pytest.mark.parametrize(
@@ -104,12 +140,13 @@ def test_damage_is_refused_or_learned(opening, rest):
         ("n,sent,got\n1,a,x\n1,b,y\n", "looks like a header"),
         ("2 2\n1 1 0\n", "promises 2 words"),
         ("1 2\n1 3 0\n", "line 2 needs a label"),
-        ('{"input": "a"}', 'line 1: a step needs an "input" and an "output"'),
+        ('{"input": "a"}', "line 1: the step has nothing called 'output' among 'input'"),
+        ("time,in,out\n3/3/27 9:00,a,x\n1/2/27 9:00,b,y\n2/1/27 9:00,a,x", "do not settle"),
     ],
 )
 def test_a_fault_is_named(text, cause):
     with pytest.raises(InputError, match=cause):
-        parse_log(text)
+        read(text)
 
 
 def test_limits(monkeypatch):

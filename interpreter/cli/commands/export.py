@@ -1,12 +1,9 @@
 """`dsl export`."""
 
-from pathlib import Path
-
 import click
 
 from ...api.calls.learn import MODEL
 from ...check.signatures import BOX
-from ...core.errors import InputError
 from ...core.stops import answered, why_unanswered
 from ...reports.summaries import summarise
 from .. import outputs, targets
@@ -29,21 +26,9 @@ def export(
     path: str, out: tuple[str, ...], check: int | None, mealy: bool, missing_output: str | None
 ) -> None:
     """Write a saved model or a DOT file as a world (.dsl), tests (.jsonl), .dot, .svg or .html."""
-    outputs.check(out, (".dsl", ".jsonl", ".dot", ".svg", ".html"), [path])
-    for name in out:
-        _keep_program(Path(name))
+    outputs.check(out, outputs.EXPORT_FORMATS, [path])
     model = targets.model(path, missing_output)
     if not answered(model):
         note(f"warning: this model is unfinished ({why_unanswered(model)}), so it may be wrong")
     lines = summarise(BOX if targets.is_dot(path) else MODEL, model).lines
     outputs.write(out, model, path, lines, mealy=mealy, check=check)
-
-
-def _keep_program(path: Path) -> None:
-    """`dsl verify MODEL world.dsl` is one word away, and would cost the user that world."""
-    from ...interop.worlds.export import HEADING
-
-    if path.suffix.lower() == ".dsl" and path.is_file():
-        with path.open("rb") as file:
-            if file.read(len(HEADING)) not in (b"", HEADING.encode()):
-                raise InputError(f"cannot write {path}: it is a program that was not exported")

@@ -36,7 +36,7 @@ if TYPE_CHECKING:
     from ...prove.verdict import Verdict
 
 _LOGS = (".csv", ".tsv", ".txt", ".log", ".jsonl", ".ndjson", ".json", ".trace", ".abbadingo")
-_FOR_LOGS = ("target", "out", "mealy", "seed", "timeout", "as_json")
+_FOR_LOGS = ("target", "out", "mealy", "seed", "timeout", "columns", "as_json")
 
 
 @click.command(
@@ -54,7 +54,7 @@ _FOR_LOGS = ("target", "out", "mealy", "seed", "timeout", "as_json")
     "--out",
     type=OUTPUT,
     multiple=True,
-    help="Write the model: .json, .dot, .jsonl, .svg or .html.",
+    help="Write the model: .json, .dsl, .dot, .jsonl, .svg or .html.",
 )
 @mealy_option
 @click.option(
@@ -63,6 +63,7 @@ _FOR_LOGS = ("target", "out", "mealy", "seed", "timeout", "as_json")
     help="Then prove the model, or test it on a program. [default: prove a world or a DOT file]",
 )
 @options_of("learn")
+@options_of("learn_log")
 @click.option("--from", "old", metavar="MODEL", help="Start from a saved model or a .dot file.")
 @click.option("--record", type=OUTPUT, help="Write down each move and reading as it happens.")
 @click.option(
@@ -89,6 +90,7 @@ def learn(
     out: tuple[str, ...],
     mealy: bool,
     verify: bool | None,
+    columns: str | None,
     old: str | None,
     reply_timeout: float,
     missing_output: str | None,
@@ -107,7 +109,9 @@ def learn(
     outputs.check(out, outputs.MODEL_FORMATS, [target and targets.file_of(target), record])
     check_outputs([record])
     if target and Path(target).suffix.lower() in _LOGS:
-        return _from_log(target, out, mealy, seed, options["timeout"], as_json)
+        return _from_log(target, out, mealy, as_json, seed, options["timeout"], columns)
+    if columns is not None:
+        raise click.UsageError("--columns is for a log")
     with (
         targets.subject(target, command, reply_timeout, missing_output) as subject,
         Meter() as meter,
@@ -140,7 +144,7 @@ def learn(
 
 
 def _from_log(
-    path: str, out: tuple[str, ...], mealy: bool, seed: int, timeout: float | None, as_json: bool
+    path: str, out: tuple[str, ...], mealy: bool, as_json: bool, seed: int, *options: Any
 ) -> int:
     context = click.get_current_context()
     for each in context.command.params:
@@ -148,7 +152,7 @@ def _from_log(
         if given and each.name not in _FOR_LOGS:
             raise click.UsageError(f"{each.opts[0]} is for a box, and {path} is a log")
     with Meter() as meter:
-        model = learn_log(path, seed, timeout, progress=meter)
+        model = learn_log(path, seed, *options, progress=meter)
     lines, values, _ = summarise(call.MODEL, model)
     if as_json:
         say_json({"seed": seed} | values)

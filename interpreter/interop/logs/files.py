@@ -13,6 +13,7 @@ from ...engines.automata.merging.logs import Log
 from ...engines.automata.protocol import UNKNOWN
 from ...engines.automata.trace import RESET, Trace
 from ..traces.files import load_trace
+from .fields import Columns
 from .sessions import Sessions
 from .tables import read_table
 from .values import is_step, log_of_items
@@ -25,7 +26,7 @@ _JSON = re.compile(r"\s*[\[{]")
 _LABELS = {"1": True, "0": False, "-1": None}
 
 
-def load_log(path: FilePath) -> Log:
+def load_log(path: FilePath, columns: Columns) -> Log:
     if Path(path).is_file() and Path(path).stat().st_size > MAX_BYTES:
         raise InputError(f"{path}: a log may have at most {MAX_BYTES:,} bytes")
     if _is_trace(path):
@@ -33,7 +34,7 @@ def load_log(path: FilePath) -> Log:
     else:
         trace, text = None, read_foreign_text(path)
     try:
-        return log_of_trace(trace) if trace else parse_log(text)
+        return log_of_trace(trace) if trace else parse_log(text, columns)
     except InputError as error:
         raise InputError(f"{path}: {error}") from None
 
@@ -47,14 +48,17 @@ def _is_trace(path: FilePath) -> bool:
         return False
 
 
-def parse_log(text: str) -> Log:
+def parse_log(text: str, columns: Columns) -> Log:
     """The text's first line tells its format."""
     text, found = unicodedata.normalize("NFC", text), Sessions()
     if _JSON.match(text):
         if (whole := _document(text)) is None:
-            return log_of_items(_json_lines(text), "line")
-        return log_of_items(enumerate(whole, 1), "item")
-    (_read_abbadingo if _ABBADINGO.match(text) else read_table)(text, found)
+            return log_of_items(_json_lines(text), "line", columns)
+        return log_of_items(enumerate(whole, 1), "item", columns)
+    if _ABBADINGO.match(text):
+        _read_abbadingo(text, found)
+    else:
+        read_table(text, found, columns)
     return found.log(lambda session, line: f"line {line}")
 
 

@@ -3,9 +3,8 @@
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Sequence
-from math import nan
-from operator import gt
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from itertools import chain
 
 from ...core.errors import InputError
 from ...engines.automata.compare import SENSOR
@@ -13,6 +12,7 @@ from ...engines.automata.merging.logs import Log
 from ...engines.automata.merging.machines import Names
 from ...engines.automata.merging.steps import Steps
 from ...engines.automata.protocol import Output
+from .times import UnsettledError, clocks_for, order_of
 
 MAX_STEPS = 5_000_000
 MAX_PAIRS = 10_000  # distinct inputs with their outputs
@@ -21,13 +21,14 @@ Unit = Callable[[Hashable, int], str]  # a step in the user's terms, from its se
 
 
 class Sessions:
-    """Steps may come in any mix of sessions. Each session's come in order, or have moments."""
+    """Steps may come in any mix of sessions. Each session's come in order, or have times."""
 
     def __init__(self, sensors: Sequence[str] = (SENSOR,), actions: Sequence[str] = ()) -> None:
         self._sensors, self._actions = sensors, actions
         self._symbols: dict[tuple[str | int, Output | str], int] = {}
-        # The symbol, line and moment of each step, one after another.
-        self._sessions: dict[Hashable, array[float]] = defaultdict(lambda: array("d"))
+        # The symbol and line of each step, one after another.
+        self._sessions: dict[Hashable, array[int]] = defaultdict(lambda: array("q"))
+        self._times: dict[Hashable, list[object]] = defaultdict(list)
         self._count = 0
 
     def add(
@@ -36,7 +37,7 @@ class Sessions:
         action: str | int,
         output: Output | str,
         line: int,
-        moment: float = nan,
+        time: object = None,
     ) -> None:
         """Text is the reading of the one sensor.
 
@@ -44,7 +45,8 @@ class Sessions:
         """
         if (symbol := self._symbols.get((action, output))) is None:
             symbol = self._new_symbol(action, output)
-        self._sessions[session].fromlist([symbol, line, moment])
+        self._sessions[session].fromlist([symbol, line])
+        self._times[session].append(time)
         self._count += 1
         if self._count > MAX_STEPS:
             raise InputError(f"a log may have at most {MAX_STEPS:,} steps")
@@ -75,30 +77,32 @@ class Sessions:
             steps.symbol((number, outputs.setdefault(key, len(outputs))))
             if number >= len(actions):
                 steps.looks = set(range(len(actions), len(actions) + len(self._sensors)))
-        sessions = [(name, _in_order(name, each, unit)) for name, each in self._sessions.items()]
+        sessions = list(self._in_order(unit))
         for _, session in sessions:
-            steps.add(map(int, session[::3]))
+            steps.add(session[::2])
 
         def where(place: int) -> str:
             number = bisect_right(steps.starts, place) - 1
             name, session = sessions[number]
-            return unit(name, int(session[1::3][place - steps.starts[number]]))
+            return unit(name, session[1::2][place - steps.starts[number]])
 
         return Log(
             steps, Names(tuple(actions), self._sensors, [each for each, _ in outputs], first), where
         )
 
-
-def _in_order(name: Hashable, session: Sequence[float], unit: Unit) -> Sequence[float]:
-    """A table may have been sorted by another column, or have the newest row first."""
-    moments = session[2::3]
-    if not any(falls := [*map(gt, moments, moments[1:])]):
-        return session
-    if len({moment for moment in moments if moment == moment}) < len(moments):
-        place = unit(name, int(session[1::3][falls.index(True) + 1]))
-        raise InputError(
-            f"{place} is earlier than the step before it, and the times do not settle the order. "
-            "Put the oldest step first, and give each session a name of its own"
-        )
-    order = sorted(range(len(moments)), key=moments.__getitem__)
-    return [value for step in order for value in session[3 * step : 3 * step + 3]]
+    def _in_order(self, unit: Unit) -> Iterator[tuple[Hashable, Sequence[int]]]:
+        clocks = clocks_for(chain.from_iterable(self._times.values()))
+        for name, session in self._sessions.items():
+            times = self._times[name]
+            if times.count(None) == len(times):
+                yield name, session
+                continue
+            try:
+                order = order_of(times, clocks)
+            except UnsettledError as error:
+                raise InputError(
+                    f"{unit(name, session[1::2][error.args[0]])} is earlier than the step before "
+                    "it, and the times do not settle the order. "
+                    "Put the oldest step first, and give each session a name of its own"
+                ) from None
+            yield name, [value for step in order for value in session[2 * step : 2 * step + 2]]

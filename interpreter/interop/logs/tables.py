@@ -6,22 +6,21 @@ from collections.abc import Iterator
 from itertools import islice
 
 from ...core.errors import InputError
-from .fields import Fields, fields_of
+from .fields import Columns, Fields
 from .sessions import Sessions
 
 _SEPARATORS = ",;\t|"
 _HEAD = 50  # rows in which a header is looked for
-_ADVICE = "name the columns session, input and output"
 
 _Row = tuple[int, list[str]]
 
 
-def read_table(text: str, into: Sessions) -> None:
+def read_table(text: str, into: Sessions, columns: Columns) -> None:
     text = text.replace("\xa0", " ")
     sample = text[:20_000]
-    separator = max(_SEPARATORS, key=lambda each: _fit(sample, each))
+    separator = max(_SEPARATORS, key=lambda each: _fit(sample, each, columns))
     head = list(islice(_rows(text, separator), _HEAD))
-    after, header, fields = _header(head)
+    after, header, fields = _header(head, columns)
     width, (session, action, output, *_) = len(header or head[0][1]), fields
     for line, row in _rows(text, separator):
         if line <= after:
@@ -35,23 +34,23 @@ def read_table(text: str, into: Sessions) -> None:
                 raise InputError("it repeats the header; take it out")
             if (name := session is None or row[session]) == "":
                 raise InputError("the session is empty")
-            into.add(name, row[action], row[output], line, fields.moment(row))
+            into.add(name, row[action], row[output], line, fields.time(row))
         except InputError as error:
             raise InputError(f"line {line}: {error}") from None
 
 
-def _header(head: list[_Row]) -> tuple[int, list[str], Fields]:
+def _header(head: list[_Row], columns: Columns) -> tuple[int, list[str], Fields]:
     """Its line and its names. Without a header, the columns come in the usual order."""
     for line, row in head:
-        if fields := fields_of(row):
+        if fields := columns.fields_of(row):
             return line, row, fields
     if not head:
         raise InputError("the log has no steps")
     (line, first), *rest = head
-    if len(first) not in (2, 3):
-        raise InputError(f"line {line} is no header, and has not 2 or 3 fields; {_ADVICE}")
+    if columns.given or len(first) not in (2, 3):
+        raise InputError(f"line {line} has {columns.lacking(first)}")
     if rest and not any(a == b for _, row in rest for a, b in zip(first, row, strict=False)):
-        raise InputError(f"line {line} looks like a header; {_ADVICE}")
+        raise InputError(f"line {line} looks like a header, but has {columns.lacking(first)}")
     return 0, [], Fields(0, 1, 2) if first[2:] else Fields(None, 0, 1)
 
 
@@ -66,7 +65,7 @@ def _rows(text: str, separator: str) -> Iterator[_Row]:
         raise InputError(f"line {reader.line_num} is not CSV: {error}") from None
 
 
-def _fit(sample: str, separator: str) -> tuple[bool, int]:
+def _fit(sample: str, separator: str, columns: Columns) -> tuple[bool, int]:
     """The right separator finds a header, or else splits the most rows."""
     rows = [row for _, row in islice(_rows(sample, separator), _HEAD)]
-    return any(map(fields_of, rows)), sum(len(row) > 1 for row in rows)
+    return any(map(columns.fields_of, rows)), sum(len(row) > 1 for row in rows)

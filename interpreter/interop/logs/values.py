@@ -2,28 +2,27 @@
 
 from collections.abc import Hashable, Iterable, Mapping
 from functools import cache
-from math import nan
 from typing import Any
 
 from ...core.errors import InputError
 from ...core.readings import frozen
 from ...engines.automata.merging.logs import Log
-from .fields import fields_of
+from .fields import Columns
 from .sessions import Sessions
 
 
-def log_of(items: Any) -> Log:
+def log_of(items: Any, columns: Columns) -> Log:
     if isinstance(items, bytes | Mapping) or not isinstance(items, Iterable):
         raise InputError(f"a log is a list of sessions, or a file's name, not {items!r:.80}")
     listed = list(items)
     return log_of_items(
-        enumerate(listed, 1), "step" if listed and is_step(listed[0]) else "session"
+        enumerate(listed, 1), "step" if listed and is_step(listed[0]) else "session", columns
     )
 
 
-def log_of_items(items: Iterable[tuple[int, Any]], unit: str) -> Log:
+def log_of_items(items: Iterable[tuple[int, Any]], unit: str, columns: Columns) -> Log:
     """Each is a session or a step, with its number. `unit` is the word for that."""
-    reader = _Reader()
+    reader = _Reader(columns)
     for number, item in items:
         try:
             reader.add(item, number)
@@ -44,8 +43,9 @@ def is_step(item: Any) -> bool:
 class _Reader:
     """A session that is one item is known by that item's number, and others by text or None."""
 
-    def __init__(self) -> None:
-        self.found, self._fields_of = Sessions(), cache(fields_of)
+    def __init__(self, columns: Columns) -> None:
+        self.found, self._fields_of = Sessions(), cache(columns.fields_of)
+        self._lacking = columns.lacking
         self._named: set[bool] = set()
 
     def add(self, item: Any, number: int) -> None:
@@ -58,9 +58,9 @@ class _Reader:
                 self._add_step(number, step, count)
 
     def _add_step(self, session: Hashable, step: Any, line: int) -> None:
-        moment = nan
+        time = None
         if isinstance(step, dict):
-            session, step, moment = self._parts(session, step)
+            session, step, time = self._parts(session, step)
         elif not isinstance(step, tuple | list):
             step = frozen(step)
         if not isinstance(step, tuple | list) or len(step) != 2:
@@ -73,16 +73,16 @@ class _Reader:
         try:
             shown = output if type(output) is str else frozen(output)
             self.found.add(
-                session, action, shown if isinstance(shown, str) else (shown,), line, moment
+                session, action, shown if isinstance(shown, str) else (shown,), line, time
             )
         except InputError:
             raise
         except (TypeError, ValueError):
             raise InputError("an output is a string, a number, None or a list of them") from None
 
-    def _parts(self, session: Hashable, record: dict[str, Any]) -> tuple[Hashable, Any, float]:
+    def _parts(self, session: Hashable, record: dict[str, Any]) -> tuple[Hashable, Any, Any]:
         if not (fields := self._fields_of(tuple(record))):
-            raise InputError('a step needs an "input" and an "output"')
+            raise InputError(f"the step has {self._lacking(tuple(record))}")
         values = list(record.values())
         if session is None:
             name = None if fields.session is None else values[fields.session]
@@ -90,4 +90,4 @@ class _Reader:
             if len(self._named) > 1:
                 raise InputError('some steps have a "session", and some have none')
             session = None if name is None else str(name)
-        return session, (values[fields.input], values[fields.output]), fields.moment(values)
+        return session, (values[fields.input], values[fields.output]), fields.time(values)

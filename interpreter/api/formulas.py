@@ -22,7 +22,7 @@ from .expressions import parsed
 from .program import Program
 from .world import Condition, World
 
-Memory = tuple[bool | None, ...]  # whether the goal holds now, and then what it remembers
+Memory = tuple[Any, ...]  # whether the goal holds now, and then what it remembers
 _Filler = tuple[Sequence[str], Callable[[list[Hashable]], Any]]  # sensors, and what they amount to
 
 _NAME = "<goal>"
@@ -53,6 +53,8 @@ class Formula:
             test, scope = self._declared(goal, world)
         self._past = past.Past(system.actions, scope)
         self.test = simplify.expression(self._past.lowered(test), {})
+        earlier = self._past.earlier
+        self._shown |= {earlier[var]: it for var, it in self._shown.items() if var in earlier}
         used = ir.free_vars(test)
         self._fillers = {var: each for var, each in self._fillers.items() if var in used}
         self._vars = world.ir.state if world and system is world else tuple(self._fillers)
@@ -86,11 +88,13 @@ class Formula:
         return self.after((False,) * (1 + len(self._past.bits)), None, state)
 
     def after(self, memory: Memory, action: str | None, state: State) -> Memory:
-        """`state` is where the action has led."""
+        """`state` is where the action has led, or with no action, the start."""
         given = state if self._system is self._world else self._read(state)
         if given is None or memory == _BLIND:
             return _BLIND
-        return self._update(action if action in self._named else None)(memory, given)
+        return self._update(action if action in self._named else None, action is None)(
+            memory, given
+        )
 
     def _read(self, state: State) -> list[Any] | None:
         held = []
@@ -106,12 +110,15 @@ class Formula:
                 return None  # a box shows what its model has no type for
         return held
 
-    def _compiled(self, action: str | None) -> Callable[[Memory, Sequence[Any]], Memory]:
+    def _compiled(
+        self, action: str | None, first: bool
+    ) -> Callable[[Memory, Sequence[Any]], Memory]:
         function = Function("memory", "given", doing="while testing a goal")
         holds = ir.Var(types.BOOL, "holds", mutable=True)
         memory = function.packed([holds, *self._past.bits])
         function.line(f"{memory}, {function.packed(self._vars)} = memory, given")
-        function.block(simplify.block((*self._past.after(action), ir.Assign(holds, self.test)), {}))
+        update = self._past.start() if first else self._past.after(action)
+        function.block(simplify.block((*update, ir.Assign(holds, self.test)), {}))
         function.line(f"return {memory}")
         return function.compile()
 

@@ -32,7 +32,10 @@ class Undeclared:
                 self.scope.names[spelling] = Variable(var, "a sensor")
 
     def respelt(self, node: tree.Expr) -> tree.Expr:
-        """`lit(2)` and `sensor("any name")` are sensors, and a cell is a list of two numbers."""
+        """`lit(2)` and `sensor("any name")` are sensors, and a cell is a list of two numbers.
+
+        `"ACK" in output` asks whether `output` is among its readings that hold that text.
+        """
         return rewritten(node, self._part)
 
     def _part(self, node: object) -> tree.Expr | None:
@@ -47,11 +50,26 @@ class Undeclared:
                     hint = suggest(name, self.columns)
                     raise error(f"there is no sensor `{name}`", node.span, hint)
                 return tree.Name(node.span, f"sensor {name}")
+            case tree.Comparison(
+                operands=(tree.Literal(value=str(part)) as text, within),
+                operators=("in" | "not in",),
+            ) if shown := self._texts(sensor := self.respelt(within)):
+                holders = [each for each in shown if part in each] or [part]  # to be called a slip
+                listed = tuple(text._replace(value=each) for each in holders)
+                return node._replace(operands=(sensor, tree.ListOf(text.span, listed)))
             case tree.Call():
                 typed = "".join(node.span.text.split())
                 for name in (name for name in self.columns if name.replace(" ", "") == typed):
                     return tree.Name(node.span, f"sensor {name}")
         return None
+
+    def _texts(self, node: tree.Expr) -> list[str]:
+        """What it can show, if it is a sensor of text."""
+        for var, name in self.sensors.items():
+            named = isinstance(node, tree.Name) and node.text in (name, f"sensor {name}")
+            if named and types.plain(var.type) == TEXT:
+                return sorted(str(each) for each in self.columns[name] if each is not None)
+        return []
 
 
 def columns(machine: Machine) -> dict[str, set[Hashable]]:

@@ -6,8 +6,8 @@ primitives are total. Expressions are pure; only the chosen branch of a `Cond` i
 
 from __future__ import annotations
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, fields
 from typing import Any, NamedTuple
 
 from ..diagnostics.source import Span
@@ -207,6 +207,17 @@ def walk(*roots: Expr | Stmt) -> Iterator[Expr | Stmt]:
         node = waiting.pop()
         yield node
         waiting += children(node)
+
+
+def renamed(node: Any, new: Mapping[Var, Var]) -> Any:
+    """The expression with those variables in place of its own."""
+    if isinstance(node, Var):
+        return new.get(node, node)
+    if type(node) is tuple:
+        return tuple(renamed(part, new) for part in node)
+    if isinstance(node, Op | Cond | Let | Each | Fail):
+        return type(node)(*(renamed(getattr(node, each.name), new) for each in fields(node)))
+    return node
 
 
 def free_vars(expr: Expr) -> set[Var]:

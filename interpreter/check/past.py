@@ -1,7 +1,8 @@
 """`once`, `before`, `since` and `did`, as hidden state that is brought up to date after each move.
 
 This is the monitor of Havelund and Rosu (2002): a bit for each form, innermost first. The checker
-leaves each form as a `Host`, and `Past.lowered` puts its bit in that place.
+leaves each form as a `Host`, and `Past.lowered` puts its bit in that place. `before` of any other
+value is computed from the last values of the variables that it reads, which are always finite.
 """
 
 from __future__ import annotations
@@ -9,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import TypeGuard
+from typing import TypeGuard, cast
 
 from ..diagnostics.diagnostic import error, suggest
 from ..syntax import tree
@@ -17,11 +18,11 @@ from . import calls, expressions, forms, ir
 from .forms import FALSE, both, either, op, quoted
 from .ir import Assign, Const, Expr, Host, Var
 from .scope import Scope, check_size, is_constant, value_mistake
-from .types import BOOL, TEXT, List
+from .types import BOOL, TEXT, List, Type
 
-FORMS = {
+FORMS: dict[str, dict[str, Type | None]] = {
     "once": {"test": BOOL},
-    "before": {"test": BOOL},
+    "before": {"value": None},
     "since": {"test": BOOL, "event": BOOL},
     "did": {"action": TEXT},
 }
@@ -52,8 +53,14 @@ def call(name: str, node: tree.Call, scope: Scope) -> Expr:
         title = f"`{name}` can be used only in a `goal`, an `invariant` or the goal of a `plan`"
         raise error(title, node.callee.span, "keep what must be remembered in a state variable")
     written = calls.bind(node, list(FORMS[name]))
-    given = (expressions.expect(written[each], type, scope) for each, type in FORMS[name].items())
-    return Host(BOOL, name, tuple(FORMS[name]), tuple(given), node.span)
+    given = tuple(
+        expressions.expect(written[each], type, scope)
+        if type
+        else expressions.infer(written[each], scope)
+        for each, type in FORMS[name].items()
+    )
+    result = given[0].type if name == "before" else BOOL
+    return Host(result, name, tuple(FORMS[name]), given, node.span)
 
 
 def is_form(node: object) -> TypeGuard[Host]:
@@ -71,6 +78,7 @@ class Past:
         self._actions, self._scope = actions, scope
         self.deeds: dict[Var, set[str]] = {}  # the bit of each `did`, and the actions that set it
         self.rules: dict[Var, Expr] = {}  # each other bit's next value, in the order of updating
+        self.earlier: dict[Var, Var] = {}  # the last value of each variable that needs one
         self._names: set[str] = set()
 
     @property
@@ -78,9 +86,12 @@ class Past:
         return [*self.deeds, *self.rules]
 
     def start(self) -> ir.Block:
-        return *(Assign(bit, FALSE) for bit in self.bits), *self.after(None)
+        """With no moment before it, a test did not hold, and a value was as it is."""
+        first = {last: var for var, last in self.earlier.items()}
+        blank = (Assign(bit, FALSE) for bit in self.bits if bit.type == BOOL)
+        return *blank, *(Assign(s.var, first.get(s.var, s.value)) for s in self.after(None))
 
-    def after(self, action: str | None) -> ir.Block:
+    def after(self, action: str | None) -> tuple[Assign, ...]:
         done = (Assign(bit, Const(BOOL, action in names)) for bit, names in self.deeds.items())
         return *done, *(Assign(bit, rule) for bit, rule in self.rules.items())
 
@@ -131,14 +142,22 @@ class Past:
             return op(loop.type, "flatten", op(List(loop.type), "list", *turns))
         return op(loop.type, "list", *turns)
 
-    def _remembered(self, form: Host, given: list[Expr], named: _Named) -> Var:
+    def _remembered(self, form: Host, given: list[Expr], named: _Named) -> Expr:
         free = {var for each in given for var in ir.free_vars(each)}
         for var in (var for var, value in named if value is None and var in free):
             title = f"`{form.name}` cannot look back on `{var.name}`, whose loop can change"
             raise error(title, form.span, "loop over a type or a range, and add `if`")
         for each in given:
             check_size(form.span, each)
-        bit = self._bit(form)
+        if form.type != BOOL:
+            read = dict.fromkeys(part for part in ir.walk(given[0]) if part in free)
+            for var in (var for var in read if isinstance(var, Var) and var not in self.earlier):
+                self.earlier[var] = self._delayed(var, f"before({var.name})", form)
+            return cast(Expr, ir.renamed(given[0], self.earlier))
+        name = quoted(form.span).strip("`")
+        if form.name == "before":
+            return self._delayed(given[0], name, form)
+        bit = self._bit(BOOL, name, form)
         match form.name:
             case "did":
                 self.deeds[bit] = self._actions_named(form, given[0])
@@ -146,18 +165,19 @@ class Past:
                 self.rules[bit] = either(bit, given[0])
             case "since":
                 self.rules[bit] = either(given[1], both(bit, given[0]))
-            case "before":
-                self.rules[bit] = latest = self._bit(form, ", after this")
-                self.rules[latest] = given[0]
         return bit
 
-    def _bit(self, form: Host, remark: str = "") -> Var:
+    def _delayed(self, value: Expr, name: str, form: Host) -> Var:
+        last, latest = (self._bit(value.type, name + end, form) for end in ("", ", after this"))
+        self.rules |= {last: latest, latest: value}
+        return last
+
+    def _bit(self, type: Type, name: str, form: Host) -> Var:
         if len(self._names) >= _MOST_BITS:
             raise value_mistake(f"at most {_MOST_BITS:,} things can be remembered", form.span)
-        name = quoted(form.span).strip("`") + remark
         name += f" ({len(self._names)})" * (name in self._names)
         self._names.add(name)
-        return Bit(BOOL, name, mutable=True)
+        return Bit(type, name, mutable=True)
 
     def _actions_named(self, form: Host, given: Expr) -> set[str]:
         """`go` stands for `go(north)` and all its like."""

@@ -51,6 +51,17 @@ def test_never_tells_the_two_mail_servers_apart():
     assert dsl("plan", "auth.dot", *both)
 
 
+def test_a_goal_may_look_for_a_part_of_a_reading_or_at_the_last_one():
+    def last(goal):
+        return json_of("plan", "auth.dot", "--goal", goal)["steps"][-1]["sensors"]["output"]
+
+    assert last('"354" in output') == "354+250"
+    assert last('"5" not in sensor("output") and did("QUIT")') == "221"
+    assert last('before(output) == "235" and did("MAIL")') == "250"
+    assert "nothing shows" in dsl("plan", "auth.dot", "--never", '"355" in output', status=2).stderr
+    assert '"235"' in dsl("plan", "auth.dot", "--goal", "output == 235", status=2).stderr
+
+
 def test_a_goal_shows_each_move_with_its_reading():
     steps = json_of("plan", "auth.dot", "--goal", 'output == "235"')["steps"]
     shown = [(step["action"], step["sensors"]["output"]) for step in steps]
@@ -221,7 +232,11 @@ def test_an_export_replaces_an_export_and_no_other_program():
     dsl("export", "auth.dot", "mail.dsl", "suite.jsonl", "--check", "0")
     dsl("export", "no_auth.dot", "mail.dsl")
     assert "354+250" in Path("suite.jsonl").read_text(encoding="utf-8")
-    assert "not exported" in dsl("export", "auth.dot", saved("mine.dsl", COUNTER), status=2).stderr
+    dsl("learn", "auth.dot", "--reset", "--check", "0", "--out", "mail.dsl")
+    assert json_of("verify", "auth.dot", "mail.dsl")["proved"]
+    mine = saved("mine.dsl", COUNTER)
+    for command in "export auth.dot", "learn auth.dot -o", "train std.worlds.boxes -o":
+        assert "not exported" in dsl(*command.split(), mine, status=2).stderr
     assert Path("mine.dsl").read_text(encoding="utf-8") == COUNTER
 
 

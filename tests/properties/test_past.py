@@ -41,7 +41,18 @@ ATOMS = [
         "any(before(phase == k) for k in 0..2 if k != int(phase))",
         lambda run: len(run) > 1 and run[-2][2] != run[-1][2],
     ),
+    ("before(phase) != phase", lambda run: ago(run, 1)[2] != run[-1][2]),
+    ("before(before(int(phase) * 7)) == 7", lambda run: ago(run, 2)[2] == 1),
+    (
+        "before(count([light(0), light(1)])) > int(phase)",
+        lambda run: sum(ago(run, 1)[1]) > run[-1][2],
+    ),
+    ('before(1 if did("tick") else 0) == 1', lambda run: ago(run, 1)[0] == "tick"),
 ]
+
+
+def ago(run, moves):
+    return run[max(0, len(run) - 1 - moves)]
 
 
 def pasts(run):
@@ -143,6 +154,26 @@ def test_plans_and_broken_invariants_are_shortest(learned, formula):
         assert run is None or meaning(run_of(run))
         assert (len(run) if run is not None and len(run) <= 5 else None) == fewest
     assert found[0].reaches_goal == found[2].reaches_goal == (found[0].stop == "found")
+
+
+def test_a_rewritten_table_is_remembered_as_it_was():
+    text = """
+world Sand:
+    type Thing = air "." | sand "s"
+    state board: Thing[grid(3, 1)] = [sand, air, air]
+    action wait: rewrite all board along south: sand air -> air sand
+    sensor view = board
+    goal before(board) != board
+"""
+    world, luck = load_text(text).world("Sand"), np.random.default_rng(0)
+    lanes, state, got = world.batched.start(1, luck), world.start().state, []
+    for _ in range(4):
+        got.append((world.goal(state), *world.batched.goal(lanes)))
+        state, (lanes, _) = (
+            world.step(state, "wait"),
+            world.batched.step(lanes, np.array([0]), luck),
+        )
+    assert got == [(moved, moved) for moved in (False, True, True, False)]
 
 
 def test_a_function_passes_its_test_and_not_the_present_value():

@@ -72,6 +72,7 @@ class LoadedAgent:
     moves = rebuilds = kept = 0
     mistakes: Sequence[int] = ()
     episodes: Sequence[loop.Episode] = ()
+    checks: Sequence[loop.Episode] = ()
     goal: Goal = None
 
     def __init__(self, program: Program) -> None:
@@ -187,7 +188,7 @@ class School:
         return loop.Lesson(now(), act, advice)
 
     def examine(self, agent: Agent | LoadedAgent, layouts: int, progress: Progress) -> Exam:
-        seen = {frame for episode in agent.episodes for frame in episode.frames}
+        seen = {frame for episode in (*agent.episodes, *agent.checks) for frame in episode.frames}
         boxes, allowance = self.layouts(seen), self._allowance
         plans: list[Plan] = []
         unsolvable = mistakes = 0

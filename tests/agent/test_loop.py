@@ -85,7 +85,7 @@ def test_only_layouts_with_no_solution_are_passed_over(world):
 
 def test_chance_alone_can_teach_and_the_seed_settles_it(world):
     text, _ = reference.GOALS["F1"]
-    first, second = (train(world("Boxes"), text, taught=0, episodes=3) for _ in range(2))
+    first, second = (train(world("Boxes"), text, taught=0, episodes=3, check=2) for _ in range(2))
     assert first.episodes == second.episodes
     assert (first.episodes[0].guide, first.episodes[-1].guide) == ("chance", "planner")
     assert first.episodes[-1].reached

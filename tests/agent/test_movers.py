@@ -14,7 +14,7 @@ world = worldsdsl.load(MOVERS).world
 
 @functools.cache
 def trained(name, taught=4):
-    return train(world(name), taught=taught, episodes=16)
+    return train(world(name), taught=taught, episodes=16, check=10)
 
 
 def disagreements(path, truth, moves):
@@ -41,17 +41,47 @@ def test_a_world_that_moves_is_learned_as_a_short_program(name, tmp_path):
     assert disagreements(tmp_path / "learned.dsl", larger, 2000) == 0
 
 
+@pytest.mark.parametrize(
+    ("name", "grid", "after"),
+    [
+        ("Barrels", "Abb...", ".Abb.."),
+        ("Barrels", "Abbb..", "Abbb.."),
+        ("Hurdles", "A+g...", ".+A..."),
+        ("Mould", "Amccc.", "Ammcc."),
+    ],
+)
+def test_the_check_finds_what_few_episodes_miss(name, grid, after):
+    agent = everyday(name)
+    assert agent.rules.step((grid, "......"), "go(east)")[0] == after and not agent.note
+    assert len(agent.episodes) == 4 and len(agent.checks) >= 60
+
+
+@functools.cache
+def everyday(name):
+    program = worldsdsl.load(MOVERS.with_name("everyday.dsl"))
+    return train(program.world(name), taught=2, episodes=4)
+
+
+def test_what_spreads_is_one_rule_for_all_sides(tmp_path):
+    assert "in dilate(cells(board, mould), 4) & cells(board, cheese)" in str(
+        everyday("Mould").rules
+    )
+    everyday("Mould").save(tmp_path / "learned.dsl")
+    larger = worldsdsl.load(MOVERS.with_name("everyday.dsl")).world("Mould", n=7)
+    assert disagreements(tmp_path / "learned.dsl", larger, 2000) == 0
+
+
 def test_a_rule_may_need_the_edge():
     assert "rain none -> empty none" in str(trained("Weather").rules)
 
 
 def test_chance_that_it_never_met_is_still_told():
-    agent = train(world("Quake"), taught=0, episodes=1, wander=5)
+    agent = train(world("Quake"), taught=0, episodes=1, wander=5, check=0)
     assert "the world has chance in it" in agent.note
 
 
 def test_rules_that_were_just_mended_are_doubted():
-    agent = train(world("Gravity"), taught=1, episodes=1, wander=10)
+    agent = train(world("Gravity"), taught=1, episodes=1, wander=10, check=0)
     assert "its rules may still be wrong" in agent.note
 
 

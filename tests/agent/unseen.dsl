@@ -1,196 +1,140 @@
 # Worlds for the agent's benchmark, on which it was not tuned.
 
-# A thing to the left of a rail rises.
-world Escalator(n = 6):
+# Rocks fall and crush the beetles, which crawl east.
+world Beetles(n = 6):
     type Cell = grid(n, n)
-    type T = empty "." | me "A" | gem "g" | rail "|" | ball "o"
+    type T = empty "." | me "A" | gem "g" | rock "o" | beetle "b" | dirt ":"
     state board: T[Cell] = empty
     start:
-        for t in [me, gem, rail, rail, rail, rail, rail, rail, ball, ball, ball]:
+        for t in [me, gem, rock, rock, beetle, beetle, dirt, dirt, dirt, dirt, dirt]:
             choose c in Cell if board[c] == empty
             board[c] = t
-    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
+    action go(d: Dir): rewrite board along d: me (empty | gem | dirt) -> empty me
     after:
-        rewrite all board along east: empty _ / ball rail -> ball _ / empty _
+        rewrite all board along south: rock (empty | beetle) -> empty rock
+        rewrite all board along east: beetle empty -> empty beetle
     sensor view = board
     goal not any(cells(board, gem))
 
-# To bump the lever exchanges the open and the shut gates.
-world Lever(n = 6):
+# With the axe the agent fells trees, and it changes places with a sheep.
+world Axe(n = 6):
     type Cell = grid(n, n)
-    type T = empty "." | me "A" | gem "g" | lever "L" | shut "X" | ajar "x"
+    type T = empty "." | me "A" | gem "g" | axe "x" | armed "W" | tree "T" | sheep "s"
     state board: T[Cell] = empty
     start:
-        for t in [me, gem, lever, lever, shut, shut, shut, ajar, ajar]:
+        for t in [me, gem, axe, sheep, sheep, tree, tree, tree, tree, tree]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d:
+        me (empty | gem) -> empty me
+        me axe -> empty armed
+        armed (empty | gem | tree) -> empty armed
+        me sheep -> sheep me
+        armed sheep -> sheep armed
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# One-way doors are passed only along their arrows, and a bomb blows up a wall.
+world OneWay(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | right ">" | bomb "b" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, right, right, right, bomb, bomb, wall, wall, wall, wall]:
             choose c in Cell if board[c] == empty
             board[c] = t
     action go(d: Dir):
-        if board[only(cells(board, me)) + d] == lever:
-            rewrite all board along east:
-                shut -> ajar
-                ajar -> shut
-        rewrite board along d: me (empty | gem) -> empty me
+        rewrite board along d:
+            me (empty | gem) -> empty me
+            me bomb empty -> empty me bomb
+            me bomb wall -> empty me empty
+            else:
+                if d == east: rewrite board along d: me right empty -> empty right me
     sensor view = board
     goal not any(cells(board, gem))
 
-# Mould grows on cheese, and a mouse runs west and eats it.
-world Mould(n = 6):
+# A crate that is pushed on a button opens the gates.
+world Buttons(n = 6):
     type Cell = grid(n, n)
-    type T = empty "." | me "A" | gem "g" | cheese "c" | mould "m" | mouse "e"
+    type T = empty "." | me "A" | gem "g" | crate "B" | button "_" | pressed "*" | gate "X"
     state board: T[Cell] = empty
     start:
-        for t in [me, gem, mould, mouse, mouse, cheese, cheese, cheese, cheese, cheese, cheese, cheese, cheese]:
-            choose c in Cell if board[c] == empty
-            board[c] = t
-    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
-    after:
-        let old = cells(board, mould)
-        for c in dilate(old, 4) & cells(board, cheese): board[c] = mould
-        rewrite all board along west: mouse (empty | cheese) -> empty mouse
-    sensor view = board
-    goal not any(cells(board, gem))
-
-# A cannon fires east, and its shots leave the board.
-world Cannon(n = 6):
-    type Cell = grid(n, n)
-    type T = empty "." | me "A" | gem "g" | cannon "C" | shot "-" | wall "#"
-    state board: T[Cell] = empty
-    start:
-        for t in [me, gem, cannon, cannon, wall, wall]:
-            choose c in Cell if board[c] == empty
-            board[c] = t
-    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
-    after:
-        for c in cells(board, shot):
-            if board[c + east] != empty: board[c] = empty
-        rewrite all board along east: shot empty -> empty shot
-        rewrite all board along east: cannon empty -> cannon shot
-    sensor view = board
-    goal not any(cells(board, gem))
-
-# A cart behind the agent is drawn along.
-world Trailer(n = 6):
-    type Cell = grid(n, n)
-    type T = empty "." | me "A" | gem "g" | cart "c" | wall "#"
-    state board: T[Cell] = empty
-    start:
-        for t in [me, gem, cart, cart, cart, wall, wall]:
-            choose c in Cell if board[c] == empty
-            board[c] = t
-    action go(d: Dir): rewrite board along d:
-        cart me (empty | gem) -> empty cart me
-        me (empty | gem) -> empty me
-    sensor view = board
-    goal not any(cells(board, gem))
-
-# A push moves up to three crates, and a hole takes one.
-world Train(n = 6):
-    type Cell = grid(n, n)
-    type T = empty "." | me "A" | gem "g" | crate "B" | hole "O"
-    state board: T[Cell] = empty
-    start:
-        for t in [me, gem, crate, crate, crate, crate, crate, crate, hole, hole]:
+        for t in [me, gem, crate, crate, crate, button, button, gate, gate, gate]:
             choose c in Cell if board[c] == empty
             board[c] = t
     action go(d: Dir): rewrite board along d:
         me (empty | gem) -> empty me
-        me crate hole -> empty me empty
         me crate empty -> empty me crate
-        me crate crate empty -> empty me crate crate
-        me crate crate crate empty -> empty me crate crate crate
+        me crate button -> empty me pressed
+    after:
+        if pressed in board: rewrite all board along east: gate -> empty
     sensor view = board
     goal not any(cells(board, gem))
 
-# A fuse burns down, and the blast clears the rubble beside it.
-world Bombs(n = 6):
+# Snowballs that are pushed together make a snowman.
+world Snow(n = 6):
     type Cell = grid(n, n)
-    type T = empty "." | me "A" | gem "g" | three "3" | two "2" | one "1" | rubble "%"
+    type T = empty "." | me "A" | gem "g" | small "o" | large "O" | snowman "8" | wall "#"
     state board: T[Cell] = empty
     start:
-        for t in [me, gem, three, three, two, rubble, rubble, rubble, rubble, rubble, rubble, rubble, rubble]:
+        for t in [me, gem, small, small, small, large, large, wall]:
+            choose c in Cell if board[c] == empty
+            board[c] = t
+    action go(d: Dir): rewrite board along d:
+        me (empty | gem) -> empty me
+        me small empty -> empty me small
+        me large empty -> empty me large
+        me small large -> empty me snowman
+    sensor view = board
+    goal not any(cells(board, gem))
+
+# Arrows fly west, pop balloons and break on walls.
+world Arrows(n = 6):
+    type Cell = grid(n, n)
+    type T = empty "." | me "A" | gem "g" | arrow "<" | balloon "b" | wall "#"
+    state board: T[Cell] = empty
+    start:
+        for t in [me, gem, arrow, arrow, arrow, balloon, balloon, balloon, wall, wall]:
             choose c in Cell if board[c] == empty
             board[c] = t
     action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
     after:
-        for c in dilate(cells(board, one), 4) & cells(board, rubble): board[c] = empty
-        rewrite all board along east:
-            three -> two
-            two -> one
-            one -> empty
+        rewrite all board along west:
+            arrow (empty | balloon) -> empty arrow
+            arrow wall -> empty wall
     sensor view = board
     goal not any(cells(board, gem))
 
-# Logs float east, and come in again on the other side.
-world Frogger(n = 6):
-    type Cell = torus(n, n)
-    type T = empty "." | me "A" | gem "g" | log "=" | wall "#"
-    state board: T[Cell] = empty
-    start:
-        for t in [me, gem, log, log, log, wall]:
-            choose c in Cell if board[c] == empty
-            board[c] = t
-    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
-    after: rewrite all board along east: log empty -> empty log
-    sensor view = board
-    goal not any(cells(board, gem))
-
-# A hare steps away from the agent beside it.
-world Shy(n = 6):
+# Seeds beside water sprout, and the agent picks the flowers.
+world Sprouts(n = 6):
     type Cell = grid(n, n)
-    type T = empty "." | me "A" | gem "g" | hare "h" | wall "#"
+    type T = empty "." | me "A" | gem "g" | seed "," | shoot "i" | flower "f" | water "~"
     state board: T[Cell] = empty
     start:
-        for t in [me, gem, hare, hare, hare, wall, wall]:
+        for t in [me, gem, seed, seed, seed, seed, seed, shoot, water, water, water]:
             choose c in Cell if board[c] == empty
             board[c] = t
-    action go(d: Dir): rewrite board along d: me (empty | gem) -> empty me
+    action go(d: Dir): rewrite board along d: me (empty | gem | flower) -> empty me
     after:
-        for d in Dir: rewrite all board along d: me hare empty -> me empty hare
+        rewrite all board along east: shoot -> flower
+        for c in dilate(cells(board, water), 4) & cells(board, seed): board[c] = shoot
     sensor view = board
     goal not any(cells(board, gem))
 
-# The agent leaves a trail that fades.
-world Painter(n = 6):
+# Fire runs along oil and dies, and a pushed bucket puts it out.
+world Oil(n = 6):
     type Cell = grid(n, n)
-    type T = empty "." | me "A" | gem "g" | wet "2" | damp "1" | wall "#"
+    type T = empty "." | me "A" | gem "g" | oil "o" | fire "*" | bucket "U"
     state board: T[Cell] = empty
     start:
-        for t in [me, gem, wall, wall, wall]:
+        for t in [me, gem, fire, fire, bucket, bucket, oil, oil, oil, oil, oil, oil]:
             choose c in Cell if board[c] == empty
             board[c] = t
-    action go(d: Dir):
-        rewrite all board along east:
-            wet -> damp
-            damp -> empty
-        rewrite board along d: me (empty | gem) -> wet me
-    sensor view = board
-    goal not any(cells(board, gem))
-
-# The doors are gone once every key is taken.
-world Keyed(n = 6):
-    type Cell = grid(n, n)
-    type T = empty "." | me "A" | gem "g" | key "k" | door "D"
-    state board: T[Cell] = empty
-    start:
-        for t in [me, gem, key, key, door, door, door, door, door, door]:
-            choose c in Cell if board[c] == empty
-            board[c] = t
-    action go(d: Dir): rewrite board along d: me (empty | gem | key) -> empty me
+    action go(d: Dir): rewrite board along d:
+        me (empty | gem) -> empty me
+        me bucket empty -> empty me bucket
+        me bucket fire -> empty me empty
     after:
-        if key not in board: rewrite all board along east: door -> empty
-    sensor view = board
-    goal not any(cells(board, gem))
-
-# One step in fifty fails.
-world Slip(n = 6):
-    type Cell = grid(n, n)
-    type T = empty "." | me "A" | gem "g" | wall "#"
-    state board: T[Cell] = empty
-    start:
-        for t in [me, gem, wall, wall, wall]:
-            choose c in Cell if board[c] == empty
-            board[c] = t
-    action go(d: Dir):
-        if chance(0.98): rewrite board along d: me (empty | gem) -> empty me
+        for c in dilate(cells(board, fire), 4) & cells(board, oil): board[c] = fire
     sensor view = board
     goal not any(cells(board, gem))

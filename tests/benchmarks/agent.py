@@ -133,7 +133,7 @@ def scores(agent, values, world, goal, seed):
     rng = random.Random(seed)
     exam, seconds = timed(worldsdsl.examine, agent, world, LAYOUTS, seed, timeout=PATIENCE)
     tried = [(plan.frames[0]["view"], plan.actions) for plan in exam.plans]
-    shown = {frame for episode in agent.episodes for frame in episode.frames}
+    shown = {frame for episode in agent.episodes + agent.checks for frame in episode.frames}
     assert len({grid for grid, _ in tried if not goal(grid)} - shown) == LAYOUTS
     return (
         sum(goal(reference.after(grid, actions)) for grid, actions in tried) / LAYOUTS,
@@ -157,7 +157,7 @@ def agents(data, seeds):
         lives, results = [], defaultdict(list)
         for seed in seeds:
             agent, seconds = timed(worldsdsl.train, worlds[6], text, seed, timeout=PATIENCE)
-            values, rng = q_table(agent.episodes), random.Random(seed)
+            values, rng = q_table(agent.episodes + agent.checks), random.Random(seed)
             starts = [episode.frames[0] for episode in agent.episodes]
             recalled = [policy_reaches(values, grid, goal, POLICY_MOVES, rng) for grid in starts]
             early, late = sum(agent.mistakes[:10]), sum(agent.mistakes[-10:])
@@ -240,6 +240,10 @@ def movers(data, seeds):
 
 def others(data, seeds):
     yield from _learned_or_doubted("movers.dsl", OTHERS, seeds)
+
+
+def everyday(data, seeds):
+    yield from _learned_or_doubted("everyday.dsl", None, seeds)
 
 
 def unseen(data, seeds):
@@ -349,6 +353,7 @@ PARTS = {
     "deadly": deadly,
     "movers": movers,
     "others": others,
+    "everyday": everyday,
     "unseen": unseen,
     "deep": deep,
     "policies": policies,

@@ -12,7 +12,7 @@ import worldsdsl
 from tests.backends.programs import load_text
 from tests.benchmarks.stepping import LEVEL, load, rates
 
-UNSEEN = Path(__file__).parents[1] / "agent/unseen.dsl"
+EVERYDAY = Path(__file__).parents[1] / "agent/everyday.dsl"
 STEPS = ((-1, 0), (0, 1), (1, 0), (0, -1))
 WORLDS = """\
 world Patrol(n = 8):
@@ -212,7 +212,7 @@ def rows():
     for name in ("Boxes", "DoorAndKey", "SlidingPuzzle", "BoulderDash"):
         yield beside_sokoban(load(name))
     for name in ("Escalator", "Frogger", "Painter", "Trailer", "Train", "Shy"):
-        yield beside_sokoban(worldsdsl.load(UNSEEN).world(name))
+        yield beside_sokoban(worldsdsl.load(EVERYDAY).world(name))
 
 
 def main():

@@ -52,6 +52,7 @@ AGENT = result(
     taught=whole(0, "Episodes that a teacher leads."),
     script=Option(List(NAMES)),
     wander=whole(0, "Moves of exploring at the end of each episode."),
+    check=whole(0, "Further starts in a row on which its rules must foresee every move."),
     memory=one_of("all", "recent", "mistakes", "near_misses", help="Which examples it keeps."),
     capacity=whole(1, "Of a memory other than `all`."),
     seed=SEED,
@@ -68,6 +69,7 @@ def train(
     taught: int = 10,
     script: Sequence[Sequence[str]] | None = None,
     wander: int = 40,
+    check: int = 60,
     memory: Strategy = "all",
     capacity: int = 20,
     max_states: int = 500_000,
@@ -112,9 +114,18 @@ def train(
     agent.goal, agent.library = goal, LIBRARIES[table_or_default(operators)]
     agent.caveat = "the world has chance in it, and these rules have none" * world.stochastic
     guided = map(school.scripted, script) if script is not None else school.taught(taught)
-    endless = itertools.chain(guided, map(school.lesson, school.layouts()))
-    lessons = itertools.islice(endless, episodes)
-    loop.train(agent, lessons, wander=wander, rng=rng, allowance=allowance, progress=progress)
+    free = map(school.lesson, school.layouts())
+    lessons = itertools.islice(itertools.chain(guided, free), episodes)
+    loop.train(
+        agent,
+        lessons,
+        free,
+        check=check,
+        wander=wander,
+        rng=rng,
+        allowance=allowance,
+        progress=progress,
+    )
     return agent
 
 

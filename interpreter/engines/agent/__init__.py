@@ -5,7 +5,7 @@ seen, test it on each new grid, and rebuild it after a mistake. A plan that ends
 a mistake. Our departure is that the world model is learned too, as a program of the language. The
 agent is told only the actions' names, the grid, the reward and whether the world has stopped.
 
-- `loop.py`: episodes, and what is relearned after which mistake
+- `loop.py`: episodes, what is relearned after which mistake, and the check at the end
 - `rules.py`, `rule_text.py`: the program as data, and as text
 - `rule_learning.py`, `edits.py`, `narrowing.py`, `evidence.py`: the search for the shortest program
 - `stop_learning.py`: which moves end an episode

@@ -10,9 +10,8 @@ import numpy as np
 from ...core.boards import Cell, Direction
 from .directions import WAYS
 from .evidence import Evidence
-from .rules import AFTER, Block, Cells, Mode, Rule, Spot, Theory
+from .rules import AFTER, MOST_CHANGED, Block, Cells, Mode, Rule, Spot, Theory
 
-MOST_CHANGED = 6  # cells, by one rule
 _MOST_AREA = 9  # of the rectangle round them
 _MOST_NEAR = 6  # changed cells round a mistake, of which a new rule may take any two or three
 
@@ -30,7 +29,7 @@ def places(theory: Theory, scopes: Sequence[str]) -> Iterator[tuple[Place, Rule]
 
 
 def with_blocks(theory: Theory, scope: str, first: int, last: int, *blocks: Block) -> Theory:
-    kept = (block for block in blocks if block.rules)
+    kept = (block.normalised() for block in blocks if block.rules)
     return {**theory, scope: (*theory[scope][:first], *kept, *theory[scope][last:])}
 
 
@@ -79,7 +78,18 @@ def additions(
         for number, turns in sorted(gaps, reverse=True):
             for rule in rules(scope, number, turns):
                 block = Block((rule,), "first" if turns else "all", turns)
-                yield with_blocks(theory, scope, number, number, block), Place(scope, number, 0)
+                place = Place(scope, number, 0)
+                yield with_blocks(theory, scope, number, number, block), place
+                for contact in () if turns else _contacts(rule):
+                    block = Block((contact,), "beside", turns=False)
+                    yield with_blocks(theory, scope, number, number, block), place
+
+
+def _contacts(rule: Rule) -> Iterator[Rule]:
+    """Either of two neighbours, taken for the cause of the other's change."""
+    for each in (rule.turned(way, Direction.east) for way in WAYS if len(rule.spots) == 2):
+        if (contact := each.with_spot(each.spots[0]._replace(becomes=""))).is_contact:
+            yield contact
 
 
 def _differences(one: Cells, other: Cells) -> list[Cell]:
@@ -145,9 +155,11 @@ def _fits_after(block: Block) -> bool:
 
 
 def _stretchings(rule: Rule) -> Iterator[list[Rule]]:
-    """A line made to hold for any length, as of a row of crates or a slide; or for a few again."""
+    """A line made to hold for any length, as of a row of crates or a slide; or up to some."""
     if rule.run is not None:
         yield from (rule.lengths(len(rule.spots) + more) for more in (-1, 0, 1))
+        crowded = rule.spliced(rule.run + 1, len(rule.spots)).idle()
+        yield from ([too_long, rule] for too_long in crowded.lengths(MOST_CHANGED)[:-1])
     elif max(rule.shape) > 1 == min(rule.shape):
         line = [divmod(place, rule.shape[1]) for place in range(max(rule.shape))]
         rule = rule.having(

@@ -8,9 +8,10 @@ import numpy as np
 
 from ...core.boards import Bools, Direction, Ints
 from .directions import WAYS, Heading
-from .rules import AFTER, Batch, Block, Cells, Grid, Guard, Theory, cells_of
+from .rules import AFTER, Batch, Block, Cells, Grid, Guard, Rule, Spot, Theory, cells_of
 
 _CACHED_STAGES = 64
+_MARK = "\x01"  # no grid shows it
 _EAST = np.array([WAYS.index(Direction.east)])
 
 
@@ -91,9 +92,20 @@ class Evidence:
 
 
 def _run(block: Block, grids: Batch, ways: Ints, live: Bools) -> Batch:
+    if block.mode == "beside":
+        return _beside(block.rules[0], grids, live)
     turns = sum(grids.shape) if block.mode == "repeat" else 1
     for _ in range(turns if block.rules else 0):
         old, grids = grids, grids.rewritten(block.rules, block.mode != "first", ways, live)
         if turns > 1 and not grids.differences(old).any():
             break
     return grids
+
+
+def _beside(rule: Rule, grids: Batch, live: Bools) -> Batch:
+    """Cells are marked first, so that one just changed does not change the next."""
+    target = rule.spots[1]
+    marking = rule.with_spot(target._replace(becomes=_MARK))
+    for way in np.arange(len(WAYS))[:, None]:
+        grids = grids.rewritten((marking,), True, way, live)
+    return grids.rewritten((Rule((Spot((0, 0), _MARK, target.becomes),)),), True, _EAST, live)

@@ -1,9 +1,10 @@
 """The online loop of the 2010 paper: act, test what is believed, and rebuild it after a mistake."""
 
+import itertools
 import math
 import random
 from collections import Counter
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, NamedTuple, Protocol, TypeVar
 
@@ -29,6 +30,8 @@ Guide = Literal["teacher", "planner", "chance"]
 
 _MOST_COLUMNS = 20
 _MOST_PLANS = 10  # in one episode
+_MOST_CHECKS = 4  # times the starts that must go as foreseen
+_MOST_FAILURES = 3  # searches that leave moves unexplained, before the check is given up
 _GROWTH = 1.5  # a search that failed would fail again, until it has this much more to go on
 _LEAST_RECENT = 100  # moves that must go as foreseen, or else the last quarter of them
 _CURIOUS_STATES = 600  # that it imagines, in search of something new
@@ -116,6 +119,7 @@ class Agent(Generic[Induced]):
         self.rules = rules
         self.concept: Induced | None = None
         self.episodes: list[Episode] = []
+        self.checks: list[Episode] = []  # in which it only tried its rules
         self.stop: Stop = "finished"
         self.limit: Limit | None = None
         self.moves = self.rebuilds = 0
@@ -126,8 +130,10 @@ class Agent(Generic[Induced]):
         self._learner = RuleLearner(self._headings, rules.batch)
         self._curiosity = Curiosity(self._headings)
         self._effects: Counter[str] = Counter()  # how often each action changed the grid
-        self._erratic: set[str] = set()  # actions that had two results on one grid
-        self._surprises: list[int] = []  # the moves that it did not foresee, counted from 1
+        self.erratic: set[str] = set()  # actions that had two results on one grid
+        self.surprises: list[
+            int
+        ] = []  # unforeseen moves, by number; a check that is passed clears them
         self._unsettled = False  # the rules were mended since they were last learned afresh
         self._outcomes: dict[Outcome, None] = {}  # a set that keeps its order
         self._unclear_stops: set[str] = set()
@@ -136,8 +142,10 @@ class Agent(Generic[Induced]):
     def __str__(self) -> str:
         count = len(self.episodes)
         taught = sum(episode.guide == "teacher" for episode in self.episodes)
+        tried = sum(len(episode.actions) for episode in self.checks)
         lines = [
-            f"{count:,} episode{'s' * (count != 1)} ({taught:,} taught), {self.moves:,} moves",
+            f"{count:,} episode{'s' * (count != 1)} ({taught:,} taught), {self.moves:,} moves"
+            + f" ({tried:,} to check its rules, which is no proof)" * bool(tried),
             *_mistake_table(self.episodes),
             str(self.rules),
             f"goal {self.concept}" if self.concept else "",
@@ -155,6 +163,10 @@ class Agent(Generic[Induced]):
         return len(self._memory)
 
     @property
+    def unexplained(self) -> set[str]:
+        return self.erratic | self._learner.unexplained
+
+    @property
     def note(self) -> str:
         """What it has failed to learn, in plain words."""
         failures = [] if answered(self) else [why_unanswered(self)]
@@ -162,19 +174,18 @@ class Agent(Generic[Induced]):
             failures.append("it has not met both a rewarded and an unrewarded grid")
         elif not answered(self.concept):
             failures.append("no concept that fits its examples was found")
-        unexplained = self._erratic | self._learner.unexplained
-        if unclear := [action for action in self.rules.actions if action in unexplained]:
+        if unclear := [action for action in self.rules.actions if action in self.unexplained]:
             failures.append(f"no local rules fit all that it saw of {', '.join(unclear)}")
         if unclear := [action for action in self.rules.actions if action in self._unclear_stops]:
             failures.append(f"it cannot always tell when {', '.join(unclear)} will stop")
-        if not (unexplained or self._unclear_stops) and (late := self._late_surprises()):
+        if not (self.unexplained or self._unclear_stops) and (late := self._late_surprises()):
             failures.append(f"its rules may still be wrong, as {late}; raise `episodes`")
         return "; ".join(failures)
 
     def _late_surprises(self) -> str:
         """Rules that fit every move only because they were just mended say little of the next."""
         recent = min(self.moves, max(self.moves // 4, _LEAST_RECENT))
-        count = sum(move > self.moves - recent for move in self._surprises)
+        count = sum(move > self.moves - recent for move in self.surprises)
         return f"they did not foresee {count:,} of its last {recent:,} moves" * bool(count)
 
     def plan(self, grid: Grid, budget: Budget, progress: Progress = silent) -> breadth_first.Route:
@@ -189,13 +200,13 @@ class Agent(Generic[Induced]):
 
         return plan_in(world, at_goal, budget, progress)
 
-    def seek_novelty(self, grid: Grid, shared: bool, rng: random.Random) -> list[str]:
+    def seek_novelty(self, grid: Grid, thorough: bool, rng: random.Random) -> list[str]:
         """The fewest moves that end by trying an action in a new situation; or none."""
         world = self.rules.imagine(grid)
         found: list[Ints] = []
 
         def is_new(states: Sequence[State]) -> Bools:
-            untried = self._curiosity.untried(world.cells(states), shared)
+            untried = self._curiosity.untried(world.cells(states), thorough)
             untried[list(map(world.stopped, states))] = 0
             new: Bools = np.logical_or.reduce(untried, axis=1)
             found.extend(untried[new][:1])
@@ -244,14 +255,15 @@ class Agent(Generic[Induced]):
         self.moves += 1
         if before.rewarded != after.rewarded:
             self._memory.add_near_miss((after if before.rewarded else before).grid)
-        self._curiosity.note(cells_of([before.grid]), action)
+        trial = Trial(before.grid, action, after.grid)
+        self._curiosity.note(trial)
         stop_foreseen = self.rules.ends(before.grid, action) == after.ended
-        foreseen = self._learn_change(Trial(before.grid, action, after.grid))
+        foreseen = self._learn_change(trial)
         self._outcomes[Outcome(before.grid, action, after.ended, after.grid)] = None
         if not stop_foreseen or (after.ended and not foreseen):
             self._learn_stops()
         if not (foreseen and stop_foreseen):
-            self._surprises.append(self.moves)
+            self.surprises.append(self.moves)
         return foreseen and stop_foreseen
 
     def _learn_stops(self) -> None:
@@ -262,7 +274,7 @@ class Agent(Generic[Induced]):
     def _learn_change(self, trial: Trial) -> bool:
         self._effects[trial.action] += trial.after != trial.before
         if self._learner.trials.setdefault(trial[:2], trial) != trial:  # chance or hidden state
-            self._erratic.add(trial.action)
+            self.erratic.add(trial.action)
             return False
         if self.rules.step(trial.before, trial.action) == trial.after:
             return True
@@ -275,7 +287,7 @@ class Agent(Generic[Induced]):
     def review(self, last: bool = False) -> None:
         """Rules that were mended one mistake at a time may be said better from the start."""
         count = len(self._learner.trials)
-        due = last or count >= _GROWTH * self._trials_at_review
+        due = count > self._trials_at_review * (1 if last else _GROWTH)
         if due and (self._unsettled or self._learner.unexplained):
             self._revise(afresh=True)
             self._trials_at_review = count
@@ -320,7 +332,9 @@ def _mistake_table(episodes: Sequence[Episode]) -> list[str]:
 def train(
     agent: Agent[Any],
     lessons: Iterable[Lesson],
+    checks: Iterable[Lesson] = (),
     *,
+    check: int = 0,
     wander: int,
     rng: random.Random,
     allowance: Allowance,
@@ -328,7 +342,8 @@ def train(
 ) -> None:
     """Each episode follows the teacher or the planner, and ends with `wander` curious moves.
 
-    The limit on states is for each plan.
+    Then it wanders in the `checks`, until `check` of them in a row go as its rules foresee. The
+    limit on states is for each plan.
     """
 
     def remaining() -> Budget:
@@ -342,10 +357,26 @@ def train(
             _Visit(agent, lesson, remaining).live(wander, rng)
             agent.review()
         agent.review(last=True)
+        visits = (_Visit(agent, lesson, remaining) for lesson in checks)
+        _check(agent, (each.check(wander, rng) for each in visits), check if wander else 0)
     except BudgetSpentError as spent:
         agent.stop, agent.limit = "budget", spent.limit
     except KeyboardInterrupt:
         agent.stop = "interrupted"
+
+
+def _check(agent: Agent[Any], verdicts: Iterator[bool], needed: int) -> None:
+    """Tries the rules on new starts, and learns them afresh after each that surprises it."""
+    clean = failures = 0
+    for foreseen in itertools.islice(verdicts, 0 if agent.erratic else _MOST_CHECKS * needed):
+        clean = clean + 1 if foreseen else 0
+        if not foreseen:
+            agent.review(last=True)
+            failures += bool(agent.unexplained)
+        if clean == needed:
+            agent.surprises.clear()
+        if clean == needed or failures == _MOST_FAILURES:
+            return
 
 
 class _Visit:
@@ -354,10 +385,19 @@ class _Visit:
     def __init__(self, agent: Agent[Any], lesson: Lesson, remaining: Callable[[], Budget]) -> None:
         self._agent, self._lesson, self._remaining = agent, lesson, remaining
         self._episode = Episode("chance" if lesson.advice is None else "teacher")
-        agent.episodes.append(self._episode)
-        self._perceive(lesson.opening)
+        self._now, self._is_lesson = lesson.opening, False
+
+    def check(self, wander: int, rng: random.Random) -> bool:
+        """Returns whether every move was foreseen."""
+        self._agent.checks.append(self._episode)
+        self._perceive(self._now)
+        self._wander(wander, rng, at_random=False)
+        return not self._episode.rule_mistakes
 
     def live(self, wander: int, rng: random.Random) -> None:
+        self._agent.episodes.append(self._episode)
+        self._is_lesson = True
+        self._perceive(self._now)
         if self._lesson.advice is None:
             self._wander(wander * self._agent.cut_short, rng, at_random=False)
             wander -= len(self._episode.actions)
@@ -369,8 +409,9 @@ class _Visit:
         self._wander(len(self._episode.actions) + wander, rng, at_random=True)
 
     def _wander(self, until: int, rng: random.Random, at_random: bool) -> None:
-        """Seeks what no direction has tried, then what some direction has not; then anything."""
-        actions, levels = self._episode.actions, [True, False]
+        """Seeks what is newest, then, more thoroughly, all that is new; then anything."""
+        actions = self._episode.actions
+        levels = every = [False, True] if self._is_lesson else [True]
         while len(actions) < until and not self._now.ended and (levels or at_random):
             route = self._agent.seek_novelty(self._now.grid, levels[0], rng) if levels else []
             levels = levels if route else levels[1:]
@@ -378,7 +419,7 @@ class _Visit:
                 : until - len(actions)
             ]:
                 if not self._move(action):
-                    levels = [True, False] if route else levels
+                    levels = every if route else levels
                     break
 
     def _seek(self) -> None:
@@ -412,9 +453,9 @@ class _Visit:
     def _perceive(self, moment: Moment) -> None:
         episode, agent = self._episode, self._agent
         is_new = not episode.frames or moment != self._now
-        self._now: Moment = moment
+        self._now = moment
         episode.frames.append(moment.grid)
         episode.rewards.append(moment.rewarded)
-        if is_new:
+        if is_new and self._is_lesson:
             episode.goal_mistakes += not agent.learn_reinforcement(moment)
             episode.concept = agent.concept and str(agent.concept)

@@ -39,7 +39,8 @@ def narrowings(
     """With the rule at that place kept from firing in some of the `worse` trials."""
     rule = theory[place.scope][place.block].rules[place.rule]
     offsets = _round(rule)
-    uses = _uses(theory, place, evidence, offsets) if offsets and rule.run is None else None
+    plain = rule.run is None and theory[place.scope][place.block].mode != "beside"
+    uses = _uses(theory, place, evidence, offsets) if offsets and plain else None
     if uses is None or not (wrong := ~uses.right & worse[uses.trials]).any():
         return
     right_trials, wrong_trials = np.unique(uses.trials[uses.right]), np.unique(uses.trials[wrong])
@@ -127,8 +128,7 @@ def _options(rule: Rule, at: Cell, symbols: list[str], good: Ints, bad: Ints) ->
         return (rule.with_spot(spot._replace(holds=holds)),)
 
     def excepting(holds: str) -> tuple[Rule, ...]:
-        idle = rule._replace(spots=tuple(Spot(*each[:2]) for each in rule.spots))
-        return idle.with_spot(Spot(at, holds)), rule
+        return rule.idle().with_spot(Spot(at, holds)), rule
 
     for allowed in (good > 0, numbers == good.argmax()):
         seen = list(itertools.compress(symbols, allowed))

@@ -46,6 +46,8 @@ def _length(block: Block, after: bool) -> float:
         length += 0.3 * (after and block.turns and len(rule.spots) == 1)  # it has no direction
         length += 1.3 * len(rule.edges) + 0.5 * (rule.run is not None)
         length += 2 + 0.4 * (math.prod(rule.shape) - len(rule.spots))
+        if rule == rule.idle():  # few moves test an exception, so it must name each of its cells
+            length += math.prod(rule.shape) - sum(bool(spot.holds) for spot in rule.spots)
         length += (len(rule.ways) < len(WAYS)) * (2 - 0.1 * len(rule.ways))
         # To write over anything is bold, so it must wait until three symbols were overwritten.
         length += sum(
@@ -106,19 +108,18 @@ class _Search:
         evidence, theory, failing = self._evidence, now.theory, np.flatnonzero(now.errors)
         easiest = sorted(failing.tolist(), key=lambda n: now.errors[n] * self._rng.random())
         seeds = easiest[:_SEEDS]
-        added = {
-            id(judged := self.judge(new)): (judged, place)
-            for trial in seeds
-            for new, place in edits.additions(theory, evidence, trial, whole=boldness > 0)
-            if sum(len(block.rules) for block in new[place.scope]) <= MOST_RULES
-        }
-        yield from (judged for judged, _ in added.values())
-
-        def promise(pair: tuple[_Judged, edits.Place]) -> tuple[int, float]:
-            return int(np.minimum(pair[0].errors, now.errors).sum()), pair[0].cost
-
-        for judged, place in sorted(added.values(), key=promise)[: _PROMISING * (boldness >= 0)]:
-            yield from self._narrowed(judged, place, now.errors)
+        foreseen, added = evidence.foreseen(theory), {}
+        for trial in seeds:
+            for new, place in edits.additions(theory, evidence, trial, whole=boldness > 0):
+                if sum(len(block.rules) for block in new[place.scope]) <= MOST_RULES:
+                    yield (judged := self.judge(new))
+                    # Twice the cells that it mends. A condition may spare those that it spoils.
+                    mended = (
+                        evidence.foreseen(new).differences(foreseen) + now.errors - judged.errors
+                    )
+                    added[-mended.sum(), judged.cost, id(judged)] = judged, place
+        for key in sorted(added, key=lambda key: key[:2])[: _PROMISING * (boldness >= 0)]:
+            yield from self._narrowed(*added[key], now.errors)
         for family in dict.fromkeys(evidence.headings[trial].family for trial in seeds):
             yield from map(self.judge, edits.rearrangements(theory, family))
             others = np.where(np.isin(np.arange(len(now.errors)), seeds), 0, now.errors)

@@ -119,6 +119,8 @@ class Wording(NamedTuple):
         rules = block.rules
         if not rules:
             return []
+        if block.mode == "beside":
+            return [self._contact(*rules[0].spots)]
         if along is None:  # whichever way reads best
             along = way = min(WAYS[1:] + WAYS[:1], key=lambda way: _rows(block, way))
             rules = tuple(rule.turned(way, Direction.east) for rule in rules)
@@ -128,6 +130,12 @@ class Wording(NamedTuple):
         if block.mode == "repeat":
             return _under(f"for _ in 1..{self.table}.rows + {self.table}.cols", lines)
         return lines
+
+    def _contact(self, source: Spot, target: Spot) -> str:
+        near, own = (" | ".join(map(self._cells, spot.holds)) for spot in (source, target))
+        own, c = f"({own})" if len(target.holds) > 1 else own, self._fresh("c")
+        change = f"{self.table}[{c}] = {self._word(target.becomes)}"
+        return f"for {c} in dilate({near}, 4) & {own}: {change}"
 
     def _rule(self, rule: Rule) -> str:
         spots, (rows, cols) = {spot.at: spot for spot in rule.spots}, rule.shape

@@ -12,8 +12,9 @@ from .directions import WAYS, turned
 Grid = tuple[str, ...]  # rows of one-letter symbols
 Cells = NDArray[np.unsignedinteger[Any]]  # code points, by grid, row and column
 Pattern = Mapping[Cell, str | None]  # by offset; None is off the grid
-Mode = Literal["first", "all", "repeat"]
+Mode = Literal["first", "all", "repeat", "beside"]
 
+MOST_CHANGED = 6  # cells, by one rule
 REACH = 2  # how far from a changed cell a condition may lie
 OFF_GRID = 0  # in place of a code point
 AFTER = ""  # the scope of the rules that follow every action; the others are named by an action
@@ -57,6 +58,9 @@ class Rule(NamedTuple):
         spot, most = self.spots[run]._replace(many=False), max(longest - len(self.spots) + 1, 0)
         return [self.spliced(run, run + 1, *[spot] * count) for count in range(most, -1, -1)]
 
+    def idle(self) -> "Rule":
+        return self._replace(spots=tuple(spot._replace(becomes="") for spot in self.spots))
+
     def with_spot(self, new: Spot) -> "Rule":
         return self.having([*(spot for spot in self.spots if spot.at != new.at), new])
 
@@ -70,6 +74,14 @@ class Rule(NamedTuple):
     @property
     def shape(self) -> tuple[int, int]:
         return self.spots[-1].at[0] + 1, max(spot.at[1] for spot in self.spots) + 1
+
+    @property
+    def is_contact(self) -> bool:
+        """Whether it only changes the cell ahead of a thing."""
+        form = [(at, bool(holds), bool(becomes), many) for at, holds, becomes, many in self.spots]
+        plain = self.ways == WAYS and not self.edges
+        plain &= set(self.spots[0].holds).isdisjoint(self.spots[-1].holds)
+        return plain and form == [((0, 0), True, False, False), ((0, 1), True, True, False)]
 
 
 class Guard(NamedTuple):
@@ -87,13 +99,18 @@ class Block(NamedTuple):
     """One `rewrite`: of the first match, of all at once, or of all until nothing matches.
 
     In an action, a block that turns is along the action's direction. After the actions, it is
-    along each direction in turn.
+    along each direction in turn. A block that is `beside` has one rule of contact, which holds on
+    all four sides at once, as when fire spreads.
     """
 
     rules: tuple[Rule, ...]
     mode: Mode
     turns: bool
     guard: Guard | None = None
+
+    def normalised(self) -> "Block":
+        contact = len(self.rules) == 1 and not self.turns and self.rules[0].is_contact
+        return self if contact or self.mode != "beside" else self._replace(mode="all")
 
     def facing(self, way: Direction) -> "Block":
         rules = tuple(rule._replace(ways=WAYS) for rule in self.rules if way in rule.ways)

@@ -46,6 +46,7 @@ class Formula:
         self._system, self._world = system, world
         self._fillers: dict[ir.Var, _Filler] = {}
         self._shown: dict[ir.Var, set[Any]] = {}  # the readings of undeclared sensors
+        self._alike: set[ir.Var] = set()  # those with True and 1, which states take for one
         if world is None:
             assert goal and machine
             test, scope = self._undeclared(goal, machine)
@@ -58,7 +59,7 @@ class Formula:
         used = ir.free_vars(test)
         self._fillers = {var: each for var, each in self._fillers.items() if var in used}
         self._vars = world.ir.state if world and system is world else tuple(self._fillers)
-        self.looks_back = bool(self._past.bits)
+        self.looks_back = bool(self._past.bits) or not self._alike.isdisjoint(used)
         self._named = {name for names in self._past.deeds.values() for name in names}
         self._update = cache(self._compiled)
 
@@ -81,6 +82,8 @@ class Formula:
         for var, name in known.sensors.items():
             self._fillers[var] = [name], partial(_alone, var.type)
             self._shown[var] = {undeclared.held(var.type, each) for each in known.columns[name]}
+            if len(self._shown[var]) > len(set(known.columns[name])):
+                self._alike.add(var)
         return checked(known.respelt(goal.quote.node), known.scope)
 
     def begin(self, state: State) -> Memory:

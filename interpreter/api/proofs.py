@@ -11,6 +11,7 @@ from ..core.budget import Allowance, Budget, Progress
 from ..core.environment import Environment
 from ..core.errors import InputError
 from ..engines.automata.compare import SENSOR, placed, require_same_names
+from ..engines.automata.machine import StateMachine
 from ..engines.automata.model import Model
 from ..engines.automata.protocol import Machine, Unknown
 from ..interop.dot.export import to_dot
@@ -57,7 +58,10 @@ def verdict_on(
 
 def _as_text(machine: Machine) -> Machine:
     """A DOT file holds only text, so other readings count as the text that `save_dot` writes."""
-    is_text = (isinstance(value, str | Unknown | None) for value in machine.readings)
+    shown = machine.readings
+    if isinstance(machine, StateMachine):  # before any move, it may show None as a file does
+        shown = {it for row in machine.transitions for each in row if each for it in each.output}
+    is_text = (isinstance(value, str | Unknown) for value in shown)
     if tuple(machine.sensors) == (SENSOR,) and all(is_text):
         return machine
     return parse_dot(to_dot(machine, mealy=True)).machine

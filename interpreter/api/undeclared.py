@@ -1,6 +1,6 @@
 """The sensors of a model that has no declared world, typed by the readings that it holds."""
 
-from collections.abc import Collection, Hashable
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from typing import Any
 
 from ..check import ir, types, values
@@ -8,6 +8,7 @@ from ..check.scope import Members, Scope, Variable
 from ..check.types import BOOL, FLOAT, INT, TEXT, List, Optional, Type
 from ..core.errors import InputError
 from ..core.graphs import Search
+from ..core.readings import distinct
 from ..diagnostics.diagnostic import error, suggest
 from ..engines.automata.graph import UpdateGraph
 from ..engines.automata.machine import unfolded
@@ -57,6 +58,10 @@ class Undeclared:
                 holders = [each for each in shown if part in each] or [part]  # to be called a slip
                 listed = tuple(text._replace(value=each) for each in holders)
                 return node._replace(operands=(sensor, tree.ListOf(text.span, listed)))
+            case tree.Comparison(
+                operands=(read, wanted), operators=("==" | "!=" | "in" | "not in",)
+            ) if self._texts(sensor := self.respelt(read)):
+                return node._replace(operands=(sensor, self.respelt(_as_text(wanted))))
             case tree.Call():
                 typed = "".join(node.span.text.split())
                 for name in (name for name in self.columns if name.replace(" ", "") == typed):
@@ -72,26 +77,40 @@ class Undeclared:
         return []
 
 
-def columns(machine: Machine) -> dict[str, set[Hashable]]:
+def _as_text(node: tree.Expr) -> tree.Expr:
+    """A sensor of text, or of several kinds, holds 250 as "250" and true as "True"."""
+    match node:
+        case tree.ListOf():
+            return node._replace(items=tuple(map(_as_text, node.items)))
+        case tree.Literal(value=int() | float()):
+            return node._replace(value=str(node.value))
+        case tree.Name(text="true" | "false"):
+            return tree.Literal(node.span, node.text.title())
+    return node
+
+
+def columns(machine: Machine) -> dict[str, list[Hashable]]:
     """What each sensor can show; for a kind with too many states to list, what any can."""
+    found: Sequence[Iterable[Hashable]]
     try:
         found = _of_graph(machine) if isinstance(machine, UpdateGraph) else _of_states(machine)
     except InputError:
         found = [machine.readings] * len(machine.sensors)
-    return {name: shown - {UNKNOWN} for name, shown in zip(machine.sensors, found, strict=True)}
+    known = (distinct(each for each in shown if each is not UNKNOWN) for shown in found)
+    return dict(zip(machine.sensors, known, strict=True))
 
 
-def _of_graph(graph: UpdateGraph) -> list[set[Hashable]]:
+def _of_graph(graph: UpdateGraph) -> list[list[Hashable]]:
     states = [state for state in (graph.state, graph.start) if state]
     sources = (Search([t], lambda u: enumerate(graph.edges[u])) for t in graph.sensor_classes)
-    return [{state[test] for test in tests for state in states} for tests in sources]
+    return [[state[test] for test in tests for state in states] for tests in sources]
 
 
-def _of_states(machine: Machine) -> list[set[Hashable]]:
+def _of_states(machine: Machine) -> list[tuple[Hashable, ...]]:
     listed = unfolded(machine)
     arrivals = [listed.state, listed.start, *(each for row in listed.transitions for each in row)]
     outputs = [each.output for each in arrivals if each]
-    return [set(column) for column in zip(*outputs, strict=True)]
+    return list(zip(*outputs, strict=True))
 
 
 def _type_of(shown: Collection[Any]) -> Type:
@@ -114,8 +133,10 @@ def _type_of(shown: Collection[Any]) -> Type:
 def held(type: Type, reading: Hashable) -> Any:
     """As compiled code holds it. Raises ValueError if the model never showed one of its kind."""
     plain = types.plain(type)
-    if reading is None or plain == BOOL:
+    if reading is None:
         return values.encode(type, reading)
+    if plain in (BOOL, INT) and reading in (0, 1):  # kinds that a large model's readings may mix
+        return bool(reading) if plain == BOOL else int(reading == 1)
     if isinstance(plain, List) and isinstance(reading, tuple):
         return tuple(held(plain.item, item) for item in reading)
     if plain == TEXT:

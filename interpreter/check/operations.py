@@ -248,9 +248,7 @@ def equals(left: Operand, right: Operand, scope: Scope) -> Expr:
         _refuse_impossible(one, span, other.type)
     if common(left[0].type, right[0].type) is None and not types.is_board(left[0].type):
         sides = (f"{quoted(span)} is {side.type}" for side, span in (left, right))
-        is_text = types.plain(left[0].type) == types.TEXT and right[1].text.isdecimal()
-        hint = f'write it as text: "{right[1].text}"' if is_text else None
-        raise error("these can never be equal: " + ", but ".join(sides), right[1], hint)
+        raise error("these can never be equal: " + ", but ".join(sides), right[1])
     for first, second in ((left, right), (right, left)):
         if (first[0].type, second[0].type) in _NONE_OR_NUMBER:
             return _present_and_equal(*first, second, scope)

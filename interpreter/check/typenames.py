@@ -1,5 +1,6 @@
 """Reading a type from the way it is written."""
 
+from ..core.readings import distinct
 from ..diagnostics.diagnostic import did_you_mean, error
 from ..diagnostics.source import Span
 from ..syntax import tree
@@ -155,7 +156,7 @@ def _enumeration(node: tree.Expr, name: str, scope: Scope) -> Enum:
         for e, n in zip(written, names, strict=True)
     ]
     shown = tuple(each.shown for each in full)
-    if len({None, *shown}) <= len(shown):
+    if len(distinct([None, *shown])) <= len(shown):
         raise error("each member needs a reading of its own, and not null", node.span)
     enumeration = Enum(members, drawn, name, () if shown == members else shown)
     for position, member in enumerate(full):

@@ -45,7 +45,7 @@ class Examples(Drawable):
 
     @classmethod
     def of(cls, percepts: Iterable[Percept], labels: Iterable[object]) -> "Examples":
-        given, targets = _listed(percepts, "examples"), _listed(labels, "labels")
+        given, targets = as_list(percepts, "examples"), as_list(labels, "labels")
         if len(given) != len(targets):
             raise InputError(f"there are {len(given)} examples but {len(targets)} labels")
         inputs, column = read_inputs(given), _labels(targets)
@@ -119,7 +119,7 @@ def read_inputs(percepts: Iterable[Percept]) -> Inputs:
 
     The columns of a matrix of numbers are named `x1`, `x2` and so on.
     """
-    given = _listed(percepts, "examples")
+    given = as_list(percepts, "examples")
     if not given:
         raise InputError("there are no examples")
     if _kind(next((p for p in given if not isinstance(p, list) or p), None)) == _RECORDS:
@@ -163,7 +163,7 @@ def _is_row(percept: Percept) -> bool:
     return plain and all(_kind(cell) in ("a number", "missing") for cell in percept)
 
 
-def _listed(items: Iterable[Any], what: str) -> list[Any]:
+def as_list(items: Iterable[Any], what: str) -> list[Any]:
     if hasattr(items, "columns") and hasattr(items, "to_dict"):  # a pandas DataFrame
         return list(items.to_dict("records"))
     if isinstance(items, str | bytes | Mapping) or not isinstance(items, Iterable):

@@ -1,7 +1,7 @@
 """Sensed values as JSON. What is written comes back equal, and reading runs no code."""
 
 import math
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Iterable, Mapping
 from datetime import date, datetime, time
 from decimal import Decimal
 from enum import Enum
@@ -41,6 +41,11 @@ class Unknown(Enum):
 
 
 UNKNOWN = Unknown.UNKNOWN
+
+
+def distinct(values: Iterable[Hashable]) -> list[Hashable]:
+    """Without repeats. A set would take True and 1.0 for 1."""
+    return [value for _, value in dict.fromkeys((type(value), value) for value in values)]
 
 
 def to_json(value: Hashable) -> Any:

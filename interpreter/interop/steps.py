@@ -18,6 +18,8 @@ class StepBox:
     sensors = ("output",)
 
     def __init__(self, system: Any, inputs: Iterable[Any] | None) -> None:
+        if inputs is None and hasattr(system, "action_space"):
+            raise InputError("to learn a Gymnasium environment, give worldsdsl.GymBox(env)")
         if inputs is None or isinstance(inputs, str):
             raise InputError("a system with `step` needs inputs, the list of what it can be given")
         inputs = list(inputs)

@@ -178,5 +178,5 @@ def test_what_is_no_black_box_is_refused(box, complaint):
 
 
 def test_a_method_that_cannot_use_a_reset_says_so():
-    with pytest.raises(InputError, match="use_reset needs method auto or states"):
+    with pytest.raises(InputError, match="use_reset needs method auto, states"):
         worldsdsl.learn(Logging(LittlePrince()), method="diversity", use_reset=True)

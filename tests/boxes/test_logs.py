@@ -4,6 +4,7 @@ import json
 import random
 from contextlib import suppress
 from datetime import datetime, timedelta
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -85,6 +86,12 @@ def test_times_as_a_spreadsheet_saves_them_give_the_order(form, turn):
     rows = [f"{time:{form}},a,{n}" for n, time in enumerate(times)]
     text = "\n".join(["timestamp,input,output", *rows[::turn]])
     assert read(text) == [[("a", str(n)) for n in range(200)]]
+
+
+def test_a_data_frame_is_a_log():
+    rows = [{"time": datetime(2027, 1, n), "input": "a", "output": n} for n in (3, 1, 2)]
+    frame = SimpleNamespace(columns=[*rows[0]], to_dict={"records": rows}.get)
+    assert outputs(learn_log(frame), "aaa") == [1, 2, 3]
 
 
 def test_columns_of_any_name_can_be_chosen():

@@ -8,7 +8,7 @@ from unittest import mock
 import pytest
 
 from tests.cli.conftest import COUNTER, dsl, json_of, saved
-from worldsdsl import InputError, Model, compare, learn, load, load_dot, plan
+from worldsdsl import InputError, Model, compare, learn, load, load_dot, plan, save_world
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
 
 NO_LOGIN = 'output == "354+250" and not once(output == "235")'
@@ -59,7 +59,27 @@ def test_a_goal_may_look_for_a_part_of_a_reading_or_at_the_last_one():
     assert last('"5" not in sensor("output") and did("QUIT")') == "221"
     assert last('before(output) == "235" and did("MAIL")') == "250"
     assert "nothing shows" in dsl("plan", "auth.dot", "--never", '"355" in output', status=2).stderr
-    assert '"235"' in dsl("plan", "auth.dot", "--goal", "output == 235", status=2).stderr
+    assert last("output == 235") == last("output in [235, 354]") == "235"
+
+
+def test_a_model_that_answers_none_agrees_with_its_own_dot_file():
+    cycle(("a",), (None,), sensors=("output",)).save("quiet.json")
+    dsl("export", "quiet.json", "quiet.dot")
+    assert json_of("verify", "quiet.json", "quiet.dot")["proved"]
+
+
+def test_readings_of_several_kinds_are_told_apart():
+    mixed = cycle((None,), (True,), ("KeyError",), (1,))
+    assert [len(plan(mixed, f"out == {it}").actions) for it in ("true", "KeyError", 1)] == [1, 2, 3]
+    assert len(plan(cycle((0,), (0.0,), (1.0,)), "out == 1").actions) == 2
+
+    shown, first = {"full": True, "size": 1, "get": "x"}, Arrival(0, (None,))
+    row = [Arrival(0, (each,)) for each in shown.values()]
+    queue = model_of(StateMachine(tuple(shown), ("out",), [row], first, first))
+    assert [plan(queue, f"out == {it}").actions for it in ("true", 1)] == [("full",), ("size",)]
+    save_world(queue, "queue.dsl")
+    steps = json_of("play", "queue.dsl", input="full size")["steps"]
+    assert [repr(step["sensors"]["out"]) for step in steps] == ["None", "True", "1"]
 
 
 def test_a_goal_shows_each_move_with_its_reading():
@@ -77,7 +97,7 @@ def test_a_goal_shows_each_move_with_its_reading():
         ('before(output in ["CLOSD", "235"]) and output == "CLOSED"', "did you mean `CLOSED`"),
         ('let it = output in it == "999"', "nothing shows `999`"),
         ('output == ""', "nothing shows ``"),
-        ("output == 235", "can never be equal"),
+        ("output == 236", "nothing shows `236`"),
         ('outptu == "235"', "did you mean `output`"),
         ('did("auth")', "did you mean `AUTH`"),
         ("output ==", "<goal>:1:"),

@@ -32,7 +32,9 @@ def world_of(model):
         return load(path).world("MyModel"), path.read_text(encoding="utf-8")
 
 
-def machine_of(rng, actions, sensors, pool, states=4):
+def machine_of(rng, actions, sensors, pool, states=None):
+    states = states or rng.randint(1, 4)
+
     def arrival():
         return Arrival(rng.randrange(states), tuple(rng.choices(pool, k=len(sensors))))
 

@@ -118,7 +118,7 @@ def check_request(box: Environment, method: str, use_reset: bool, max_states: in
     if max_states and method not in ("auto", "states"):
         raise InputError(f"max_states needs method auto or states, not {method}")
     if use_reset and method in ("diversity", *PAPER):
-        raise InputError(f"use_reset needs method auto or states, not {method}")
+        raise InputError(f"use_reset needs method auto, states, registers or chance, not {method}")
 
 
 def _check_box(box: Environment, use_reset: bool) -> None:

@@ -137,4 +137,6 @@ class Model(Drawable):
 
 def _require(kind: str, name: str, names: Sequence[str]) -> None:
     if name not in names:
+        if str(name) in names:
+            raise InputError(f"a model's {kind} is named by its text: give {str(name)!r}")
         raise InputError(f"the model has no {kind} {name!r}; it has {', '.join(names)}")

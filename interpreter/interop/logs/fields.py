@@ -25,7 +25,7 @@ class Fields(NamedTuple):
 
     def time(self, values: Sequence[Any]) -> Any:
         value = None if self.step is None or self.step >= len(values) else values[self.step]
-        return value if self.numbered or ":" in str(value) else None
+        return text if ":" in (text := str(value)) else value if self.numbered else None
 
 
 class Columns:

@@ -1,10 +1,11 @@
 """Logs as JSON or Python gives them: sessions of steps, or steps that name their session."""
 
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable
 from functools import cache
 from typing import Any
 
 from ...core.errors import InputError
+from ...core.examples import as_list
 from ...core.readings import frozen
 from ...engines.automata.merging.logs import Log
 from .fields import Columns
@@ -12,9 +13,7 @@ from .sessions import Sessions
 
 
 def log_of(items: Any, columns: Columns) -> Log:
-    if isinstance(items, bytes | Mapping) or not isinstance(items, Iterable):
-        raise InputError(f"a log is a list of sessions, or a file's name, not {items!r:.80}")
-    listed = list(items)
+    listed = as_list(items, "sessions")
     return log_of_items(
         enumerate(listed, 1), "step" if listed and is_step(listed[0]) else "session", columns
     )

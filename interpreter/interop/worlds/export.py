@@ -3,7 +3,7 @@
 import re
 import textwrap
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from functools import singledispatch
 
 from ...core.errors import InputError
@@ -191,8 +191,10 @@ def _number(chance: float) -> str:
     return re.sub(r"(?<=\d)0+$", "", f"{chance:.12f}")
 
 
-def _state_names(nodes: Iterable[int], given: Sequence[str], names: Names) -> dict[int, str]:
+def _state_names(nodes: Collection[int], given: Sequence[str], names: Names) -> dict[int, str]:
     """A file's own names, or else numbers from the start."""
+    if len(nodes) == 1:  # one bare name would stand for another type
+        return dict.fromkeys(nodes, spelling.text("s0"))
     bare = {name for name in given if re.fullmatch("[a-z][0-9]+", name)} - names.taken
     if not given or not all(map(spelling.is_plain, given)) or len(given) - len(bare) > _MOST_QUOTED:
         return {node: names.new(f"s{number}") for number, node in enumerate(nodes)}

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 
-from ...core.readings import to_json
+from ...core.readings import distinct, to_json
 from ...syntax.mistakes import RESERVED
 
 _WIDTH = 88
@@ -93,11 +93,11 @@ class Readings:
     """A finite type that holds these values. `lines` declare it, if it needs that."""
 
     def __init__(self, values: Iterable[Hashable], names: Names, about: str = "") -> None:
-        distinct = dict.fromkeys(values)
-        present = [value for value in distinct if value is not None]
+        shown = distinct(values)
+        present = [value for value in shown if value is not None]
         numbers = [value for value in present if type(value) is int and abs(value) < 10**18]
         self.lines: Iterable[str] = ()
-        self._spelt: dict[Hashable, str] = {value: str(value).lower() for value in distinct}
+        self._spelt = {(type(value), value): str(value).lower() for value in shown}
         if all(isinstance(value, bool) for value in present):
             self.type = "bool"
         else:
@@ -106,20 +106,20 @@ class Readings:
                 self.lines = [f"type {self.type} = {min(numbers)}..{max(numbers)}"]
             else:
                 self.lines = enumeration(self.type, self._members(present, names))
-        self.type += "?" * (None in distinct)
+        self.type += "?" * (None in shown)
 
     def __getitem__(self, value: Hashable) -> str:
-        return self._spelt[value]
+        return self._spelt[type(value), value]
 
     def _members(self, values: Sequence[Hashable], names: Names) -> list[str]:
         names.taken.update(map(str, filter(is_plain, values)))
         members = []
         for value in values:
             if is_plain(value):
-                member = self._spelt[value] = text(str(value))
+                member = self._spelt[type(value), value] = text(str(value))
             else:
                 data = json.dumps(to_json(value)).replace("'", r"\u0027")
-                name = self._spelt[value] = names.new("shows", data)
+                name = self._spelt[type(value), value] = names.new("shows", data)
                 member = f"{name}(json = '{data}')"
             members.append(member)
         return members

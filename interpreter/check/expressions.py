@@ -347,7 +347,9 @@ def _coordinates(node: tree.TupleOf, scope: Scope) -> list[Expr]:
 def _cell(node: tree.TupleOf, scope: Scope, hint: Type | None) -> Expr:
     row, col = _coordinates(node, scope)
     grid = hint if isinstance(hint, Cell) else _only_grid(node, scope)
-    scope.require_grid(grid, node.span)
+    if grid == types.ANY_CELL and not scope.any_grid:
+        hint_text = "declare a grid, as in `type Cell = grid(5, 5)`, or write a list: `[a, b]`"
+        raise error("a pair is a cell, and it is unclear which grid it is on", node.span, hint_text)
     if not (isinstance(row, Const) and isinstance(col, Const)) or grid == types.ANY_CELL:
         return operations.cell_at(grid, row, col)
     if not (0 <= row.value < grid.rows and 0 <= col.value < grid.cols):

@@ -4,7 +4,7 @@ import itertools
 import re
 from typing import Any, Protocol, runtime_checkable
 
-from ..check import types
+from ..check import types, values
 from ..core.boards import Direction
 from .boards import board
 from .films import state_picture
@@ -73,14 +73,12 @@ def _left_out(states: list[Any]) -> list[str]:
 
 def _named(system: Any, state: Any) -> str:
     if isinstance(system, World):
-        held = system.describe(state)  # type: ignore[attr-defined]
-        parts = {
-            var.name: held[var.name] for var in system.ir.state if var is not system.ir.stopped
-        }
+        held = zip(system.ir.state, state, strict=True)
+        parts = {v.name: values.show(v.type, it) for v, it in held if v is not system.ir.stopped}
     else:
-        parts = {"state": getattr(state, "node", state)}
-        parts |= {sensor: system.read(state, sensor) for sensor in system.sensors}
-    return ", ".join(f"{name} = {written(value)}" for name, value in parts.items())
+        parts = {"state": written(getattr(state, "node", state))}
+        parts |= {sensor: written(system.read(state, sensor)) for sensor in system.sensors}
+    return ", ".join(f"{name} = {text}".replace("\n", "/") for name, text in parts.items())
 
 
 def _maps(policy: Any) -> list[tuple[Scene, list[str]]]:

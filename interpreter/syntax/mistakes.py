@@ -59,6 +59,7 @@ _HABITS = [
         "an action cannot end early; use `if`",
     ),
     (r".*:\s*(if|for)", "an `if` or a `for` starts a line", "indent it below the `:`"),
+    (r".*\bin mod \w+", "a `mod` type needs a name here", "declare it first: `type Hour = mod 12`"),
     (r"action [^:]* if", "an action's condition starts with `when`", None),
     (r"(action|sensor) \w+\(.*\bin", "a parameter takes a type", "write `NAME: TYPE`"),
     (

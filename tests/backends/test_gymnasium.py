@@ -326,8 +326,25 @@ def test_records_and_lists_are_rows_of_numbers():
     }
 
 
+def test_a_list_of_one_length_needs_no_type():
+    text = """
+world W:
+    state n: (0..1)[0..1] = [0, 1]
+    action a: n[0] = 1
+    sensor pair = [n[0], n[1] + 2]
+    sensor lit = [k == 1 for k in n]
+"""
+    world = load_text(text).world("W")
+    one, many = world.to_gymnasium(), world.to_gymnasium_vector(2)
+    assert one.reset(seed=0)[0] in one.observation_space
+    many.reset(seed=0)
+    for name, wanted in ("pair", [1, 3]), ("lit", [1, 1]):
+        assert one.step(0)[0][name].tolist() == many.step([0, 0])[0][name][1].tolist() == wanted
+
+
 @pytest.mark.parametrize(
-    ("value", "cause"), [("[n, n]", "greatest length"), ('"on"', "not numbered")]
+    ("value", "cause"),
+    [("[k for k in 0..1 if k > n]", "greatest length"), ('"on"', "not numbered")],
 )
 def test_a_sensor_without_a_space_is_refused(value, cause):
     text = f"world W:\n    state n: 0..1 = 0\n    action a: pass\n    sensor s = {value}\n"

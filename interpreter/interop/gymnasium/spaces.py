@@ -14,7 +14,7 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
-from ...check import ir, types
+from ...check import forms, ir, types
 from ...check.types import BOOL, FLOAT, INT, SYMBOL, Atom, Cell, List, Optional, Struct, Table, Type
 from ...core.boards import Boards
 from ...core.columns import Column, Lists
@@ -29,9 +29,9 @@ _MOST_CLASSES = 2**16  # learners spend an input on each value of a Discrete spa
 
 class Gauge:
     def __init__(self, sensor: str, value: ir.Expr) -> None:
-        self.value = value
+        self.value = _fixed(value)
         try:
-            self.space = _space(value.type)
+            self.space = _space(self.value.type)
         except InputError as cause:
             title = f"the sensor `{sensor}` is {value.type}, which has no Gymnasium space"
             raise InputError(f"{title}: {cause}") from None
@@ -46,6 +46,15 @@ class Gauge:
     def observe_all(self, column: Column) -> NDArray[Any]:
         rows = _rows(self.value.type, column).astype(self.space.dtype)
         return rows.reshape(-1, *self.space.shape or ())
+
+
+def _fixed(value: ir.Expr) -> ir.Expr:
+    """A list whose length never changes, such as `[x, y]`, is observed as a table."""
+    if isinstance(value.type, List) and value.type.most is None:
+        count = forms.length(value)
+        if isinstance(count, ir.Const) and count.value:
+            return forms.table(Table(value.type.item, types.Range(0, count.value - 1)), value)
+    return value
 
 
 def _space(type: Type) -> spaces.Space[Any]:

@@ -3,7 +3,7 @@ world Lift:
     action wait: pass
     sensor both = (floor, floor)
 
-#> pair_without_grid.dsl:4:19: error: it is unclear which grid this is on
+#> pair_without_grid.dsl:4:19: error: a pair is a cell, and it is unclear which grid it is on
 #>       sensor both = (floor, floor)
 #>                     ^^^^^^^^^^^^^^
-#>   hint: declare the grid first, as in `type Cell = grid(5, 5)`
+#>   hint: declare a grid, as in `type Cell = grid(5, 5)`, or write a list: `[a, b]`

@@ -24,6 +24,7 @@ SHAPES = [
 # For the type of the entries: three of its values.
 ENTRIES = {
     "0..2": "0 1 2",
+    "0..7": "5 0 2",
     "0..100": "0 3 100",
     "-5..5": "0 -5 1",
     "0..70000": "70000 0 256",
@@ -31,6 +32,15 @@ ENTRIES = {
     "bool": "true false true",
     "float": "0.5 1.0 2.0",
 }
+# What may read or write a table while it is held as planes.
+BETWEEN = [
+    "t[0, 0] = own",
+    "t[0, 0] = b",
+    "reward count(cells(t, own))",
+    "reward count(cells(t, c))",
+    "for at in dilate(cells(t, a), 4): t[at] = c",
+    "for at in cells(t, b): t[at] = a if t[at + d] == c else own",
+]
 
 
 def rule(rng, names):
@@ -52,7 +62,12 @@ def statement(rng):
     lines = [head, *(f" {each}" for each in rules), *[" else: reward 1"] * rng.randint(0, 1)]
     if rng.random() < 0.3:
         lines = ["if pick != 1:", *(f" {line}" for line in lines)]
-    return [*lines, *rng.choice([[], [], ["t[0, 0] = own"], ["reward count(cells(t, own))"]])]
+    if way != "d" and rng.random() < 0.2:
+        lines = [
+            "for e in Dir:",
+            *(f" {line}".replace(f"along {way}", "along e") for line in lines),
+        ]
+    return [*lines, *rng.sample(BETWEEN, rng.randint(0, 2))]
 
 
 def world_text(rng):

@@ -211,8 +211,10 @@ def rows():
     yield rewrite_all(program.world("Traffic"), traffic, (4, 30))
     for name in ("Boxes", "DoorAndKey", "SlidingPuzzle", "BoulderDash"):
         yield beside_sokoban(load(name))
-    for name in ("Escalator", "Frogger", "Painter", "Trailer", "Train", "Shy"):
+    for name in ("Escalator", "Frogger", "Painter", "Trailer", "Train", "Shy", "Cannon"):
         yield beside_sokoban(worldsdsl.load(EVERYDAY).world(name))
+    unseen = worldsdsl.load(EVERYDAY.with_name("unseen.dsl"))
+    yield from (beside_sokoban(unseen.world(name)) for name in unseen.worlds)
 
 
 def main():

@@ -13,7 +13,7 @@ import numpy as np
 
 from ...core import columns
 from ...core.records import Records
-from ...runtime.batched import grids, lanes, lists, maps, masks, numbers, painting
+from ...runtime.batched import grids, lanes, lists, maps, masks, numbers, painting, tables
 from ...runtime.batched.rewriting import Rewriting
 
 RUNTIME = {
@@ -28,6 +28,7 @@ RUNTIME = {
     "masks": masks,
     "numbers": numbers,
     "painting": painting,
+    "tables": tables,
 }
 TEMPORARY = re.compile(r"\bv\d+\b")
 VARYING = re.compile(r"\b(n|[aiv]\d+)\b")  # the batch size, arguments, loop counters, temporaries
@@ -80,10 +81,11 @@ class Code:
         self.lines: list[Line] = []
         self.known: dict[str, str] = {}
         self.constants = dict[str, Any](RUNTIME)
+        self.names: dict[int, str] = {}  # of the constants, by identity
         self.serial = count()
 
     def constant(self, value: Any) -> str:
-        name = f"k{next(self.serial)}"
+        name = self.names.setdefault(id(value), f"k{next(self.serial)}")
         self.constants[name] = value
         return name
 

@@ -35,6 +35,14 @@ def is_small_table(type: Type) -> bool:
     return every is not None and np.iinfo(SMALL).min <= every[0] <= every[-1] <= np.iinfo(SMALL).max
 
 
+def digits(type: Type) -> int:
+    """How many bit planes hold a board of small whole numbers from 0. For other types, none."""
+    if not (types.is_board(type) and type.index != ANY_CELL and is_small_table(type)):
+        return 0
+    every = types.values(type.item)
+    return max(every[-1].bit_length(), 1) if every and every[0] >= 0 else 0
+
+
 def item_type(type: Type) -> Type | None:
     """The type of the items, if its values are held as Lists."""
     match type:

@@ -17,7 +17,8 @@ from ...check.primitives import ON_EXAMPLES, PRIMITIVES
 from ...check.types import ANY_CELL, BOOL, FLOAT, INT, MAP, NOTHING, List, Optional, Table, Type
 from ...runtime.batched.numbers import LARGEST
 from . import bounds, encoding
-from .code import CONSTANT, Code, Lanes, Value, innermost
+from .boards import TracedBoard
+from .code import BATCH, CONSTANT, Code, Lanes, Value, innermost
 from .encoding import dtype, holds_example_boards, is_boxed, item_type, needs_every_row
 
 # A list that is written out is folded item by item, and never built.
@@ -175,6 +176,7 @@ class Expressions:
             extras["live"] = reduce(self.both, self.guards, self.true)
         lanes = innermost(*(value for value, _ in typed), *extras.values())
         arguments = [Argument(self.code, value, type, lanes) for value, type in typed]
+        on_planes = self.on_planes(name, typed, extras.get("live")) if lanes == BATCH else None
         if "{search}" in template:
             given = ", ".join(map(str, [extras["grid"], cell.wraps, *arguments]))
             extras["search"] = self.code.value(f"Rewriting({given})", lanes)
@@ -189,10 +191,31 @@ class Expressions:
         if name in ("fill", "table") and encoding.is_small_table(result):
             text = f"lists.narrowed({text})"
         bound = bounds.of_primitive(name, result, [value.bound for value, _ in typed])
-        value = self.code.value(text, lanes, bound)
+        value = self.code.value(on_planes or text, lanes, bound)
         if name == "rewrite":
             self.confined[value.name] = typed[1][0].name, {guard.name for guard in self.guards}
         return value
+
+    def on_planes(
+        self, name: str, typed: Sequence[tuple[Value, Type]], live: Value | None
+    ) -> str | None:
+        """Quicker source for a primitive, if it works on a board that may be held as bit planes."""
+        values, searches = [value for value, _ in typed], name in ("matches", "rewrite")
+        board, type = typed[searches] if typed else (self.true, BOOL)
+        if not (count := encoding.digits(type)) or (board.lanes == CONSTANT and not searches):
+            return None
+        fixed = self.code.constants.get(values[-1].name)
+        if searches:
+            return TracedBoard(self.code, board, type).rewritten(live, values[0], *values[2:])
+        if name == "cells" and fixed is not None and board.name in self.confined:
+            return TracedBoard(self.code, board, type).cells(fixed.item())
+        if name == "put":
+            grid, cell = (
+                self.grid(types.grid_of(type) or ANY_CELL),
+                self.code.lift(values[1], BATCH),
+            )
+            return f"tables.put({grid}, {board}, {cell}, {values[2]}, {count})"
+        return f"tables.get({board}, {values[1]})" if name == "get" else None
 
     def is_same_unless(self, test: Value, changed: Value, old: Value) -> bool:
         name = changed.name

@@ -6,12 +6,15 @@ from typing import NoReturn
 
 from ...check import ir
 from ...check.types import BOOL, INT, Type
+from . import bounds
 from .code import BATCH, CONSTANT, Code, Value
-from .encoding import item_type
+from .encoding import digits, item_type
 from .expressions import Expressions
 
 # Takes the cause, the lanes that fail, each lane's action, and the columns that the cause shows.
 Reporter = Callable[..., NoReturn]
+
+_FEW = 4  # turns of a loop that is written out, as for each direction
 
 
 class Statements(Expressions):
@@ -42,6 +45,8 @@ class Statements(Expressions):
                     self.scope[var] = self.evaluate(value)
                 case ir.If(test, yes, no):
                     self.branch(self.evaluate(test), yes, no)
+                case ir.For() if painting := _painting(statement):
+                    self.paint(*painting)
                 case ir.For():
                     self.loop(statement)
                 case ir.Choose(var, options, weights):
@@ -63,9 +68,23 @@ class Statements(Expressions):
         after, self.scope = self.scope, before
         return after
 
+    def paint(self, var: ir.Var, mask: ir.Expr, value: ir.Const) -> None:
+        old, cells = self.scope[var], self.code.lift(self.evaluate(mask), BATCH)
+        given = self.code.lift(old, BATCH), cells, self(value), digits(var.type)
+        self.scope[var] = self.code.value(
+            "tables.painted({}, {}, {}, {})".format(*given), BATCH, bounds.of_type(var.type)
+        )
+
     def loop(self, node: ir.For) -> None:
         sources = [(self.evaluate(source), source.type) for source in node.sources]
         lengths = self.apply("len", INT, sources[:1])
+        turns = self.code.constants.get(lengths.name, [_FEW + 1])[0]
+        if turns <= _FEW and not any(isinstance(each, ir.For) for each in ir.walk(*node.body)):
+            for turn in range(turns):
+                for var, source in zip(node.vars, sources, strict=True):
+                    self.scope[var] = self.item(*source, self.constant(INT, turn))
+                self.run(node.body)
+            return
         longest = self.combine("({} * {}).max(initial=0)", lengths, self.live)
         carried = {
             var: self.code.variable(self.code.lift(self.scope[var], BATCH).name, BATCH)
@@ -101,6 +120,17 @@ class Statements(Expressions):
 def names(*values: Value) -> str:
     """A tuple, as source."""
     return f"({''.join(f'{value}, ' for value in values)})"
+
+
+def _painting(loop: ir.For) -> tuple[ir.Var, ir.Expr, ir.Const] | None:
+    """The parts of `for c in mask: board[c] = value`, which needs no loop."""
+    match loop.sources, loop.body:
+        case (ir.Op(name="members", args=(mask,)),), (
+            ir.Assign(place, cell),
+            ir.Assign(var, ir.Op(name="put", args=(board, at, ir.Const() as value))),
+        ) if (cell, at, board) == (loop.vars[0], place, var) and digits(var.type):
+            return None if place.mutable else (var, mask, value)
+    return None
 
 
 def _assigned(block: ir.Block) -> list[ir.Var]:

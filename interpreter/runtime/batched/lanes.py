@@ -39,6 +39,8 @@ def select(test: Bools, yes: Column, no: Column) -> Column:
             return yes.each(partial(select, test), no)
         case Planes() if isinstance(no, Planes):
             return yes.select(test, no)
+        case Planes() if same_lengths(yes, no) and no.items.min(initial=0) >= 0:
+            return yes.select(test, Planes.of(no, yes.layout))  # or it would never stay planes
         case Lists() if same_lengths(yes, no):
             return yes.holding(select(yes.spread(test), yes.items, no.items))
         case Lists():

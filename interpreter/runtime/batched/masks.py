@@ -11,7 +11,7 @@ from ...core.boards import Boards, Bools, Direction, Ints, Words
 from ...core.columns import Column, Lists
 from . import lists
 from .lanes import SMALL, is_small
-from .planes import Planes
+from .planes import Bits, Planes
 
 STEPS = [direction.step for direction in Direction]
 ONE = np.uint64(1)
@@ -69,10 +69,13 @@ def from_flags(grid: Boards, flags: Lists) -> Boards:
     return _packed(grid, lists.resized(flags, size).items)
 
 
+def of_bits(grid: Boards, bits: Bits) -> Boards:
+    return grid.holding(bits.astype(np.uint64, copy=False))
+
+
 def where(grid: Boards, table: Lists, value: Column) -> Boards:
     if isinstance(table, Planes):
-        found = table.where(value.item() if len(value) == 1 else value)
-        return grid.holding(found.astype(np.uint64, copy=False))
+        return of_bits(grid, table.where(value.item() if len(value) == 1 else value))
     table = lists.resized(table, grid.frame.rows * grid.frame.cols)
     value = value.astype(SMALL) if is_small(table.items) else value
     stretches = isinstance(value, np.ndarray) and len(value) == 1

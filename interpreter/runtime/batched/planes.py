@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ...core.boards import Bools, Frame, Ints
 from ...core.columns import Column, Lists
+from .tracing import opaque
 
 # A set of cells in each lane, by word and lane as in `Boards`. A small grid has a small word.
 Bits = Column
@@ -35,6 +36,7 @@ class Layout:
         bits = self.packed(flags)
         return bits.reshape(()) if self.words == 1 else bits
 
+    @opaque
     def lanes(self, chosen: Bools) -> Bits:
         """Every bit in the chosen lanes, and none in the others."""
         bits: Bits = -chosen.astype(self.word)[None]
@@ -60,6 +62,7 @@ class Layout:
         count = np.array(min(abs(by), self.width), self.word)
         return (lambda bits: bits << count) if by > 0 else lambda bits: bits >> count
 
+    @opaque
     def _slid(self, whole: int, part: int, bits: Bits) -> Bits:
         moved, spills = np.zeros_like(bits), (whole + 1, np.right_shift, self.width - part)
         for skip, shift, count in [(whole, np.left_shift, part), *[spills] * (part > 0)]:
@@ -67,6 +70,7 @@ class Layout:
                 moved[max(skip, 0) :][:kept] |= shift(bits[max(-skip, 0) :][:kept], count)
         return moved
 
+    @opaque
     def first(self, bits: Bits) -> Bits:
         """Each lane's first cell alone."""
         lowest: Bits = bits & -bits
@@ -121,7 +125,7 @@ class Planes(Lists):
         if not isinstance(value, int):
             return self.layout.everything & ~differing(self.digits, self.spelt(value))
         if value >> len(self.digits):
-            return np.zeros_like(self.digits[0])
+            return nothing(self.digits[0])
         return self._ending(len(self.digits), value)
 
     def _ending(self, count: int, low: int) -> Bits:
@@ -144,11 +148,17 @@ class Planes(Lists):
         return [self.layout.lanes(values >> digit & 1 != 0) for digit in range(count)]
 
     def select(self, test: Bools, other: Planes) -> Planes:
-        chosen = self.layout.lanes(test)
-        pairs = zip_longest(self.digits, other.digits, fillvalue=0)
-        return self.with_digits(
-            [no if yes is no else no ^ ((yes ^ no) & chosen) for yes, no in pairs]
-        )
+        return self.with_digits(overlaid(other.digits, self.digits, self.layout.lanes(test)))
+
+
+def overlaid(old: list[Bits], new: list[Bits], cover: Bits) -> list[Bits]:
+    """The digits of `new` under the cover, and of `old` elsewhere."""
+    pairs = zip_longest(old, new, fillvalue=0)
+    return [no if yes is no else no ^ ((yes ^ no) & cover) for no, yes in pairs]
+
+
+def nothing(like: Bits) -> Bits:
+    return like ^ like
 
 
 def differing(left: list[Bits], right: list[Bits]) -> Bits:

@@ -6,8 +6,8 @@ that lie under that part of the pattern.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache, cached_property, lru_cache, reduce
-from itertools import permutations, product, zip_longest
-from operator import and_, or_, xor
+from itertools import permutations, product
+from operator import and_, eq, or_, xor
 
 import numpy as np
 
@@ -15,7 +15,8 @@ from ...core.boards import Boards, Bools, Cell, Ints
 from ...core.columns import Column, Lists
 from ...core.rewriting import Rule, Rules, turned
 from .lists import resized
-from .planes import Bits, Layout, Planes, Slide, differing, layout
+from .planes import Bits, Layout, Planes, Slide, differing, layout, nothing, overlaid
+from .tracing import Traced, opaque
 
 _WAYS = range(4)
 _LONG = 4  # cells; a longer pattern seldom fits, so it pays to ask whether any lane is left
@@ -37,7 +38,7 @@ class _Facing:
             if by > 0 or not forwards:
                 piece = slide(bits if part is None else bits & part)
                 result = piece if result is None else result | piece
-        return bits ^ bits if result is None else result
+        return nothing(bits) if result is None else result
 
 
 _facing = cache(_Facing)
@@ -53,10 +54,12 @@ class _Scattered:
     @cached_property
     def _facings(self) -> list[tuple[_Facing, Bits]]:
         layout = self._layout
-        return [(_facing(layout, self._wraps, w), layout.lanes(self._ways == w)) for w in _WAYS]
+        return [
+            (_facing(layout, self._wraps, w), layout.lanes(_equal(self._ways, w))) for w in _WAYS
+        ]
 
     def room(self, offset: Cell) -> Bits:
-        return _rooms(self._layout, self._wraps, offset).take(self._ways, axis=1, mode="clip")
+        return _by_lane(_rooms(self._layout, self._wraps, offset), self._ways)
 
     def moved(self, bits: Bits, offset: Cell, forwards: bool = False) -> Bits:
         if self._layout.words > 1 or forwards:
@@ -65,10 +68,24 @@ class _Scattered:
             pieces = [reduce(and_, part, bits << down >> up) for up, down, *part in back]
             return reduce(or_, pieces)
         if offset not in self._shifts:
-            taken = _shifts(self._layout, self._wraps, offset).take(self._ways, -1, mode="clip")
-            self._shifts[offset] = [[*each] for each in taken]
+            parts = _shifts(self._layout, self._wraps, offset)
+            self._shifts[offset] = [[_by_lane(each, self._ways) for each in part] for part in parts]
         shifts = self._shifts[offset]
         return reduce(or_, [reduce(and_, part, bits) << up >> down for up, down, *part in shifts])
+
+
+def _facing_of(layout: Layout, wraps: bool, ways: Ints) -> _Facing | _Scattered:
+    if isinstance(ways, Traced) or len(ways) != 1:
+        return _Scattered(layout, wraps, ways)
+    return _facing(layout, wraps, ways.item() % 4)
+
+
+_equal = opaque(eq)
+
+
+@opaque
+def _by_lane(table: Bits, ways: Ints) -> Bits:
+    return table.take(ways, axis=-1, mode="clip")
 
 
 def _room(layout: Layout, wraps: bool, offset: Cell) -> Bits:
@@ -102,7 +119,7 @@ def _rooms(layout: Layout, wraps: bool, offset: Cell) -> Bits:
 
 
 @cache
-def _shifts(layout: Layout, wraps: bool, offset: Cell) -> Bits:
+def _shifts(layout: Layout, wraps: bool, offset: Cell) -> list[list[Bits]]:
     """For each part of a lone word: how far it is shifted up, then down, and on a torus its cells.
 
     The last axis is for the directions.
@@ -113,7 +130,7 @@ def _shifts(layout: Layout, wraps: bool, offset: Cell) -> Bits:
         for number, (by, _, cells) in enumerate(parts):
             table[number, :2, 0, way] = np.clip([by, -by], 0, layout.width)
             table[number, 2:, 0, way] = cells if wraps else 0
-    return table
+    return [[*part] for part in table]
 
 
 class Rewriting:
@@ -134,12 +151,8 @@ class Rewriting:
         if not isinstance(board, Planes) or not all(map(_is_natural, self._values)):
             board, values = self._numbered(resized(board, self._layout.size), values)
             self._values = [value.item() if len(value) == 1 else value for value in values]
-        self._board = board
-        self._facing = (
-            _facing(self._layout, wraps, directions.item() % 4)
-            if len(directions) == 1
-            else _Scattered(self._layout, wraps, directions)
-        )
+        self._board, self._ways = board, directions
+        self._facing = _facing_of(self._layout, wraps, directions)
 
     def _numbered(self, table: Lists, values: Sequence[Column]) -> tuple[Planes, tuple[Ints, ...]]:
         """Planes hold whole numbers from 0, so any other entries go by their rank."""
@@ -151,7 +164,7 @@ class Rewriting:
         return Planes.of(Lists(table.lengths, columns[0]), self._layout), tuple(columns[1:])
 
     def matches(self) -> Bools:
-        found = [fits for _, fits in self._fits] or [np.zeros_like(self._board.digits[0])]
+        found = [fits for _, fits in self._fits] or [nothing(self._board.digits[0])]
         return _any(reduce(or_, found))
 
     def rewritten(self, live: Bools) -> Lists:
@@ -167,7 +180,7 @@ class Rewriting:
     @cached_property
     def _fits(self) -> list[tuple[Rule, Bits]]:
         found = [(rule, self._fitting(rule)) for rule in self._rules.rules]
-        return [(r, fits) for r, fits in found if r.rows * r.cols <= _LONG or fits.any()]
+        return [(r, fits) for r, fits in found if r.rows * r.cols <= _LONG or _maybe(fits)]
 
     def _fitting(self, rule: Rule) -> Bits:
         facing, cols = self._facing, rule.cols
@@ -175,13 +188,13 @@ class Rewriting:
         for offset in rule.beyond if rule.edges else ():
             fits = fits & ~facing.room(offset)
         for cell, operands in rule.tests.items():
-            if cell >= _LONG and not np.count_nonzero(fits):
+            if cell >= _LONG and not _maybe(fits):
                 break
             holds = reduce(or_, [self._equal(rule, cell, operand) for operand in operands])
             fits = fits & (
                 facing.moved(holds, (-(cell // cols), -(cell % cols))) if cell else holds
             )
-        return fits if rule.tests else fits | np.zeros_like(self._board.digits[0])
+        return fits if rule.tests else fits | nothing(self._board.digits[0])
 
     def _equal(self, rule: Rule, cell: int, operand: int) -> Bits:
         if operand >= 0:
@@ -212,21 +225,11 @@ class Rewriting:
             for cell in cells[1:] if free is not live else ():
                 starts &= self._facing.moved(free, _gap(rule.cols, 0, cell))
             if gaps := _gaps(rule.cols, tuple([self._known(rule, cell) for cell in cells])):
-                starts = self._apart(starts, gaps)
+                starts = _apart(starts, gaps, self._layout, self._wraps, self._ways)
             covers = self._covers(rule, starts, rule.writes if last else cells)
             yield rule, covers
             if not last:
                 free = free & ~reduce(or_, covers.values())
-
-    def _apart(self, starts: Bits, gaps: Iterable[Cell]) -> Bits:
-        """Without each match that overlaps one before it that stays."""
-
-        def behind(bits: Bits) -> Bits:
-            return reduce(or_, [self._facing.moved(bits, gap, forwards=True) for gap in gaps])
-
-        while np.count_nonzero(starts) and np.count_nonzero(doubtful := starts & behind(starts)):
-            starts = starts & ~behind(starts ^ doubtful)
-        return starts
 
     def _known(self, rule: Rule, cell: int) -> tuple[int, ...]:
         """What the cell of a match may hold, if that is the same in every lane."""
@@ -241,7 +244,7 @@ class Rewriting:
         value = self._values[operand] if operand >= 0 else None
         if type(value) is int:
             while value >> len(digits):
-                digits.append(np.zeros_like(cover))
+                digits.append(nothing(cover))
             # On a torus a pattern may meet itself, and so write one cell twice.
             meets = self._wraps and max(rule.rows, rule.cols) > min(self._layout.frame)
             for digit, change in _changes(
@@ -250,8 +253,20 @@ class Rewriting:
                 digits[digit] = change(digits[digit], cover)
             return
         new = self._carried(rule, cell, ~operand) if value is None else self._board.spelt(value)
-        pairs = zip_longest(digits, new, fillvalue=0)
-        digits[:] = [old ^ ((old ^ bits) & cover) for old, bits in pairs]
+        digits[:] = overlaid(digits, new, cover)
+
+
+@opaque
+def _apart(starts: Bits, gaps: Iterable[Cell], layout: Layout, wraps: bool, ways: Ints) -> Bits:
+    """Without each match that overlaps one before it that stays."""
+    facing = _facing_of(layout, wraps, ways)
+
+    def behind(bits: Bits) -> Bits:
+        return reduce(or_, [facing.moved(bits, gap, forwards=True) for gap in gaps])
+
+    while np.count_nonzero(starts) and np.count_nonzero(doubtful := starts & behind(starts)):
+        starts = starts & ~behind(starts ^ doubtful)
+    return starts
 
 
 def _gap(cols: int, target: int, source: int) -> Cell:
@@ -281,6 +296,11 @@ def _gaps(cols: int, known: tuple[tuple[int, ...], ...]) -> frozenset[Cell]:
     return frozenset(gap for gap, possible in gaps.items() if possible)
 
 
+def _maybe(bits: Bits) -> bool:
+    return isinstance(bits, Traced) or bool(np.count_nonzero(bits))
+
+
+@opaque
 def _any(bits: Bits) -> Bools:
     found: Bools = (bits[0] if len(bits) == 1 else np.bitwise_or.reduce(bits)) != 0
     return found

@@ -1,36 +1,38 @@
 """How often `learn` calls a wrong model of an everyday device converged.
 
-python -m tests.benchmarks.devices [SET] [--seeds N] [--check N] [--only TEXT]
+python -m tests.benchmarks.devices [SET] [--seeds N] [--check N] [--only REGEX]
 """
 
 import argparse
-import importlib
 import itertools
+import re
 import time
 from collections import Counter
 
 import worldsdsl
+from tests.automata import appliances, devices, devices_aside, gadgets, machinery, services
 from tests.automata.clock import cpu_clock
 from tests.automata.mealy import is_exact_from_reset
 from tests.automata.worlds import is_exact
 
-SETS = "devices", "devices_aside", "appliances", "machinery", "services"
+MODULES = devices, devices_aside, appliances, machinery, services
+SETS = {module.__name__.split(".")[-1]: module.DEVICES for module in MODULES}
+SETS |= {"gadgets": gadgets.TUNED, "gadgets_aside": gadgets.ASIDE}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("set", nargs="?", default=SETS[0], choices=SETS)
+    parser.add_argument("set", nargs="?", default="gadgets", choices=SETS)
     parser.add_argument("--seeds", type=int, default=1)
     parser.add_argument("--check", type=int)
     parser.add_argument("--only", default="")
     parser.add_argument("--timeout", type=float)
     parser.add_argument("--method", default="auto")
     options = parser.parse_args()
-    module = importlib.import_module(f"tests.automata.{options.set}")
-    names = [name for name in module.DEVICES if options.only in name]
+    names = [name for name in SETS[options.set] if re.search(options.only, name)]
     outcomes = Counter()
     for name, reset, seed in itertools.product(names, (False, True), range(options.seeds)):
-        box, began = module.DEVICES[name](), time.process_time()
+        box, began = SETS[options.set][name](), time.process_time()
         model = worldsdsl.learn(
             box, seed, options.method, use_reset=reset, check=options.check, timeout=options.timeout
         )

@@ -86,7 +86,7 @@ SHORT_CHECK = {
 FOLDING = {
     "synchronising moves": tuned(DEEP=math.inf),
     "short roots afresh": tuned(SHORT_ROOT=0),
-    "long waits": tuned(WAITS=()),
+    "signs of cycles": tuned(ROUNDS=()),
     "folding less": tuned(LEAST_FOLDED=10**9),
     "pruning": tuned(GRACE=math.inf),
     "blaming guesses": no_inquiry("_weak_link"),

@@ -1,13 +1,14 @@
 """The known state that queries begin in, and how to get there."""
 
+import random
 from collections import Counter
 from collections.abc import Hashable, Iterator
-from itertools import compress, count, cycle, groupby, product
+from itertools import compress, count
 from typing import Protocol
 
 from ..trace import RESET, Word
 from . import tuning
-from .record import Record
+from .record import Record, Response
 
 
 class LostAnchorError(Exception):
@@ -39,78 +40,115 @@ class Reset:
         return False
 
 
-class SyncMove:
-    """One move with one output that seems always to end in the same state, as logging out does.
+class Sign:
+    """Moves with outputs that seem always to end in the same state, as logging out does.
 
-    It is a homing sequence of one move, used as Rivest and Schapire (1993) use theirs: as a reset.
+    It is a homing sequence with one of its responses, used as Rivest and Schapire (1993) use
+    theirs: as a reset. Repeating one of the `ways` leads to it, in about `cost` moves.
     """
 
-    def __init__(self, record: Record, move: int, output: int) -> None:
-        self._record, self._sign = record, (move, output)
-        self._detours = list(range(record.width))  # the one that last worked comes first
-        self._tries, self._began, self._searched = 1, record.now, 0
+    def __init__(
+        self, record: Record, word: Word, response: Response, ways: list[Word], cost: int = 0
+    ) -> None:
+        self._record, self._word, self._response = record, word, [*response]
+        self._ways, self.cost, self._tries = ways, cost, 1
+        self._credit, self._arrived = tuning.FIRST_SEARCH, 0
+        self.key = (*word, *response)
 
     def go(self) -> None:
-        """Try the move, with another action in between, for longer and longer."""
-        record, (move, output) = self._record, self._sign
-        if record.moves and self.leads_here(record.moves[-1], record.outputs[-1]):
-            return
-        most = tuning.FIRST_SEARCH + tuning.SEARCH_SHARE * (
-            record.now - self._began - self._searched
+        """Try each way, for longer and longer. The one that worked comes first next time."""
+        record = self._record
+        since = record.now - (self._arrived or record.now)
+        self._credit += tuning.SEARCH_SHARE * (min(since, tuning.TAIL) + self.cost)
+        while not self._ends_at(record.now):
+            if not any(map(self._works, self._ways)):
+                self._tries *= 2
+        self._arrived = record.now
+
+    def _works(self, way: Word) -> bool:
+        for _ in range(self._tries):
+            self._credit -= len(way)
+            if self._credit < 0:
+                raise LostAnchorError
+            self._record.run(way)
+            if self._ends_at(self._record.now):
+                self._ways.sort(key=way.__ne__)
+                return True
+        return False
+
+    def _ends_at(self, time: int) -> bool:
+        record, began = self._record, time - len(self._word)
+        return (
+            record.moves[began:time] == self._word
+            and record.outputs[began + 1 : time + 1] == self._response
         )
-        while True:
-            for detour in self._detours:
-                for _, step in zip(range(2 * self._tries), cycle((move, detour)), strict=False):
-                    self._searched += 1
-                    if self._searched > most:
-                        raise LostAnchorError
-                    if record.run([step]) == (output,) and step == move:
-                        self._detours.sort(key=lambda other: other != detour)
-                        return
-            self._tries *= 2
 
     def starts(self, since: int) -> list[int]:
-        first = max(0, since - 1)
-        steps = zip(self._record.moves[first:], self._record.outputs[first + 1 :], strict=True)
-        return [time for time, step in enumerate(steps, first + 1) if step == self._sign]
-
-    def leads_here(self, move: int, output: int) -> bool:
-        return (move, output) == self._sign
-
-
-class SyncRun:
-    """One action, so many times that it seems always to end in the same state, as waiting does."""
-
-    def __init__(self, record: Record, times: int, move: int) -> None:
-        self._record, self._word = record, [move] * times
-
-    def go(self) -> None:
-        if self._record.moves[-len(self._word) :] != self._word:
-            self._record.run(self._word)
-
-    def starts(self, since: int) -> list[int]:
-        """One for each run, and `since`, which is a start that was given before."""
-        starts, time = [since] if since else [], since
-        for move, run in groupby(self._record.moves[since:]):
-            length = sum(1 for _ in run)
-            if move == self._word[0] and length >= len(self._word):
-                starts.append(time + length)
-            time += length
+        """Of those that overlap, the first."""
+        starts, free = [], since
+        alike = map(self._response[-1].__eq__, self._record.outputs[since:])
+        for time in compress(count(since), alike):
+            if time >= free and self._ends_at(time):
+                starts.append(time)
+                free = time + len(self._word)
         return starts
 
     def leads_here(self, move: int, output: int) -> bool:
-        return False
+        return (move, output) == self.key
 
 
-def anchors(record: Record, deep: Word, tried: set[Hashable]) -> Iterator[Anchor]:
+def anchors(
+    record: Record, rng: random.Random, deep: Word, tried: set[Hashable]
+) -> Iterator[Anchor]:
     """What might stand in for a reset, once it has taken the `deep` word to tell states apart."""
-    end = record.now + tuning.MOST_ON_ANCHORS
-    for sign, n in Counter(zip(record.moves, record.outputs[1:], strict=True)).most_common():
-        if record.now < end and sign[0] >= 0 and n >= tuning.FEWEST_SIGHTINGS and sign not in tried:
-            tried.add(sign)
-            yield SyncMove(record, *sign)
+    for signs, most in (
+        (_single_moves(record), tuning.MOST_ON_MOVES),
+        (_of_cycles(record, rng, deep), tuning.MOST_ON_CYCLES),
+    ):
+        end = record.now + most
+        for sign in signs:
+            if sign.key not in tried:
+                tried.add(sign.key)
+                yield sign
+            if record.now > end:
+                break
+
+
+def _single_moves(record: Record) -> Iterator[Sign]:
+    steps = Counter(zip(record.moves, record.outputs[1:], strict=True))
+    for (move, output), sightings in steps.most_common():
+        if move >= 0 and sightings >= tuning.FEWEST_SIGHTINGS:
+            detours = [[other, move] for other in range(record.width) if other != move]
+            yield Sign(record, [move], (output,), [[move], *detours])
+
+
+def _of_cycles(record: Record, rng: random.Random, deep: Word) -> Iterator[Sign]:
+    """A word that is repeated clears some counts, and takes the others round a cycle.
+
+    The words are the deep word's period, its commonest moves, and all actions in some orders, at
+    last with a long wait among them.
+    """
     clocks = [move for move, n in Counter(deep).most_common() if 4 * n > len(deep)]
-    for run in product(tuning.WAITS, clocks):
-        if (wait := ("run", *run)) not in tried:
-            tried.add(wait)
-            yield SyncRun(record, *run)
+    middle = deep[len(deep) // 4 : -len(deep) // 4]
+    periods = [middle[:n] for n in range(2, len(middle) // 2 + 1) if middle[n:] == middle[:-n]]
+    orders = [rng.sample(range(record.width), record.width) for _ in range(tuning.ORDERS)]
+    circles = {(*order[order.index(0) :], *order[: order.index(0)]) for order in orders}
+    short = [*periods[:1], *([clock] for clock in clocks), *map(list, sorted(circles))]
+    waits = [order + [clock] * tuning.WAIT for clock in clocks for order in orders]
+    for words in short, waits:
+        signs = [sign for word in words for sign in _in_cycle(record, word)]
+        yield from sorted(signs, key=lambda sign: sign.cost)
+
+
+def _in_cycle(record: Record, word: Word) -> Iterator[Sign]:
+    """The rarest response in the word's cycle marks a place in it. So do more rounds up to it."""
+    half = min(tuning.WAIT, tuning.FIRST_SEARCH // len(word) // 2 + 2)
+    seen = [record.run(word) for _ in range(2 * half)]
+    rarest, sightings = Counter(seen[half:]).most_common()[-1]
+    end = seen.index(rarest, half) + 1
+    for rounds in tuning.ROUNDS:
+        if rounds <= half:
+            response = tuple(output for each in seen[end - rounds : end] for output in each)
+            way = word * (1 + rounds // 8 if sightings == half else 1)
+            cost = len(word) * (rounds + half // sightings // 2)
+            yield Sign(record, word * rounds, response, [way], cost)

@@ -88,7 +88,7 @@ class StateLearner:
                 self._begin_check(hypothesis)
         except DeepError as deep:
             self._deep *= tuning.DEEPER
-            self._anchors = anchors(self._record, deep.word, self._tried)
+            self._anchors = anchors(self._record, self._rng, deep.word, self._tried)
             self._builder = self._next_builder()
         except (LostAnchorError, OverturnedError, BeyondMendingError):
             self._builder = self._next_builder()

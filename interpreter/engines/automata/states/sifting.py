@@ -8,7 +8,7 @@ import random
 from collections.abc import Iterable
 from itertools import takewhile
 
-from ..trace import Word
+from ..trace import RESET, Word
 from . import tuning
 from .anchors import Anchor, LostAnchorError, Reset
 from .hypothesis import Draft, Hypothesis
@@ -137,16 +137,18 @@ class Sifting(Tree):
         # After a failed check, the last run is enough to go on with.
         since, self._offered = self._tree.latest * self._offered, False
         starts, here = self._anchor.starts(since), None
-        misfits = []
+        misfits, origin = [], 0
         for began, ended in zip(starts, [*starts[1:], self._record.now], strict=True):
-            here, time = self._follow(began, ended)
-            if here is None and self._record.moves[time] >= 0:
-                misfits.append((self._record.moves[began : time + 1], time + 1))
+            if not here:  # else the machine has missed the sign, and its run goes on
+                origin = began
+            here, time = self._follow(here or 0, began, ended)
+            if here is None and self._record.trace.moves[time] != RESET:
+                misfits.append((origin, time + 1))
         if misfits:
-            misfits.sort(key=lambda misfit: len(misfit[0]), reverse=True)
-            self._counterexamples, (word, time) = [word for word, _ in misfits], misfits[-1]
-            if self._answer([], word)[-1] != self._record.outputs[time]:
-                raise LostAnchorError
+            *others, shortest = sorted(misfits, key=lambda run: run[0] - run[1])
+            words = (self._record.trace.moves[began:ended] for began, ended in others)
+            self._counterexamples = [word for word in words if len(word) <= tuning.TAIL]
+            self._counterexamples.append(self._reproduced(*shortest))
         elif here is None:
             self._anchor.go()
         elif not since:
@@ -164,15 +166,27 @@ class Sifting(Tree):
         start = 0 if isinstance(self._anchor, Reset) else None
         return Hypothesis(self._targets, self._outputs, here, start, self._changed)
 
-    def _follow(self, began: int, ended: int) -> tuple[int | None, int]:
+    def _follow(self, state: int, began: int, ended: int) -> tuple[int | None, int]:
         """The state at the end; or None, and the time of the first move that does not fit."""
-        moves, seen = self._record.moves, self._record.outputs
-        targets, outputs, state = self._targets, self._outputs, 0
+        moves, seen = self._record.trace.moves, self._record.outputs
+        targets, outputs = self._targets, self._outputs
         for time, move in enumerate(moves[began:ended], began):
-            if move < 0 or outputs[state][move] != seen[time + 1]:
+            if move < 0 or outputs[state][move] != seen[time + 1] != BLIND:
                 return None, time
             state = targets[state][move]
         return state, ended
+
+    def _reproduced(self, began: int, ended: int) -> Word:
+        """A query that ends as that run did, with an access word for as much of it as will do."""
+        word, kept = self._record.trace.moves[began:ended], tuning.TAIL
+        states = self._states_along(word)
+        while True:
+            cut, kept = max(0, len(word) - kept), 4 * kept
+            query = self._access[states[cut]] + word[cut:]
+            if self._answer([], query)[-1] == self._record.outputs[ended]:
+                return query
+            if not cut:
+                raise LostAnchorError
 
     def _analyse(self) -> None:
         """Find a transition of a counterexample that leads to the wrong state."""

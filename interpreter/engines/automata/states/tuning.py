@@ -12,16 +12,19 @@ RETRACE = 30  # moves before a reading that the machine cannot explain, which ar
 
 # Sifting
 TAIL_BASE = 10  # a leaf gets one more random move each time that the states grow so many times
+TAIL = 600  # moves at the end of a longer counterexample, which are tried alone first
 STRETCH = 3  # times its length, added to a run that tells the next two states of a count apart
 DEPTH_SLACK = 4  # a tree is rebuilt once a leaf lies this far below twice the balanced depth,
 GROWTH = 1.25  # and the states have grown so much, since a lock's tree cannot be balanced
 
-# A synchronising move in place of a reset
+# A sign in place of a reset
 DEEP = 12  # moves; states that only longer words tell apart are slow to fold
-DEEPER = 3  # if no such move is found, folding goes on until its words are so many times longer
-MOST_ON_ANCHORS = 8_000  # moves, after which no other is tried
-WAITS = 32, 128  # the lengths of a run of one action that is tried as such a move
+DEEPER = 3  # if no sign is found, folding goes on until its words are so many times longer
+MOST_ON_MOVES, MOST_ON_CYCLES = 8_000, 300_000  # moves, after which no other of the kind is tried
 FEWEST_SIGHTINGS = 2  # what was seen once may never come again
+WAIT = 128  # moves that let a timer run out, and rounds that bring a count into its cycle
+ORDERS = 4  # of all actions, which are tried as words to repeat
+ROUNDS = 1, 2, 8, 32, 128  # of such a word in a sign
 FIRST_SEARCH = 3_000  # moves, to get there at all; enough for a timer of a few hundred ticks
 SEARCH_SHARE = 3  # and for each move of a query; a ring takes about one
 

@@ -162,4 +162,6 @@ def _picker(classes: Sequence[int | None]) -> Callable[[Values], Values]:
     """From all values to those of these classes. The final check spends much of its time here."""
     if len(classes) > 1 and None not in classes:
         return itemgetter(*classes)
+    if len(classes) == 1 and (only := classes[0]) is not None:
+        return itemgetter(slice(only, only + 1))
     return lambda state: tuple([UNKNOWN if test is None else state[test] for test in classes])

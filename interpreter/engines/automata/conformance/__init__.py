@@ -10,9 +10,9 @@ No finite test proves a model, so this one states its fault model. It covers:
 - every sequence of k moves from each state, for the largest k that the allowance pays for. This is
   Chow's W-method (1978), with one identifier for each sequence.
 
-What is left of the allowance goes to laps of the model's short cycles, to repeats that two idle
-moves set off, to codes on actions that look alike, to ways that work in one state tried in the
-others, to longer repeats and to random tests.
+What is left of the allowance goes to pumped walks: a few moves, a lap of the model up to 128 times,
+and so on. They find counts that other moves start, clear or show. There are also codes on actions
+that look alike, ways that work in one state tried in the others, and plain random walks.
 
 `control.py` gives the states that tests start from, `suite.py` writes the tests, `allowance.py`
 shares out the moves, `tester.py` runs the tests on a box, `voting.py` repeats those that a glitch

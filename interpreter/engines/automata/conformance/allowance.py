@@ -10,14 +10,13 @@ from .suite import Suite
 MOST_FOR_REPEATS = 600_000  # all of them, on 57 states and 12 actions
 MOST_FOR_SEQUENCES = 330_000  # a code of 3 digits between two presses of enter, on 12 keys
 LONGEST_SEQUENCE = 5
-FEWEST_SEQUENCES = 5_000
+FEWEST_SEQUENCES = 2_500
 SEQUENCES_IF_SILENT = 50_000  # a box whose readings never change is most likely a lock
-MOST_FOR_ARMED_REPEATS = 200_000
-MOST_FOR_LAPS = 100_000
+PUMPINGS = 12  # times what it costs to try each lead once; most faults are then met ten times
+PUMPED_WALKS = 6_000, 300_000  # moves, at least and at most
 MOST_FOR_TRANSPLANTS = 150_000
 MOST_FOR_CODES = 300_000
-WALKS_PER_TRANSITION, FEWEST_WALKS, MOST_WALKS = 300, 8_000, 250_000  # moves
-LONGER_REPEATS = 5_000
+WALKS_PER_TRANSITION, RANDOM_WALKS = 200, (6_000, 200_000)  # moves
 MARGIN = 1.1  # costs are only estimated
 MOST_LEAD = 20  # however short the allowance, repeats get no more times the moves of all others
 
@@ -27,27 +26,24 @@ class Needs(NamedTuple):
 
     repeats: float
     sequences: float
-    laps: float
+    pumped_walks: float
     transplants: float
-    armed_repeats: float
     codes: float
     random_walks: float
-    longer_repeats: float
 
 
 class Allowance:
     def __init__(self, suite: Suite, unfolded: bool) -> None:
-        """Where one row stands for all states, it does not tell which moves are idle."""
+        """Where one row stands for all states, it does not tell which moves are idle or alike."""
         self._first = suite.transition_count * (suite.overhead + 1)
+        sequences = max(_affordable_sequences(suite), SEQUENCES_IF_SILENT * suite.silent)
         self._needs = Needs(
             min(suite.cost_of_repeats(), MOST_FOR_REPEATS),
-            max(_affordable_sequences(suite), _least_sequences(suite, unfolded)),
-            min(2 * suite.cost_of_laps(), MOST_FOR_LAPS),
+            max(sequences * unfolded, FEWEST_SEQUENCES),
+            _within(PUMPINGS * suite.cost_of_pumped_walks() * unfolded, *PUMPED_WALKS),
             min(suite.cost_of_transplants(), MOST_FOR_TRANSPLANTS),
-            min(suite.cost_of_armed_repeats(), MOST_FOR_ARMED_REPEATS) if unfolded else 0,
-            min(suite.cost_of_codes(), MOST_FOR_CODES),
-            min(max(WALKS_PER_TRANSITION * suite.transition_count, FEWEST_WALKS), MOST_WALKS),
-            LONGER_REPEATS,
+            min(suite.cost_of_codes() * unfolded, MOST_FOR_CODES),
+            _within(WALKS_PER_TRANSITION * suite.transition_count, *RANDOM_WALKS),
         )
 
     @property
@@ -66,8 +62,8 @@ class Allowance:
         return Needs(sum(others) * min(2 * lead, MOST_LEAD), *others)
 
 
-def _least_sequences(suite: Suite, unfolded: bool) -> int:
-    return SEQUENCES_IF_SILENT if unfolded and suite.silent else FEWEST_SEQUENCES
+def _within(moves: int, least: int, most: int) -> int:
+    return min(max(moves, least), most)
 
 
 def _affordable_sequences(suite: Suite) -> float:

@@ -1,10 +1,11 @@
 """The tests. Each begins where the one before it ended, so they are written one at a time."""
 
+import copy
 import itertools
 import random
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Hashable, Iterable, Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TypeVar
 
 from ....core.graphs import routes
@@ -14,8 +15,10 @@ from ..trace import RESET, Word
 REPEATS, PAIR_REPEATS = 128, 32
 LONGEST = 1000  # moves in a test of overlapping sequences, so that other tests get their turn
 CODE, FEWEST_KEYS = 3, 4  # codes on fewer keys are among the plain sequences
-MOST_IDLE = 12  # actions that are combined in one state; no allowance pays for more
-LONGEST_LAP, NEAR = 8, 300  # moves in a cycle that is repeated; states searched for one
+PUMPS, LEAD = 3, 3  # repeated laps in a pumped walk; the most moves before each
+LAPS = 1, 1, 1, 1, 2, 2, 3  # the moves that begin a lap, drawn evenly
+WAY_BACK, NEAR = 8, 300  # the moves that may close it; the states searched for them
+SEARCHES = 200  # for routes, that are kept
 WAYS = 6  # the shortest that use several actions, which are tried from every state
 WANDER = 0.8  # the chance of one more move in a random test
 AFRESH = 0.3  # the share of random tests that begin with a reset, where there is one
@@ -23,7 +26,6 @@ DAWDLE = 0.35  # the share that first make every move that seems to change nothi
 DOOMED = 0.2  # the share of rounds that test a move into a state with no way out
 IDENTIFIERS = 2  # in a row, at the end of one
 ONWARD = 0.25  # the share of random tests whose every move changes the state
-BURSTS = 0.02  # the chance that a move of one is repeated, up to REPEATS times
 
 Tests = Iterator[Word]
 Item = TypeVar("Item")
@@ -38,7 +40,8 @@ class Suite:
         self._targets, self._outputs, self._identifiers = table
         self._start, self._here, self._rng = start, here, rng
         self._actions = range(len(table.targets[0]))
-        self._access = dict(routes(here() if start is None else start, self._exits))
+        self._searches = lru_cache(SEARCHES)(lambda s: itertools.tee(routes(s, self._exits), 1)[0])
+        self._access = dict(self._routes(here() if start is None else start))
         self.states = list(self._access)
         rows = list(enumerate(table.targets))
         self._idle = [[a for a in self._actions if row[a] == state] for state, row in rows]
@@ -79,21 +82,19 @@ class Suite:
         overlap = self._start is None and len(self.states) == 1
         return int(len(self._actions) ** length * (1.2 if overlap else length + self.overhead))
 
-    def cost_of_laps(self) -> int:
-        """If each transition lay on just one."""
-        return REPEATS * sum(len(self._onward[state]) for state in self.states)
+    def cost_of_pumped_walks(self) -> int:
+        """A count hides behind moves that seem idle: two that start it, and one that is counted."""
+        leads = sum(len(self._idle[state]) ** 2 for state in self.states)
+        return REPEATS * len(self._actions) * max(leads, len(self.states) // 2)
 
     def cost_of_transplants(self) -> int:
         tests = sum(1 + len({*self._targets[state]}) for state in self.states)
         return int(2 * WAYS * tests * (CODE + 2 + self.overhead)) * (len(self.states) > CODE)
 
-    def cost_of_armed_repeats(self) -> int:
-        count = sum(n * n * (n - 1) for n in (len(self._idle[state]) for state in self.states))
-        return int(count * (3 * REPEATS + 2 * (2 + len(self._actions) + self.overhead)))
-
     def cost_of_codes(self) -> int:
-        count = sum(len(keys) ** CODE * (len(self._actions) - len(keys)) for keys in self._keypads)
-        return int(len(self.states) * count * (CODE + 2 + self.overhead))
+        pads = itertools.product(self.states, self._keypads)
+        count = sum(len(keys) ** CODE * len(self._enters(state, keys)) for state, keys in pads)
+        return int(count * (CODE + 2 + self.overhead))
 
     # The fault model
 
@@ -159,39 +160,47 @@ class Suite:
 
     # Beyond the fault model
 
-    def longer_repeats(self) -> Tests:
-        """A count may show only to the very next action, or take more than the stated repeats."""
+    def pumped_walks(self) -> Tests:
+        """Random walks with one more kind of move: a lap, repeated until a hidden count runs out.
+
+        The moves before it may start the count, and those after it may show it, or start another.
+        Between the first walks, each idle move is repeated before each identifier.
+        """
 
         def tests(state: int) -> Tests:
-            for times in (REPEATS << doubling for doubling in range(8)):
-                for one, other in self._shuffled([*itertools.product(self._actions, repeat=2)]):
-                    yield self._identified(state, [one] * times + [other])
-                    if one < other:
-                        yield self._identified(state, [one, other] * times)
+            waits = [*itertools.product(self._idle[state], self._identifiers[state])]
+            for action, identifier in self._shuffled(waits):
+                yield self._pumped(state)
+                yield [action] * REPEATS + identifier
+            while True:
+                yield self._pumped(state)
 
         return self._from_each_state(tests)
 
-    def laps(self) -> Tests:
-        """A box may count whole jobs: go round the shortest cycle through each transition."""
-        done: set[frozenset[tuple[int, int]]] = set()
+    def _pumped(self, state: int) -> Word:
+        rng, word, lap = self._rng, list[int](), list[int]()
+        for _ in range(PUMPS):
+            lead = self._shuffled(self._actions)[: rng.randint(0, LEAD)]
+            state = self.after(state, lead)
+            lap = lap if lap and rng.getrandbits(1) else self._lap(state)
+            run = lap * rng.choice((REPEATS, int(REPEATS ** rng.random())))
+            run = self._identified(state, run) if rng.getrandbits(1) else run
+            word += lead + run
+            state = self.after(state, run)
+        return word + self._shuffled(self._actions)
 
-        def tests(state: int) -> Tests:
-            for action in self._shuffled(self._onward[state]):
-                near = itertools.islice(routes(self._targets[state][action], self._exits), NEAR)
-                back = next((route for there, route in near if there == state), None)
-                lap = [action, *back] if back and len(back) < LONGEST_LAP else []
-                steps = frozenset((self.after(state, lap[:n]), a) for n, a in enumerate(lap))
-                if lap and steps not in done:
-                    done.add(steps)
-                    yield self._identified(state, lap * REPEATS) + self._shuffled(self._actions)
-
-        return self._from_each_state(tests)
+    def _lap(self, state: int) -> Word:
+        """A few moves, and a short way back if there is one, since a box may count whole jobs."""
+        lap = self._shuffled(self._actions)[: self._rng.choice(LAPS)]
+        near = itertools.islice(self._routes(self.after(state, lap)), NEAR)
+        ways = itertools.takewhile(lambda way: len(way[1]) < WAY_BACK, near)
+        return lap + next((route for there, route in ways if there == state), [])
 
     def transplants(self) -> Tests:
         """A code that works in one state may work in others, or with a move before its last."""
         entries = Counter(target for state in self.states for target in self._targets[state])
         ((hub, _),) = entries.most_common(1)
-        long = (way for _, way in routes(hub, self._exits) if len({*way}) >= CODE)
+        long = (way for _, way in self._routes(hub) if len({*way}) >= CODE)
         ways = [*itertools.islice(long, WAYS)]
 
         def tests(state: int) -> Tests:
@@ -202,34 +211,23 @@ class Suite:
 
         return self._from_each_state(tests)
 
-    def armed_repeats(self) -> Tests:
-        """Two moves that seem to do nothing may start a count, as lifting and pressing a key do.
-
-        Or each may start its own, as with an alarm's delays for leaving and for entering.
-        """
-
-        def tests(state: int) -> Tests:
-            idle = self._shuffled(self._idle[state])[:MOST_IDLE]
-            for first, second, action in self._shuffled([*itertools.product(idle, repeat=3)]):
-                count = [action] * REPEATS
-                for pause in [[], count][: (second != action) * (1 + (first != action))]:
-                    word = self._identified(state, [first, *pause, second, *count])
-                    yield word + self._shuffled(self._actions)
-
-        return self._from_each_state(tests)
-
     def codes(self) -> Tests:
-        """Actions that look alike may be keys: each code of them, then each other action."""
+        """Actions that look alike may be keys: each code of them, and then what may enter it."""
 
         def tests(state: int) -> Tests:
             for length, keys in itertools.product((CODE, CODE + 1), self._keypads):
-                others = [action for action in self._actions if action not in keys]
-                for *code, enter in itertools.product(*[self._shuffled(keys)] * length, others):
+                for enter in self._enters(state, keys):
                     # With no reset, keys from the last test may have to be cleared first.
-                    clear = self._start is None and self._targets[state][enter] == state
-                    yield [enter] * clear + code + [enter]
+                    clear = [enter] * (self._start is None and enter in self._idle[state])
+                    for code in itertools.product(self._shuffled(keys), repeat=length):
+                        yield [*clear, *code, enter]
 
         return self._from_each_state(tests)
+
+    def _enters(self, state: int, keys: Sequence[int]) -> Word:
+        """The other actions; and, if it seems to do nothing, any that was taken for a key."""
+        others = [action for action in self._actions if action not in keys]
+        return others + [key for key in keys if key in self._idle[state]]
 
     @cached_property
     def _keypads(self) -> list[tuple[int, ...]]:
@@ -240,9 +238,9 @@ class Suite:
             alike[targets].append(action)
             alike[targets, tuple(row[action] for row in self._outputs)].append(action)
         sets = dict.fromkeys(map(tuple, alike.values()))
-        return [keys for keys in sets if FEWEST_KEYS <= len(keys) < len(self._actions)]
+        return [keys for keys in sets if len(keys) >= FEWEST_KEYS]
 
-    def random_walks(self, bursts: float = BURSTS) -> Tests:
+    def random_walks(self) -> Tests:
         """The random Wp-method (Smeenk and others, 2015), taking the transitions in rounds.
 
         A missed state is mostly the twin of a known one. Moves that seem idle lead to it, and it
@@ -259,7 +257,7 @@ class Suite:
                     del todo[state]
                 if chance() < DAWDLE:
                     word += self._shuffled(self._idle[state])
-                yield word + self._wandering(state, action, bursts)
+                yield word + self._wandering(state, action)
             if untouched:
                 return
 
@@ -270,17 +268,14 @@ class Suite:
             doomed = 1
         return [a for a in self._shuffled(self._actions) if onward[row[a]] or chance() < doomed]
 
-    def _wandering(self, state: int, action: int, bursts: float) -> Word:
+    def _wandering(self, state: int, action: int) -> Word:
         """The action, a few random ones, and then identifiers."""
         chance, targets, onward, word = self._rng.random, self._targets, self._onward, []
         busy = chance() < ONWARD
         while True:
             word.append(action)
             state = targets[state][action]
-            if (luck := chance()) < bursts:
-                word += (burst := [action] * self._rng.randrange(REPEATS))
-                state = self.after(state, burst)
-            elif luck > (WANDER if onward[state] else WANDER / 2):
+            if chance() > (WANDER if onward[state] else WANDER / 2):
                 break
             choices = (busy and onward[state]) or self._actions
             action = choices[int(chance() * len(choices))]
@@ -347,9 +342,9 @@ class Suite:
     def _nearest(self, states: Container[int], afresh: bool = False) -> tuple[int, Word] | None:
         """The nearest of the states that can be reached, and the way there."""
         if not (afresh and self._start is not None):
-            for state, route in routes(self._here(), self._exits):
+            for state, route in self._routes(self._here()):
                 if state in states:
-                    return state, route
+                    return state, route.copy()
         for state in () if self._start is None else self.states:
             if state in states:
                 return state, [RESET, *self._access[state]]
@@ -358,6 +353,10 @@ class Suite:
     def route_to(self, state: int) -> Word | None:
         found = self._nearest([state])
         return found and found[1]
+
+    def _routes(self, state: int) -> Iterator[tuple[int, Word]]:
+        """Nearest first. Long repeats end in the same few states, so searches are kept."""
+        return copy.copy(self._searches(state))
 
     def _exits(self, state: int) -> Iterable[tuple[int, int]]:
         return enumerate(self._targets[state])

@@ -109,7 +109,7 @@ class Tester:
 
     def _look_closer(self) -> Counterexample | None:
         """Test on, while what was outvoted might yet prove to be chance."""
-        tests, end = self.suite.random_walks(bursts=0), self.moves + CLOSER_LOOK
+        tests, end = self.suite.random_walks(), self.moves + CLOSER_LOOK
         while self.moves < end and self.votes.ledger.uneven:
             if found := next(filter(None, map(self.follow, itertools.islice(tests, 500))), None):
                 return found
@@ -233,5 +233,5 @@ def _in_turns(shares: dict[Tests, float]) -> Tests:
         if (test := next(kind, None)) is None:
             del spent[kind]
         else:
-            spent[kind] += (1 + len(test)) / shares[kind]
+            spent[kind] += max(1, len(test)) / shares[kind]
             yield test

@@ -80,6 +80,6 @@ def short_tests(suite: Suite, moves: Callable[[], int], caution: int) -> Tests:
     usual = min(tuning.CHECK_EACH * count, tuning.LARGE + tuning.CHECK_EACH_IF_LARGE * count)
     least = tuning.CHECK_IF_SILENT if suite.silent else tuning.LEAST_CHECK
     walks = max(least, usual + min(caution, tuning.MOST_CAUTION))
-    yield from within(walks, suite.random_walks(bursts=0))
+    yield from within(walks, suite.random_walks())
     yield from within(tuning.LARGE, suite.pairs())
     yield from within(walks, suite.detours())

@@ -1,6 +1,5 @@
 """The tests. Each begins where the one before it ended, so they are written one at a time."""
 
-import copy
 import itertools
 import random
 from collections import Counter, defaultdict
@@ -356,7 +355,7 @@ class Suite:
 
     def _routes(self, state: int) -> Iterator[tuple[int, Word]]:
         """Nearest first. Long repeats end in the same few states, so searches are kept."""
-        return copy.copy(self._searches(state))
+        return itertools.tee(self._searches(state))[1]
 
     def _exits(self, state: int) -> Iterable[tuple[int, int]]:
         return enumerate(self._targets[state])

@@ -1,7 +1,7 @@
 """The known state that queries begin in, and how to get there."""
 
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
 from itertools import compress, count
 from typing import Protocol
@@ -53,6 +53,7 @@ class Sign:
         self._record, self._word, self._response = record, word, [*response]
         self._ways, self.cost, self._tries = ways, cost, 1
         self._credit, self._arrived = tuning.FIRST_SEARCH, 0
+        self._oldest = record.now - tuning.REMEMBERED
         self.key = (*word, *response)
 
     def go(self) -> None:
@@ -85,7 +86,8 @@ class Sign:
 
     def starts(self, since: int) -> list[int]:
         """Of those that overlap, the first."""
-        starts, free = [], since
+        starts, since = [], max(since, self._oldest)
+        free = since
         alike = map(self._response[-1].__eq__, self._record.outputs[since:])
         for time in compress(count(since), alike):
             if time >= free and self._ends_at(time):
@@ -101,11 +103,8 @@ def anchors(
     record: Record, rng: random.Random, deep: Word, tried: set[Hashable]
 ) -> Iterator[Anchor]:
     """What might stand in for a reset, once it has taken the `deep` word to tell states apart."""
-    for signs, most in (
-        (_single_moves(record), tuning.MOST_ON_MOVES),
-        (_of_cycles(record, rng, deep), tuning.MOST_ON_CYCLES),
-    ):
-        end = record.now + most
+    for signs in _single_moves(record), _of_cycles(record, rng, deep):
+        end = record.now + tuning.ON_SIGNS * min(len(deep), tuning.WAIT)
         for sign in signs:
             if sign.key not in tried:
                 tried.add(sign.key)
@@ -115,11 +114,20 @@ def anchors(
 
 
 def _single_moves(record: Record) -> Iterator[Sign]:
-    steps = Counter(zip(record.moves, record.outputs[1:], strict=True))
-    for (move, output), sightings in steps.most_common():
-        if move >= 0 and sightings >= tuning.FEWEST_SIGHTINGS:
-            detours = [[other, move] for other in range(record.width) if other != move]
-            yield Sign(record, [move], (output,), [[move], *detours])
+    """The ways to one are those that have led to it since its move was last made, or a detour."""
+    seen: defaultdict[tuple[int, int], Counter[tuple[int, ...]]] = defaultdict(Counter)
+    first, last = max(0, record.now - tuning.REMEMBERED), dict[int, int]()
+    for time, move in enumerate(record.moves[first:], first + 1):
+        way = record.moves[max(last.get(move, 0), time - tuning.DEEP) : time]
+        if min(way) >= 0:
+            seen[move, record.outputs[time]][tuple(way)] += 1
+        last[move] = time
+    for (move, output), ways in sorted(seen.items(), key=lambda item: -item[1].total()):
+        known = [way for way, _ in ways.most_common(tuning.WAYS)]
+        detours = [(other, move) for other in range(record.width) if other != move]
+        if ways.total() >= tuning.FEWEST_SIGHTINGS:
+            every = dict.fromkeys([(move,), *known, *detours])
+            yield Sign(record, [move], (output,), [*map(list, every)])
 
 
 def _of_cycles(record: Record, rng: random.Random, deep: Word) -> Iterator[Sign]:
@@ -147,7 +155,7 @@ def _in_cycle(record: Record, word: Word) -> Iterator[Sign]:
     rarest, sightings = Counter(seen[half:]).most_common()[-1]
     end = seen.index(rarest, half) + 1
     for rounds in tuning.ROUNDS:
-        if rounds <= half:
+        if rounds <= half and rounds * len(word) <= tuning.TAIL:
             response = tuple(output for each in seen[end - rounds : end] for output in each)
             way = word * (1 + rounds // 8 if sightings == half else 1)
             cost = len(word) * (rounds + half // sightings // 2)

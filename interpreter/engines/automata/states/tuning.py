@@ -20,7 +20,9 @@ GROWTH = 1.25  # and the states have grown so much, since a lock's tree cannot b
 # A sign in place of a reset
 DEEP = 12  # moves; states that only longer words tell apart are slow to fold
 DEEPER = 3  # if no sign is found, folding goes on until its words are so many times longer
-MOST_ON_MOVES, MOST_ON_CYCLES = 8_000, 300_000  # moves, after which no other of the kind is tried
+ON_SIGNS = 2_000  # moves for each of the deep word's, after which no other of a kind is tried
+REMEMBERED = 50_000  # moves before a sign is tried, in which it is looked for
+WAYS = 2  # to a sign, which are taken from the trace
 FEWEST_SIGHTINGS = 2  # what was seen once may never come again
 WAIT = 128  # moves that let a timer run out, and rounds that bring a count into its cycle
 ORDERS = 4  # of all actions, which are tried as words to repeat

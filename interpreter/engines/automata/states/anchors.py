@@ -3,7 +3,7 @@
 import random
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator
-from itertools import compress, count
+from itertools import compress, count, product
 from typing import Protocol
 
 from ..trace import RESET, Word
@@ -48,10 +48,16 @@ class Sign:
     """
 
     def __init__(
-        self, record: Record, word: Word, response: Response, ways: list[Word], cost: int = 0
+        self,
+        record: Record,
+        word: Word,
+        response: Response,
+        ways: list[Word],
+        cost: int = 0,
+        telling: bool = True,
     ) -> None:
         self._record, self._word, self._response = record, word, [*response]
-        self._ways, self.cost, self._tries = ways, cost, 1
+        self._ways, self._tries, self.cost, self.telling = ways, 1, cost, telling
         self._credit, self._arrived = tuning.FIRST_SEARCH, 0
         self._oldest = record.now - tuning.REMEMBERED
         self.key = (*word, *response)
@@ -142,21 +148,31 @@ def _of_cycles(record: Record, rng: random.Random, deep: Word) -> Iterator[Sign]
     orders = [rng.sample(range(record.width), record.width) for _ in range(tuning.ORDERS)]
     circles = {(*order[order.index(0) :], *order[: order.index(0)]) for order in orders}
     short = [*periods[:1], *([clock] for clock in clocks), *map(list, sorted(circles))]
-    waits = [order + [clock] * tuning.WAIT for clock in clocks for order in orders]
-    for words in short, waits:
-        signs = [sign for word in words for sign in _in_cycle(record, word)]
-        yield from sorted(signs, key=lambda sign: sign.cost)
+    signs = sorted((s for word in short for s in _in_cycle(record, word)), key=_promise)
+    yield from (sign for sign in signs if _promise(sign) < tuning.WAIT)
+    for clock, order in product(clocks, orders):
+        signs += _in_cycle(record, order[: rng.randint(1, len(order))] + [clock] * tuning.WAIT)
+    yield from sorted(signs, key=_promise)
+
+
+def _promise(sign: Sign) -> int:
+    """Less is better. A word that shows nothing of a count seldom clears it."""
+    return sign.cost * (1 if sign.telling else tuning.MUTE)
 
 
 def _in_cycle(record: Record, word: Word) -> Iterator[Sign]:
     """The rarest response in the word's cycle marks a place in it. So do more rounds up to it."""
-    half = min(tuning.WAIT, tuning.FIRST_SEARCH // len(word) // 2 + 2)
+    half = min(tuning.WAIT, tuning.FIRST_SEARCH // len(word) // 4 + 2)
     seen = [record.run(word) for _ in range(2 * half)]
     rarest, sightings = Counter(seen[half:]).most_common()[-1]
     end = seen.index(rarest, half) + 1
+    telling = sightings < half or len({*zip(word, rarest, strict=True)}) > len({*word})
     for rounds in tuning.ROUNDS:
         if rounds <= half and rounds * len(word) <= tuning.TAIL:
             response = tuple(output for each in seen[end - rounds : end] for output in each)
             way = word * (1 + rounds // 8 if sightings == half else 1)
+            ways = [way] + [
+                [other, *way] for other in range(record.width) if len(word) > tuning.WAIT
+            ]
             cost = len(word) * (rounds + half // sightings // 2)
-            yield Sign(record, word * rounds, response, [way], cost)
+            yield Sign(record, word * rounds, response, ways, cost, telling)

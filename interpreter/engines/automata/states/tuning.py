@@ -26,6 +26,7 @@ WAYS = 2  # to a sign, which are taken from the trace
 FEWEST_SIGHTINGS = 2  # what was seen once may never come again
 WAIT = 128  # moves that let a timer run out, and rounds that bring a count into its cycle
 ORDERS = 4  # of all actions, which are tried as words to repeat
+MUTE = 16  # times as dear, in the order of trial, is a sign whose readings never vary
 ROUNDS = 1, 2, 8, 32, 128  # of such a word in a sign
 FIRST_SEARCH = 3_000  # moves, to get there at all; enough for a timer of a few hundred ticks
 SEARCH_SHARE = 3  # and for each move of a query; a ring takes about one

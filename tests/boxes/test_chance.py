@@ -65,6 +65,25 @@ def test_a_random_machine_is_learned_and_its_error_is_known():
     assert compare(model, dot) == pytest.approx(error) == verify(model, dot).error
 
 
+@pytest.mark.parametrize(("ticks", "stop"), [(0, "converged"), (1, "exhausted")])
+def test_a_timer_that_outlasts_the_sessions_is_no_convergence(tmp_path, ticks, stop):
+    text = f"""
+world Lease:
+    state left: 0..80 = 0
+    state served: bool = false
+    action renew:
+        left = 80
+        served = false
+    action ask:
+        served = left > 0 and chance(0.8)
+        left = max(0, left - {ticks})
+    sensor reply = served
+"""
+    box = world_of(tmp_path, text, "Lease").start()
+    model = learn(box, method="chance", use_reset=True, tolerance=0.02)
+    assert (model.stop, "66 to 99 repeats of ask" in model.note) == (stop, bool(ticks))
+
+
 @pytest.mark.parametrize("moves", [0, 1, 2, 50, 3000])
 @pytest.mark.parametrize("use_reset", [True, False])
 def test_the_budget_is_kept(moves, use_reset):

@@ -7,9 +7,11 @@ from math import ceil
 from ....core.budget import BudgetSpentError, Progress, Status
 from ....core.stops import Limit, Stop
 from ..distance import WALK, Tally, error_note
+from ..long_runs import late_change
 from ..model import Model
 from ..probe import Probe
 from ..protocol import UNKNOWN, Output
+from ..stochastic import StochasticMachine
 from ..trace import RESET
 from . import machines, tuning
 from .exploring import Explorer
@@ -40,18 +42,21 @@ class ChanceLearner:
     def model(self) -> Model:
         stop: Stop = "converged"
         limit: Limit | None = None
+        change = ""
         try:
             while not self._round():
                 pass
+            change = late_change(self._probe, self._machine(), self._rng)
+            stop = "exhausted" if change else stop
         except BudgetSpentError as spent:
             stop, limit = "budget", spent.limit
         except KeyboardInterrupt:
             stop = "interrupted"
-        probe, machine = self._probe, machines.stochastic(self._graph, self._names())
+        probe, machine = self._probe, self._machine()
         if stop != "interrupted" and probe.trace.now:
             probe.reset(owed=True)
         cost = probe.moves, probe.senses, len(self._steps.starts)
-        error, note = self._error, error_note(self._error)
+        error, note = self._error, f"{change} {error_note(self._error)}".strip()
         return Model(
             machine, stop, "chance", *cost, note, resets=probe.resets, limit=limit, error=error
         )
@@ -85,7 +90,7 @@ class ChanceLearner:
         A walk that loses the model is rare and costs about half its moves, so half of one more
         is counted than were seen (Jeffreys' prior).
         """
-        tally = Tally(machines.stochastic(self._graph, self._names()))
+        tally = Tally(self._machine())
         for _ in range(walks):
             self._begin()
             word = self._rng.choices(range(self._actions), k=WALK)
@@ -130,9 +135,10 @@ class ChanceLearner:
         trace = self._probe.trace
         return tuple(trace.values[number] for number in trace.outputs[output])
 
-    def _names(self) -> machines.Names:
+    def _machine(self) -> StochasticMachine:
         trace = self._probe.trace
         outputs = [*map(self._shown, range(len(trace.outputs)))]
         first = outputs[min(self._firsts)] if len(self._firsts) == 1 else None
         unknown = (UNKNOWN,) * len(trace.sensors)
-        return machines.Names(trace.actions, trace.sensors, outputs, first or unknown)
+        names = machines.Names(trace.actions, trace.sensors, outputs, first or unknown)
+        return machines.stochastic(self._graph, names)

@@ -78,12 +78,15 @@ def test_rows_in_any_order_are_put_in_the_order_of_their_times(sessions, rng):
         "%d.%m.%y %H:%M",
         "%m/%d/%y %I:%M %p",
         "%Y/%m/%d %H:%M",
+        "%d-%b-%y %H:%M",
+        "%B %d, %Y %I:%M %p",
+        "%d %b %Y %H:%M:%S",
     ],
 )
 @pytest.mark.parametrize("turn", [1, -1])
 def test_times_as_a_spreadsheet_saves_them_give_the_order(form, turn):
     times = [datetime(2026, 11, 25) + timedelta(hours=7 * n) for n in range(200)]
-    rows = [f"{time:{form}},a,{n}" for n, time in enumerate(times)]
+    rows = [f'"{time:{form}}",a,{n}' for n, time in enumerate(times)]
     text = "\n".join(["timestamp,input,output", *rows[::turn]])
     assert read(text) == [[("a", str(n)) for n in range(200)]]
 

@@ -15,6 +15,9 @@ _LOCAL = re.compile(
     re.IGNORECASE,
 )
 
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_NAMED = re.compile(r"^(\d\d?)?[ -]?([A-Za-z]{3})[a-z]*(?(1)| (\d\d?),?)[ -](\d{4}|\d\d)")
+
 Clock = Callable[[Any], float]
 
 
@@ -44,12 +47,18 @@ def order_of(times: Sequence[Any], clocks: Sequence[Clock]) -> Sequence[int]:
     return orders[0]
 
 
+def _in_digits(date: re.Match[str]) -> str:
+    """Of 28-Jan-27 or January 28, 2027."""
+    year, month = f"20{date[4]}"[-4:], _MONTHS.index(date[2].lower()) + 1
+    return f"{year}/{month}/{date[1] or date[3]}"
+
+
 def _moment(time: Any, day_first: bool) -> float:
     """NaN for what is no number, and no date with a time."""
     try:
         if not (isinstance(time, str) and ":" in time):
             return float(time)
-        if not (found := _LOCAL.fullmatch(time)):
+        if not (found := _LOCAL.fullmatch(_NAMED.sub(_in_digits, time))):
             return datetime.fromisoformat(time).timestamp()
         a, b, c, hour, minute = map(int, found.groups()[:5])
         year, month, day = (a, b, c) if a > 31 else (c, b, a) if day_first else (c, a, b)

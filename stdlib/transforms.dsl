@@ -214,7 +214,6 @@ operators Transforms:
     # Objects: the connected parts of a mask.
     op Largest(m: Mask) -> Mask = let ms = components(m, 4) in largest(ms, sizes(ms))
     op Smallest(m: Mask) -> Mask = let ms = components(m, 4) in smallest(ms, sizes(ms))
-    op OfSize{k: 1..6}(m: Mask) -> Mask = union(o for o in components(m, 4) if count(o) == k)
     op Boxes(m: Mask) -> Mask = union(box(o) for o in components(m, 8))
     op Touching(m: Mask, other: Mask) -> Mask = spread(dilate(other, 4), m, 4)
     op Richest(m: Mask, other: Mask) -> Mask:
@@ -241,7 +240,6 @@ operators Transforms:
     op Ray{d: Dir}(m: Mask) -> Mask = ray(m, d)
     op RowsOf(m: Mask) -> Mask = rows_of(m)
     op ColumnsOf(m: Mask) -> Mask = columns_of(m)
-    op Lines(m: Mask) -> Mask = full_lines(m)
     op Plus(m: Mask) -> Mask = plus(m)
     op Between(m: Mask) -> Mask = across(m) | down(m)
 

@@ -28,7 +28,6 @@ from worldsdsl.engines.induce import cegis, combiner, decision_lists
 from worldsdsl.engines.induce.deep_search import Shortlist
 from worldsdsl.engines.induce.enumeration import Bank
 from worldsdsl.engines.induce.local_search import LocalSearch
-from worldsdsl.engines.induce.vocabulary import Vocabulary
 
 
 def nothing(*_):
@@ -38,7 +37,6 @@ def nothing(*_):
 # What to patch, and what stands in for it.
 PARTS = {
     "climb": (LocalSearch, "climb", nothing),
-    "chains": (Vocabulary, "chains", lambda vocabulary: vocabulary.without(*vocabulary.operators)),
     "pruning": (LocalSearch, "prune", nothing),
     "shortening": (combiner.Combiner, "_shortened", nothing),
     "shortlist": (Shortlist, "promote", nothing),

@@ -37,11 +37,6 @@ FOR_GRIDS = {
     "CONJUNCTS": 2,
     "STEMS": 1,
     "PARTNERS_PER_WIDTH": 30,
-    "SOURCES": 0,
-    "SIZE_DISCOUNT": 0,
-    "PURE": 1,
-    "SPOILING": 0,
-    "CELL_PRICE": 0,
 }
 
 

@@ -102,6 +102,30 @@ def test_identifiers_and_text_are_left_out_and_dates_are_ordered(tmp_path):
     assert concept.predict(asked) == [False, True]
 
 
+def test_a_column_that_counts_sorted_rows_solves_nothing():
+    rows, truths = measured(120, noise=0.2)
+    order = np.argsort(truths)
+
+    def learned(heading):
+        table = [{heading: n, "x": x} for n, x in enumerate(rows[order, 0].tolist())]
+        return induce(table, truths[order], timeout=1)
+
+    assert learned("case_no").warnings[0].startswith("case_no is left out")
+    concept = learned("patient")
+    assert (concept.stop, "patient counts the rows" in concept.account) == ("unsure", True)
+
+
+def test_noisy_whole_numbers_end_approximate():
+    rows, truths = measured(400, noise=0.05)
+    concept = induce((rows * 1000).astype(int), truths, timeout=1)
+    assert (concept.stop, concept.size <= 7) == ("approximate", True)
+
+
+def test_few_rows_leave_several_cuts_unsure():
+    few, many = (induce(*measured(count), tolerance=0) for count in (140, 400))
+    assert (few.stop, few.size, many.stop, many.size) == ("unsure", 5, "solved", 5)
+
+
 def test_a_name_is_known_among_numbers_and_among_many_others():
     rows = [{"doors": doors, "n": n} for doors in ("2", "4", "more") for n in range(9)]
     concept = induce(rows, [row["doors"] == "4" for row in rows])

@@ -11,8 +11,8 @@ of the last:
    predicate, kept as one bit for each example.
 3. Combine tests into decision lists (Rivest, 1987) and equivalences, then shorten the result.
 4. Run each fit on all the examples. Those that it gets wrong join the working set.
-5. In later rounds, enumerate deeper on a few dozen examples; deeper still among chains, which
-   merge no two terms; and vary the nearest misses, part by part.
+5. In later rounds, enumerate deeper on a few dozen examples, and vary the nearest misses, part by
+   part.
 6. Spend a small share on trying every concept in order of size. This gives the proofs, and means
    that given time and memory a concept is found whenever one exists.
 

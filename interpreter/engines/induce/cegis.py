@@ -20,7 +20,7 @@ from .exhaustive import ExhaustiveSearch
 from .findings import Findings
 from .local_search import LocalSearch
 from .pieces import truth_pieces
-from .predicates import Predicates, gathered
+from .predicates import Pool, Predicates, gathered
 from .relations import Joiner, joins, relations_of
 from .rules import Rules
 from .tables import balanced
@@ -43,7 +43,7 @@ class Cegis:
         self._scale = max(board_words(findings.examples.inputs), 1)
         self._exhaustive = ExhaustiveSearch(vocabulary, findings, work, _SMALL_SHARE)
         self._chosen = 0
-        self._fitted_large = self._covered = False
+        self._fitted_large = False
         self._seat(balanced(findings.examples.labels, tuning.WORKING_SET, rng))
         self._sample = balanced(findings.examples.labels, tuning.MOST_ROWS, copy(rng))
 
@@ -62,7 +62,7 @@ class Cegis:
         self._exhaust(inf, largest=0)  # Boolean inputs are tests as they stand
         if any(operator.supervised for operator in self._vocabulary.operators):
             self._fit_cuts()
-        if self._findings.rough or len(self._sample) < len(self._findings.examples):
+        if self._findings.tabular:
             self._cover()
         number = 0
         while number < _LAST_ROUND:
@@ -85,14 +85,12 @@ class Cegis:
         self._pool(self._cuts)
 
     def _cover(self) -> None:
-        """Once, on a table: rules over the simplest tests, which stand up to noise and to size."""
+        """On a table: rules over the simplest tests, which stand up to noise and to size."""
         findings, labels, rows = self._findings, self._findings.examples.labels, self._sample
-        if findings.tabular and not self._covered:
-            self._covered = True
-            self._exhaust(inf, largest=1)
-            tests = gathered([*self._exhaustive.levels[:2], *self._cuts]).on_rows(rows, len(labels))
-            pieces = truth_pieces(tests, labels[rows], self._gates)
-            Rules(self._vocabulary, findings, self._work).cover(pieces, tuning.ROW_BEAM)
+        self._exhaust(inf, largest=1)
+        tests = gathered([*self._exhaustive.levels[:2], *self._cuts]).on_rows(rows, len(labels))
+        pieces = truth_pieces(tests, labels[rows], self._gates)
+        Rules(self._vocabulary, findings, self._work).cover(pieces, tuning.ROW_BEAM)
 
     def _done(self, number: int) -> bool:
         return self._convinced(number) and self._small_sizes_done(number)
@@ -127,7 +125,7 @@ class Cegis:
         self._rows = rows
         self._working = WorkingSet(self._findings, rows, self._chosen, self._gates, self._work)
         shortcuts = Shortcuts.of(self._vocabulary)
-        self._bank = self._new_bank(self._vocabulary, np.arange(len(rows)), _SMALL_SHARE, shortcuts)
+        self._bank = self._new_bank(np.arange(len(rows)), _SMALL_SHARE, shortcuts)
         self._joiner = Joiner(self._bank, self._work)
         self._local = LocalSearch(self._working, self._vocabulary, self._work)
         self._combiner = Combiner(self._working, self._findings, self._gates, self._work)
@@ -152,13 +150,11 @@ class Cegis:
         else:
             self._seat(np.union1d(self._rows, extra))
 
-    def _new_bank(
-        self, vocabulary: Vocabulary, rows: Ints, share: float, shortcuts: Shortcuts
-    ) -> Bank:
+    def _new_bank(self, rows: Ints, share: float, shortcuts: Shortcuts) -> Bank:
         """On some rows of the working set."""
         inputs, labels = take_inputs(self._working.inputs, rows), self._working.labels[rows]
         evaluator, depth = Evaluator(inputs, labels=labels), self._findings.max_depth
-        return Bank(vocabulary, evaluator, self._work, depth, share, shortcuts)
+        return Bank(self._vocabulary, evaluator, self._work, depth, share, shortcuts)
 
     def _round(self, number: int, allowance: float) -> None:
         working, findings = self._working, self._findings
@@ -170,17 +166,15 @@ class Cegis:
                 simplest = working.pool.tests.up_to(1)
                 working.promote(tallies(self._vocabulary, simplest, working.labels, self._work))
         elif working.doubt() or len(findings.best.wrong) or not findings.enough:
-            self._search_deep(self._vocabulary, self._bank.shortcuts(), allowance)
+            self._search_deep(allowance)
         self._combine(allowance)
-        if number == tuning.TALLY_ROUND and working.doubt():
-            self._cover()
-        if number >= tuning.FIRST_CLIMB and working.doubt() and not self._convinced(number):
-            # Chains are so few that no operator need wait its turn.
-            self._search_deep(self._vocabulary.chains(), Shortcuts.of(self._vocabulary), allowance)
+        self._shrink()
+        if number >= tuning.SHALLOW_ROUNDS and working.doubt() and not self._convinced(number):
             findings.unclimbed = findings.unclimbed or findings.best
-            self._local.climb(allowance)
-            self._combine(allowance)
-        self._shrink(varying=number >= tuning.SHALLOW_ROUNDS)
+            share = tuning.FIRST_CLIMB if number == tuning.SHALLOW_ROUNDS else 1
+            self._local.climb(share * allowance / self._scale)
+            self._combine(allowance, self._local.found)
+            self._shrink()
         small = self._findings.bound <= tuning.EASILY_PROVED
         least = tuning.PROOF_ALLOWANCE * self._scale * small
         share = tuning.EXHAUSTIVE_SHARE if self._findings.max_depth is None else 1
@@ -189,11 +183,11 @@ class Cegis:
     def _joins(self, bank: Bank, joiner: Joiner, allowance: float) -> Iterator[Predicates]:
         return joins(bank, joiner, self._relations, allowance, lambda: self._findings.bound)
 
-    def _search_deep(self, vocabulary: Vocabulary, shortcuts: Shortcuts, allowance: float) -> None:
+    def _search_deep(self, allowance: float) -> None:
         working = self._working
         wanted = tuning.DEEP_EXAMPLES + tuning.EXAMPLES_PER_ERROR * working.target.spare
         rows = balanced(working.labels, wanted, self._rng)
-        bank = self._new_bank(vocabulary, rows, _DEEP_SHARE, shortcuts)
+        bank = self._new_bank(rows, _DEEP_SHARE, self._bank.shortcuts())
         shortlist = Shortlist(
             working, rows, quota=int(sqrt(allowance / self._scale) / tuning.QUOTA_ROOT)
         )
@@ -202,21 +196,18 @@ class Cegis:
         if working.doubt():
             shortlist.promote()
 
-    def _combine(self, allowance: float) -> None:
+    def _combine(self, allowance: float, *more: Pool) -> None:
         working = self._working
         if working.pool and (working.doubt() or self._findings.bound > tuning.LONE_TEST):
-            self._combiner.combine(allowance / self._scale, self._rng)
+            self._combiner.combine(allowance / self._scale, self._rng, more)
 
-    def _shrink(self, varying: bool) -> None:
-        """Try the best fit without each of its parts, and varied if some may be a patch."""
+    def _shrink(self) -> None:
+        """Try the best fit without each of its parts."""
         findings, tried = self._findings, None
         while findings.fits and findings.best is not tried:
             tried = findings.best
             if tuning.EASILY_PROVED < tried.size <= tuning.LARGEST_SHORTENED:
                 self._local.prune(tried.term)
-            middling = tuning.LONE_TEST < tried.size <= tuning.LARGEST_EDITED
-            if varying and middling and findings.best is tried and self._working.doubt(free=0):
-                self._local.simplify(tried.term)
 
     def _exhaust(self, allowance: float, largest: int) -> None:
         self._pool(self._exhaustive.advance(allowance, largest))

@@ -1,6 +1,6 @@
 """Joining pooled tests with connectives, and shortening the concepts that come of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import sqrt
 from random import Random
 
@@ -8,7 +8,7 @@ from ...core.operators import BOOL
 from . import tuning
 from .decision_lists import Gates, decision_lists, equivalences
 from .findings import Findings
-from .predicates import Predicates, Target, gathered, packed
+from .predicates import Pool, Predicates, Target, gathered, packed
 from .terms import FALSE, TRUE, Term
 from .work import Work
 from .working_set import WorkingSet
@@ -21,11 +21,13 @@ class Combiner:
     def __init__(self, working: WorkingSet, findings: Findings, gates: Gates, work: Work) -> None:
         self._working, self._findings, self._gates, self._work = working, findings, gates, work
 
-    def combine(self, effort: float, rng: Random) -> None:
+    def combine(self, effort: float, rng: Random, more: Iterable[Pool]) -> None:
         working, findings, gates = self._working, self._findings, self._gates
         most = min(int(effort / tuning.PAIR_WORK), _MOST_PAIRS, working.memory // _MEMORY_PER_PAIR)
         pairs = gates.pairs(working.pool.tests, most, working.target.yes | working.target.no)
-        tests = gathered([working.pool.tests, *pairs]).by_size()
+        tests = gathered(
+            [working.pool.tests, *pairs, *(pool.tests for pool in more if pool)]
+        ).by_size()
         width = min(2 + int(sqrt(effort) / tuning.BEAM_ROOT), tuning.WIDEST_BEAM)
         working.consider(
             decision_lists(tests, working.target, gates, width, lambda: findings.bound, self._work)

@@ -7,6 +7,7 @@ rule, that is a decision list (Rivest, 1987). A rule's tests are chosen by FOIL'
 """
 
 from collections.abc import Iterator
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -28,7 +29,10 @@ class Cover(NamedTuple):
     right: Words  # the units that it gets right
     errors: int
     size: int
-    spoiled: int = 0  # units that were right until some rule came
+
+    @property
+    def score(self) -> int:
+        return self.size + tuning.ERROR_WEIGHT * self.errors
 
 
 class _Conditions(NamedTuple):
@@ -44,8 +48,7 @@ class _Conditions(NamedTuple):
 
     def gains(self, prior: float) -> np.ndarray:
         precision = self.mended.clip(1) / (self.mended + self.spoiled).clip(1)
-        discount = (1 - tuning.SIZE_DISCOUNT) ** self.sizes
-        gains: np.ndarray = self.mended * np.log2(precision / prior) * discount
+        gains: np.ndarray = self.mended * np.log2(precision / prior)
         return gains
 
 
@@ -57,16 +60,11 @@ class Covering:
         self._tests, self._sources, self._units = tests, sources, units
         self._conjuncts, self._work = conjuncts, work
 
-    def covers(
-        self, bases: Predicates, width: int, price: float, bound: int, rules: int
-    ) -> Iterator[Cover]:
-        """Those of each length in turn, up to so many rules. An operator is worth `price` units."""
-
-        def cost(cover: Cover) -> float:
-            return cover.errors + tuning.SPOILING * cover.spoiled + price * cover.size
-
+    def covers(self, bases: Predicates, width: int, bound: int, rules: int) -> Iterator[Cover]:
+        """Those of each length in turn, up to so many rules."""
         errors = ones(self._units & ~bases.bits)
-        chosen = {*least(errors + price * bases.sizes, width).tolist(), int(errors.argmin())}
+        scores = bases.sizes + tuning.ERROR_WEIGHT * errors
+        chosen = {*least(scores, width).tolist(), int(errors.argmin())}
         chosen |= {int(np.lexsort((errors, bases.sizes))[0])}
         beam = [
             Cover(n, (), bases.bits[:, n, None], int(errors[n]), int(bases.sizes[n]))
@@ -77,10 +75,10 @@ class Covering:
             yield from beam
             bound = min([bound, *(cover.size for cover in beam if not cover.errors)])
             parents = [cover for cover in beam if cover.errors]
-            children = (c for parent in parents for c in self._children(parent, width, price))
-            ranked = sorted((c for c in children if c.size <= bound), key=cost)
+            children = (child for parent in parents for child in self._children(parent, width))
+            ranked = sorted((c for c in children if c.size <= bound), key=attrgetter("score"))
             distinct = list({c.right.tobytes(): c for c in reversed(ranked)}.values())
-            distinct.sort(key=cost)
+            distinct.sort(key=attrgetter("score"))
             beam = distinct[:width] + [c for c in distinct[width:] if not c.errors]
 
     def _plainest(self, cover: Cover, bases: Predicates) -> Cover:
@@ -98,27 +96,25 @@ class Covering:
             base=base, rules=tuple(rules[::-1]), size=int(size + bases.sizes[base])
         )
 
-    def _children(self, cover: Cover, width: int, price: float) -> Iterator[Cover]:
+    def _children(self, cover: Cover, width: int) -> Iterator[Cover]:
         for source in self._promising(cover, width):
             gives = self._sources.bits[:, source, None]
             mendable, spoilable = gives & ~cover.right, cover.right & ~gives
             for found in self._conditions(mendable, spoilable, width):
-                for weight in (1, tuning.PURE):
-                    scores = weight * found.spoiled - found.mended + price * found.sizes
-                    best = int(np.argmin(scores - 1e-3 * found.mended))
-                    if found.mended[best] > found.spoiled[best]:
-                        yield self._extended(cover, found.take(np.array([best])), source)
+                scores = found.sizes + tuning.ERROR_WEIGHT * (found.spoiled - found.mended)
+                best = int(np.argmin(scores - 1e-3 * found.mended))
+                if found.mended[best] > found.spoiled[best]:
+                    yield self._extended(cover, found.take(np.array([best])), source)
 
     def _extended(self, cover: Cover, found: _Conditions, source: int) -> Cover:
-        tests, spoiled = found.tests[:, 0], int(found.spoiled[0])
+        tests = found.tests[:, 0]
         where = np.bitwise_and.reduce(self._tests.bits[:, tests], axis=1, keepdims=True)
         return Cover(
             cover.base,
             (*cover.rules, Rule(tuple(tests.tolist()), source)),
             (cover.right & ~where) | (self._sources.bits[:, source, None] & where),
-            cover.errors - int(found.mended[0]) + spoiled,
+            cover.errors + int(found.spoiled[0] - found.mended[0]),
             cover.size + 1 + int(found.sizes[0] + self._sources.sizes[source]),
-            cover.spoiled + spoiled,
         )
 
     def _promising(self, cover: Cover, width: int) -> list[int]:
@@ -129,7 +125,7 @@ class Covering:
         for size in np.unique(sources.sizes).tolist():
             places = np.flatnonzero((sources.sizes == size) & (mendable > 0))
             places = places[(merit[places] > most) | (size <= 1)]
-            chosen += places[least(-merit[places], width + tuning.SOURCES * (size <= 1))].tolist()
+            chosen += places[least(-merit[places], width)].tolist()
             most = max(most, merit[places].max(initial=0))
         return chosen
 

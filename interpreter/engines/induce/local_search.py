@@ -5,7 +5,6 @@ from collections import Counter
 import numpy as np
 
 from ...core.boards import Words
-from ...core.examples import board_words
 from . import tuning
 from .edits import neighbours
 from .predicates import Pool, gathered, least, ones
@@ -15,39 +14,39 @@ from .vocabulary import Vocabulary
 from .work import Work
 from .working_set import WorkingSet
 
-_MEMORY_PER_STEP = 3_000_000  # of the budget; the terms that a step leaves take a fifth of that
+_MEMORY_PER_STEP = 1_000_000  # of the budget; the terms that a step leaves take a third of that
 
 
 class LocalSearch:
     def __init__(self, working: WorkingSet, vocabulary: Vocabulary, work: Work) -> None:
+        self.found = Pool()  # kept apart, since they would crowd plainer tests out of a beam
         self._working, self._vocabulary = working, vocabulary
         self._variations = Variations(working, vocabulary, work)
-        self._step = tuning.STEP_WORK * max(board_words(working.inputs), 1)
         self._parents: list[tuple[Words, float]] = []  # the verdicts and score of each
         self._leanings = Pool()
         self._visits = Counter[Term]()
         self._pruned: set[Term] = set()
 
-    def climb(self, allowance: float) -> None:
+    def climb(self, effort: float) -> None:
         """Vary the most hopeful tests, more widely at each visit, until a fit is beyond doubt."""
-        while allowance > 0 and self._working.doubt() and (parent := self._next_parent()):
-            full = len(self._parents) * _MEMORY_PER_STEP > self._working.memory
-            if full or self._visits[parent] > tuning.WIDEST_STEP:
+        working = self._working
+        leaders = [term for term in working.leaders() if term.size <= tuning.LARGEST_EDITED]
+        self._leanings.add(working.run(leaders))
+        donors = list(dict.fromkeys(part for term in leaders for part in reversed(term.parts())))
+        while effort > 0 and working.doubt(free=0) and (parent := self._next_parent()):
+            visit = self._visits[parent]
+            if len(self._parents) * _MEMORY_PER_STEP > working.memory:
                 return
-            each = self._step * tuning.GROWTH ** self._visits[parent]
-            self._vary(parent, each, wrapping=True)
-            allowance -= each * parent.size * tuning.STEP_USE
-
-    def simplify(self, fit: Term) -> None:
-        """Vary a fit once, in the ways that could make it smaller."""
-        if not self._visits[fit]:
-            self._vary(fit, self._step / 2, wrapping=False)
-
-    def _vary(self, test: Term, allowance: float, wrapping: bool) -> None:
-        self._visits[test] += 1
-        for tests, leanings in self._variations.best(test, allowance, wrapping):
-            self._working.add(tests)
-            self._leanings.add(leanings)
+            if visit > tuning.WIDEST_STEP:
+                continue
+            self._visits[parent] += 1
+            for tests, leanings in self._variations.best(parent, donors, visit):
+                working.see(tests)
+                self.found.add(tests)
+                self._leanings.add(leanings)
+            effort -= tuning.PART_WORK * tuning.GROWTH**visit * parent.size
+            if not working.doubt():
+                effort = min(effort, tuning.LAST_STEPS)
 
     def prune(self, fit: Term) -> None:
         """Try a fit without each of its parts."""
@@ -58,7 +57,10 @@ class LocalSearch:
 
     def _next_parent(self) -> Term | None:
         """The briefest account of the labels; but one that errs as earlier parents did waits."""
-        pools, target = filter(None, (self._working.pool, self._leanings)), self._working.target
+        pools, target = (
+            filter(None, (self._working.pool, self.found, self._leanings)),
+            self._working.target,
+        )
         small = [pool.tests.up_to(tuning.LARGEST_EDITED) for pool in pools]
         if not small or not len((tests := gathered(small)).sizes):
             return None

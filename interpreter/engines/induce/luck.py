@@ -9,7 +9,7 @@ import numpy as np
 from ...core.boards import Boards, Ints
 from ...core.columns import Column, Maps, take
 from ...core.examples import Examples
-from ...core.operators import BOOL, sort_of
+from ...core.operators import BOOL, FLOAT, sort_of
 from . import tuning
 from .ambiguity import differing_fit
 from .description_length import (
@@ -23,6 +23,7 @@ from .description_length import (
 )
 from .equivalence import distinct_rows
 from .findings import Findings, Trial
+from .tables import telling_counter
 from .vocabulary import Vocabulary
 from .work import Work
 
@@ -44,6 +45,11 @@ def evidence_for(
         return CERTAIN, ""
     rows = _without_copies(examples, repeats)
     rivals, evidence = findings.rivals, _weighed(findings, vocabulary, rows)
+    if counter := telling_counter(examples, fit.term):
+        return evidence, (
+            f"It is unsure: {counter} counts the rows, and they are sorted by label.\n"
+            "If it only numbers them, call it id; if not, shuffle the rows."
+        )
     if not evidence.more_examples:
         if findings.hasty or not (twin := differing_fit(findings, vocabulary, work, rng)):
             return evidence, _HASTY if findings.hasty else ""
@@ -92,7 +98,10 @@ def _weighed(findings: Findings, vocabulary: Vocabulary, rows: Ints) -> Evidence
     climbed = findings.unclimbed is not None and findings.unclimbed is not fit
     free = tuning.FREE_AFTER_CLIMB if climbed else tuning.MOST_FREE
     rivals = map(described, findings.rivals)
-    return weigh(best, bits_to_guess(labels), rivals, len(rows), gain, free)
+    evidence = weigh(best, bits_to_guess(labels), rivals, len(rows), gain, free)
+    cuts = sum(part.is_cut and part.arguments[0].sort == FLOAT for part in fit.term.parts())
+    lacking = tuning.EXAMPLES_PER_CUT * cuts - len(rows)
+    return evidence._replace(more_examples=max(evidence.more_examples, lacking))
 
 
 def _odds(margin: float) -> str:

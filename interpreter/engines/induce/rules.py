@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from itertools import repeat
-from math import inf
 from operator import and_
 from random import Random
 
@@ -18,7 +17,6 @@ from .edits import neighbours
 from .exhaustive import ExhaustiveSearch
 from .findings import Findings
 from .pieces import CellPieces, Pieces, RowPieces
-from .predicates import ones
 from .tables import balanced
 from .terms import Term
 from .vocabulary import Vocabulary
@@ -94,33 +92,28 @@ class Rules:
     def cover(self, pieces: Pieces, width: int) -> None:
         findings = self._findings
         try:
-            self._cover(pieces, width, self._price(pieces))
+            self._cover(pieces, width)
             self._polish()
         finally:
             findings.hasty = bool(findings.fits) and findings.best.term not in self._polished
 
-    def _cover(self, pieces: Pieces, width: int, price: float) -> None:
-        findings, lowest, nearest = self._findings, inf, None
+    def _cover(self, pieces: Pieces, width: int) -> None:
+        findings = self._findings
+        nearest: Cover | None = None
         conjuncts = tuning.CONJUNCTS + findings.tabular if pieces.gates.joins else 1
         covering = Covering(pieces.tests, pieces.sources, pieces.units, conjuncts, self._work)
         rules = tuning.MAX_RULES + min(findings.classes, tuning.MOST_NAMES) - 2
         try:
-            for cover in covering.covers(pieces.bases, width, price, findings.bound, rules):
+            for cover in covering.covers(pieces.bases, width, findings.bound, rules):
                 if cover.errors <= findings.spare or (self._on_cells and findings.spare):
                     self._propose(pieces, cover)
-                if (cost := cover.errors + price * cover.size) < lowest:
-                    lowest, nearest = cost, cover
-                elif findings.tabular and nearest and len(cover.rules) > len(nearest.rules) + 2:
+                if nearest is None or cover.score < nearest.score:
+                    nearest = cover
+                elif findings.tabular and len(cover.rules) > len(nearest.rules) + 2:
                     break  # further rules only fit the noise
         finally:
             if nearest:
                 self._propose(pieces, nearest)
-
-    def _price(self, pieces: Pieces) -> float:
-        """Of an operator, in units."""
-        if self._on_cells:
-            return tuning.CELL_PRICE * int(ones(pieces.units & ~pieces.bases.bits).min())
-        return 1 / tuning.ERROR_WEIGHT
 
     def _propose(self, pieces: Pieces, cover: Cover) -> None:
         if term := _spelled(pieces, cover):

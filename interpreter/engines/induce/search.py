@@ -16,6 +16,7 @@ from ...core.errors import InputError
 from ...core.examples import Examples
 from ...core.operators import BOOL, OperatorTable
 from ...core.stops import Limit, Stop
+from . import tuning
 from .account import account_of, check_labels, repeats_of
 from .breadth_first import BreadthFirst
 from .cegis import Cegis
@@ -71,7 +72,8 @@ def induce(
     if findings.fits and stop != "interrupted":
         evidence, doubts = evidence_for(findings, vocabulary, repeats, work, rng)
         stop = "unsure" if doubts else "solved"
-    inexact = stop == "unsure" or (findings.rough and stop == "budget")
+    near = len(findings.best.wrong) <= tuning.MANY_ERRORS * findings.rarer
+    inexact = stop == "unsure" or (stop == "budget" and (findings.rough or near))
     if lenient and inexact and findings.approximates:
         stop, evidence, doubts, findings.fits = "approximate", None, "", []
     cause, account = account_of(stop, findings, work)

@@ -11,8 +11,9 @@ from ...core.columns import Column, Maps
 from ...core.examples import Examples, is_table
 from ...core.operators import FLOAT, GRIDS, INT, TEXT, sort_of
 from . import tuning
+from .terms import Term
 
-_IDENTIFIER = re.compile(r"(^|[\W_])(?i:id|index)$|[a-z](Id|ID)$")
+_IDENTIFIER = re.compile(r"(^|[\W_])(?i:id|index|no|nr|row|serial)$|[a-z](Id|ID|No)$")
 _FEWEST_NAMED = 20  # rows; among fewer, any column may be all different
 _UNIQUE = 0.8  # of the rows: with so many different names, few would ever be seen again
 
@@ -45,6 +46,16 @@ def _identifies(name: str, column: Column) -> bool:
     if sort_of(column) == INT and _IDENTIFIER.search(name):
         return len(np.unique(column)) == len(column)
     return sort_of(column) == TEXT
+
+
+def telling_counter(examples: Examples, concept: Term) -> str | None:
+    """The first of several columns, if the concept reads it and it would fit any sorted labels."""
+    (name, column), *others = examples.inputs.items()
+    if not others or Term(name, INT) not in concept.parts() or not is_large_table(examples):
+        return None
+    runs = 1 + np.count_nonzero(examples.labels[1:] != examples.labels[:-1])
+    grouped = runs == len(np.unique(examples.labels)) < len(examples) / 2
+    return name if grouped and (np.diff(column) == 1).all() else None
 
 
 def balanced(labels: Column, most: int, rng: Random) -> Ints:

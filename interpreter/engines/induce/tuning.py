@@ -55,10 +55,14 @@ NEAR_MISS = 0.15  # a test wrong on this share of them is better than luck, so w
 TWINS = 3  # tests that agree on these examples mostly agree on the rest
 
 # Local search
-FIRST_CLIMB = 4  # the round: most concepts are enumerated sooner than a climb would reach them
+FIRST_CLIMB = 1 / 2  # of its round: a near miss is mended in a few steps, or else takes many
 STEP_WORK = 1_000_000  # for each part of a test: enough for every term of two operators there
-STEP_USE, WIDEST_STEP = 0.15, 2  # of that, as a rule; further visits, each wider than the last
-RADIUS = 5  # operators in one part's place: enough to split a mask and pick some pieces
+PART_WORK = 40_000  # as much of that as a first visit uses, as a rule
+WIDEST_STEP = 2  # further visits, each wider than the last
+LAST_STEPS = 2_000_000  # once a fit is beyond doubt, since a smaller one is often close by
+NEAR_RADIUS = 3  # operators in one part's place at first: enough to merge it with a small term
+RADIUS = 5  # and later: enough to split a mask and pick some pieces
+DONORS = 16  # parts of other concepts: all of two or three tests
 OPERATOR_BITS = 3.5  # to write one, as a choice among a dozen
 EDITS = 150  # of one term at one time, since each is run by itself
 LARGEST_EDITED, CONTENDERS = 24, 4000  # larger or worse tests never come to be chosen
@@ -82,6 +86,7 @@ LEAST_RETURN = 2.0
 # A few boards lack the rare cases that would show up a concept that is nearly right. So it must
 # save up to so many more, falling to none at so many boards.
 RARE_CASES, MANY_BOARDS = 1.25, 200
+EXAMPLES_PER_CUT = 50  # a cut between n measurements is wrong on about 1 new one in 2n
 DIFFERENT = 0.01  # two fits that differ on more of the likely inputs cannot both be 99.5% right
 UNAMBIGUOUS = 300  # examples would have shown such a difference 19 times in 20
 GRID_EDITS = 40  # of a concept that makes grids, each of which is dear to run
@@ -94,7 +99,7 @@ CUT_PARTS = 12  # the largest of a level
 # Tables
 LEAST_ROWS = 50  # to tell a rule from noise
 MOST_ROWS = 3000  # from which rules are made; their cuts are then moved to suit all the rows
-CONCEPT_SHARE = 0.5  # of its bits that count, as so many concepts are alike (Quinlan, 1993)
+CONCEPT_SHARE = 0.8  # of its bits that count, as so many concepts are alike (Quinlan, 1993)
 ROUGH_ROUNDS = 2  # before a near concept is accepted for measurements: later tests fit the noise
 
 # Labels that are not truth values
@@ -107,11 +112,6 @@ ROW_BEAM = 6  # at first: enough for every order of three classes
 BEAM_RULES = 24  # shared among the classes, since each makes the list a rule longer
 CONJUNCTS = 3  # in one rule; a table has one more, since a box on two columns has four sides
 STEMS, PARTNERS_PER_WIDTH = 4, 150  # conditions that are grown, and tests that they may gain
-SOURCES = 3  # more of the smallest sources are tried, since constants are among them
-SIZE_DISCOUNT = 0.03  # of a condition's gain, for each operator
-PURE = 1000  # the weight of a spoiled unit that rules it out
-SPOILING = 1  # a spoiled unit counts once more, as it needs a rule of its own
-CELL_PRICE = 0.02  # of an operator, as a share of the cells that the nearest source gets wrong
 STANDING = 2  # further rounds for a fit that is large or in doubt
 LARGEST_MASK, LARGEST_IMAGE = 3, 4  # in one bank; larger ones are reached through an image
 MAP_COST = 8  # maps are unpacked cell by cell, and there are far more ways to combine masks

@@ -1,20 +1,22 @@
 """The variations of a test: each part in turn gives way to the small terms that can be built on it.
 
-This is a large neighbourhood search (Shaw, 1998). Banks that start from the part supply the terms,
-so one step may drop, exchange or add several operators. The rest of the test is then run on all of
-them together.
+This is a variable neighbourhood search (Mladenović and Hansen, 1997). Banks that start from the
+part supply the terms, and the rest of the test is run on all of them together. A first visit mixes
+the part with the inputs and with the parts of other good concepts. A second wraps it, as in picking
+out some of its pieces. A third may do both.
 
 A terminal that is fitted without the labels may cut a number in the wrong place, which would hide
 a step in the right direction. So a test also has leanings: its verdicts if the cut were the best.
 """
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from contextlib import suppress
 
 import numpy as np
 
 from ...core.boards import Bools, Ints, Words, pack_rows
 from ...core.columns import take_blocks
+from ...core.examples import board_words
 from ...core.operators import BOOL, INT, Sort, is_list
 from . import tuning
 from .edits import hole_for, holed
@@ -32,36 +34,51 @@ _SHARE = 0.1  # of the memory budget, for one bank
 class Variations:
     def __init__(self, working: WorkingSet, vocabulary: Vocabulary, work: Work) -> None:
         self._working, self._vocabulary, self._work = working, vocabulary, work
+        self._banks: dict[Hashable, Bank] = {}  # tests have most parts in common
+        self._step = tuning.STEP_WORK * max(board_words(working.inputs), 1)
+        self._merged = {o.output for o in vocabulary.operators if o.inputs == (o.output,) * 2}
 
     def best(
-        self, test: Term, allowance: float, wrapping: bool
+        self, test: Term, donors: list[Term], visit: int
     ) -> Iterator[tuple[Predicates, Predicates]]:
-        """A few for each part, with their verdicts and their leanings. Each has the allowance."""
+        """A few for each part, with their verdicts and their leanings."""
+        allowance = self._step * tuning.GROWTH ** max(visit - 1, 0)
         for part, template in holed(test):
-            for vocabulary in self._vocabularies(part, template, wrapping):
-                with suppress(TooLargeError):
-                    yield self._filled(template, part, vocabulary, allowance)
+            if self._vocabulary.can_pair(template):
+                for vocabulary, radius in self._neighbourhoods(part, template, donors, visit):
+                    with suppress(TooLargeError):
+                        yield self._filled(template, part, vocabulary, radius, allowance)
 
-    def _vocabularies(self, part: Term, template: Term, wrapping: bool) -> Iterator[Vocabulary]:
-        """One mixes the part with the inputs and with what lies below it. One only wraps it."""
-        whole, stranger = self._vocabulary, {hole_for(part): Term("other", part.sort)}
-        if not whole.can_pair(template):
-            return
-        if not whole.can_pair(template.replace(stranger)):
-            whole = whole.without(*filter(splits_up, whole.operators))
-        below = [a for argument in part.arguments for a in (*argument.arguments, argument)]
-        yield whole.starting_from([*whole.inputs, *below, part])
-        if wrapping and part.sort != BOOL and not is_list(part.sort):
-            yield whole.chains().starting_from([part])
+    def _neighbourhoods(
+        self, part: Term, template: Term, donors: list[Term], visit: int
+    ) -> Iterator[tuple[Vocabulary, int]]:
+        """What to build on, and how many operators. New splits are dear, so they come later."""
+        whole = self._vocabulary
+        plain = whole.without(*filter(splits_up, whole.operators))
+        if not whole.can_pair(template.replace({hole_for(part): Term("other", part.sort)})):
+            whole = plain
+        near = [*(a for argument in part.arguments for a in (*argument.arguments, argument)), part]
+        listed, merged = is_list(part.sort), part.sort in self._merged - {BOOL}
+        if visit == 0 and merged:
+            yield plain.starting_from([*whole.inputs, *near]), tuning.NEAR_RADIUS - listed
+        if visit == 0 and (listed or not merged):
+            yield whole.chains().starting_from(near), tuning.NEAR_RADIUS - 1 - listed
+        if visit == 0 and merged and not listed:
+            kin = [donor for donor in donors if donor.sort == part.sort][: tuning.DONORS]
+            yield plain.starting_from([part, *kin]), 1
+        if visit > 0 and merged and not listed:
+            yield whole.chains().starting_from([part]), tuning.RADIUS
+        if visit + listed > 1:
+            yield whole.starting_from([*whole.inputs, *near]), tuning.RADIUS
 
     def _filled(
-        self, template: Term, part: Term, vocabulary: Vocabulary, allowance: float
+        self, template: Term, part: Term, vocabulary: Vocabulary, radius: int, allowance: float
     ) -> tuple[Predicates, Predicates]:
         hole = hole_for(part)
         varying = _varying(template, hole)
         cost = sum(self._cost(each.replace({hole: part})) for each in varying)
         most = 1 + int(allowance / cost)
-        bank = self._bank(vocabulary, part.sort, allowance, most)
+        bank = self._bank(vocabulary, part.sort, radius, allowance, most)
         places = np.arange(min(len(bank.stores[part.sort]), most))
         fixed = (a for each in varying[1:] for a in each.arguments if a not in varying)
         names = {each: Term(f"?{number}", each.sort) for number, each in enumerate(fixed)}
@@ -78,11 +95,18 @@ class Variations:
         dear = part.operator and (part.operator.fit or splits_up(part.operator))
         return weight(self._working.evaluator.value(part).column) * (tuning.FIT_COST if dear else 1)
 
-    def _bank(self, vocabulary: Vocabulary, sort: Sort, allowance: float, most: int) -> Bank:
-        shortcuts = Shortcuts.of(vocabulary)
-        bank = Bank(vocabulary, self._working.evaluator, self._work, None, _SHARE, shortcuts)
+    def _bank(
+        self, vocabulary: Vocabulary, sort: Sort, radius: int, allowance: float, most: int
+    ) -> Bank:
+        key = *vocabulary.inputs, *vocabulary.operators
+        if sum(bank.nbytes for bank in self._banks.values()) > _SHARE * self._work.memory:
+            self._banks.clear()
+        if key not in self._banks:
+            evaluator, shortcuts = self._working.evaluator, Shortcuts.of(vocabulary)
+            self._banks[key] = Bank(vocabulary, evaluator, self._work, None, _SHARE, shortcuts)
+        bank = self._banks[key]
         bank.grow(sort, 0, np.inf)
-        for size in range(1, tuning.RADIUS + 1):
+        for size in range(1, radius + 1):
             if len(bank.stores[sort]) > most or not bank.grow(sort, size, allowance):
                 break
         return bank

@@ -112,6 +112,12 @@ class WorkingSet:
                 self._rivals[size] = term
         self._unspelled.clear()
 
+    def leaders(self) -> list[Term]:
+        """The best fit, and the smaller concepts that come nearest to it, largest first."""
+        self.spell_rivals()
+        rivals = [self._rivals[size] for size in sorted(self._rivals, reverse=True)]
+        return [fit.term.thawed() for fit in self._findings.fits[:1]] + rivals
+
     def _note(self, guess: Guess) -> None:
         if guess.errors < self._fewest_up_to(guess.size):
             self._fewest_errors[guess.size] = guess.errors

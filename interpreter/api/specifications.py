@@ -58,7 +58,7 @@ class _AsText:
 def as_specification(model: object, box: Any) -> tuple[object, Any]:
     """The model as a machine, and the box as that machine should see it."""
     if isinstance(model, World):
-        return _machine_of(model), box
+        return machine_of(model), box
     if isinstance(model, UpdateGraph):
         return model.canonical_form(), box
     if not isinstance(model, DotMachine):
@@ -67,7 +67,7 @@ def as_specification(model: object, box: Any) -> tuple[object, Any]:
     return placed(model), _AsText(box) if is_black else box
 
 
-def _machine_of(world: World) -> Machine:
+def machine_of(world: World) -> Machine:
     starts = {*itertools.islice(world.starts(), _STARTS_TRIED)}
     if world.stochastic or len(starts) > 1:
         raise InputError(f"{world.name} leaves something to chance, so it specifies no one answer")

@@ -85,9 +85,16 @@ def is_dot(target: str) -> bool:
 
 
 def model(path: str, missing_output: str | None = None) -> Model | DotMachine:
+    """A saved model, a DOT file, or a declared world with its states listed."""
     from ..engines.automata.saved import load_model
     from ..interop.dot.reading import load_dot
 
+    file = file_of(path)
+    if file.lower().endswith(".dsl") or (file.startswith("std.") and not Path(file).exists()):
+        from ..api.specifications import machine_of
+        from ..engines.automata.model import Model
+
+        return Model(machine_of(world(path)), "finished", "states", 0, 0)
     return load_dot(path, missing_output=missing_output) if is_dot(path) else load_model(path)
 
 

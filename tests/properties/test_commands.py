@@ -248,6 +248,21 @@ def test_an_exported_world_is_proved_and_played():
     assert dsl("plan", "mail.dsl", "--never", NO_LOGIN)
 
 
+def test_a_declared_world_stands_for_a_model():
+    dsl("export", "auth.dot", "spec.dsl")
+    assert json_of("compare", "spec.dsl", "auth.dot")["difference"] is None
+    found = [
+        json_of("compare", it, "no_auth.dot", status=1) for it in ("spec.dsl:Spec", "auth.dot")
+    ]
+    assert found[0] == found[1]
+    assert json_of("predict", "spec.dsl", "EHLO", "AUTH")["steps"][-1]["sensors"]["output"] == "235"
+    assert json_of("learn", "no_auth.dot", "--from", "spec.dsl", "--check", "0")["verdict"][
+        "proved"
+    ]
+    dsl("export", "spec.dsl", "suite.jsonl", "--check", "0")
+    assert "354+250" in Path("suite.jsonl").read_text(encoding="utf-8")
+
+
 def test_an_export_replaces_an_export_and_no_other_program():
     dsl("export", "auth.dot", "mail.dsl", "suite.jsonl", "--check", "0")
     dsl("export", "no_auth.dot", "mail.dsl")

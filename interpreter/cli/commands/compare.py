@@ -47,7 +47,7 @@ def compare(
 ) -> int:
     """Find the shortest run on which two models differ, or every way in which they do.
 
-    Each is a .json file from `dsl learn`, or a .dot file. The exit status is 1 if they differ.
+    Each is a saved model, a .dot file or FILE:WORLD. The exit status is 1 if they differ.
     Runs begin at the start if both have one; if not, anywhere; for two update graphs, here.
     """
     outputs.check(out, (".html", ".svg"), [first, second])

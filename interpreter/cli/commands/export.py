@@ -25,10 +25,11 @@ from ..terminal import note
 def export(
     path: str, out: tuple[str, ...], check: int | None, mealy: bool, missing_output: str | None
 ) -> None:
-    """Write a saved model or a DOT file as a world (.dsl), tests (.jsonl), .dot, .svg or .html."""
-    outputs.check(out, outputs.EXPORT_FORMATS, [path])
+    """Write a model, a DOT file or a world as .dsl, tests (.jsonl), .dot, .svg or .html."""
+    outputs.check(out, outputs.EXPORT_FORMATS, [targets.file_of(path)])
     model = targets.model(path, missing_output)
     if not answered(model):
         note(f"warning: this model is unfinished ({why_unanswered(model)}), so it may be wrong")
     lines = summarise(BOX if targets.is_dot(path) else MODEL, model).lines
+    lines = lines if getattr(model, "moves", True) else []  # a declared world was not learned
     outputs.write(out, model, path, lines, mealy=mealy, check=check)

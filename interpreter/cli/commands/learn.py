@@ -64,7 +64,9 @@ _FOR_LOGS = ("target", "out", "mealy", "seed", "timeout", "columns", "as_json")
 )
 @options_of("learn")
 @options_of("learn_log")
-@click.option("--from", "old", metavar="MODEL", help="Start from a saved model or a .dot file.")
+@click.option(
+    "--from", "old", metavar="MODEL", help="Start from a saved model, a .dot file or a world."
+)
 @click.option("--record", type=OUTPUT, help="Write down each move and reading as it happens.")
 @click.option(
     "--resume",

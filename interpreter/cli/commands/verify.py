@@ -45,9 +45,7 @@ def verify(
     TARGET is FILE:WORLD or a .dot file. A program can only be tested. The exit status is 1 if
     SPEC is refuted, or if some of its transitions could not be tested.
     """
-    file = targets.file_of(path)
-    declared = file.lower().endswith(".dsl") or file.startswith("std.")
-    machine = targets.world(path) if declared else targets.model(path, missing_output)
+    machine = targets.model(path, missing_output)
     with (
         targets.subject(target, command, reply_timeout, missing_output) as subject,
         Meter() as meter,

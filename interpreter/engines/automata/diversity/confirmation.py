@@ -6,7 +6,7 @@ from ..trace import RESET, Trace
 from . import limits, tuning
 from .hypothesis import OPEN, Flags, Floats, Ints
 from .merging import Merger
-from .propagation import UNREAD
+from .propagation import UNREAD, distinct
 
 
 class Confirmation:
@@ -53,28 +53,31 @@ class Confirmation:
         count = self._graph.transitions
         time, node = self._trace.now, sensor
         since = max(self._since, self._merger.threads.start)
-        used = {}
+        used = []
         while time > since and node != OPEN and not self._fixed[node]:
             if (time, node) in self._credited or moves[time - 1] == RESET:
                 break
             self._credited.add((time, node))
             time -= 1
-            used[node * count + moves[time]] = time
+            used.append((node * count + moves[time], time))
             node = edges[node][moves[time]]
         if len(self._credited) > 1 << 18:
             self._credited, self._since = set(), self._trace.now
-        if foretold and used:
-            self._bear_out(np.array(list(used)), np.array(list(used.values())))
+        if foretold:
+            self._bear_out(used)
 
-    def _bear_out(self, edges: Ints, times: Ints) -> None:
-        support = self._graph.support.ravel()
-        support[edges] += 1
-        if not self.final:
-            self.need.flat[edges] &= support[edges] < self._early
+    def _bear_out(self, used: list[tuple[int, int]]) -> None:
+        """An edge that was used at several times is counted once."""
+        support, need = self._graph.support.ravel(), self.need.ravel()
+        for edge in dict(used):
+            support[edge] = readings = support.item(edge) + 1
+            if readings >= self._early and not self.final:
+                need[edge] = False
+        if not (self.final and (needed := [use for use in used if need.item(use[0])])):
             return
-        needed = self.need.ravel()[edges]
-        edges, rows = edges[needed], times[needed] - self._merger.threads.start
-        self._refuted[edges] += self._differences(edges, rows)
+        edges, times = np.array(needed).T
+        uses, rivals = self._differences(edges, times - self._merger.threads.start).nonzero()
+        self._refuted[edges[uses], rivals] += 1
         self._tried[edges] += 1
         self._assess(edges)
 
@@ -104,14 +107,13 @@ class Confirmation:
         late, early, _ = threads.checks()
         recent = np.argsort(-late)[: limits.MOST_CHECKS]
         _, edges, rows = threads.paths(late[recent], early[recent])
-        edges, rows = np.divmod(
-            np.unique(edges * threads.rows + rows, return_index=True)[0], threads.rows
-        )
-        for edge in np.flatnonzero(self._merged):
-            first, last = np.searchsorted(edges, [edge, edge + 1])
-            uses = slice(max(first, last - 32), last)
-            refuted = self._differences(edges[uses], rows[uses]).sum(0)
-            self._refuted[edge] += np.minimum(refuted, self._wanted) * tuning.RECALLED
+        edges, rows = np.divmod(distinct(edges * threads.rows + rows), threads.rows)
+        later = edges.searchsorted(edges, "right") - np.arange(len(edges))
+        kept = self._merged.take(edges) & (later <= limits.MOST_RECALLED)
+        edges, rows = edges[kept], rows[kept]
+        merged = distinct(edges)
+        refuted = np.add.reduceat(self._differences(edges, rows), edges.searchsorted(merged))
+        self._refuted[merged] += np.minimum(refuted, self._wanted) * tuning.RECALLED
 
     def _differences(self, edges: Ints, rows: Ints) -> Flags:
         values = self._merger.threads.values(rows[:, None], np.arange(len(self._graph)))

@@ -35,7 +35,8 @@ class CycleSearch:
         actions = [a for a in self._actions if a not in self._known and not _closed(graph, a)]
         if self._longest > max(len(graph) / 2, tuning.LONG_ENOUGH):
             actions = []
-        stir = most_stir = min(began // 4, tuning.STIR_PER_NODE * len(graph))
+        most_stir = min(began // 4, tuning.STIR_PER_NODE * len(graph))
+        stir = most_stir * graph.lossy
         for action in self._rng.sample(actions, len(actions)):
             if trace.now > 4 * began:
                 break

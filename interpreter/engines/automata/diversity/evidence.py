@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from . import limits, tuning
 from .access import AccessWords
 from .hypothesis import Flags, Floats, Hypothesis, Ints
-from .propagation import UNREAD, Propagation
+from .propagation import UNREAD, Propagation, distinct
 
 CLEAR, DISPUTED, APART = range(3)
 
@@ -77,13 +77,11 @@ class Evidence:
     def _weigh(self, surprise: Floats, sensor: Ints) -> None:
         graph, size = self._graph, len(self._graph)
         leaf, node, value, turn, _ = self._agreements
-        places, pair = np.unique(
-            np.searchsorted(self.leaves, leaf) * size + node, return_inverse=True
-        )
-        count = len(places)
+        places = distinct(pair := self.leaves.searchsorted(leaf) * size + node)
+        count, pair = len(places), places.searchsorted(pair)
         tries = np.bincount(pair, minlength=count)
-        novel = turn < 0
-        novel[np.unique(turn * count + pair, return_index=True)[1]] = True
+        (again,) = (~(novel := turn < 0)).nonzero()
+        novel[again[np.unique(turn[again] * count + pair[again], return_index=True)[1]]] = True
         pair, leaf, value = pair[novel], leaf[novel], value[novel]
         bits = _totals(pair, surprise[sensor[leaf], value], count)
         novel_tries, mix = np.bincount(pair, minlength=count), _mix(pair, value, count)

@@ -144,12 +144,12 @@ class DiversityLearner:
         self._reviewed()
 
     def _reviewed(self) -> None:
-        graph = self._merger.graph
-        self._next_review = (
-            self._trace.now
-            + min(tuning.LEAST_PAUSE, 1 + self._trace.now // tuning.YOUNG)
-            + int(tuning.PAUSE_PER_NODE * graph.size)
+        graph, now = self._merger.graph, self._trace.now
+        pause = (
+            min(tuning.LEAST_PAUSE, 1 + now // tuning.YOUNG) + tuning.PAUSE_PER_NODE * graph.size
         )
+        # With no leaf left, only the search for folds has anything to find.
+        self._next_review = now + int(pause) + (0 if len(self._merger.leaves) else now // 10)
         if graph.version != self._settled.version:
             self._keep_graph()
 
@@ -160,7 +160,8 @@ class DiversityLearner:
 
     def _look_for_cycles(self) -> None:
         merger, graph = self._merger, self._merger.graph
-        if 3 * len(merger.leaves) < len(graph) or self.depth < tuning.DEEP:
+        shallow = self.depth + self._trace.now // tuning.DEEPENING < tuning.DEEP
+        if 3 * len(merger.leaves) < len(graph) or shallow:
             return
         if cycle := self._cycles.longer_cycle(graph):
             self._begin(graph.control, cycle)
@@ -171,6 +172,8 @@ class DiversityLearner:
         merger = self._merger
         self._next_switch_search = self._trace.now * tuning.SWITCH_GROWTH
         wanted = merger.lossy and len(merger.leaves)
-        if wanted and (control := find_switch(merger.graph, merger.threads)):
+        if wanted and (
+            control := find_switch(merger.graph, merger.threads, self._probe, self._rng)
+        ):
             self._searching, self.switched = False, self._trace.now
             self._begin(control)

@@ -9,6 +9,7 @@ MOST_WORK = 400_000  # in one review, in microseconds or so, so that the time li
 CELLS_PER_MOVE = 1000  # what each move earns towards comparing the whole trace again
 MOST_CHECKS = 4000  # foretold readings that are traced back after a counterexample,
 MOST_USES = 100_000  # and the edges on their paths
+MOST_RECALLED = 16  # uses of each edge that are looked at again when the graph is whole
 MOST_REHEARSED = 2000  # moves of all the plans for one experiment
 MOST_RULES = 500  # of one length for each transition; there are actions cubed of the longest
 MOST_ACTION_SETS = 1000  # tried as those that flip a hidden switch,

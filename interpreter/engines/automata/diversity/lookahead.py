@@ -1,6 +1,6 @@
 """What experiments would tell, found by playing them all at once on the hypothesis."""
 
-from itertools import zip_longest
+from itertools import chain, zip_longest
 
 import numpy as np
 
@@ -32,8 +32,8 @@ class Lookahead:
         self._beforehand, self._on_the_way, self._interest = beforehand, on_the_way, interest
         self._is_leaf = merger.graph.is_leaf
         nodes, edges = np.arange(len(merger.graph)), merger.graph.edges.T
-        # By action, and last for the idle step that pads a word: the source of each node.
-        self._sources = np.concatenate([np.where(edges == OPEN, nodes, edges), [nodes]])
+        # By action, and last for the idle step that pads a word: how far off each node's source is.
+        self._shifts = np.concatenate([np.where(edges == OPEN, nodes, edges), [nodes]]) - nodes
         self._copies = np.concatenate([edges != OPEN, [nodes >= 0]])
 
     def gains(
@@ -47,20 +47,21 @@ class Lookahead:
         """`under_way` is what reading each node's present value would tell."""
         graph, count, size = self._graph, len(words), len(values)
         paths = [graph.control.path(state, w) for w in words] if graph.control.states > 1 else words
-        steps = np.array([*zip_longest(*paths, fillvalue=graph.transitions)])
+        padded = chain.from_iterable(zip_longest(*paths, fillvalue=graph.transitions))
+        steps = np.fromiter(padded, np.intp).reshape(-1, count)
         # Each cell's parent: the cell that it copies, or itself if it starts a thread.
         parents = np.arange((len(steps) + 1) * count * size).reshape(-1, count, size)
         read = np.zeros(parents.shape, bool)
         read[1:, :, : graph.sensors] = True
         if read_last:
             read[-1][:, read_last] = True
-        offsets = np.where(self._copies, self._sources, self._sources + count * size)
-        parents[1:] = offsets.take(steps, 0) + parents[:-1, :, :1]
+        parents[1:] += (self._shifts - self._copies * (count * size)).take(steps, 0)
         roots = _roots(parents)
         known = self._known(roots, values)
         counts = _ancestry(parents, read)
         # A row is one word at one step. These rows are those just before each counted cell.
-        cells = np.flatnonzero(counts[1:] & (steps < graph.transitions)[:, :, None])
+        cells = np.flatnonzero(counts[1:])
+        cells = cells[steps.take(cells // size) < graph.transitions]
         rows, nodes = np.divmod(cells, size)
         edges = nodes * graph.transitions + steps.take(rows)
         worth = self._check.need.take(edges) * known[1:].take(cells) * tuning.CONFIRMING
@@ -107,6 +108,6 @@ def _ancestry(parents: Ints, marked: Flags) -> Flags:
 
 def _repeats(steps: Ints) -> Ints:
     """For each step of each word, how often its action has come before."""
-    same = steps[:, :, None] == np.arange(steps.max() + 1)
-    repeats: Ints = same.cumsum(0)[same].reshape(steps.shape) - 1
+    earlier = np.tri(len(steps), k=-1, dtype=bool)[:, :, None]
+    repeats: Ints = ((steps[:, None] == steps) & earlier).sum(1, np.int16)
     return repeats

@@ -37,6 +37,7 @@ class Merger:
         self._prior_version = -1
         self._next_fold = 0.0
         self._next_fresh_start = tuning.MUDDLED, 0.0
+        self._latest = -1, 0  # the graph's version, and since when it has been that
         self.review()
 
     def review(self) -> None:
@@ -213,7 +214,12 @@ class Merger:
         """Wrong merges breed. A trace that has grown since they were made misleads less."""
         contradictions, time = self._next_fresh_start
         muddled = self.contradictions >= max(contradictions, self.graph.size / tuning.MUDDLED)
-        if muddled and self._trace.now > time:
+        if self._latest[0] != self.graph.version:
+            self._latest = self.graph.version, self._trace.now
+        # A wrong merge among nodes that are never known is not refuted, but nothing gets past it.
+        stalled = self._trace.now > 2 * self._latest[1] + tuning.STALL and len(self.leaves)
+        stalled = stalled and len(self.graph) < self.graph.capacity
+        if (muddled or stalled) and self._trace.now > time:
             self._next_fresh_start = (
                 self.contradictions + tuning.MUDDLED,
                 self._trace.now * tuning.FRESH_GROWTH,

@@ -2,6 +2,7 @@
 
 import random
 from functools import cache
+from itertools import islice, starmap
 
 import numpy as np
 
@@ -86,15 +87,27 @@ class Planner:
         rates = self._lookahead.gains(merger.threads.state, words, values, under_way) / [
             len(word) + tuning.THINKING for word in words
         ]
-        edge, word = plans[int(rates.argmax())]
-        if self._graph.edges[edge] == OPEN:
-            index = merger.index(edge)
-            self._interest[index] *= tuning.TIRING
-            if self._rng.random() < merger.tries[index] / tuning.STUBBORN - 0.3:
-                weights = (self._share[index] + 1e-15).tolist()
-                (node,) = self._rng.choices(range(len(weights)), weights)
-                word = self._shaken(edge, node, int(merger.tries[index]))
-        return word, rates.max()
+        # Where much is known, one plan hardly changes what the next is worth.
+        varying = known[self._graph.constant < 0]
+        steady = self._control.states == 1 and varying.mean() >= tuning.STEADY
+        best: dict[Edge, Word] = {}
+        for index in np.argsort(-rates, kind="stable").tolist():
+            best.setdefault(*plans[index])
+        chosen = islice(best.items(), tuning.IN_A_ROW if steady else 1)
+        return sum(starmap(self._taken_up, chosen), ()), rates.max()
+
+    def _taken_up(self, edge: Edge, word: Word) -> Word:
+        """A leaf then loses interest; and if it is stubborn, it may get another word."""
+        if self._graph.edges[edge] != OPEN:
+            return word
+        index = self._merger.index(edge)
+        tries = self._merger.tries.item(index)
+        self._interest[index] *= tuning.TIRING
+        if self._rng.random() >= tries / tuning.STUBBORN - 0.3:
+            return word
+        weights = (self._share[index] + 1e-15).tolist()
+        (node,) = self._rng.choices(range(len(weights)), weights)
+        return self._shaken(edge, node, tries)
 
     def _under_way(self, known: Flags, doubt: Floats) -> Floats:
         """For each node, and last for OPEN, what reading the thread that it holds would tell."""

@@ -33,11 +33,9 @@ def _by_kind(graph: Hypothesis, sensor: Ints, leaves: Ints) -> Floats:
         return rates[control.action]
 
     novel = np.isinf(graph.support[node, move])
-    places, sources = node * control.states + end, target * control.states + start
-    span = size * control.states
-    local = (places == sources) | np.isin(
-        sources * span + places, places * span + sources, kind="sort"
-    )
+    reverse = graph.edges[target] == node[:, None]
+    reverse &= (control.ends == start[:, None]) & (control.starts == end[:, None])
+    local = (node == target) & (start == end) | reverse.any(1) & ~fixed[target]
     plain = ~(novel | local | fixed[target])
     shared = arrivals[target, move] > 1
     taken = (arrivals > 0) & ~fixed[:, None]
@@ -70,34 +68,35 @@ def _by_rule(graph: Hypothesis, leaves: Ints) -> Floats:
     transition are its hits against its misses among the edges that are settled.
     """
     control, (size, count) = graph.control, graph.edges.shape
-    rules, row = _rules(control), np.full((count, size), len(leaves))
-    row[leaves % count, leaves // count] = np.arange(len(leaves))
-    wanted = row.min(1)[rules.transition] < len(leaves)
-    move, (back, first, second) = rules.transition[wanted], rules.steps[:, wanted]
-    # By transition and node. The last row serves STAY, and the last column OPEN.
-    nodes = np.arange(size, dtype=np.int16)
-    forward = np.full((count + 1, size + 1), OPEN, np.int16)
+    rules, row = _rules(control), np.full((size, count), len(leaves))
+    row.flat[leaves] = np.arange(len(leaves))
+    (wanted,) = (row.min(0) < len(leaves)).take(rules.transition).nonzero()
+    move, (back, first, second) = rules.transition.take(wanted), rules.steps.take(wanted, 1)
+    # By node and transition. The last row serves OPEN, and the last column STAY.
+    nodes = np.arange(size)[:, None]
+    forward = np.full((size + 1, count + 1), OPEN)
+    forward[:-1, -1:] = nodes
     backward = forward.copy()
-    forward[:-1, :-1], forward[-1, :-1], backward[-1, :-1] = graph.edges.T, nodes, nodes
+    forward[:-1, :-1] = graph.edges
     loops: Flags = control.starts == control.ends
-    source, by = np.nonzero((graph.edges != nodes[:, None]) | ~loops)
-    backward[by, graph.edges[source, by]] = source
-    # The tables are by rule and node. No edge may vouch for itself.
-    ends, targets = backward[back, :-1], forward[move, :-1]
-    applies = (targets != OPEN) & (graph.constant < 0)
+    source, by = np.nonzero((graph.edges != nodes) | ~loops)
+    backward[graph.edges[source, by], by] = source
+    # The tables are by node and rule. No edge may vouch for itself.
+    nodes = nodes[graph.constant < 0]
+    ends, targets, row = (table.take(nodes[:, 0], 0) for table in (backward, forward, row))
+    ends, targets = ends.take(back, 1), targets.take(move, 1)
+    applies = targets != OPEN
     for step in first, second:
-        applies &= (ends != nodes) | (step != move)[:, None]
-        ends = forward[step[:, None], ends]
+        applies &= (ends != nodes) | (step != move)
+        ends = forward.take(ends * (count + 1) + step % (count + 1))
     applies &= ends != OPEN
-    staying, hit = (ends == nodes) & loops[move, None], ends == targets
-    away, home = (
-        ((where & hit).sum(1) + rules.simple[wanted]) / ((where & ~hit).sum(1) + tuning.SCEPTICISM)
-        for where in (applies & ~staying, applies & staying)
-    )
+    staying, hit = (ends == nodes) & loops.take(move), ends == targets
+    kinds = np.array([applies & ~staying, applies & staying])
+    hits, uses = (kinds & hit).sum(1, np.int16), kinds.sum(1, np.int16)
+    away, home = (hits + rules.simple.take(wanted)) / (uses - hits + tuning.SCEPTICISM)
     odds = np.zeros((len(leaves) + 1, size + 1))
-    rule, node = np.nonzero((row[move] < len(leaves)) & (ends != OPEN))
-    places = row[move[rule], node] * (size + 1) + ends[rule, node]
-    np.maximum.at(odds.ravel(), places, np.where(staying[rule, node], home[rule], away[rule]))
+    places = row.take(move, 1) * (size + 1) + ends
+    np.maximum.at(odds.ravel(), places.ravel(), np.where(staying, home, away).ravel())
     return odds[:-1, :-1]
 
 

@@ -13,6 +13,12 @@ from .hypothesis import OPEN, Edge, Flags, Hypothesis, Ints
 UNREAD = -1
 
 
+def distinct(numbers: Ints) -> Ints:
+    """In order. On short arrays this is several times quicker than `np.unique`."""
+    ordered = np.sort(numbers)
+    return np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+
+
 class Propagation:
     """A cell is a node at a moment. An edge says that a cell copies one of the moment before.
 
@@ -135,7 +141,7 @@ class Propagation:
 
     def valued(self) -> Ints:
         """The roots of all threads that have been read."""
-        return np.unique(self._roots(self._read_cells()), return_index=True)[0]
+        return distinct(self._roots(self._read_cells()))
 
     def take_newly_valued(self) -> Ints:
         """The roots that have gained a value since the last call."""

@@ -5,7 +5,7 @@ time are in `limits.py`. "Bits" are log2 odds. A world is "lossy" if an action d
 """
 
 # When to review the evidence, which costs more than planning an experiment
-LEAST_PAUSE = 14  # moves; shorter pauses cost time and save few moves
+LEAST_PAUSE = 22  # moves; shorter pauses cost time and save few moves
 YOUNG = 8  # times shorter than the trace, at most, so that a tiny world ends soon
 PAUSE_PER_NODE = 0.1  # moves; a review of a larger graph is dearer, and each move changes less
 
@@ -34,10 +34,13 @@ LAST_STRIKE = 2  # cuts, after which an edge is made a node; a needless one is f
 DISTRUST = 0.25  # bits for each contradiction; where moves copy values, many tests are near twins
 SPARED = 3  # readings for an edge, after halving, that make a wrong reading the likelier cause
 MUDDLED = 8  # contradictions, and one for so many nodes, before a fresh start: wrong merges breed
+STALL = 200  # moves, beyond half of the trace, with leaves and no change, before a fresh start
 FRESH_GROWTH = 1.5  # of the trace between fresh starts, or the same mistakes are made again
 
 # Planning
-PLANS = 32  # candidates for each experiment; more save few moves
+PLANS = 48  # candidates for each experiment; more save few moves
+IN_A_ROW = 3  # of the best, that are run without planning again; more cost moves,
+STEADY = 0.5  # and so does any but the best while a smaller share of the nodes is known
 THINKING = 3  # moves that planning is charged as, which favours fewer and longer experiments
 LONGEST_PREFIX = 6  # random moves before an edge is read; they vary the circumstances
 LONGER = 1.2  # times the first plan with its prefix; the longest sets the cost of looking ahead
@@ -65,7 +68,8 @@ DULL = 0.15  # the worth of a reading that cannot refute the least refuted rival
 
 # Long cycles
 FIRST_CYCLE_SEARCH = 250  # moves; small worlds close before. Later, each time the trace doubles
-DEEP = 5  # moves in a test; a graph with no such test shows no sign of a long cycle
+DEEP = 5  # moves in a test; a graph with no such test shows no sign of a long cycle,
+DEEPENING = 1000  # but so many moves count as one of those, since a wrong merge may cut it short
 SHORTEST_CYCLE = 20  # shorter ones are grown as quickly a test at a time
 LONG_ENOUGH = 30  # if a cycle so long is also most of the graph, the search ends
 OVERLAP = 16  # readings that must come again; by chance, bits do so once in 65,000 times
@@ -78,7 +82,9 @@ MEMORY = 100  # moves over which the yield of plain experiments is averaged, to 
 # Hidden switches
 FIRST_SWITCH_SEARCH = 1000  # moves; a shorter trace cannot show enough alternations
 SWITCH_GROWTH = 1.25  # of the trace between searches
-ALTERNATIONS = 40  # by chance, about once in a million sets of actions and pairs of nodes
+HUNCH = 8  # alternations that are worth some trials; chance often gives as many, and soon fails
+TRIALS = 8  # between two counts; a true switch gains on most such rounds
+ALTERNATIONS = 30  # by chance, about once in a million sets of actions and pairs of nodes
 
 DELAY = 50  # moves that count as one open edge, when `auto` asks how near the graph is to whole
 

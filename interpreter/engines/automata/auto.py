@@ -24,8 +24,9 @@ EVEN = 3  # the state learner's moves for each of the graph's, when both are equ
 STEEPNESS, FLOOR = 5, 0.2  # that share goes with a power of (closure + FLOOR)
 TRUST = 0.1  # in each new closure of the state learner, whose early guesses are often undone
 EDGE = 60  # moves for each edge, after which a graph is overdue and its share falls
+CLOSING, LARGER = 0.25, 3  # a graph so near is preferred to so many times as many states
 MOST = 100  # times the other's moves, so that neither learner starves
-FIRST = 400  # moves of the graph learner that are searched for signs of few states
+FIRST = 400  # moves that are searched for signs of few states
 FEW = 8  # readings or sensors; no more may decide what comes next by luck
 WITH_RESET = 30  # times the share for the state learner, which alone can use one
 
@@ -35,7 +36,9 @@ class AutoLearner(TakingTurns):
         self._probe, self._rng, self._use_reset = probe, rng, use_reset
         self._digest = _Digest(probe)
         self.states = StateLearner(probe, rng, use_reset)
-        self._turn: StateLearner | DiversityLearner = self.states if use_reset else self._graph
+        # With many sensors even the first moves are dear to the graph learner.
+        states_first = use_reset or len(probe.trace.sensors) > FEW
+        self._turn: StateLearner | DiversityLearner = self.states if states_first else self._graph
         self.graph_moves = self.state_moves = 0
         self._closure = 0.0  # of the state learner, lately
         self._mean_closure = self._mean_size = 0.0  # of the graph, over the moves counted
@@ -61,7 +64,7 @@ class AutoLearner(TakingTurns):
     def step(self) -> None:
         if self.converged:
             self._take_refutation()
-        if self._left <= 0 and not (self._decided or self.states.checking):
+        if self._left <= 0 and not (self._decided or self._keeps_turn()):
             self._next_turn()
         began = self._probe.moves
         if self._turn is self.states:
@@ -86,6 +89,10 @@ class AutoLearner(TakingTurns):
         either = self.converged and not (self._use_reset or self.misfits)
         return (either and smaller_graph(machine)) or machine
 
+    def _keeps_turn(self) -> bool:
+        """A whole model is checked to the end, but the first graphs may be of a few states."""
+        return self.states.checking or (self.checking and self.graph_moves > FIRST)
+
     def _next_turn(self) -> None:
         if self._turn is self.states:
             self._closure += TRUST * (self.states.closure - self._closure)
@@ -93,8 +100,8 @@ class AutoLearner(TakingTurns):
             weight, self._counted = 1 - self._counted / max(1, self.graph_moves), self.graph_moves
             self._mean_closure += weight * (self._graph.closure - self._mean_closure)
             self._mean_size += weight * (self._graph.size - self._mean_size)
-            if not self.state_moves and self._states_look_few():
-                self._closure = 1
+        if not (self.state_moves and self.graph_moves) and self._states_look_few():
+            self._closure = 1
         behind = max(TURN, self.state_moves) <= self._share() * max(TURN, self.graph_moves)
         self._turn = self.states if behind else self._graph
         self._left = max(TURN, (self.state_moves if behind else self.graph_moves) // 8)
@@ -106,15 +113,17 @@ class AutoLearner(TakingTurns):
         closure, size = max(closure, self._mean_closure), max(size, self._mean_size)
         spent = self.graph_moves - (self.graph.switched if self.graph else 0)
         overdue = max(1, spent / (EDGE * size * len(self._probe.trace.actions)))
-        share = EVEN * (overdue * (self._closure + FLOOR) / (closure + FLOOR)) ** STEEPNESS
+        outgrown = closure > CLOSING and self.states.size > LARGER * size and not self._use_reset
+        rival = 0 if outgrown else self._closure
+        share = EVEN * (overdue * (rival + FLOOR) / (closure + FLOOR)) ** STEEPNESS
         return min(max(share, 1 / MOST), MOST) * (WITH_RESET if self._use_reset else 1)
 
     def _states_look_few(self) -> bool:
         """What the graph learner's first moves say of the other's prospects."""
-        if self.graph_moves > FIRST:
+        if self._probe.trace.now > FIRST or self._use_reset:
             return False
-        whole = self._graph.checking and has_fewer_states(self._graph.machine())
-        return whole or _readings_are_states(self._probe.trace)
+        whole = self.graph and self.graph.checking and has_fewer_states(self.graph.machine())
+        return bool(whole) or _readings_are_states(self._probe.trace)
 
     def _take_refutation(self) -> None:
         """A machine that passed its short check is small, and so most likely is the true one.

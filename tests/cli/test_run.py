@@ -174,7 +174,7 @@ def test_too_large_a_sweep_is_refused():
         (["learn", "p.dsl:Counter", "--timeout", "nan"], "finite number of seconds"),
         (["learn", "p.dsl:Counter", "--resume"], "--record"),
         (["learn", "p.dsl:Counter", "--out", "m.png"], "must end in"),
-        (["predict", "p.dsl"], "not a worldsdsl model"),
+        (["predict", __file__], "not a worldsdsl model"),
         (["induce", "p.dsl"], "declares no set of examples"),
         (["induce", "x.csv", "--shape", "3"], "6x7"),
         (["worlds", "sokobon"], "did you mean `sokoban`"),

@@ -89,10 +89,11 @@ def test_without_the_split_f2_is_not_learned():
     assert agreement(induce(*train, without("SplitToGroups4"), timeout=0.5), *test) < 0.99
 
 
-def test_figure_3_needs_cell_access():
+def test_figure_3_is_short_only_with_cell_access():
     grids = boards((6, 6), 400)
     train, test = (labelled(lambda g: g[1, 1] == "B", part) for part in (grids[:240], grids[240:]))
-    assert induce(*train, timeout=0.5).stop == "budget"
+    roundabout = induce(*train)  # as the first cell that has eight neighbours
+    assert (roundabout.size > 5, agreement(roundabout, *test)) == (True, 1)
     concept = induce(*train, table("Spatial"))
     assert str(concept) == 'At{(1, 1)}(Change{"B"}(P))'
     assert concept.smallest

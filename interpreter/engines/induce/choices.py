@@ -46,9 +46,7 @@ class Choices:
         shifts = self.starts - ends + lengths
         for first in range(0, total, most):
             serials = np.arange(first, min(first + most, total))
-            low, high = np.searchsorted(ends, serials[[0, -1]], "right")
-            spans = np.diff(np.minimum(ends[low : high + 1], first + most), prepend=first)
-            rows = np.arange(low, high + 1).repeat(spans)
+            rows = np.searchsorted(ends, serials, "right")
             last = serials + shifts[rows]
             earlier = [places[rows] for places in self.earlier]
             yield [*earlier, last if self.order is None else self.order[last]]

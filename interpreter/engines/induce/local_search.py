@@ -23,7 +23,6 @@ class LocalSearch:
         self._working, self._vocabulary = working, vocabulary
         self._variations = Variations(working, vocabulary, work)
         self._parents: list[tuple[Words, float]] = []  # the verdicts and score of each
-        self._leanings = Pool()
         self._visits = Counter[Term]()
         self._pruned: set[Term] = set()
 
@@ -31,22 +30,16 @@ class LocalSearch:
         """Vary the most hopeful tests, more widely at each visit, until a fit is beyond doubt."""
         working = self._working
         leaders = [term for term in working.leaders() if term.size <= tuning.LARGEST_EDITED]
-        self._leanings.add(working.run(leaders))
-        donors = list(dict.fromkeys(part for term in leaders for part in reversed(term.parts())))
-        while effort > 0 and working.doubt(free=0) and (parent := self._next_parent()):
-            visit = self._visits[parent]
+        self.found.add(working.run(leaders))
+        while effort > 0 and working.doubt() and (parent := self._next_parent()):
             if len(self._parents) * _MEMORY_PER_STEP > working.memory:
                 return
-            if visit > tuning.WIDEST_STEP:
-                continue
-            self._visits[parent] += 1
-            for tests, leanings in self._variations.best(parent, donors, visit):
-                working.see(tests)
-                self.found.add(tests)
-                self._leanings.add(leanings)
-            effort -= tuning.PART_WORK * tuning.GROWTH**visit * parent.size
-            if not working.doubt():
-                effort = min(effort, tuning.LAST_STEPS)
+            if (visit := self._visits[parent]) <= tuning.WIDEST_STEP:
+                self._visits[parent] += 1
+                effort -= tuning.PART_WORK * tuning.GROWTH**visit * parent.size
+                for tests in self._variations.best(parent, visit):
+                    working.see(tests)
+                    self.found.add(tests)
 
     def prune(self, fit: Term) -> None:
         """Try a fit without each of its parts."""
@@ -58,7 +51,7 @@ class LocalSearch:
     def _next_parent(self) -> Term | None:
         """The briefest account of the labels; but one that errs as earlier parents did waits."""
         pools, target = (
-            filter(None, (self._working.pool, self.found, self._leanings)),
+            filter(None, (self._working.pool, self.found)),
             self._working.target,
         )
         small = [pool.tests.up_to(tuning.LARGEST_EDITED) for pool in pools]

@@ -32,7 +32,7 @@ EASILY_PROVED, PROOF_ALLOWANCE = 5, 1_000_000  # up to this size a proof takes m
 ALWAYS_TRIED = 3  # before a large fit is accepted: what wide libraries can afford in seconds
 
 # The cost of work, roughly
-BATCH_WORK = 100_000  # in one kernel call: enough to hide Python, and still in cache
+BATCH_WORK = 200_000  # in one kernel call: enough to hide Python, and still in cache
 FIT_COST = 10  # of a terminal, against one pass over its argument
 TERM_WORK = 100  # of keeping a term's recipe and key, whatever its values
 TEST_WORK = 20  # of packing and scoring one test, whatever the examples
@@ -55,14 +55,12 @@ NEAR_MISS = 0.15  # a test wrong on this share of them is better than luck, so w
 TWINS = 3  # tests that agree on these examples mostly agree on the rest
 
 # Local search
-FIRST_CLIMB = 1 / 2  # of its round: a near miss is mended in a few steps, or else takes many
+FIRST_CLIMB = 1 / 4  # of its round: a near miss is mended in a few steps, or else takes many
 STEP_WORK = 1_000_000  # for each part of a test: enough for every term of two operators there
 PART_WORK = 40_000  # as much of that as a first visit uses, as a rule
 WIDEST_STEP = 2  # further visits, each wider than the last
-LAST_STEPS = 2_000_000  # once a fit is beyond doubt, since a smaller one is often close by
 NEAR_RADIUS = 3  # operators in one part's place at first: enough to merge it with a small term
 RADIUS = 5  # and later: enough to split a mask and pick some pieces
-DONORS = 16  # parts of other concepts: all of two or three tests
 OPERATOR_BITS = 3.5  # to write one, as a choice among a dozen
 EDITS = 150  # of one term at one time, since each is run by itself
 LARGEST_EDITED, CONTENDERS = 24, 4000  # larger or worse tests never come to be chosen

@@ -2,11 +2,8 @@
 
 This is a variable neighbourhood search (Mladenović and Hansen, 1997). Banks that start from the
 part supply the terms, and the rest of the test is run on all of them together. A first visit mixes
-the part with the inputs and with the parts of other good concepts. A second wraps it, as in picking
-out some of its pieces. A third may do both.
-
-A terminal that is fitted without the labels may cut a number in the wrong place, which would hide
-a step in the right direction. So a test also has leanings: its verdicts if the cut were the best.
+the part with the inputs. A second wraps it, as in picking out some of its pieces. A third does
+both.
 """
 
 from collections.abc import Hashable, Iterator
@@ -14,10 +11,10 @@ from contextlib import suppress
 
 import numpy as np
 
-from ...core.boards import Bools, Ints, Words, pack_rows
+from ...core.boards import Ints, Words, pack_rows
 from ...core.columns import take_blocks
 from ...core.examples import board_words
-from ...core.operators import BOOL, INT, Sort, is_list
+from ...core.operators import BOOL, Sort, is_list
 from . import tuning
 from .edits import hole_for, holed
 from .enumeration import Bank, Shortcuts, defined_blocks
@@ -38,19 +35,17 @@ class Variations:
         self._step = tuning.STEP_WORK * max(board_words(working.inputs), 1)
         self._merged = {o.output for o in vocabulary.operators if o.inputs == (o.output,) * 2}
 
-    def best(
-        self, test: Term, donors: list[Term], visit: int
-    ) -> Iterator[tuple[Predicates, Predicates]]:
-        """A few for each part, with their verdicts and their leanings."""
+    def best(self, test: Term, visit: int) -> Iterator[Predicates]:
+        """A few for each part."""
         allowance = self._step * tuning.GROWTH ** max(visit - 1, 0)
         for part, template in holed(test):
             if self._vocabulary.can_pair(template):
-                for vocabulary, radius in self._neighbourhoods(part, template, donors, visit):
+                for vocabulary, radius in self._neighbourhoods(part, template, visit):
                     with suppress(TooLargeError):
                         yield self._filled(template, part, vocabulary, radius, allowance)
 
     def _neighbourhoods(
-        self, part: Term, template: Term, donors: list[Term], visit: int
+        self, part: Term, template: Term, visit: int
     ) -> Iterator[tuple[Vocabulary, int]]:
         """What to build on, and how many operators. New splits are dear, so they come later."""
         whole = self._vocabulary
@@ -63,9 +58,6 @@ class Variations:
             yield plain.starting_from([*whole.inputs, *near]), tuning.NEAR_RADIUS - listed
         if visit == 0 and (listed or not merged):
             yield whole.chains().starting_from(near), tuning.NEAR_RADIUS - 1 - listed
-        if visit == 0 and merged and not listed:
-            kin = [donor for donor in donors if donor.sort == part.sort][: tuning.DONORS]
-            yield plain.starting_from([part, *kin]), 1
         if visit > 0 and merged and not listed:
             yield whole.chains().starting_from([part]), tuning.RADIUS
         if visit + listed > 1:
@@ -73,7 +65,7 @@ class Variations:
 
     def _filled(
         self, template: Term, part: Term, vocabulary: Vocabulary, radius: int, allowance: float
-    ) -> tuple[Predicates, Predicates]:
+    ) -> Predicates:
         hole = hole_for(part)
         varying = _varying(template, hole)
         cost = sum(self._cost(each.replace({hole: part})) for each in varying)
@@ -85,11 +77,10 @@ class Variations:
         rest, step = template.replace(names), 1 + int(tuning.BATCH_WORK * len(varying) / cost)
         batches = np.split(places, range(step, len(places), step))
         runs = [self._run(rest, names, bank, part.sort, batch) for batch in batches]
-        bits, leanings, places = (np.concatenate(each, axis=-1) for each in zip(*runs, strict=True))
-        sizes = bank.stores[part.sort].sizes[places]
-        best = np.union1d(self._hopeful(bits, sizes), self._hopeful(leanings, sizes))
+        bits, places = (np.concatenate(each, axis=-1) for each in zip(*runs, strict=True))
+        best = self._hopeful(bits, bank.stores[part.sort].sizes[places])
         terms = [template.replace({hole: bank.term(part.sort, n)}) for n in places[best].tolist()]
-        return Predicates.listed(terms, bits[:, best]), Predicates.listed(terms, leanings[:, best])
+        return Predicates.listed(terms, bits[:, best])
 
     def _cost(self, part: Term) -> float:
         dear = part.operator and (part.operator.fit or splits_up(part.operator))
@@ -113,8 +104,8 @@ class Variations:
 
     def _run(
         self, rest: Term, names: dict[Term, Term], bank: Bank, sort: Sort, places: Ints
-    ) -> tuple[Words, Words, Ints]:
-        """The verdicts and leanings with each term in the hole, and the terms that give any."""
+    ) -> tuple[Words, Ints]:
+        """The verdicts with each term in the hole, and the terms that give any."""
         working, height = self._working, bank.height
         self._work.tick(len(places))
         inputs = {"?": bank.values(sort, places)} | {
@@ -124,11 +115,7 @@ class Variations:
         evaluator = Evaluator(inputs, height, working.memory, working.labels)
         value = evaluator.value(rest)
         kept = defined_blocks(value, height)
-        leanings = verdicts = value.column.reshape(-1, height)[kept]
-        if rest.operator and rest.operator.fit and rest.arguments[0].sort == INT:
-            numbers = evaluator.value(rest.arguments[0]).column.reshape(-1, height)
-            leanings = _best_cuts(numbers[kept], working.labels)
-        return pack_rows(verdicts).T, pack_rows(leanings).T, places[kept]
+        return pack_rows(value.column.reshape(-1, height)[kept]).T, places[kept]
 
     def _hopeful(self, bits: Words, sizes: Ints) -> Ints:
         """Those that say most of the labels, and different ones that say most for their size."""
@@ -136,16 +123,6 @@ class Variations:
         distinct = np.unique(left, return_index=True)[1]
         scores = (left / tuning.OPERATOR_BITS + sizes)[distinct]
         return np.union1d(least(left, tuning.PROPOSALS), distinct[least(scores, tuning.PROPOSALS)])
-
-
-def _best_cuts(numbers: Ints, labels: Bools) -> Bools:
-    """For each row, the numbers above the cut that leaves the least Gini impurity."""
-    order = np.argsort(numbers, axis=1)
-    rising, below = np.take_along_axis(numbers, order, 1), np.arange(1, len(labels))
-    gaps = labels[order[:, :-1]].cumsum(axis=1) - below * labels.mean()
-    scores = gaps**2 / (below * below[::-1]) * (rising[:, 1:] > rising[:, :-1])
-    above: Bools = numbers > np.take_along_axis(rising, scores.argmax(axis=1)[:, None], 1)
-    return above
 
 
 def _varying(template: Term, hole: Term) -> list[Term]:

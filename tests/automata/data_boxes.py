@@ -183,6 +183,46 @@ class TwoStacks(DataBox):
         return state[0][-1:]
 
 
+class ShiftRegister(DataBox):
+    """Only its last stage shows, and it shifts only while it is enabled."""
+
+    actions, sensors = (*family("clock", "01"), "enable", "disable"), ("out",)
+
+    def __init__(self, size=8, seed=0):
+        super().__init__((False, "0" * size))
+
+    def step(self, state, name, value):
+        enabled, bits = state
+        if name != "clock":
+            return name == "enable", bits
+        return enabled, bits[1:] + value if enabled else bits
+
+    def read(self, state, sensor):
+        return state[1][0]
+
+
+class Cache(DataBox):
+    """It evicts the key that was least recently used, and shows what the last `get` found."""
+
+    sensors = ("found",)
+
+    def __init__(self, size=2, seed=0, keys="xyz"):
+        self.size = size
+        puts = (action for key in keys for action in family(f"put_{key}", "012"))
+        self.actions = (*puts, *(f"get_{key}" for key in keys))
+        super().__init__(((), None))
+
+    def step(self, state, name, value):
+        items, key = dict(state[0]), name[-1]
+        found = items.pop(key, None)
+        if value or found:
+            items[key] = value or found
+        return tuple(items.items())[-self.size :], None if value else found
+
+    def read(self, state, sensor):
+        return state[1]
+
+
 class Form(Stack):
     """Once it is sealed it can only be read, round and round, until a reset."""
 
@@ -328,6 +368,37 @@ class Generated(DataBox):
     def read(self, state, sensor):
         source = self.shown[state[0], sensor]
         return None if source == "blank" else state[1][source]
+
+
+class Sparse(DataBox):
+    """Each control state has its own number of registers, and few states show one."""
+
+    sensors = ("shown",)
+
+    def __init__(self, seed):
+        rng = random.Random(seed)
+        widths = [rng.randint(1, 4) for _ in range(rng.randint(3, 9))]
+        values, letters = "uvw"[: rng.randint(2, 3)], ["put", *"abc"[: rng.randint(2, 3)]]
+        self.actions, self.table = (*family("put", values), *letters[1:]), {}
+        for state, width in enumerate(widths):
+            onward = rng.choice(letters)
+            for name in letters:
+                target = (state + 1) % len(widths) if name == onward else rng.randrange(len(widths))
+                row = [*rng.sample(range(width), width), *rng.choices([*range(width), "-"], k=3)]
+                row = row[: widths[target]]
+                if name == "put" and rng.random() < 0.6:
+                    row[rng.randrange(len(row))] = "written"
+                self.table[state, name] = target, row
+        self.shown = [0, *(rng.choice((0, "-", "?")) for _ in widths[1:])]
+        super().__init__((0, ("-",) * widths[0]))
+
+    def step(self, state, name, value):
+        target, row = self.table[state[0], name]
+        pool = {"-": "-", "written": value} | dict(enumerate(state[1]))
+        return target, tuple(pool[source] for source in row)
+
+    def read(self, state, sensor):
+        return self.shown[state[0]] or state[1][0]
 
 
 def agrees(model, box, moves=20_000, seed=0):

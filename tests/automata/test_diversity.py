@@ -16,6 +16,7 @@ from worldsdsl.core.budget import Budget
 from worldsdsl.engines.automata.diversity import hypothesis, limits
 from worldsdsl.engines.automata.diversity.control import Control
 from worldsdsl.engines.automata.diversity.cycles import CycleSearch
+from worldsdsl.engines.automata.diversity.learner import DiversityLearner
 from worldsdsl.engines.automata.graph import UNKNOWN, UpdateGraph
 from worldsdsl.engines.automata.probe import Probe
 
@@ -112,6 +113,14 @@ def test_a_long_cycle_is_found_in_a_few_rounds():
     cycle = CycleSearch(probe, rng).longer_cycle(hypothesis.Hypothesis(Control([[0, 0]]), 1))
     assert cycle == (90, 0, 0)
     assert probe.trace.now - 250 < 4 * 90
+
+
+def test_a_switch_that_seldom_shows_is_sought_out():
+    probe = Probe(worlds.GridWorld(5, 6, seed=1), Budget(seconds=3600))
+    learner = DiversityLearner(probe, random.Random(1))
+    while probe.moves < 2_500 and not learner.has_switch:
+        learner.step()
+    assert learner.has_switch
 
 
 def test_forgetting_old_moments_does_not_hide_a_wrong_reading(monkeypatch):

@@ -61,6 +61,12 @@ def test_control_that_a_write_hides():
     assert agrees(model, box, 3_000)
 
 
+def test_a_write_that_takes_longer_to_show_than_control_is_deep():
+    model = learned(box := boxes.ShiftRegister(), seed=1, max_moves=25_000)
+    assert (model.stop, model.control_states, model.registers) == ("converged", 2, 8)
+    assert agrees(model, box, 3_000)
+
+
 def test_control_that_only_a_reset_leads_back_to():
     model = learned(box := boxes.Form(2))
     assert model.stop == "converged"

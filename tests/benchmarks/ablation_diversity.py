@@ -22,6 +22,7 @@ MOST_MOVES = 10_000  # a run that is not exact counts as so many
 WORLDS = {
     "grid 4 x 4": partial(worlds.GridWorld, 4, 4),
     "grid 2 x 3": partial(worlds.GridWorld, 2, 3),
+    "grid 3 x 4": partial(worlds.GridWorld, 3, 4),
     "register": partial(worlds.Register, 14),
     "stack": partial(worlds.CalculatorStack, 5),
     "store": partial(worlds.Store, 3, 3),
@@ -55,7 +56,9 @@ WITHOUT = {
     "charge for planning": tuned(THINKING=0),
     "cycle search": tuned(FIRST_CYCLE_SEARCH=math.inf),
     "folding": patch.object(merging.Merger, "_fold", lambda _: False),
-    "distrust": tuned(DISTRUST=0),
+    "trials of a switch": tuned(TRIALS=0),
+    "plans in a row": tuned(IN_A_ROW=1),
+    "fresh starts after a stall": tuned(STALL=math.inf),
     "switches": tuned(FIRST_SWITCH_SEARCH=math.inf),
     "lookahead": tuned(PLANS=1),
     "early confirmation": tuned(

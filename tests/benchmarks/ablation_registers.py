@@ -13,17 +13,17 @@ from unittest.mock import patch
 from tests.automata import data_boxes as boxes
 from tests.benchmarks.diversity import row
 from tests.benchmarks.registers import FIRST_SEED, run
-from worldsdsl.engines.automata.diversity import tuning as graph_tuning
-from worldsdsl.engines.automata.diversity.learner import DiversityLearner
 from worldsdsl.engines.automata.registers import tracks, tuning
 
 MOST_MOVES = 150_000  # a run that is not exact counts as so many
 BOXES = [
+    lambda seed: boxes.Stack(10),
     lambda seed: boxes.Queue(9),
     lambda seed: boxes.TextBuffer(3),
     lambda seed: boxes.UndoHistory(3),
     lambda seed: boxes.PaintedRoom(2, 3, seed),
     lambda seed: boxes.Generated(seed - FIRST_SEED + 4),
+    boxes.Sparse,
 ]
 
 
@@ -34,14 +34,9 @@ def tuned(**values):
 WITHOUT = {
     "tracks": patch.object(tracks.Tracks, "clashes", lambda _: iter(())),
     "long tests": tuned(SHORTEST=8, LONGEST=8),
-    "repeats": tuned(REPEATS=[0]),
-    "marks": tuned(MARKS=[0]),
     "retelling": tuned(RETELLING=10**9),
     "draining": tuned(DRAINING=10**9, LONG_BURST=1),
-    "surprises": patch.object(DiversityLearner, "surprised", False),
     "doubt": tuned(DOUBT=0),
-    "spare digits": tuned(SPARE=0),
-    "distrust": patch.multiple(graph_tuning, DISTRUST=0),
 }
 
 

@@ -25,7 +25,10 @@ TABLE = {
 }
 EVERYDAY = {
     kind.__name__: lambda seed, kind=kind: kind()
-    for kind in (boxes.RingBuffer, boxes.UndoHistory, boxes.Clipboard, boxes.Deque, boxes.TwoStacks)
+    for kind in (
+        *(boxes.RingBuffer, boxes.UndoHistory, boxes.Clipboard, boxes.Deque, boxes.TwoStacks),
+        *(boxes.ShiftRegister, boxes.Cache),
+    )
 }
 
 

@@ -12,7 +12,7 @@ Algorithm. The hypothesis is a partial update graph, whose open edges are called
 2. Wherever a leaf and a node are known at one moment, they are told apart or gain evidence.
 3. Merge a leaf with a node at high odds; promote it to a new node when it differs from all.
 4. Two different readings on one thread are a counterexample: cut the likeliest wrong edge.
-5. Try candidate experiments on the hypothesis, and run the one that tells most per move.
+5. Try candidate experiments on the hypothesis, and run those that tell most per move.
 
 When no leaf is left, each merge is confirmed against every rival class. The caller's conformance
 test comes after that, and its counterexample simply joins the trace.

@@ -41,7 +41,7 @@ class Confirmation:
 
     def worth(self, values: Ints, moves: int | slice = slice(None)) -> Floats:
         """For each edge of these transitions, how much it would tell to use it now and read it."""
-        source = values[self._graph.edges[:, moves]]
+        source = values.take(self._graph.edges[:, moves])
         worth: Floats = (self.need[:, moves] & (source != UNREAD)).astype(float)
         if self.final:
             worth[values[self.weakest[:, moves]] == source] *= tuning.DULL

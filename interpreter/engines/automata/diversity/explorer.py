@@ -84,9 +84,8 @@ class Explorer:
     def _values(self) -> Ints:
         threads = self._merger.threads
         values = threads.value_of(threads.present())
-        values[: self._merger.graph.control.inputs] = len(
-            self._probe.trace.values
-        )  # as good as known
+        if inputs := self._merger.graph.control.inputs:
+            values[:inputs] = len(self._probe.trace.values)  # as good as known
         return values
 
     def _ramble(self) -> Word:
@@ -99,22 +98,22 @@ class Explorer:
         return tuple(rng.choices(actions, k=rng.randint(1, tuning.RAMBLE_MOVES)))
 
     def _run(self, word: Word, doubt_at_end: float) -> None:
-        edges, threads = self._merger.graph.edges, self._merger.threads
+        graph, threads = self._merger.graph, self._merger.threads
         for done, action in enumerate(word, 1):
             if threads.contradicted:
                 return
-            move = threads.state * self._merger.graph.control.actions + action
+            move = threads.state * graph.control.actions + action
             worth = self.check.worth(self._values(), move)
             self._probe.act(action)
-            self._doubt[:-1] = self._doubt[edges[:, move]] + worth
+            self._doubt[:-1] = self._doubt.take(graph.edges[:, move]) + worth
             threads.catch_up()
             self._look(doubt_at_end if done == len(word) else 1)
 
     def _look(self, least_doubt: float) -> None:
         """Read each sensor that is not foretold, or is foretold with this much doubt."""
-        threads, trace = self._merger.threads, self._probe.trace
-        for node in range(self._merger.graph.control.inputs, len(trace.sensors)):
-            if node in trace.readings[-1]:
+        graph, threads = self._merger.graph, self._merger.threads
+        for node in range(graph.control.inputs, graph.sensors):
+            if node in self._probe.trace.readings[-1]:
                 continue
             doubt, foretold = self._doubt.item(node), threads.foretells(node)
             if foretold and doubt < least_doubt:

@@ -67,11 +67,6 @@ class DiversityLearner:
         return int(self._merger.access.depth.max())
 
     @property
-    def surprised(self) -> bool:
-        """Whether the last reading went against the graph."""
-        return self._merger.threads.contradicted
-
-    @property
     def has_switch(self) -> bool:
         return self._merger.graph.control.states > 1
 
@@ -145,11 +140,10 @@ class DiversityLearner:
 
     def _reviewed(self) -> None:
         graph, now = self._merger.graph, self._trace.now
-        pause = (
-            min(tuning.LEAST_PAUSE, 1 + now // tuning.YOUNG) + tuning.PAUSE_PER_NODE * graph.size
-        )
-        # With no leaf left, only the search for folds has anything to find.
-        self._next_review = now + int(pause) + (0 if len(self._merger.leaves) else now // 10)
+        pause = min(tuning.LEAST_PAUSE, 1 + now // tuning.YOUNG)
+        self._next_review = now + pause + int(tuning.PAUSE_PER_NODE * graph.size)
+        if not len(self._merger.leaves):  # then only the search for folds has anything to find
+            self._next_review += int(now * (tuning.FOLD_GROWTH - 1))
         if graph.version != self._settled.version:
             self._keep_graph()
 

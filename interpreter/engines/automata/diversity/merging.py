@@ -37,7 +37,7 @@ class Merger:
         self._prior_version = -1
         self._next_fold = 0.0
         self._next_fresh_start = tuning.MUDDLED, 0.0
-        self._latest = -1, 0  # the graph's version, and since when it has been that
+        self._version, self._changed = -1, 0  # of the graph; and since when it has been that
         self.review()
 
     def review(self) -> None:
@@ -61,8 +61,7 @@ class Merger:
     @property
     def caution(self) -> float:
         """Bits of distrust, in a world that has misled before."""
-        each = tuning.DISTRUST if self.graph.control.states > 2 else 0  # more than a switch
-        return math.log2(1 + self.contradictions) + self.contradictions * each
+        return math.log2(1 + self.contradictions)
 
     def leaf(self, index: int) -> Edge:
         return divmod(int(self.leaves[index]), self.graph.transitions)
@@ -152,8 +151,12 @@ class Merger:
         if not len(fresh) or self.threads.contradicted or len(self.graph) >= self.graph.capacity:
             return False
         fresh = fresh[np.lexsort((doubt[fresh], self.access.depth.take(parents[fresh])))]
-        # Two leaves of one state may be the same test.
-        for index in fresh[np.unique(self._starts[fresh], return_index=True)[1]]:
+        # Two leaves of one state may be the same test, but not by one move that loses nothing.
+        kinds = self.leaves if self.lossy else self.leaves % self.graph.transitions
+        first: dict[int, int] = {}
+        for index in fresh.tolist():
+            if first.setdefault(self._starts.item(index), kinds.item(index)) != kinds.item(index):
+                continue
             self.graph.promote(self.leaf(index), evidence.apart[index])
             self.threads.link(self.leaf(index))
         return True
@@ -214,10 +217,10 @@ class Merger:
         """Wrong merges breed. A trace that has grown since they were made misleads less."""
         contradictions, time = self._next_fresh_start
         muddled = self.contradictions >= max(contradictions, self.graph.size / tuning.MUDDLED)
-        if self._latest[0] != self.graph.version:
-            self._latest = self.graph.version, self._trace.now
+        if self._version != self.graph.version:
+            self._version, self._changed = self.graph.version, self._trace.now
         # A wrong merge among nodes that are never known is not refuted, but nothing gets past it.
-        stalled = self._trace.now > 2 * self._latest[1] + tuning.STALL and len(self.leaves)
+        stalled = self._trace.now > 2 * self._changed + tuning.STALL and len(self.leaves)
         stalled = stalled and len(self.graph) < self.graph.capacity
         if (muddled or stalled) and self._trace.now > time:
             self._next_fresh_start = (

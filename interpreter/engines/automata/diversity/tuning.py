@@ -31,7 +31,6 @@ LEAST_ALIBI = 0.2  # right uses, so that edges with none are still ranked by the
 GUILT = 1.5  # above 1, since the wrong edge lies on every failed path and others on few
 STRIKE_FACTOR = 3.0  # an edge that was cut and came back is this much less suspect
 LAST_STRIKE = 2  # cuts, after which an edge is made a node; a needless one is folded later
-DISTRUST = 0.25  # bits for each contradiction; where moves copy values, many tests are near twins
 SPARED = 3  # readings for an edge, after halving, that make a wrong reading the likelier cause
 MUDDLED = 8  # contradictions, and one for so many nodes, before a fresh start: wrong merges breed
 STALL = 200  # moves, beyond half of the trace, with leaves and no change, before a fresh start

@@ -29,7 +29,6 @@ class Attempt:
         self._digest = Digest(probe, self._alphabet, rng)
         self.control = ControlLearner(patterns, rng)
         self._new_graph()
-        self._surprises: list[int] = []  # times of readings that went against the graph
         self._unexplained = Counter[tuple[int, int]]()
         self.checking = self.converged = False
         self.misfits: list[int] = []
@@ -69,20 +68,19 @@ class Attempt:
     def _test_control(self, moves: int) -> Iterator[None]:
         """For so many moves, and until enough tests in a row have passed since it last grew."""
         control, end = self.control, self._trace.now + moves
-        while self._surprises:
-            yield from self._examine(self._surprises.pop(), 4 * self._scale, 2 * self._scale)
         passes = 0 if self._outdated or not moves else math.inf
         while self._trace.now < end or (
             passes * control.span < tuning.PASSES * control.size * len(self._alphabet)
         ):
             targets = control.targets
-            yield from control.test(self._scale)
+            # A write may take longer to show than control is deep, as in a shift register.
+            yield from control.test(max(self._scale, self._graph.depth + 1))
             passes = passes + 1 if targets is control.targets else 0
 
     def _test_copying(self) -> None:
         """Codes are too varied to set off a guard, so each value is also tried alone."""
         alphabet = self._alphabet
-        word = alphabet.spelt(alphabet.ramble(self.control.span))
+        word = alphabet.spelt(alphabet.scatter(self.control.span))
         self._patterns.require_copying((), word)
         letters = alphabet.fill_and_drain(self._scale)
         for member in alphabet.members[letters[0]]:
@@ -92,7 +90,7 @@ class Attempt:
     def _examine(self, time: int, length: int, suffix: int) -> Iterator[None]:
         """Tests control on so many moves before a surprise, of which the last are the suffix."""
         word = self.control.shortened(self._alphabet.read(self._run_to(time)), length)
-        onward = self._alphabet.ramble(self._scale)  # old contents may be all that differed so far
+        onward = self._alphabet.scatter(self._scale)  # old contents may be all that differed so far
         yield from self.control.examine(word[:-suffix], word[-suffix:] + onward)
 
     def _run_to(self, time: int) -> Word:
@@ -122,8 +120,6 @@ class Attempt:
             self._catch_up(self._trace.now)
         graph.step()
         self.checking = graph.checking
-        if graph.surprised:
-            self._surprises.append(self._trace.now)
         if not graph.converged:
             yield
         elif (time := self._misfit()) is None:

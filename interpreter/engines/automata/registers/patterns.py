@@ -27,7 +27,6 @@ class Patterns:
         self.is_data = [False] * len(probe.trace.sensors)  # whether it has shown a write
         self.answers: dict[Query, Pattern] = {}
         self._confirmed: set[Query] = set()
-        self._spare = 0.0  # digits in a code
 
     def answer(self, prefix: Sequence[int], word: Sequence[int]) -> Pattern:
         query = tuple(prefix), tuple(word)
@@ -41,7 +40,6 @@ class Patterns:
         if word and not (self.anchor.is_reset or query in self._confirmed):
             self._confirmed.add(query)
             if (second := self._ask(*query)) != first:
-                self._spare = min(self._spare + tuning.SPARE, tuning.MOST_SPARE)
                 self.answers[query] = _common(first, second, self._ask(*query))
         return self.answer(prefix, word)
 
@@ -82,7 +80,7 @@ class Patterns:
             anchor.guess()
             try:
                 for _ in range(tuning.ANCHOR_PASSES + anchor.guesses // 4):
-                    self._try_anchor(self.alphabet.ramble(2 * anchor.scale), 2 * anchor.scale)
+                    self._try_anchor(self.alphabet.scatter(2 * anchor.scale), 2 * anchor.scale)
                     yield
                 return
             except AdriftError:
@@ -128,7 +126,6 @@ class Patterns:
         base, digits = min(len(alphabet.members[suffix[place]]) for place in places), 0
         while base**digits - base * anchor.is_reset < len(places):
             digits += 1
-        digits += int(self._spare)
         codes: _Codes = {}
         while places:
             family = alphabet.members[suffix[places[-1]]]

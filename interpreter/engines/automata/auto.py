@@ -73,7 +73,7 @@ class AutoLearner(TakingTurns):
         else:
             self._digest.step(self._graph)
             self.graph_moves += (made := max(1, self._probe.moves - began))
-            if self.converged and has_fewer_states(self._graph.machine()):
+            if self.converged and self._graph_has_few_states():
                 self._turn, self._decided = self.states, True
         self._left -= made
 
@@ -88,6 +88,11 @@ class AutoLearner(TakingTurns):
         machine = self.states.machine()
         either = self.converged and not (self._use_reset or self.misfits)
         return (either and smaller_graph(machine)) or machine
+
+    def _graph_has_few_states(self) -> bool:
+        """Tests that only the first readings told apart count too, since they hint at a trap."""
+        graph, tests = self._graph.machine(), self._graph.size
+        return has_fewer_states(graph) or graph.nodes(graph.state).within(tests - 1)
 
     def _keeps_turn(self) -> bool:
         """A whole model is checked to the end, but the first graphs may be of a few states."""

@@ -15,7 +15,8 @@ from worldsdsl.core.errors import InputError
 from worldsdsl.engines.automata import learn as engine
 from worldsdsl.engines.automata.conformance import tester as conformance
 
-from . import devices, devices_aside, mealy, worlds
+from . import devices, devices_aside, gadgets, machinery, mealy, worlds
+from .flaky import Flaky
 from .test_harness import Logging
 
 
@@ -40,6 +41,34 @@ def test_hidden_counts_are_found(name, use_reset):
 def test_a_count_that_two_idle_moves_start_is_found():
     box = devices_aside.DEVICES["power button 8"]()
     assert is_right(worldsdsl.learn(box, seed=1, use_reset=True), box, True)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_a_silent_keypad_with_a_reset_is_opened(seed):
+    box = machinery.gate(20, "204")
+    blind = worldsdsl.learn(box, use_reset=True, check=0)
+    assert blind.states == 1 and worldsdsl.verify(blind, box, seed=seed).refuted
+
+
+@pytest.mark.parametrize("use_reset", [False, True])
+def test_a_time_out_that_silently_undoes_progress_is_found(use_reset):
+    model = worldsdsl.learn(gadgets.Declared("SlowKeypad", n=100), use_reset=True, check=0)
+    box = gadgets.Declared("SlowKeypad", n=100)
+    assert model.states == 4
+    tester = conformance.Tester(model.machine, box, random.Random(0), use_reset)
+    assert tester.run(tester.allowance.default)
+
+
+@pytest.mark.parametrize("name", ["KeyRepeat", "Lockstep"])
+def test_lost_inputs_do_not_excuse_a_count(name):
+    box = gadgets.ALL[name]()
+    blind = worldsdsl.learn(box, use_reset=True, check=0)
+    assert blind.states == 1 and worldsdsl.verify(blind, Flaky(box, lost=0.01)).refuted
+
+
+def test_lost_inputs_do_not_refute_a_right_timer():
+    model = worldsdsl.learn(devices.timer(37), use_reset=True, check=3_000)
+    assert worldsdsl.verify(model, Flaky(devices.timer(37), lost=0.01), check=30_000).tested
 
 
 def test_the_short_check_alone_misses_a_timer():

@@ -16,7 +16,7 @@ from worldsdsl.engines.automata.growth import growing_sensor
 from worldsdsl.engines.automata.learn import learn
 from worldsdsl.engines.automata.probe import Probe
 
-from . import appliances, devices, machinery, mealy, worlds
+from . import appliances, devices, gadgets, machinery, mealy, worlds
 from .clock import overshoot
 
 
@@ -138,6 +138,12 @@ def test_the_reply_before_the_first_move_is_no_trap(first):
     )
 
 
+def test_a_first_reading_that_the_trap_shows_too():
+    """But in the trap, 1 never follows 1."""
+    assert worldsdsl.learn(one_way(1, [1, 2]), use_reset=False, check=0).stop == "trapped"
+    assert worldsdsl.learn(one_way(2, [1, 2]), use_reset=False, check=0).stop == "converged"
+
+
 def test_a_box_that_never_changed_is_sent_to_its_reset():
     with pytest.warns(UserWarning, match="has a reset"):
         assert worldsdsl.learn(one_way("-", ["-"]), check=0).stop == "trapped"
@@ -162,9 +168,18 @@ def test_delays_in_a_row_and_counts_of_whole_jobs_are_found(box, seen):
     assert machine.states == seen and worldsdsl.verify(machine, box).refuted
 
 
-def test_waiting_stands_in_for_a_reset():
-    box = appliances.rate_limiter(3, 20)
-    model = worldsdsl.learn(box, 1, "states", use_reset=False, check=5_000, max_moves=100_000)
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: appliances.rate_limiter(3, 20),
+        lambda: machinery.printer(10),
+        gadgets.ALL["FixedWindow"],
+    ],
+    ids=["a wait", "a whole job", "a place in a cycle"],
+)
+def test_a_sign_stands_in_for_a_reset(make):
+    box = make()
+    model = worldsdsl.learn(box, 1, "states", use_reset=False, check=20_000, max_moves=300_000)
     assert model.stop == "converged" and worlds.is_exact(model, box)
 
 

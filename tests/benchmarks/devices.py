@@ -1,6 +1,6 @@
 """How often `learn` calls a wrong model of an everyday device converged.
 
-python -m tests.benchmarks.devices [SET] [--seeds N] [--check N] [--only REGEX]
+python -m tests.benchmarks.devices [SET] [--seeds N] [--first N] [--check N] [--only REGEX]
 """
 
 import argparse
@@ -24,14 +24,15 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("set", nargs="?", default="gadgets", choices=SETS)
     parser.add_argument("--seeds", type=int, default=1)
+    parser.add_argument("--first", type=int, default=0, help="seed")
     parser.add_argument("--check", type=int)
     parser.add_argument("--only", default="")
     parser.add_argument("--timeout", type=float)
     parser.add_argument("--method", default="auto")
     options = parser.parse_args()
     names = [name for name in SETS[options.set] if re.search(options.only, name)]
-    outcomes = Counter()
-    for name, reset, seed in itertools.product(names, (False, True), range(options.seeds)):
+    outcomes, seeds = Counter(), range(options.first, options.first + options.seeds)
+    for name, reset, seed in itertools.product(names, (False, True), seeds):
         box, began = SETS[options.set][name](), time.process_time()
         model = worldsdsl.learn(
             box, seed, options.method, use_reset=reset, check=options.check, timeout=options.timeout

@@ -64,7 +64,7 @@ class Ledger:
         self._masks = {reading for reading, count in self._readings.items() if count > often}
         least = bounds(self._failures[key], self._exposure[key])[0]
         looks = self._failures[key].bit_count() <= 2  # ever more seldom, since looking is slow
-        return least > MOST_RATE or (least > 0 and looks and least > UNEVEN * self._most_rate())
+        return least > MOST_RATE or (least > 0 and looks and least > UNEVEN * self.most_rate())
 
     @property
     def uneven(self) -> bool:
@@ -80,7 +80,7 @@ class Ledger:
             if count >= FEWEST
         )
 
-    def _most_rate(self) -> float:
+    def most_rate(self) -> float:
         """Of glitches, going by the transition or the action that fails least."""
         trials: Counter[Hashable] = Counter()
         failures: Counter[Hashable] = Counter()

@@ -9,7 +9,7 @@ from .conformance.tester import Counterexample, Tester
 from .glitches import Glitch
 from .graph import Test, UpdateGraph
 from .learner import ChanceError
-from .machine import unfolded
+from .machine import Arrival, unfolded
 from .probe import Probe
 from .protocol import Machine
 from .states.short_check import short_tests
@@ -74,10 +74,14 @@ class Oracle:
         arrivals = {arrival for row in rows for arrival in row if arrival}
         outputs = {arrival.output for arrival in arrivals}
         output = tuple(trace.values[first[sensor]] for sensor in sorted(first))
-        if output in outputs or any(value is None or value == "" for value in output):
+        shows_states = len(arrivals) == len(rows)  # as a Moore machine does
+        if any(value is None or value == "" for value in output):
             return False
-        words = any(isinstance(value, str) for value in output)
-        return len(outputs) == 1 or (len(arrivals) == len(rows) and not words)
+        if output not in outputs:
+            words = any(isinstance(value, str) for value in output)
+            return len(outputs) == 1 or (shows_states and not words)
+        nodes = {arrival.node for arrival in arrivals if arrival.output == output}
+        return shows_states and not trace.glitchy and not _begins_in(rows, nodes, trace)
 
     def withdraw(self) -> None:
         self._hypothesis = self._tester = None
@@ -163,3 +167,15 @@ class Oracle:
         for action in test.actions:
             probe.act(trace.actions.index(action))
         return trace.values[probe.sense(trace.sensors.index(test.sensor))]
+
+
+def _begins_in(rows: Sequence[Sequence[Arrival | None]], nodes: set[int], trace: Trace) -> bool:
+    """Whether the first moves could have been made from one of those nodes."""
+    for move, seen in zip(trace.moves[:LONE], trace.readings[1:], strict=False):
+        nodes = {
+            arrival.node
+            for node in nodes
+            if (arrival := rows[node][move])
+            and all(arrival.output[sensor] == trace.values[n] for sensor, n in seen.items())
+        }
+    return bool(nodes)

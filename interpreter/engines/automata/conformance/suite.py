@@ -45,7 +45,7 @@ class Suite:
         rows = list(enumerate(table.targets))
         self._idle = [[a for a in self._actions if row[a] == state] for state, row in rows]
         self._onward = [[a for a in self._actions if row[a] != state] for state, row in rows]
-        self.afresh = AFRESH
+        self.afresh, self.pumps = AFRESH, PUMPS
         self.missed = False  # whether some state was out of reach when its turn came
         self.covered: set[tuple[int, int]] = set()  # transitions whose every test has passed
         self.repeated = 0  # tests of `repeats` that have passed
@@ -178,7 +178,7 @@ class Suite:
 
     def _pumped(self, state: int) -> Word:
         rng, word, lap = self._rng, list[int](), list[int]()
-        for _ in range(PUMPS):
+        for _ in range(self.pumps):
             lead = self._shuffled(self._actions)[: rng.randint(0, LEAD)]
             state = self.after(state, lead)
             lap = lap if lap and rng.getrandbits(1) else self._lap(state)

@@ -4,7 +4,7 @@ import itertools
 import math
 import random
 import time
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterator
 from typing import NamedTuple, cast
 
@@ -18,10 +18,12 @@ from .allowance import Allowance
 from .control import control_of
 from .coverage import Coverage
 from .suite import Suite, Tests
-from .voting import Dispute, Step, Votes
+from .voting import MOST_LEAD, UNLIKELY, Dispute, Step, Votes
 
 MOST_WRONG, FEWEST_ALIKE = 0.01, 12  # with no reset: the rate of wrong readings that is borne
 RETRIED, RETRIES = 150, 7  # with no reset: the moves before a surprise, and how often
+MOST_LOST = 0.05  # with a reset: the rate of lost inputs that is borne
+PASSES = 4  # over the transitions of a box that glitches
 CLOSER_LOOK = 500_000  # moves, at most
 MOST_REPEATS = 2  # times the allowance
 LEAD_UP = 2_000  # moves before a failed test; the readings of earlier ones only slow a learner
@@ -63,7 +65,7 @@ class Tester:
         start = None if self._start is None or self._resets_once else control.place(origin)
         self.suite = Suite(control.table, start, lambda: control.place(self.state), rng)
         self.allowance = Allowance(self.suite, control.unfolded)
-        self.votes, self._voting = Votes(self._steps), False
+        self.votes, self._voting = Votes(self._steps, self._by_loss), False
 
     @property
     def coverage(self) -> Coverage:
@@ -91,7 +93,10 @@ class Tester:
             free = min(self.votes.repeats - repeats, MOST_REPEATS * allowance)
             return allowance + free - (self.moves - began)
 
-        for test in itertools.chain([[RESET]] * self._resets_once, suite.transitions(whole)):
+        # A glitch can hide a fault as well as fake one.
+        again = (suite.transitions(whole) for _ in range(PASSES - 1) if self._voting)
+        first = [[RESET]] * self._resets_once, suite.transitions(whole)
+        for test in itertools.chain(*first, itertools.chain.from_iterable(again)):
             if found := self.follow(test if whole else test[: left()]):
                 return found
             report()
@@ -116,7 +121,11 @@ class Tester:
         return None
 
     def expect_glitches(self) -> None:
-        self._voting, self.suite.afresh = True, 1
+        self._voting, self.suite.afresh, self.suite.pumps = (
+            True,
+            1,
+            1,
+        )  # long tests seldom get through
 
     def follow(self, word: Word) -> Counterexample | None:
         """Make the moves on the box and on the model. With a reset, a glitch is outvoted."""
@@ -128,7 +137,9 @@ class Tester:
         found = self._until_surprised(word)
         if not found or self._start is None or self._resets_once or found.moves[0] != RESET:
             return found
-        if self._until_surprised(found.moves) == found._replace(test=len(found.moves)):
+        times = 1 if self._by_loss(found.moves, found.actual) < UNLIKELY else MOST_LEAD
+        same = found._replace(test=len(found.moves))
+        if all(self._until_surprised(found.moves) == same for _ in range(times)):
             return found
         self.expect_glitches()
         self.votes.outvoted.append(Dispute(*found[:3]))
@@ -166,6 +177,19 @@ class Tester:
             found = self._until_surprised([move])
             expected = self._machine.output(self.state)
             yield Step(transition, expected, found.actual if found else expected)
+
+    def _by_loss(self, word: Word, actual: Output) -> float:
+        """The forward algorithm, over runs whose readings were right until the last."""
+        machine, ledger, state = self._machine, self.votes.ledger, self._start
+        odds, rate = {state: 1.0}, min(MOST_LOST, ledger.most_rate())
+        for action in (machine.actions[move] for move in word[1:]):
+            before, after = machine.output(state), defaultdict[State, float](float)
+            for each, weight in odds.items():
+                if ledger.hides(before) or _may_be(machine.output(each), before):
+                    after[machine.step(each, action)] += weight
+                    after[each] += weight * rate
+            state, odds = machine.step(state, action), after
+        return sum(weight for each, weight in odds.items() if _may_be(machine.output(each), actual))
 
     def _until_surprised(self, word: Word) -> Counterexample | None:
         machine, history, state = self._machine, self._history, self.state

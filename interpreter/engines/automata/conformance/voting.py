@@ -1,6 +1,7 @@
 """Testing a box that has been seen to glitch: a surprise counts only if it comes again."""
 
 import itertools
+import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
@@ -14,6 +15,8 @@ from ..trace import Word
 LEAD, MOST_LEAD = 8, 24
 FEW_RUNS = 3  # of a long test whose every run is derailed somewhere else
 MOST_RUNS = 400  # up to a surprise that keeps coming; after those it is believed
+UNLIKELY = 0.1  # odds of a reading, by lost inputs; wrong replies are no likelier
+REBUTTAL = 2.5  # times those odds: the votes that a right reading takes back
 MOST_STRAY = 3  # wrong readings in a row, after which a run is taken to be derailed
 
 
@@ -38,30 +41,41 @@ class _Doubt:
 
     expected: Output = ()
     readings: Counter[Output] = field(default_factory=Counter)
-    votes: int = 0  # from runs that were right until then
+    votes: float = 0  # from runs that were right until then
+    odds: float = math.inf  # by lost inputs, once it has come twice
+    rebutted: bool = False
     confirmed: bool = False
 
 
 class Votes:
-    """`run` makes the moves of a word one at a time, for as long as they are asked for."""
+    """`run` makes the moves of a word one at a time, for as long as they are asked for.
 
-    def __init__(self, run: Callable[[Word], Iterator[Step]]) -> None:
-        self._run = run
+    `by_loss` bounds the odds that lost inputs alone make a word end in that reading.
+    """
+
+    def __init__(
+        self, run: Callable[[Word], Iterator[Step]], by_loss: Callable[[Word, Output], float]
+    ) -> None:
+        self._run, self._by_loss = run, by_loss
         self.ledger = Ledger()
         self.outvoted: list[Dispute] = []
         self.repeats = 0  # moves that went on making a test again
 
     def settle(self, word: Word) -> Dispute | None:
-        """Run a test that begins with a reset, until each of its readings has once been right."""
+        """Run a test that begins with a reset, until each of its readings has once been right.
+
+        A lost input can also make a wrong model look right, so it takes more to clear a doubt
+        that such losses would seldom raise.
+        """
         doubts: dict[int, _Doubt | None] = dict.fromkeys(range(1, len(word)))
         for runs in itertools.count():
             if not doubts:
                 break
             doubt = doubts[first := next(iter(doubts))] or _Doubt()
             reading, count = doubt.readings.most_common(1)[0] if doubt.readings else ((), 0)
-            if doubt.confirmed or (count > 1 and runs >= MOST_RUNS):
+            if doubt.confirmed or (count >= MOST_LEAD and runs >= MOST_RUNS):
                 return Dispute(word[: first + 1], doubt.expected, reading)
-            if runs >= FEW_RUNS and count < 2:
+            if runs >= MOST_RUNS or (runs >= FEW_RUNS and count < 2):
                 break
             end = max(doubts) if runs < FEW_RUNS else first
             if chance := self._once(word[: end + 1], doubts, again=runs > 0):
@@ -84,7 +98,12 @@ class Votes:
                 doubt.expected = expected
                 doubt.readings[actual] += 1
                 doubt.votes += clean
-                doubt.confirmed = doubt.votes >= min(LEAD + exposure // 2, MOST_LEAD)
+                if clean and doubt.readings[actual] == 2:
+                    doubt.odds = max(self._by_loss(word[: number + 1], actual), UNLIKELY)
+                lead = MOST_LEAD if doubt.rebutted else min(LEAD + exposure // 2, MOST_LEAD)
+                doubt.confirmed = doubt.votes >= lead
+            elif (held := doubts.get(number)) and held.odds < min(1, held.votes / REBUTTAL):
+                held.votes, held.rebutted = held.votes - REBUTTAL * held.odds * clean, True
             elif over := doubts.pop(number, None):
                 self.outvoted += [Dispute(word[: number + 1], expected, r) for r in over.readings]
             last, exposure, clean = expected, exposure + quiet, clean and not wrong

@@ -29,7 +29,7 @@ class Mending:
     def __init__(self, record: Record, rng: random.Random, prior: Prior) -> None:
         self._record, self._rng, self._prior = record, rng, prior
         self._began = record.probe.moves
-        self._failures = 0
+        self._failures = self._work = 0
         self._forget_changes()
 
     @property
@@ -99,6 +99,9 @@ class Mending:
             usual, self._targets[source][move] = self._targets[source][move], target
             end = self._follow(first[source, move], source).end
             self._targets[source][move] = usual
+            self._work += end - first[source, move]
+            if self._work > tuning.MOST_WORK:
+                raise BeyondMendingError
             return end, target == usual
 
         suspects = dict.fromkeys(reversed(taken[-tuning.LOOK_BACK :]))

@@ -131,7 +131,8 @@ class Sifting(Tree):
     def _replay(self) -> Hypothesis | None:
         """Run the whole trace through the machine, and keep the runs that it gets wrong."""
         if self._votes:
-            self._counterexamples = self._votes.suspects()
+            short = (self._shortened(word, tuning.VOTED_TAIL) for word in self._votes.suspects())
+            self._counterexamples = [*filter(None, short)]
             self._anchor.go()
             return None if self._counterexamples else self._hypothesis(0)
         # After a failed check, the last run is enough to go on with.
@@ -143,12 +144,13 @@ class Sifting(Tree):
                 origin = began
             here, time = self._follow(here or 0, began, ended)
             if here is None and self._record.trace.moves[time] != RESET:
-                misfits.append((origin, time + 1))
+                misfits.append(self._record.trace.moves[origin : time + 1])
         if misfits:
-            *others, shortest = sorted(misfits, key=lambda run: run[0] - run[1])
-            words = (self._record.trace.moves[began:ended] for began, ended in others)
-            self._counterexamples = [word for word in words if len(word) <= tuning.TAIL]
-            self._counterexamples.append(self._reproduced(*shortest))
+            misfits.sort(key=len, reverse=True)
+            if not (shortest := self._shortened(misfits.pop(), tuning.TAIL)):
+                raise LostAnchorError
+            self._counterexamples = [word for word in misfits if len(word) <= tuning.TAIL]
+            self._counterexamples.append(shortest)
         elif here is None:
             self._anchor.go()
         elif not since:
@@ -176,27 +178,31 @@ class Sifting(Tree):
             state = targets[state][move]
         return state, ended
 
-    def _reproduced(self, began: int, ended: int) -> Word:
-        """A query that ends as that run did, with an access word for as much of it as will do."""
-        word, kept = self._record.trace.moves[began:ended], tuning.TAIL
+    def _shortened(self, word: Word, kept: int) -> Word | None:
+        """A counterexample with an access word for all but the word's end; None if it is none."""
         states = self._states_along(word)
         while True:
-            cut, kept = max(0, len(word) - kept), 4 * kept
-            query = self._access[states[cut]] + word[cut:]
-            if self._answer([], query)[-1] == self._record.outputs[ended]:
+            cut, kept = max(0, len(word) - kept), 2 * kept
+            if self._parting(query := self._access[states[cut]] + word[cut:]):
                 return query
             if not cut:
-                raise LostAnchorError
+                return None
+
+    def _parting(self, word: Word) -> int:
+        return parting(self._answer([], word), self._expected(word))
+
+    def _expected(self, word: Word) -> Answer:
+        states = self._states_along(word)
+        return tuple([self._outputs[s][move] for s, move in zip(states, word, strict=False)])
 
     def _analyse(self) -> None:
         """Find a transition of a counterexample that leads to the wrong state."""
         word = self._counterexamples[-1]
-        states = self._states_along(word)
-        expected = tuple([self._outputs[s][move] for s, move in zip(states, word, strict=False)])
-        if not (length := parting(self._answer([], word), expected)):
+        if not (length := self._parting(word)):
             self._counterexamples.pop()
             return
-        word, expected = word[:length], expected[:length]
+        word = word[:length]
+        states, expected = self._states_along(word), self._expected(word)
         if self._answer(self._access[states[length - 1]], word[-1:]) != expected[-1:]:
             self._sift(states[length - 1], word[-1], certain=True)
             return

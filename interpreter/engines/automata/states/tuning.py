@@ -32,12 +32,14 @@ FIRST_SEARCH = 3_000  # moves, to get there at all; enough for a timer of a few 
 SEARCH_SHARE = 3  # and for each move of a query; a ring takes about one
 
 # Votes
+VOTED_TAIL = 40  # as TAIL; a long query seldom comes through whole
 LEAD = 3  # served at every rate of glitches up to 5%, so the rate need not be known
 MOST_RUNS = 500  # of one query; at 5%, one of 80 moves comes through whole once in 60
 
 # Mending an earlier machine with no reset
 AFTERMATH = 20  # moves; a changed machine that fits so many is seldom wrong about where it stands
 MOST_CHANGES, MOST_MENDS = 12, 40  # transitions, and failed checks; past those, folding is quicker
+MOST_WORK = 10_000_000  # moves replayed; where a count has grown, every change fits for long
 
 # Folding
 LEAST_FOLDED, FOLDED_EACH = 3_000, 40  # moves that a fresh start reads; more for each transition

@@ -12,7 +12,7 @@ With no reset, it finds its place by a homing sequence, as in that paper and in 
 2018). Unlike them it keeps all that it saw when the sequence grows, lengthens the sequence only for
 the responses that need it, and lets any stretch of the trace serve as a test. That is a heuristic,
 with no proved bound. It is slow where states differ only after long words, as a timer's do; there
-a move or a long wait that always ends in the same state stands in for a reset.
+a sign, which is a run of moves and outputs that always ends in one state, stands in for a reset.
 
 learner.py          the loop, and the finished machine
 hypothesis.py       what it needs of a builder
@@ -26,7 +26,7 @@ tree.py             its discrimination tree, which also learns the control of `r
 observations.py     its cache, the observation tree
 votes.py            the same for a box that glitches
 prior.py            an earlier model, as a guide
-anchors.py          the reset, or the moves that stand in for one
+anchors.py          the reset, or the sign that stands in for one
 
 mending.py          the builder with no reset but an earlier model
 

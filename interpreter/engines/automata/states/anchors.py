@@ -110,12 +110,14 @@ def anchors(
 ) -> Iterator[Anchor]:
     """What might stand in for a reset, once it has taken the `deep` word to tell states apart."""
     for signs in _single_moves(record), _of_cycles(record, rng, deep):
-        end = record.now + tuning.ON_SIGNS * min(len(deep), tuning.WAIT)
+        left = tuning.ON_SIGNS * min(len(deep), tuning.WAIT)
         for sign in signs:
             if sign.key not in tried:
                 tried.add(sign.key)
+                began = record.now
                 yield sign
-            if record.now > end:
+                left -= min(record.now - began, tuning.FIRST_SEARCH)  # some fail only late
+            if left < 0:
                 break
 
 

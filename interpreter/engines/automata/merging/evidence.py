@@ -25,13 +25,14 @@ class Node:
 class Judge:
     def __init__(self, steps: Steps, concentration: float) -> None:
         self.work = 0  # pairs of nodes compared
+        self._weighed: dict[tuple[int, ...], tuple[float, float]] = {}  # by two rows' counts
         self.exact, self.loose = concentration == tuning.STRICT, concentration == tuning.LOOSE
         self._symbols, self.concentration = steps.symbols, concentration
         self._inputs = [action for action, _ in steps.pairs]
         self.priors = [concentration * share for share in steps.shares()]
         self._looks = {s for s, action in enumerate(self._inputs) if action in steps.looks}
         self.depth = tuning.STRICT_DEPTH if self.exact and not steps.adrift else tuning.DEPTH
-        self.depth = tuning.DEEP if steps.looks else self.depth  # most steps then show nothing
+        self.depth = tuning.LOOKING_DEPTH if steps.looks else self.depth
 
     def open(self, node: Node) -> None:
         """Count the places that wait at a node, and hand them on to its children."""
@@ -68,13 +69,13 @@ class Judge:
         total = sum(lgamma(priors[s] + count) - lgamma(priors[s]) for s, count in row.items())
         return total - lgamma(alpha + sum(row.values())) + lgamma(alpha)
 
-    def compare(self, node: Node, state: Node, depth: int) -> tuple[float, float]:
+    def compare(self, node: Node, state: Node) -> tuple[float, float]:
         """The fit of merging the node into the state, as a log Bayes factor, and the doubt.
 
         The fit is against futures that have nothing in common. The doubt is the odds on a near
         twin, which differs in a few rows; so agreement elsewhere cannot hide one clear difference.
         """
-        return self._walk(node, state, depth, node, state)
+        return self._walk(node, state, self.depth, node, state)
 
     def _walk(
         self, one: Node, other: Node, depth: int, node: Node, state: Node
@@ -84,16 +85,14 @@ class Judge:
         if other.waiting:
             self.open(other)
         self.work += 1
-        priors, differs, rows = self.priors, tuning.DIFFERS, other.rows
+        differs, rows, weighed = tuning.DIFFERS, other.rows, self._weighed
         fit, odds = 0.0, 1.0
         for action, mine in one.rows.items():
             if theirs := rows.get(action):
-                term = -_pooling(self.concentration, sum(mine.values()), sum(theirs.values()))
-                for symbol, count in mine.items():
-                    if symbol in theirs:
-                        term += _pooling(priors[symbol], count, theirs[symbol])
+                key = (*mine, *mine.values(), END, *theirs, *theirs.values())
+                term, doubt = weighed.get(key) or weighed.setdefault(key, self._weigh(mine, theirs))
                 fit += term
-                if term < _VETO or (odds := odds * (1 + differs * expm1(-term))) > tuning.HOPELESS:
+                if (odds := odds * doubt) > tuning.HOPELESS:
                     return fit, inf
         for symbol, child in one.children.items() if depth else ():
             if (twin := other.children.get(symbol)) is None:
@@ -103,6 +102,12 @@ class Judge:
             if (odds := odds * (1 + differs * (doubt - 1))) > tuning.HOPELESS:
                 return fit, inf
         return fit, odds
+
+    def _weigh(self, mine: Row, theirs: Row) -> tuple[float, float]:
+        """The fit and the doubt of two rows."""
+        fit = sum(_pooling(self.priors[s], n, theirs[s]) for s, n in mine.items() if s in theirs)
+        fit -= _pooling(self.concentration, sum(mine.values()), sum(theirs.values()))
+        return fit, inf if fit < _VETO else 1 + tuning.DIFFERS * expm1(-fit)
 
     def folds(self, node: Node, places: list[int], state: Node) -> bool:
         """Whether no row would have two outputs, if the node's places went on from the state."""

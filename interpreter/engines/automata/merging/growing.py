@@ -183,12 +183,9 @@ class Graph:
     def _ranked(self, edge: Edge, node: Node) -> list[_Choice]:
         """The targets that are not in doubt, likeliest first."""
         prior = self._habits.of(edge, len(self.states))
-        depth = tuning.DEEP if len(self._blue[edge]) <= tuning.SPARSE else self.judge.depth
-        if not self.judge.loose and len(self._blue[edge]) > tuning.DENSE:
-            depth = tuning.SHALLOW
         ranked: list[_Choice] = [(prior(None), None)]
         for state in self.states[self.steps.adrift :]:
-            fit, doubt = self.judge.compare(node, state, depth)
+            fit, doubt = self.judge.compare(node, state)
             if doubt < tuning.DOUBT:
                 ranked.append((fit + prior(state.number), state))
         return sorted(ranked, key=lambda each: -each[0])

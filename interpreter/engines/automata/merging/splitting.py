@@ -4,13 +4,15 @@ No single split helps there: every state on the way needs a twin. So each state 
 Baum-Welch (Baum et al. 1970) finds which edges lead from which clone to which.
 """
 
-from collections.abc import Iterator
+import math
 
 import numpy as np
 
 from . import tuning
 from .growing import Targets
 from .walks import Floats, Numbers, Walks
+
+_UNSCALED = 8  # steps, whose least weights multiply to more than the smallest float
 
 
 def split(walks: Walks, rounds: int, rng: np.random.Generator) -> Targets:
@@ -24,9 +26,12 @@ def split(walks: Walks, rounds: int, rng: np.random.Generator) -> Targets:
     noise = rng.random((clones, clones, len(graph.steps.pairs)))[..., walks.symbols] ** 3
     moves = _shares(allowed * (noise + rng.random(noise.shape) ** 3 + tuning.STICKY * stay))
     weights = _chances(walks, moves * walks.counts * rng.uniform(0.5, 1, moves[:, :1].shape))
+    trellis, symbols = _Trellis(paths, len(walks.edges)), len(graph.steps.pairs)
+    slots = _slots(walks.symbols, symbols)
     for _ in range(rounds):
-        uses = _expected_uses(weights, paths)
-        alike = _shares(_summed(uses, walks.symbols) + tuning.SMOOTH)[..., walks.symbols]
+        uses = trellis.expected_uses(weights)
+        by_symbol = _summed(uses, slots, (clones, clones, symbols))
+        alike = _shares(by_symbol + tuning.SMOOTH)[..., walks.symbols]
         moves = _shares(allowed * (uses + tuning.ALIKE * alike))
         better = _chances(
             walks, moves * (uses.sum(1, keepdims=True) + tuning.SMOOTH * walks.chances)
@@ -49,30 +54,40 @@ def _telling(walks: Walks) -> list[Numbers]:
     return [walks.paths[time][order[: (lengths > time).sum()]] for time in range(lengths.max())]
 
 
-def _expected_uses(weights: Floats, paths: list[Numbers]) -> Floats:
-    """The forward-backward algorithm, on all sessions at once."""
+class _Trellis:
+    """The forward-backward algorithm, on all sessions at once. Its arrays are made only once."""
 
-    def forward() -> Iterator[tuple[Floats, Floats]]:
-        """The chance of each clone given the next one; and of the next, given the steps so far."""
-        belief = np.eye(len(weights), 1)
-        for path in paths:
-            joint = weights.take(path, 2) * belief[:, None, : len(path)]
-            belief = joint.sum(0)
-            earlier = joint / belief
-            belief /= belief.sum(0)
-            yield earlier, belief
+    def __init__(self, paths: list[Numbers], edges: int) -> None:
+        self._edges, clones = np.concatenate(paths), tuning.CLONES
+        self._slots = _slots(self._edges, edges)
+        self._moves = moves = np.empty((clones, clones, len(self._edges)))
+        self._past, self._future = past, future = np.ones((2, clones, len(self._edges)))
+        past[1:, : len(paths[0])] = 0  # a session starts in the first clone
+        firsts = np.cumsum([0, *map(len, paths)]).tolist()
+        pairs = [  # a step of the sessions that go on, and their next
+            (np.s_[..., now : now + len(path)], np.s_[..., then : then + len(path)])
+            for now, then, path in zip(firsts, firsts[1:], paths[1:], strict=False)
+        ]
+        self._steps = [("ijn,in->jn", moves[a], past[a], past[b]) for a, b in pairs]
+        self._steps += [("ijn,jn->in", moves[b], future[b], future[a]) for a, b in pairs[::-1]]
 
-    filtered, later = list(forward()), np.zeros((len(weights), 0))
-    for uses, belief in reversed(filtered):
-        belief[:, : later.shape[1]] = later
-        uses *= belief
-        later = uses.sum(1)
-    every = np.concatenate([uses for uses, _ in filtered], 2)
-    return _summed(every, np.concatenate(paths), weights.shape[2])
+    def expected_uses(self, weights: Floats) -> Floats:
+        weights.take(self._edges, 2, self._moves, "clip")
+        for number, (form, moves, known, found) in enumerate(self._steps):
+            np.einsum(form, moves, known, out=found)
+            if number % _UNSCALED == _UNSCALED - 1:
+                found /= found.sum(0)
+        uses = self._moves * self._past[:, None] * self._future
+        uses /= uses.sum((0, 1))
+        return _summed(uses, self._slots, weights.shape)
 
 
-def _summed(values: Floats, groups: Numbers, size: int = 0) -> Floats:
-    return np.array([[np.bincount(groups, each, size) for each in row] for row in values])
+def _slots(groups: Numbers, size: int) -> Numbers:
+    return (np.arange(tuning.CLONES**2)[:, None] * size + groups).ravel()
+
+
+def _summed(values: Floats, slots: Numbers, shape: tuple[int, ...]) -> Floats:
+    return np.bincount(slots, values.ravel(), math.prod(shape)).reshape(shape).astype(float)
 
 
 def _shares(weights: Floats) -> Floats:

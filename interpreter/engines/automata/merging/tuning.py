@@ -9,12 +9,11 @@ LOOSE = 0.3  # most rows have one output, and some a few
 CLEARLY = 6  # a margin that is not luck
 DEPTH = 6  # steps to which futures are compared; few of them share a longer one
 STRICT_DEPTH = 12  # without chance a single long one can tell
-SPARSE, DEEP = 10, 30  # so few futures are followed to their ends
-DENSE, SHALLOW = 200, 2  # without chance, so many are left to later checks
+LOOKING_DEPTH = 30  # where sensors are read one by one, most steps show nothing
 DIFFERS = 0.1  # the chance that a near twin differs in any one row or subtree
 DOUBT = 20.0  # odds on a near twin that rule a merge out
 HOPELESS = 1e5  # odds at which the comparison is cut short
-PARDON = 0.7  # without it, twins that differ only in their chances need twice the moves
+PARDON = 0.7  # without it, glitches hide twins that differ only long afterwards
 ODD = 20  # for a contradiction: about what the state costs that would explain it away
 MORE = 1.3  # the growth of its places after which an edge that was put off is tried again
 

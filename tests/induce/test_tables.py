@@ -121,6 +121,15 @@ def test_noisy_whole_numbers_end_approximate():
     assert (concept.stop, concept.size <= 7) == ("approximate", True)
 
 
+def test_a_trial_that_was_cut_off_gives_no_accuracy():
+    numbers = np.random.default_rng(0).integers(150, size=(300, 1))
+    labels = [f"band {n // 10}" for n in numbers[:, 0]]
+    found = [induce(numbers, labels, timeout=0.1 * 2**n, hold_back=True) for n in range(5)]
+    assert any(concept.held_back is None for concept in found)
+    for concept in found:
+        assert (concept.held_back or 1) > right(concept, numbers, labels) / 2
+
+
 def test_few_rows_leave_several_cuts_unsure():
     few, many = (induce(*measured(count), tolerance=0) for count in (140, 400))
     assert (few.stop, few.size, many.stop, many.size) == ("unsure", 5, "solved", 5)

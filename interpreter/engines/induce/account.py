@@ -76,11 +76,11 @@ def account_of(stop: Stop, findings: Findings, work: Work) -> tuple[Cause | None
         reach = f"{work.candidates:,} candidates were tried"
         reach += f", of up to {work.size} operators" * bool(work.size)
         reach += f", among them every concept {findings.covered}." if findings.covered else "."
-    cause, advice = _advice(stop, findings, work.candidates)
+    cause, advice = _advice(stop, findings, work)
     return cause, f"The best concept so far is wrong on {errors}.\n{reach}\n{advice}"
 
 
-def _advice(stop: Stop, findings: Findings, candidates: int) -> tuple[Cause, str]:
+def _advice(stop: Stop, findings: Findings, work: Work) -> tuple[Cause, str]:
     wrong, rarer = len(findings.best.wrong), findings.rarer
     if 0 < wrong <= tuning.FEW_ERRORS * rarer:
         share = -(-1000 * wrong // len(findings.examples)) / 1000
@@ -90,9 +90,8 @@ def _advice(stop: Stop, findings: Findings, candidates: int) -> tuple[Cause, str
         )
     if stop == "exhausted" and findings.max_depth is not None:
         return "budget", "Likely cause: the depth limit. Raise it, or else add operators."
-    if stop == "exhausted" or (
-        candidates > tuning.WIDE_SEARCH and wrong > tuning.MANY_ERRORS * rarer
-    ):
+    wide = work.candidates > tuning.WIDE_SEARCH and work.size > tuning.ALWAYS_TRIED
+    if stop == "exhausted" or (wide and wrong > tuning.MANY_ERRORS * rarer):
         return "operators", (
             "Likely cause: the operators. Nothing comes near, so add one for what the labels "
             "depend on."

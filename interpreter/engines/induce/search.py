@@ -35,6 +35,7 @@ _PROOF_SHARE = 0.7  # of the memory budget
 _SYNONYMS = 5  # kept when none are asked for
 _HELD_BACK, _LEAST_HELD_BACK = 5, 20  # one example in so many; fewer would say little
 _TRIAL_SHARE = 1 / 3  # of the time
+_LIKE = 0.75  # of the accuracy in training: a trial cut off below that says nothing of the concept
 
 
 def induce(
@@ -137,7 +138,9 @@ def induce_holding_back(
     if trial and trial.stop == "interrupted":
         raise KeyboardInterrupt
     concept = induce(examples, table, budget=job.stage(1).budget, rng=rng, **options)
-    return replace(concept, held_back=trial.accuracy(examples.take(held)) if trial else None)
+    if not trial or (trial.limit and trial.accuracy(rest) < _LIKE * concept.accuracy(examples)):
+        return concept
+    return replace(concept, held_back=trial.accuracy(examples.take(held)))
 
 
 def _check_options(

@@ -73,7 +73,8 @@ class Votes:
                 break
             doubt = doubts[first := next(iter(doubts))] or _Doubt()
             reading, count = doubt.readings.most_common(1)[0] if doubt.readings else ((), 0)
-            if doubt.confirmed or (count >= MOST_LEAD and runs >= MOST_RUNS):
+            unanswered = count >= MOST_LEAD and not doubt.rebutted
+            if doubt.confirmed or (unanswered and runs >= MOST_RUNS):
                 return Dispute(word[: first + 1], doubt.expected, reading)
             if runs >= MOST_RUNS or (runs >= FEW_RUNS and count < 2):
                 break

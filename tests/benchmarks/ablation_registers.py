@@ -34,6 +34,7 @@ def tuned(**values):
 WITHOUT = {
     "tracks": patch.object(tracks.Tracks, "clashes", lambda _: iter(())),
     "long tests": tuned(SHORTEST=8, LONGEST=8),
+    "repeats and marks": tuned(REPEATS=[0], MARKS=[0]),
     "retelling": tuned(RETELLING=10**9),
     "draining": tuned(DRAINING=10**9, LONG_BURST=1),
     "doubt": tuned(DOUBT=0),

@@ -61,6 +61,18 @@ class Alphabet:
         """With no write if there are other letters, since a write may wipe out a difference."""
         return tuple(self._rng.choices(self._quiet, k=length))
 
+    def ramble(self, length: int) -> Letters:
+        """Random letters, with or without repeats, and with or without writes in between."""
+        rng, word, letter = self._rng, list[int](), 0
+        repeats, marks = rng.choice(tuning.REPEATS), rng.choice(tuning.MARKS)
+        while len(word) < length:
+            if not word or rng.random() >= repeats:
+                letter = rng.randrange(len(self))
+            if not self.writes(letter) and rng.random() < marks * (1 - len(word) / length):
+                word.append(rng.randrange(len(self.families)))
+            word.append(letter)
+        return tuple(word)
+
     def fill_and_drain(self, length: int) -> Letters:
         """A run of writes, and a run of some other letter."""
         write = self._rng.randrange(len(self.families))

@@ -80,7 +80,7 @@ class Attempt:
     def _test_copying(self) -> None:
         """Codes are too varied to set off a guard, so each value is also tried alone."""
         alphabet = self._alphabet
-        word = alphabet.spelt(alphabet.scatter(self.control.span))
+        word = alphabet.spelt(alphabet.ramble(self.control.span))
         self._patterns.require_copying((), word)
         letters = alphabet.fill_and_drain(self._scale)
         for member in alphabet.members[letters[0]]:
@@ -90,7 +90,7 @@ class Attempt:
     def _examine(self, time: int, length: int, suffix: int) -> Iterator[None]:
         """Tests control on so many moves before a surprise, of which the last are the suffix."""
         word = self.control.shortened(self._alphabet.read(self._run_to(time)), length)
-        onward = self._alphabet.scatter(self._scale)  # old contents may be all that differed so far
+        onward = self._alphabet.ramble(self._scale)  # old contents may be all that differed so far
         yield from self.control.examine(word[:-suffix], word[-suffix:] + onward)
 
     def _run_to(self, time: int) -> Word:

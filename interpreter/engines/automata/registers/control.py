@@ -47,7 +47,7 @@ class ControlLearner(Tree):
         if self._tests % tuning.DRAINING == 1:
             self._patterns.answer(prefix, alphabet.fill_and_drain(scale))
         elif self._tests % tuning.RETELLING or not self._telling:
-            self._patterns.answer(prefix, alphabet.scatter(self.span))
+            self._patterns.answer(prefix, alphabet.ramble(self.span))
         else:
             self._patterns.answer(prefix, self._retold())
         while clash := next(self._tracks.clashes(), None):

@@ -80,7 +80,7 @@ class Patterns:
             anchor.guess()
             try:
                 for _ in range(tuning.ANCHOR_PASSES + anchor.guesses // 4):
-                    self._try_anchor(self.alphabet.scatter(2 * anchor.scale), 2 * anchor.scale)
+                    self._try_anchor(self.alphabet.ramble(2 * anchor.scale), 2 * anchor.scale)
                     yield
                 return
             except AdriftError:

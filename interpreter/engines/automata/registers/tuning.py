@@ -18,6 +18,8 @@ FALSE_ALARMS = 6  # clashes that do not recur, before the anchor is doubted
 
 # Tests of control
 SHORTEST, LONGEST = 20, 64  # letters; a long test costs few more replays, and meets more tracks
+REPEATS = 0, 0.5  # the chances, one for a whole test, that a letter comes again,
+MARKS = 0, 0.5  # and that a write comes before it; only large control, as of a grid, needs them
 DRAINING = 6  # one test in so many fills the box and drains it
 RETELLING, STROLL = 2, 12  # one in so many repeats telling suffixes, with so many letters between
 LONG_BURST = 22  # one such query finds how deep a stack is, far sooner than its registers do

@@ -192,6 +192,16 @@ def test_a_random_machine_is_exact(length):
     assert error_on(model, sessions_of(box, 5000, seed=1)) == 0
 
 
+@pytest.mark.parametrize(("first", "doubted"), [("clear", True), ("look", False)])
+def test_a_start_that_the_log_does_not_show_is_called_a_guess(first, doubted):
+    steps, lit = [], False
+    for action in [first, *random.Random(0).choices(["clear", "flip", "look"], k=3000)]:
+        lit = {"clear": False, "flip": not lit, "look": lit}[action]
+        steps.append((action, lit if action == "look" else None))
+    model = learn_log(steps)
+    assert (model.states, "start is a guess" in model.note) == (2, doubted)
+
+
 class Mailbox(mealy.Small):
     """Whether a letter is urgent is settled three steps before it can show."""
 

@@ -39,6 +39,7 @@ def learn_log(log: Log, rng: random.Random, allowance: Allowance) -> Model:
     machine = (machines.stochastic if by_chance else machines.voted)(graph, log.names)
     notes = [_trust_note(accuracy, noise.thin(graph)), _clash_note(log, clashes)]
     notes += [_chance_note(by_chance, clashes), _miss_note(log, wrong), _spelling_note(log)]
+    notes += [_start_note(graph, sessions)] if fitter.long else []
     return Model(
         *(machine, fitter.stop, "log", len(steps), len(steps)),
         note="\n".join(filter(None, notes)),
@@ -101,6 +102,19 @@ def _trust_note(accuracy: float | None, thin: float) -> str:
     share = f"{floor(1000 * (accuracy or 0)) / 10:g}% right on what was held back"
     scored = "The log is too short to hold any back" if accuracy is None else share
     return f"{scored}; {thin:.0%} of the transitions were seen fewer than {tuning.FEW} times."
+
+
+def _start_note(graph: Graph, sessions: list[Session]) -> str:
+    """A few long sessions show every transition often, but the start hardly at all."""
+
+    def fits(state: int | None, session: Session) -> bool:
+        for symbol in session[: tuning.PIECE]:
+            state = None if state is None else graph.targets.get((state, symbol))
+        return state is not None
+
+    count = sum(all(fits(state, each) for each in sessions) for state in range(len(graph.states)))
+    guess = f"The log could begin in any of {count} states, so the model's start is a guess."
+    return guess if count > 1 else ""
 
 
 def _clash_note(log: Log, clashes: list[tuple[int, int]]) -> str:

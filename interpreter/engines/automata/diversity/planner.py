@@ -90,10 +90,11 @@ class Planner:
         # Where much is known, one plan hardly changes what the next is worth.
         varying = known[self._graph.constant < 0]
         steady = self._control.states == 1 and varying.mean() >= tuning.STEADY
+        young = merger.threads.rows < tuning.HASTY
         best: dict[Edge, Word] = {}
         for index in np.argsort(-rates, kind="stable").tolist():
             best.setdefault(*plans[index])
-        chosen = islice(best.items(), tuning.IN_A_ROW if steady else 1)
+        chosen = islice(best.items(), tuning.IN_A_ROW if steady and not young else 1)
         return sum(starmap(self._taken_up, chosen), ()), rates.max()
 
     def _taken_up(self, edge: Edge, word: Word) -> Word:

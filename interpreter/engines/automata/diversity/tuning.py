@@ -40,6 +40,7 @@ FRESH_GROWTH = 1.5  # of the trace between fresh starts, or the same mistakes ar
 PLANS = 48  # candidates for each experiment; more save few moves
 IN_A_ROW = 3  # of the best, that are run without planning again; more cost moves,
 STEADY = 0.5  # and so does any but the best while a smaller share of the nodes is known
+HASTY = 120  # moves before which each is planned afresh, since a tiny world is then over
 THINKING = 3  # moves that planning is charged as, which favours fewer and longer experiments
 LONGEST_PREFIX = 6  # random moves before an edge is read; they vary the circumstances
 LONGER = 1.2  # times the first plan with its prefix; the longest sets the cost of looking ahead

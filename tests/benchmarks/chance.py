@@ -24,7 +24,6 @@ import worldsdsl
 from tests.automata import mealy
 from tests.boxes.chancy import distance, error_on, sessions_of
 from worldsdsl.engines.automata.machine import Arrival, StateMachine
-from worldsdsl.engines.automata.merging import machines
 from worldsdsl.engines.automata.merging.active import ChanceLearner
 from worldsdsl.engines.automata.stochastic import StochasticMachine
 
@@ -80,7 +79,7 @@ def by_rounds(dot, seed, **options):
 
     def watched(learner):
         done = step(learner)
-        rounds.append((learner._probe.moves, machines.stochastic(learner._graph, learner._names())))
+        rounds.append((learner._probe.moves, learner._machine()))
         return done
 
     with patch.object(ChanceLearner, "_round", watched):

@@ -99,3 +99,23 @@ def test_verify_bears_glitches_and_still_sees_a_change():
     node, output = world.rows[7]["i1"]
     world.rows[7]["i1"] = node, (output + 1) % 3
     assert worldsdsl.verify(model, Flaky(world, wrong=0.01, lost=0.01), check=5_000).refuted
+
+
+def test_a_lost_input_that_derails_every_long_test_refutes_no_right_model():
+    # Opening or closing twice in a row spoils it for good, which only `ask` shows.
+    rows = [
+        [(1, "opened"), (2, "closed"), (0, "fine")],
+        [(2, "opened"), (0, "closed"), (1, "fine")],
+        [(2, "opened"), (2, "closed"), (2, "spoilt")],
+    ]
+    world = mealy.Mealy(["open", "close", "ask"], rows)
+    model = worldsdsl.learn(world, use_reset=True, check=0)
+    assert worldsdsl.verify(model, Flaky(world, lost=0.05), check=100_000).tested
+
+
+def test_a_fault_that_no_run_reaches_without_a_glitch_still_refutes():
+    rows = [[(n + 1, n % 3), (n, "going")] for n in range(120)]
+    ending = mealy.Mealy(["tick", "ask"], [*rows, [(120, 0), (120, "over")]])
+    endless = mealy.Mealy(["tick", "ask"], [[((n + 1) % 3, n), (n, "going")] for n in range(3)])
+    model = worldsdsl.learn(endless, use_reset=True, check=0)
+    assert worldsdsl.verify(model, Flaky(ending, wrong=0.05), check=20_000).refuted

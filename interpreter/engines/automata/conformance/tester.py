@@ -178,14 +178,14 @@ class Tester:
             expected = self._machine.output(self.state)
             yield Step(transition, expected, found.actual if found else expected)
 
-    def _by_loss(self, word: Word, actual: Output) -> float:
-        """The forward algorithm, over runs whose readings were right until the last."""
+    def _by_loss(self, word: Word, actual: Output, derailed: bool = False) -> float:
+        """The forward algorithm, over runs that were right until the last, or `derailed` too."""
         machine, ledger, state = self._machine, self.votes.ledger, self._start
         odds, rate = {state: 1.0}, min(MOST_LOST, ledger.most_rate())
         for action in (machine.actions[move] for move in word[1:]):
             before, after = machine.output(state), defaultdict[State, float](float)
             for each, weight in odds.items():
-                if ledger.hides(before) or _may_be(machine.output(each), before):
+                if derailed or ledger.hides(before) or _may_be(machine.output(each), before):
                     after[machine.step(each, action)] += weight
                     after[each] += weight * rate
             state, odds = machine.step(state, action), after

@@ -5,7 +5,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ..glitches import Ledger
 from ..protocol import Output
@@ -14,7 +14,7 @@ from ..trace import Word
 # Runs that are right up to a surprise, and more after quiet steps. A check has a million steps.
 LEAD, MOST_LEAD = 8, 24
 FEW_RUNS = 3  # of a long test whose every run is derailed somewhere else
-MOST_RUNS = 400  # up to a surprise that keeps coming; after those it is believed
+MOST_RUNS = 400  # up to a surprise that keeps coming; after those it is judged
 UNLIKELY = 0.1  # odds of a reading, by lost inputs; wrong replies are no likelier
 REBUTTAL = 2.5  # times those odds: the votes that a right reading takes back
 MOST_STRAY = 3  # wrong readings in a row, after which a run is taken to be derailed
@@ -47,15 +47,17 @@ class _Doubt:
     confirmed: bool = False
 
 
+class ByLoss(Protocol):
+    def __call__(self, word: Word, actual: Output, derailed: bool = False) -> float: ...
+
+
 class Votes:
     """`run` makes the moves of a word one at a time, for as long as they are asked for.
 
     `by_loss` bounds the odds that lost inputs alone make a word end in that reading.
     """
 
-    def __init__(
-        self, run: Callable[[Word], Iterator[Step]], by_loss: Callable[[Word, Output], float]
-    ) -> None:
+    def __init__(self, run: Callable[[Word], Iterator[Step]], by_loss: ByLoss) -> None:
         self._run, self._by_loss = run, by_loss
         self.ledger = Ledger()
         self.outvoted: list[Dispute] = []
@@ -73,8 +75,7 @@ class Votes:
                 break
             doubt = doubts[first := next(iter(doubts))] or _Doubt()
             reading, count = doubt.readings.most_common(1)[0] if doubt.readings else ((), 0)
-            unanswered = count >= MOST_LEAD and not doubt.rebutted
-            if doubt.confirmed or (unanswered and runs >= MOST_RUNS):
+            if doubt.confirmed or (runs >= MOST_RUNS and self._stands(word[: first + 1], doubt)):
                 return Dispute(word[: first + 1], doubt.expected, reading)
             if runs >= MOST_RUNS or (runs >= FEW_RUNS and count < 2):
                 break
@@ -82,6 +83,17 @@ class Votes:
             if chance := self._once(word[: end + 1], doubts, again=runs > 0):
                 return chance
         return None
+
+    def _stands(self, word: Word, doubt: _Doubt) -> bool:
+        """With few runs right that far: whether the others should have given the right reading.
+
+        In a long test, one lost input may derail nearly every run in the same way.
+        """
+        if doubt.rebutted or not doubt.readings:
+            return False
+        ((reading, count),) = doubt.readings.most_common(1)
+        right, wrong = (self._by_loss(word, r, derailed=True) for r in (doubt.expected, reading))
+        return count >= MOST_LEAD and count * right >= MOST_LEAD * wrong
 
     def _once(self, word: Word, doubts: dict[int, _Doubt | None], again: bool) -> Dispute | None:
         ledger, exposure, strays, clean = self.ledger, 1, 0, True

@@ -83,9 +83,9 @@ class DeadEndError(Exception):
 class ChanceError(DeadEndError):
     """The same moves after a reset gave readings that differ too often for glitches."""
 
-    def __init__(self, trace: Trace, word: Word, what: str) -> None:
+    def __init__(self, trace: Trace, word: Word, what: str, or_else: str = "") -> None:
         super().__init__(
             "nondeterministic",
             f"After a reset, {trace.spelt(word)} {what}. The box acts by chance, or its reset does "
-            'not restore the same state. To learn the chances, use method="chance".',
+            f'not restore the same state{or_else}. To learn the chances, use method="chance".',
         )

@@ -107,7 +107,12 @@ class VotedObservations:
             if not unsettled:
                 return tuple([ballot.leader for ballot in ballots])
             self._ask(query)
-        raise ChanceError(self._record.trace, query, "never gave the same readings often enough")
+        raise ChanceError(
+            self._record.trace,
+            query,
+            "never gave the same readings often enough",
+            or_else=", or it glitches too often for so many moves to come through",
+        )
 
     def _ballots(self, query: Word) -> Iterator[_Ballot]:
         """Along the leaders, as far as the query has been run."""

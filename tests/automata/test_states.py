@@ -7,6 +7,7 @@ import pytest
 
 import worldsdsl
 from worldsdsl.engines.automata.convert import has_fewer_states, smaller_graph
+from worldsdsl.engines.automata.machine import LOST
 from worldsdsl.engines.automata.minimisation import minimise
 
 from . import mealy, worlds
@@ -117,6 +118,11 @@ def test_auto_takes_little_more_than_states_where_states_are_few():
 def test_auto_gives_the_graph_where_it_is_smaller():
     model = learned(worlds.CarRadio(), method="auto")
     assert (model.method, model.states, model.diversity) == ("diversity", None, 9)
+
+
+def test_a_machine_that_a_counterexample_has_left_lost_stays_a_machine():
+    machine = learned(worlds.CarRadio()).machine
+    assert smaller_graph(machine.at(machine.state._replace(node=LOST))) is None
 
 
 def test_a_machine_becomes_a_graph_only_if_that_is_no_larger():

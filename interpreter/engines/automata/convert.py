@@ -22,8 +22,8 @@ def has_fewer_states(graph: UpdateGraph) -> bool:
 
 
 def smaller_graph(machine: StateMachine) -> UpdateGraph | None:
-    """A complete machine's update graph, unless it has more classes than the machine has states."""
-    if machine.states < 2 or UNKNOWN in machine.state.output:
+    """The machine's update graph, if it is complete and has no fewer states than classes."""
+    if machine.states < 2 or not machine.complete or UNKNOWN in machine.state.output:
         return None
     arrivals = [machine.state, *{step: None for row in machine.transitions for step in row if step}]
     place = {arrival: number for number, arrival in enumerate(arrivals)}

@@ -204,7 +204,7 @@ class Suite:
 
         def tests(state: int) -> Tests:
             unlike = {target: [action] for action, target in self._exits(state)}
-            for between, (*first, last) in itertools.product([[], *unlike.values()], ways):
+            for (*first, last), between in itertools.product(ways, [[], *unlike.values()]):
                 word = [*first, *between, last]
                 yield from (word + test for test in self._identifiers[self.after(state, word)][-2:])
 

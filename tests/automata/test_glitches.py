@@ -21,6 +21,12 @@ def test_glitches_are_outvoted_with_a_reset(kind, rate):
     assert model.glitches > 0 and f"glitches: {model.glitches:,}" in model.note
 
 
+def test_a_wrong_reply_that_gave_a_transition_its_output_is_mended():
+    box = Flaky(world := mealy.random_mealy(8, seed=1059), wrong=0.03, seed=1059)
+    model = worldsdsl.learn(box, 1059, "states", use_reset=True, check=2_000)
+    assert model.stop == "converged" and mealy.is_exact_from_reset(model, world)
+
+
 def test_a_clean_box_has_no_glitches_and_no_note():
     model = worldsdsl.learn(mealy.random_mealy(12), use_reset=True, check=2_000)
     assert (model.glitches, model.note) == (0, "")

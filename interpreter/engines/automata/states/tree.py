@@ -177,9 +177,11 @@ class Tree:
         """The transition's end does not answer the suffix as its target does."""
         target = self._targets[source][action]
         self._sift(source, action, certain=True)  # a rebuilt tree, or a vote, may know better
-        if self._targets[source][action] == target:
-            expected = self._answer(self._access[target], suffix)
-            length = parting(self._answer([*self._access[source], action], suffix), expected)
+        if self._targets[source][action] != target:
+            return
+        expected = self._answer(self._access[target], suffix)
+        # They do not part if it was the transition's own output that a glitch had made wrong.
+        if length := parting(self._answer([*self._access[source], action], suffix), expected):
             leaf = self._leaves[target]
             word = self._discriminator(suffix[:length], leaf)
             leaf.word, leaf.children = word, {self._answer(self._access[target], word): target}

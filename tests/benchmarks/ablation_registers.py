@@ -15,7 +15,7 @@ from tests.benchmarks.diversity import row
 from tests.benchmarks.registers import FIRST_SEED, run
 from worldsdsl.engines.automata.registers import tracks, tuning
 
-MOST_MOVES = 150_000  # a run that is not exact counts as so many
+MOST_MOVES = 500_000  # a run that is not exact counts as so many
 BOXES = [
     lambda seed: boxes.Stack(10),
     lambda seed: boxes.Queue(9),
@@ -24,6 +24,7 @@ BOXES = [
     lambda seed: boxes.PaintedRoom(2, 3, seed),
     lambda seed: boxes.Generated(seed - FIRST_SEED + 4),
     boxes.Sparse,
+    lambda seed: boxes.WalledGrid(4, 4, seed),
 ]
 
 
@@ -37,6 +38,7 @@ WITHOUT = {
     "repeats and marks": tuned(REPEATS=[0], MARKS=[0]),
     "retelling": tuned(RETELLING=10**9),
     "draining": tuned(DRAINING=10**9, LONG_BURST=1),
+    "spare digits": tuned(SPARE=0),
     "doubt": tuned(DOUBT=0),
 }
 

@@ -12,7 +12,7 @@ from statistics import geometric_mean, mean
 from unittest.mock import patch
 
 import worldsdsl
-from tests.automata import devices, devices_aside, mealy, worlds
+from tests.automata import devices, devices_aside, gadgets, mealy, worlds
 from tests.benchmarks.protocols import FOLDER, read_files
 from tests.benchmarks.table1 import heading, row
 from worldsdsl.engines.automata.conformance import suite
@@ -59,6 +59,7 @@ MIXED = [
     mealy.Lift,
     *map(device, ["pairing button", "sim card", "token bucket"]),
 ]
+TIMERS = [lambda seed, make=make: make() for make in [*gadgets.ASIDE.values()][::2]]
 
 
 def tuned(**values):
@@ -84,14 +85,16 @@ SHORT_CHECK = {
     "caution": tuned(CAUTION=0),
 }
 FOLDING = {
-    "synchronising moves": tuned(DEEP=math.inf),
     "short roots afresh": tuned(SHORT_ROOT=0),
-    "signs of cycles": tuned(ROUNDS=()),
-    "folding less": tuned(LEAST_FOLDED=10**9),
-    "pruning": tuned(GRACE=math.inf),
     "blaming guesses": no_inquiry("_weak_link"),
     "comparing with proofs": no_inquiry("_against_proof"),
     "trusted roads": no_inquiry("_against_trusted"),
+}
+DEEP_FOLDING = {
+    "synchronising moves": tuned(DEEP=math.inf),
+    "signs of cycles": tuned(ROUNDS=()),
+    "folding less": tuned(LEAST_FOLDED=10**9),
+    "pruning": tuned(GRACE=math.inf),
 }
 
 
@@ -100,6 +103,7 @@ GROUPS = {  # the parts, the boxes, whether there is a reset, and the final chec
     "short check": (SHORT_CHECK, programs(100), True, 0),
     "short check, protocol files": (SHORT_CHECK, protocols(), True, 0),
     "folding": (FOLDING, MIXED, False, 5_000),
+    "folding timers": (DEEP_FOLDING, TIMERS, False, None),
 }
 
 

@@ -45,7 +45,7 @@ def main():
         outcomes[outcome] += 1
         print(
             f"{name:24} {'reset' * reset:5} {outcome:9} {model.method:9} "
-            f"{model.states or model.diversity:4} {model.moves - model.check_moves:9,} "
+            f"{model.states or model.diversity or 0:4} {model.moves - model.check_moves:9,} "
             f"+ {model.check_moves:7,} {seconds:5.1f} s",
             flush=True,
         )

@@ -27,6 +27,7 @@ class Patterns:
         self.is_data = [False] * len(probe.trace.sensors)  # whether it has shown a write
         self.answers: dict[Query, Pattern] = {}
         self._confirmed: set[Query] = set()
+        self._spare = 0.0  # digits in a code
 
     def answer(self, prefix: Sequence[int], word: Sequence[int]) -> Pattern:
         query = tuple(prefix), tuple(word)
@@ -40,6 +41,7 @@ class Patterns:
         if word and not (self.anchor.is_reset or query in self._confirmed):
             self._confirmed.add(query)
             if (second := self._ask(*query)) != first:
+                self._spare = min(self._spare + tuning.SPARE, tuning.MOST_SPARE)
                 self.answers[query] = _common(first, second, self._ask(*query))
         return self.answer(prefix, word)
 
@@ -126,6 +128,7 @@ class Patterns:
         base, digits = min(len(alphabet.members[suffix[place]]) for place in places), 0
         while base**digits - base * anchor.is_reset < len(places):
             digits += 1
+        digits += int(self._spare)
         codes: _Codes = {}
         while places:
             family = alphabet.members[suffix[places[-1]]]

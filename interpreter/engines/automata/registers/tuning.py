@@ -15,6 +15,7 @@ MOST_CORNERS = 20  # anchors of two letters; all there are for five letters
 LONGEST_RUN = 64  # in an anchor; control that seems deeper is more likely adrift
 MOST_ANCHORS = 60  # by then the words have some 300 moves
 FALSE_ALARMS = 6  # clashes that do not recur, before the anchor is doubted
+SPARE, MOST_SPARE = 0.5, 3  # digits that codes gain each time that old contents have spelt one
 
 # Tests of control
 SHORTEST, LONGEST = 20, 64  # letters; a long test costs few more replays, and meets more tracks

@@ -94,7 +94,6 @@ DEEP_FOLDING = {
     "synchronising moves": tuned(DEEP=math.inf),
     "signs of cycles": tuned(ROUNDS=()),
     "folding less": tuned(LEAST_FOLDED=10**9),
-    "pruning": tuned(GRACE=math.inf),
 }
 
 

@@ -16,7 +16,6 @@ class Node:
     state: State | None = None
     word: Word = field(default_factory=list)
     children: dict[Response, Node] = field(default_factory=dict)
-    waiting: dict[Edge, None] = field(default_factory=dict)  # edges that still need this test
 
     def is_below(self, other: Node) -> bool:
         node: Node | None = self
@@ -37,18 +36,6 @@ class Node:
         while node and node.word[: len(word)] != word:
             node = node.parent
         return node is not None
-
-    def drop(self) -> None:
-        assert self.parent
-        self.parent.children = {r: n for r, n in self.parent.children.items() if n is not self}
-
-    def give_way(self) -> None:
-        """Put the only child in this node's place."""
-        assert self.parent
-        (child,) = self.children.values()
-        child.parent = self.parent
-        siblings = self.parent.children.items()
-        self.parent.children = {r: child if n is self else n for r, n in siblings}
 
 
 @dataclass(eq=False, slots=True)
@@ -72,13 +59,6 @@ class Edge:
     target: State | None = None
     pending: Node | None = None
     proof: list[int] = field(default_factory=list)  # the times whose futures led to the target
-
-    def wait_for(self, node: Node | None) -> None:
-        if self.pending:
-            del self.pending.waiting[self]
-        self.pending = node
-        if node:
-            node.waiting[self] = None
 
     def approach(self, depth: int) -> list[Edge]:
         """This edge and, going back, each source's oldest entry: the most trusted road to it."""

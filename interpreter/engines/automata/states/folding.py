@@ -49,7 +49,6 @@ class Folding:
         self._targetless: dict[Edge, None] = {}
         self._conflicts: dict[Edge, Conflict] = {}
         self._retracted: set[Edge] = set()
-        self._deserted: dict[State, int] = {}  # since when
         self._longest_test = len(root)
         self._efforts: Counter[tuple[int, int]] = Counter()
         self._mistakes = 0
@@ -72,7 +71,8 @@ class Folding:
         self._retracted.clear()
         self.timeline.grow(self._longest_test)
         self._mark()
-        self._prune()
+        if self._mistakes > tuning.MISTAKES + len(self.states):
+            self._start_over()
         for _ in range(10 * tuning.MISTAKES + len(self.states)):
             self._sift_all()
             if self.question or not self._conflicts:
@@ -134,28 +134,22 @@ class Folding:
         self._conflicts.pop(edge, None)
         if conflicts:
             self._conflicts[edge] = min(conflicts, key=lambda conflict: conflict.time)
-        edge.wait_for(None if node.state else node)
+        edge.pending = None if node.state else node
         return node
 
     def _add_state(self, parent: Node, response: Response) -> Node:
         leaf = parent.children[response] = Node(parent)
         state = leaf.state = State(leaf)
-        state.exits = [Edge(state, move) for move in range(self._record.width)]
-        for edge in state.exits:
-            edge.wait_for(self._root)
+        state.exits = [Edge(state, move, pending=self._root) for move in range(self._record.width)]
         self.states[state] = None
-        self._deserted[state] = self._record.now
         return leaf
 
     def _aim(self, edge: Edge, target: State | None) -> None:
         old, edge.target = edge.target, target
         if old:
             del old.entries[edge]
-            if not old.entries:
-                self._deserted[old] = self._record.now
         if target:
             target.entries[edge] = None
-            self._deserted.pop(target, None)
         for time in sorted(edge.times):
             self.timeline.follow(time)
 
@@ -234,25 +228,3 @@ class Folding:
         state.leaf = node.children[self._record.response(time, length)] = Node(node, state)
         self._longest_test = max(self._longest_test, length)
         self.timeline.touched.update(state.entries)
-
-    def _prune(self) -> None:
-        """Drop the states that nothing leads to, and the tests that tell nothing apart."""
-        now = self._record.now
-        for state in [
-            state for state, since in self._deserted.items() if now > since + tuning.GRACE
-        ]:
-            test = state.leaf.parent
-            assert test
-            if test is not self._root and any(w.times and not w.target for w in test.waiting):
-                self._deserted[state] = now
-                continue
-            del self._deserted[state], self.states[state]
-            for edge in state.exits:
-                edge.wait_for(None)
-            state.leaf.drop()
-            if len(test.children) == 1 and test is not self._root:
-                test.give_way()
-                self.timeline.touched.update(test.waiting)
-                self._mistakes += 1
-        if self._mistakes > tuning.MISTAKES + len(self.states):
-            self._start_over()

@@ -44,7 +44,6 @@ MOST_WORK = 10_000_000  # moves replayed; where a count has grown, every change 
 # Folding
 LEAST_FOLDED, FOLDED_EACH = 3_000, 40  # moves that a fresh start reads; more for each transition
 SHORT_ROOT = 4  # up to this length, starting over costs less than homing in stages
-GRACE = 100  # moves for which a state is kept with no edge into it, since one often comes back
 MISTAKES = 30  # beyond one for each state; past that, the early guesses are not worth mending
 PATIENCE = 20  # remedies for one conflict, which may otherwise undo each other for ever
 LOOK_BACK = 100  # moves before a conflict that are searched for its cause; bounds the time

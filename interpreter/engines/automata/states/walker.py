@@ -27,16 +27,21 @@ class Walker:
         return Folding(self._record, root, self._deep, max(0, self._record.now - kept))
 
     @property
+    def _live(self) -> list[State]:
+        """A state that nothing leads to any more came of a wrong guess."""
+        return [state for state in self._folding.states if state.entries]
+
+    @property
     def size(self) -> int:
         return len(self._folding.states)
 
     @property
     def coverage(self) -> float:
-        known = [edge.target is not None for state in self._folding.states for edge in state.exits]
+        known = [edge.target is not None for state in self._live for edge in state.exits]
         return sum(known) / max(1, len(known))
 
     def draft(self) -> Draft:
-        live = [state for state in self._folding.states if state.entries]
+        live = self._live
         numbers: dict[State | None, int] = {state: number for number, state in enumerate(live)}
         return [
             [

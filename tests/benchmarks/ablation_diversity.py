@@ -18,11 +18,12 @@ from tests.benchmarks.diversity import row
 from worldsdsl.engines.automata.diversity import explorer, merging, prior, tuning
 
 FIRST_SEED = 6000  # the learner was tuned on seeds below 100
-MOST_MOVES = 10_000  # a run that is not exact counts as so many
+MOST_MOVES = 30_000  # a run that is not exact counts as so many
 WORLDS = {
     "grid 4 x 4": partial(worlds.GridWorld, 4, 4),
     "grid 2 x 3": partial(worlds.GridWorld, 2, 3),
     "grid 3 x 4": partial(worlds.GridWorld, 3, 4),
+    "grid 5 x 6": partial(worlds.GridWorld, 5, 6),
     "register": partial(worlds.Register, 14),
     "stack": partial(worlds.CalculatorStack, 5),
     "store": partial(worlds.Store, 3, 3),

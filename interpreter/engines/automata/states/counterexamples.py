@@ -63,6 +63,7 @@ class Judge:
         self._tried.clear()
         self._endings.clear()
         while state := conflict.edge.source:
+            self._record.probe.check_budget()  # a long way back takes seconds, and no move
             found = self._step_back(state, conflict)
             if not isinstance(found, Conflict):
                 return found

@@ -2,6 +2,7 @@
 
 import random
 import re
+import tracemalloc
 from importlib.resources import files
 
 import pytest
@@ -89,6 +90,18 @@ def test_memory_is_a_budget_too():
     )
     assert model.stop == "budget"
     assert "memory ran out" in model.note
+
+
+def test_a_run_that_ends_for_memory_has_used_over_a_fifth_of_it():
+    box, budget = appliances.lease(100), Budget(megabytes=20)
+    tracemalloc.start()
+    try:
+        model = learn(box, method="states", budget=budget, rng=random.Random(0))
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert model.limit == "memory"
+    assert 4 << 20 < peak < 20 << 20  # the estimate allows for dearer boxes
 
 
 @pytest.mark.parametrize("method", ["auto", "states"])

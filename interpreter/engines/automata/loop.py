@@ -16,9 +16,10 @@ from .probe import Probe
 
 REPORT_EVERY = 50  # moves
 MANY_VALUES = 105  # an honest count to 100 shows fewer
-ITEM_BYTES = 600  # for a move, a distinct value or a transition, with all that is kept of it
+ITEM_BYTES = 600  # for a distinct value or a transition, with all that is kept of it
 READING_BYTES = 60
-QUERY_BYTES = 100  # for a move where there is a reset, since less is kept of it
+MOVE_BYTES, QUERY_BYTES = 200, 100  # for a move; with a reset, less is kept of it
+THREAD_BYTES = 400  # more for a move of the graph learner
 
 # With no reset and wrong readings, a learner that has gone astray begins again, for twice as long.
 ATTEMPT, ATTEMPTS = 20_000, 5  # moves; an MQTT broker takes about half as many
@@ -41,6 +42,7 @@ class Loop:
         self.learner = begin()
         self.limit: Limit | None = None
         self._reported, self._stalled = -REPORT_EVERY, STALLED
+        self._on_graph = 0  # moves of the graph learner that are kept
         self._many_values: float = MANY_VALUES
 
     def finish(self) -> tuple[Stop, str]:
@@ -66,15 +68,12 @@ class Loop:
             self._converge_between_glitches(evidence)
 
     def _converge(self) -> None:
-        on_graph, before = 0, self._probe.kept
         while not self._step():
-            on_graph += (self._probe.kept - before) * (self.learner.unit == "classes")
             if self._watch and not self.learner.checking:
                 self._watch.look_if_due()
-            if self._watch and on_graph > self._stalled:
-                on_graph, self._stalled = 0, 2 * self._stalled
+            if self._watch and self._on_graph > self._stalled:
+                self._stalled *= 2
                 self._begin_again()
-            before = self._probe.kept
         self._require_no_trap()
 
     def _converge_between_glitches(self, evidence: RareBreaksError) -> None:
@@ -90,13 +89,14 @@ class Loop:
     def _begin_again(self) -> None:
         self._probe.forget()
         self._oracle.withdraw()
-        self.learner = self._begin()
+        self.learner, self._on_graph = self._begin(), 0
 
     def _step(self) -> bool:
         """Whether the oracle has accepted a model."""
-        learner = self.learner
+        learner, before = self.learner, self._probe.kept
         self._probe.check_budget(self._memory())
         learner.step()
+        self._on_graph += (self._probe.kept - before) * (learner.unit == "classes")
         if len(self._probe.trace.values) >= self._many_values:
             self._many_values *= 2
             if sensor := growing_sensor(self._probe.trace, MANY_VALUES):
@@ -125,6 +125,7 @@ class Loop:
             self._progress(Status(moves, "moves", self.learner.size, self.learner.unit, left))
 
     def _memory(self) -> int:
-        trace, move_bytes = self._probe.trace, QUERY_BYTES if self._probe.resets else ITEM_BYTES
+        trace, move_bytes = self._probe.trace, QUERY_BYTES if self._probe.resets else MOVE_BYTES
         items = len(trace.values) + self.learner.size * len(trace.actions)
-        return items * ITEM_BYTES + trace.now * move_bytes + trace.senses * READING_BYTES
+        moves = trace.now * move_bytes + self._on_graph * THREAD_BYTES
+        return items * ITEM_BYTES + moves + trace.senses * READING_BYTES

@@ -132,6 +132,16 @@ def test_a_budget_shortens_the_check_but_not_its_fault_model():
     assert cut.stop == "budget" and "final check" in cut.note
 
 
+def test_slow_learning_does_not_eat_into_the_checks_half_of_the_budget():
+    def learn(**options):
+        return worldsdsl.learn(worlds.GridWorld(5, 6), method="diversity", **options)
+
+    short = learn(check=0).moves
+    cut = learn(max_moves=short * 19 // 10)
+    assert cut.stop == "budget" and "final check" in cut.note
+    assert learn(max_moves=short * 22 // 10).stop == "converged"
+
+
 @pytest.mark.parametrize("make", [mealy.VendingMachine, lambda: worlds.permutation_world(12)])
 def test_learning_with_a_reset_ends_at_the_start(make):
     world = make()

@@ -143,10 +143,14 @@ class Oracle:
             )
 
     def _allowance(self, tester: Tester) -> int:
-        """To fit the budget it gives up tests beyond the fault model, and no others."""
+        """To fit the budget it gives up tests beyond the fault model, and no others.
+
+        It keeps half of the budget, since a box that was slow to learn needs its check the most.
+        """
         wanted = tester.allowance.default if self._check is None else self._check
         left = self._probe.moves_left - tester.moves
-        return min(wanted, max(left, tester.allowance.least))
+        half = (self._probe.moves + self._probe.moves_left) // 2
+        return min(wanted, max(left, half, tester.allowance.least))
 
     def _ways_back(self, tester: Tester) -> Iterator[Word]:
         """One long run may undo another, so they are made in both orders."""

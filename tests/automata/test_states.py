@@ -100,9 +100,8 @@ def test_a_twin_behind_one_idle_move_that_another_undoes(seed):
     rows[5][-2] = 7, ""
     rows += [[(8, 5), (0, 5), *[(7, "")] * (len(idle) - 1), (5, "")]]
     rows += [[(0, 6), (0, "ring"), *[(6, "")] * len(idle)]]
-    assert (
-        learned(mealy.Mealy("ab" + idle, rows), use_reset=True, seed=seed, check=None).states == 9
-    )
+    box = mealy.Mealy("ab" + idle, rows)
+    assert learned(box, use_reset=True, seed=seed, check=None, max_moves=2_000_000).states == 9
 
 
 def test_a_false_bound_is_pointed_out():
